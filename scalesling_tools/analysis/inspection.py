@@ -1,0 +1,87 @@
+"""One level under inspection. Each measurement is taken when first asked for, and once."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from scalesling_tools.analysis.settling import Settling, settle
+from scalesling_tools.geometry.overlaps import Overlap, find_overlaps
+from scalesling_tools.geometry.scene import Scene, scene_of
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.tolerances import ROUNDING
+from scalesling_tools.statics.results import Support
+from scalesling_tools.statics.support import judge_support
+
+
+class Inspection:
+    """`support` and `settling` raise UndecidedError where a solver gives up."""
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+
+    def waived(self, rule: str, items: Iterable[LevelObject | None] = ()) -> bool:
+        """Whether the config turns a rule off, or the level or one of these objects allows it."""
+        rules = self.level.settings.rules
+        switched_off = rule in rules and rules[rule] is None
+        return switched_off or rule in self.level.allow or any(item and rule in item.allow for item in items)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return scene_of(self.level)
+
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        """Of any depth, waived or not."""
+        return find_overlaps(self.scene)
+
+    @cached_property
+    def deep_overlaps(self) -> list[Overlap]:
+        """Those past the limit."""
+        limit = self.scene.limits.overlap + ROUNDING * self.scene.tolerances.block_size
+        return [overlap for overlap in self.overlaps if overlap.depth > limit]
+
+    @cached_property
+    def faulty_overlaps(self) -> list[Overlap]:
+        """Those past the limit that nothing waives."""
+        parts = self.scene.parts
+        return [
+            overlap
+            for overlap in self.deep_overlaps
+            if not self.waived("overlap", (parts[overlap.mover].item, parts[overlap.other].item))
+        ]
+
+    @property
+    def support(self) -> Support:
+        if isinstance(self._support, UndecidedError):
+            raise self._support
+        return self._support
+
+    @cached_property
+    def _support(self) -> Support | UndecidedError:
+        try:
+            self._refuse_joints()
+            return judge_support(self.scene, self._depths(self.faulty_overlaps), self._depths(self.deep_overlaps))
+        except UndecidedError as failure:
+            return failure
+
+    @property
+    def support_if_known(self) -> Support | None:
+        return None if isinstance(self._support, UndecidedError) else self._support
+
+    @cached_property
+    def settling(self) -> Settling:
+        self._refuse_joints()
+        return settle(self.scene, self.support_if_known, self._depths(self.deep_overlaps))
+
+    def _refuse_joints(self) -> None:
+        if self.level.joints:
+            raise UndecidedError("joints are not modelled, so nothing can be said about what holds this level up")
+
+    def _depths(self, overlaps: Iterable[Overlap]) -> dict[int, float]:
+        """The deepest of these overlaps for each loose part in them."""
+        depths: dict[int, float] = {}
+        for overlap in overlaps:
+            for index in (overlap.mover, overlap.other):
+                if self.scene.parts[index].loose:
+                    depths[index] = max(depths.get(index, 0), overlap.depth)
+        return depths

@@ -1,0 +1,103 @@
+"""Simulation under the eye of statics, so that the solver's own error never becomes a verdict."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.model.tolerances import NOTICEABLE_TURN
+from scalesling_tools.physics.motion import motion_of, world_floor
+from scalesling_tools.physics.results import Motion, Run
+from scalesling_tools.statics.results import Support
+
+_FINEST = 2
+# Two runs whose worst drifts differ by less than this share are showing physics, not the solver.
+_AGREEMENT = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Settling:
+    run: Run
+    motions: Mapping[int, Motion]
+
+
+def settle(scene: Scene, support: Support | None, overlaps: Mapping[int, float]) -> Settling:
+    """`support` is None where statics gave up. `overlaps` gives each overlapping part its deepest overlap."""
+    from scalesling_tools.physics.settle import simulate  # pymunk is slow to import.
+
+    proved = support is not None and not support.rocking and support.standing.issuperset(scene.loose)
+    run = simulate(scene, stop_at_rest=proved)
+    for fineness in range(1, _FINEST + 1):
+        if not _needs_a_closer_look(scene, support, run):
+            break
+        coarser, run = run, simulate(scene, fineness, stop_at_rest=proved)
+        if not proved and math.isclose(run.max_drift, coarser.max_drift, rel_tol=_AGREEMENT, abs_tol=scene.tolerances.touch):
+            break
+    return Settling(run, _motions(scene, support, run, overlaps))
+
+
+def _needs_a_closer_look(scene: Scene, support: Support | None, run: Run) -> bool:
+    drifted = {index for index, track in run.tracks.items() if track.drift > scene.limits.drift}
+    if support is None:
+        return bool(drifted)
+    if support.floating or support.unsupported:
+        return not drifted
+    if not drifted.isdisjoint(support.unjudged):
+        return False
+    foreseen = _lifted(scene, support, run) | _dropped(scene, support, run)
+    moving = {index for index, track in run.tracks.items() if track.speed > scene.tolerances.visible_speed}
+    return bool(drifted - foreseen or moving & support.standing)
+
+
+def _dropped(scene: Scene, support: Support, run: Run) -> set[int]:
+    """The parts that moved just as far as the gaps under them add up to."""
+    return {
+        index
+        for index, drop in support.drops.items()
+        if math.isclose(run.tracks[index].drift, drop, rel_tol=_AGREEMENT)
+    }
+
+
+def _lifted(scene: Scene, support: Support, run: Run) -> set[int]:
+    """The parts of standing structures that the engine's contact skin has pushed past the limit.
+
+    Such a part has neither turned nor dropped, and has moved no further than the joints around it can open.
+    """
+    if not scene.physics.resting_gap:
+        return set()
+    most = len(support.standing) * (scene.physics.resting_gap + scene.limits.overlap)
+    lifted = set()
+    for index in support.standing:
+        track, typed = run.tracks[index], scene.parts[index].solid.pose
+        upright = math.radians(abs(track.end.angle - typed.angle)) < 10 * NOTICEABLE_TURN
+        sunk = track.end.y - typed.y > scene.physics.resting_gap
+        at_rest = track.speed <= scene.tolerances.visible_speed
+        if scene.limits.drift < track.drift <= most and upright and at_rest and not sunk:
+            lifted.add(index)
+    return lifted
+
+
+def _motions(scene: Scene, support: Support | None, run: Run, overlaps: Mapping[int, float]) -> dict[int, Motion]:
+    if not run.tracks:
+        return {}
+    floor = world_floor(scene)
+    motions = {
+        index: motion_of(scene, scene.parts[index].solid, track, floor) for index, track in run.tracks.items()
+    }
+    motions |= dict.fromkeys(_pushed(scene, run, overlaps, support.unjudged if support else overlaps), Motion.PUSHED)
+    if support:
+        motions |= dict.fromkeys(_lifted(scene, support, run), Motion.LIFTED)
+    return motions
+
+
+def _pushed(scene: Scene, run: Run, overlaps: Mapping[int, float], nearby: Collection[int]) -> list[int]:
+    """The parts that an overlap shifted, or lifted with it, and that nothing worse then befell."""
+    furthest = sum(overlaps.values()) + len(nearby) * (scene.physics.resting_gap + scene.tolerances.touch)
+    pushed = []
+    for index in nearby:
+        track, typed = run.tracks[index], scene.parts[index].solid.pose
+        rose = typed.y - track.end.y > scene.limits.overlap
+        sunk = track.end.y - typed.y > scene.limits.drift
+        if scene.tolerances.touch < track.drift <= furthest and not sunk and (index in overlaps or rose):
+            pushed.append(index)
+    return pushed

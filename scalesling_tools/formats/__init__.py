@@ -1,0 +1,1 @@
+"""From text to the model. Units and axes are converted here and nowhere else."""

@@ -1,0 +1,185 @@
+"""The native level, from the nodes of a YAML or JSON file."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from scalesling_tools.formats import fields
+from scalesling_tools.formats.fields import NUMBER, TEXT, Kind, Quirks
+from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table, is_null
+from scalesling_tools.formats.objects import known_name, make_object, origin_of
+from scalesling_tools.formats.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVABLE_RULE, shape_from
+from scalesling_tools.formats.spelling import one_typo_apart
+from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Stars
+from scalesling_tools.model.settings import Settings
+from scalesling_tools.model.source import FILE_START, Source, Span
+
+DEFAULT_GROUND = 600.0
+
+
+def _title(node: Node, key: str, quirks: Quirks) -> str | None:
+    """No check depends on it, so a table of translations is no reason to refuse the level."""
+    return node.text if isinstance(node, Scalar) and not is_null(node) else None
+
+
+_ALLOW = fields.list_of(WAIVABLE_RULE).then(frozenset)
+OBJECT_FIELDS: dict[str, Kind[Any]] = {
+    "id": fields.nullable(TEXT).about("A name, unique in the level. `ground` is reserved."),
+    "type": TEXT.about("A built-in type, or one from the config's `types`."),
+    "x": NUMBER.about("The centre, to the right."),
+    "y": NUMBER.about("The centre, downwards."),
+    "angle": NUMBER.about("Degrees, clockwise on screen."),
+    **BODY_FIELDS,
+    "allow": _ALLOW.about("Rules waived for this object."),
+}
+REQUIRED_OBJECT_KEYS = ("type", "x", "y")
+LEVEL_FIELDS: dict[str, Kind[Any]] = {
+    "scalesling": VERSION,
+    "name": Kind(_title, {}).about("The level's title."),
+    "ground": fields.nullable(NUMBER).about("The y of an endless floor: 600 if absent, null for none."),
+    "stars": fields.nullable(fields.list_of(fields.exact(0))).about("The score that each star needs."),
+    "allow": _ALLOW.about("Rules waived for the whole level."),
+    "limits": LIMITS.about("Limits for this level, over the config's."),
+}
+
+_LONG_FORMS = {"w": "width", "h": "height", "r": "radius"}
+_OPTIONAL_OBJECT_KEYS = [key for key in OBJECT_FIELDS if key not in REQUIRED_OBJECT_KEYS]
+# One typo from a key of ours, but far likelier to be the game's own.
+_ORDINARY_WORDS = frozenset({"start", "starts", "round", "game", "points", "limit", "names"})
+_PLACE_NAME = re.compile(r"objects\[(\d{1,9})\]")
+
+
+def read_native(root: Node, source: Source, settings: Settings, quirks: Quirks) -> Level:
+    if is_null(root):
+        raise ReadError("the file is empty; a level needs `objects`", FILE_START)
+    if not isinstance(root, Table):
+        raise ReadError("a level is a mapping with an `objects` list, and this file is not", root.span)
+    if version := root.entries.get("scalesling"):
+        VERSION.read(version.value, "scalesling", quirks)
+    _require(root, ["objects"], "the level", LEVEL_FIELDS)
+    values = fields.read_known(root, LEVEL_FIELDS, quirks)
+    _note_near_misses(root, [*LEVEL_FIELDS, "joints"], LEVEL_FIELDS, quirks)
+    settings = replace(settings, limits=replace(settings.limits, **values.get("limits", {})))
+
+    records = root.entries["objects"].value
+    if not isinstance(records, Items):
+        raise fields.mismatch(records, "objects", "a list")
+    objects = tuple(_read_object(index, node, settings, quirks) for index, node in enumerate(records.items))
+    _check_ids(objects, source)
+
+    return Level(
+        source=source,
+        settings=settings,
+        name=values.get("name"),
+        ground=_ground(root, values),
+        objects=objects,
+        stars=_stars(root, values),
+        joints=_joints(root),
+        allow=values.get("allow", frozenset()),
+        quirks=tuple(quirks.found),
+    )
+
+
+def _ground(root: Table, values: Mapping[str, Any]) -> Ground | None:
+    if "ground" not in values:
+        return Ground(DEFAULT_GROUND)
+    return None if values["ground"] is None else Ground(values["ground"], span=root.entries["ground"].span)
+
+
+def _stars(root: Table, values: Mapping[str, Any]) -> Stars | None:
+    entry = root.entries.get("stars")
+    if not entry or not isinstance(entry.value, Items):
+        return None
+    return Stars(values["stars"], replace(origin_of(entry.value), span=entry.span))
+
+
+def _joints(root: Table) -> Span | None:
+    entry = root.entries.get("joints")
+    if not entry or is_null(entry.value) or (isinstance(entry.value, Items) and not entry.value.items):
+        return None
+    return entry.key.span
+
+
+def _read_object(index: int, node: Node, settings: Settings, quirks: Quirks) -> LevelObject:
+    if not isinstance(node, Table):
+        raise fields.mismatch(node, f"objects[{index}]", "a mapping such as {type: troll, x: 600, y: 573}")
+    _refuse_split_values(node)
+    _require(node, REQUIRED_OBJECT_KEYS, "the object", OBJECT_FIELDS)
+    values = fields.read_known(node, OBJECT_FIELDS, quirks)
+    values["type"] = known_name(node.entries["type"].value, "type", settings.types, quirks)
+    shape = shape_from(values, node, settings.types[values["type"]].shape)
+    if shape is None:
+        if "w" in values or "h" in values or _near_miss(node, "w", OBJECT_FIELDS):
+            _require(node, ["w", "h"], "the box", OBJECT_FIELDS)
+        for key in ("r", "vertices"):
+            if _near_miss(node, key, OBJECT_FIELDS):
+                _require(node, [key], "the object", OBJECT_FIELDS)
+        raise ReadError(f"this {values['type']} has no shape: give `w` and `h`, or `r`, or `vertices`", node.span)
+    sized_by_type = "r" not in values and "vertices" not in values and not ("w" in values and "h" in values)
+    optional = [key for key in _OPTIONAL_OBJECT_KEYS if sized_by_type or key not in _LONG_FORMS]
+    _note_near_misses(node, optional, OBJECT_FIELDS, quirks)
+    return make_object(index, values, shape, origin_of(node), settings)
+
+
+def _refuse_split_values(table: Table) -> None:
+    """Inside braces, `x: 400,5` and `angle:30` are valid YAML for an empty key that would be ignored."""
+    for name, (key, value) in table.entries.items():
+        if key.quoted or value.span.start != value.span.end:
+            continue
+        if name.isdigit():
+            cause = f"`{name}` has no key; if the comma before it is a decimal comma, use a point"
+            raise ReadError(cause, key.span)
+        if ":" in name:
+            raise ReadError(f"`{name}` needs a space after the colon", key.span)
+
+
+def _near_miss(table: Table, key: str, known: Mapping[str, object]) -> str | None:
+    """An unknown key that looks like a try at `key`."""
+    forms = [key, _LONG_FORMS[key]] if key in _LONG_FORMS else [key]
+    for typed in table.entries:
+        if typed in known or typed in _ORDINARY_WORDS:
+            continue
+        if any(one_typo_apart(typed, form) if len(form) > 2 else _same_letters(typed, form) for form in forms):
+            return typed
+    return None
+
+
+def _same_letters(typed: str, key: str) -> bool:
+    """Nearly every short word is one letter from another: `gid` is no misspelt `id`, nor `hp` an `h`."""
+    return sorted(typed.lower()) == sorted(key) or typed == key * 2
+
+
+def _require(table: Table, keys: Iterable[str], owner: str, known: Mapping[str, object]) -> None:
+    for key in keys:
+        if key not in table.entries:
+            if typed := _near_miss(table, key, known):
+                cause = f"{owner} has no `{key}`; is `{typed}` meant to be `{key}`?"
+                raise ReadError(cause, table.entries[typed].key.span)
+            raise ReadError(f"{owner} has no `{key}`", table.span)
+
+
+def _note_near_misses(table: Table, keys: Iterable[str], known: Mapping[str, object], quirks: Quirks) -> None:
+    if table.entries.keys() <= known.keys():
+        return
+    for key in keys:
+        if key not in table.entries and (typed := _near_miss(table, key, known)):
+            span = table.entries[typed].key.span
+            message = f"`{typed}` is ignored; is it meant to be `{key}`?"
+            quirks.note(f"key at {span.start}", message, f"write `{key}`, unless it is the game's own key", span)
+
+
+def _check_ids(objects: tuple[LevelObject, ...], source: Source) -> None:
+    first_with: dict[str, LevelObject] = {}
+    for item in objects:
+        if item.id is None:
+            continue
+        span = item.origin.values["id"]
+        if not item.origin.span.start <= span.start < item.origin.span.end:
+            span = item.origin.span
+        place = _PLACE_NAME.fullmatch(item.id)
+        if item.id == GROUND_NAME or (place and int(place[1]) != item.index):
+            raise ReadError(f"the id `{item.id}` is reserved: choose another", span)
+        if (first := first_with.setdefault(item.id, item)) is not item:
+            line, _ = source.position(first.origin.span.start)
+            raise ReadError(f"the id `{item.id}` is already used on line {line}", span)

@@ -1,0 +1,116 @@
+"""YAML to nodes, from PyYAML's events. Its own loader would hide repeated keys and guess at types."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import yaml
+
+from scalesling_tools.formats.nodes import Entry, Items, Node, ReadError, Scalar, Table, check_depth
+from scalesling_tools.model.source import FILE_START, Span
+
+# Far above what sharing values between real objects needs, and far below what an alias bomb makes.
+MAX_ALIASED_VALUES = 1_000_000
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def parse_yaml(text: str) -> Node:
+    try:
+        return _Composer(yaml.parse(text, _LOADER)).document()
+    except yaml.MarkedYAMLError as failure:
+        raise _syntax_error(failure, text) from None
+    except yaml.reader.ReaderError as failure:
+        # libyaml gives this position in bytes, so look for the character instead.
+        bad = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        span = Span(*bad.span()) if bad else FILE_START
+        raise ReadError(f"not valid YAML: {failure.reason}", span) from None
+
+
+def _syntax_error(failure: yaml.MarkedYAMLError, text: str) -> ReadError:
+    index = failure.problem_mark.index if failure.problem_mark else 0
+    cause = f"not valid YAML: {failure.problem}"
+    context = failure.context or ""
+    if text[index : index + 1] == "\t":
+        cause = "not valid YAML: indent with spaces, not tabs"
+    elif failure.context_mark and any(part in context for part in ("flow m", "flow s", "quoted", "simple key")):
+        # An unclosed bracket or quote is noticed lines later; the line to edit is where it opens.
+        if failure.problem_mark and failure.problem_mark.line != failure.context_mark.line:
+            cause += f" by line {failure.problem_mark.line + 1}, {context} that starts here"
+            index = failure.context_mark.index
+    index = min(index, len(text.rstrip()))
+    return ReadError(cause, Span(index, index + 1))
+
+
+class _Composer:
+    def __init__(self, events: Iterator[Any]) -> None:
+        self._events = events
+        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._written = 0
+        self._aliased = 0
+
+    def document(self) -> Node:
+        root: Node | None = None
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                node = self._node(next(self._events), 0)
+                if root is None:
+                    root = node
+                elif not isinstance(node, Scalar) or node.text:
+                    raise ReadError("a second YAML document starts here; a file holds one", _span(event))
+        return root or Scalar(FILE_START, "")
+
+    def _node(self, event: Any, depth: int) -> Node:
+        span = _span(event)
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event.anchor, span)
+        check_depth(depth, span)
+        count_before = self._written + self._aliased
+        self._written += 1
+        node: Node
+        if isinstance(event, yaml.ScalarEvent):
+            node = Scalar(span, event.value, quoted=bool(event.style))
+        elif isinstance(event, yaml.SequenceStartEvent):
+            node = Items(*self._children(event, depth))
+        else:
+            node = _table(*self._children(event, depth))
+        if event.anchor:
+            self._anchors[event.anchor] = node, self._written + self._aliased - count_before
+        return node
+
+    def _alias(self, anchor: str, span: Span) -> Node:
+        if anchor not in self._anchors:
+            raise ReadError(f"`*{anchor}` names no anchor that is complete at this point", span)
+        node, size = self._anchors[anchor]
+        self._aliased += size
+        if self._aliased > MAX_ALIASED_VALUES:
+            raise ReadError(f"aliases expand to more than {MAX_ALIASED_VALUES:,} values", span)
+        return replace(node, span=span)
+
+    def _children(self, opening: Any, depth: int) -> tuple[Span, list[Node]]:
+        children = []
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            children.append(self._node(event, depth + 1))
+        # A block's end mark lies after the comments that follow it.
+        end = event.end_mark.index if opening.flow_style else children[-1].span.end
+        return Span(opening.start_mark.index, end), children
+
+
+def _table(span: Span, children: list[Node]) -> Table:
+    table = Table(span, {})
+    inherited: dict[str, Entry] = {}
+    for key, value in zip(children[::2], children[1::2], strict=True):
+        if not isinstance(key, Scalar):
+            raise ReadError("a key must be a word, not a list or a mapping", key.span)
+        if key.text != "<<" or key.quoted:
+            table.add(key, value)
+            continue
+        for base in value.items if isinstance(value, Items) else [value]:
+            if not isinstance(base, Table):
+                raise ReadError("`<<` merges a mapping, or a list of mappings", base.span)
+            inherited = base.entries | inherited
+    return Table(span, inherited | table.entries) if inherited else table
+
+
+def _span(event: Any) -> Span:
+    return Span(event.start_mark.index, event.end_mark.index)

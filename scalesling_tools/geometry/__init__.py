@@ -1,0 +1,1 @@
+"""Exact plane geometry, as pure functions. x runs right and y down."""

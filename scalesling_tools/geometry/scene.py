@@ -1,0 +1,96 @@
+"""A level's solids, the ground among them, in an order that does not depend on the file's."""
+
+import math
+from dataclasses import dataclass
+from statistics import median
+
+from scalesling_tools.geometry.solids import Bounds, Pose, Solid, figure_of, place
+from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject
+from scalesling_tools.model.settings import Limits, Physics
+from scalesling_tools.model.shapes import Box
+from scalesling_tools.model.tolerances import Tolerances
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A solid of the scene. The ground is the one that has no object."""
+
+    item: LevelObject | None
+    solid: Solid
+    friction: float
+    loose: bool = False
+    weight: float = 0
+    """Mass × gravity scale."""
+
+    @property
+    def name(self) -> str:
+        return self.item.name if self.item else GROUND_NAME
+
+    @property
+    def label(self) -> str:
+        return self.item.label if self.item else "the ground"
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Statics and simulation refer to parts by their index here. Sensors are left out."""
+
+    parts: tuple[Part, ...]
+    physics: Physics
+    limits: Limits
+    tolerances: Tolerances
+
+    @property
+    def loose(self) -> list[int]:
+        return [index for index, part in enumerate(self.parts) if part.loose]
+
+    def item(self, index: int) -> LevelObject:
+        """The object of a part that is not the ground."""
+        item = self.parts[index].item
+        assert item is not None
+        return item
+
+
+def solid_of(item: LevelObject) -> Solid:
+    return place(figure_of(item.shape), Pose(item.x, item.y, item.angle))
+
+
+def scene_of(level: Level) -> Scene:
+    parts = [
+        Part(item, solid_of(item), item.friction, item.loose, item.mass * item.gravity_scale)
+        for item in level.objects
+        if not item.sensor
+    ]
+    parts.sort(key=_bottom_up)
+    physics = level.settings.physics
+    sizes = [math.sqrt(part.solid.figure.area) for part in parts if part.loose]
+    if level.ground and parts:
+        extent = Bounds.union([part.solid.bounds for part in parts])
+        parts.insert(0, Part(None, _slab(level, level.ground, extent), physics.ground_friction))
+    return Scene(tuple(parts), physics, level.settings.limits, Tolerances(median(sizes or [1]), physics.resting_gap))
+
+
+def _bottom_up(part: Part) -> tuple[object, ...]:
+    solid = part.solid
+    return (
+        -solid.bounds.bottom,
+        solid.bounds.left,
+        solid.pose,
+        solid.figure.outline,
+        part.loose,
+        part.weight,
+        part.friction,
+        part.item and part.item.id or "",
+    )
+
+
+def _slab(level: Level, ground: Ground, extent: Bounds) -> Solid:
+    """The ground as a box so deep, and if endless so wide, that nothing reaches its far sides in time."""
+    height = max(extent.bottom, ground.y) - min(extent.top, ground.y)
+    gravity = level.settings.physics.gravity * max(item.gravity_scale for item in level.objects)
+    top_speed = math.sqrt(2 * gravity * height)
+    margin = math.ceil(4 * (height + top_speed * level.settings.limits.seconds))
+    left = max(ground.left, min(extent.left, ground.right) - margin)
+    right = min(ground.right, max(extent.right, ground.left) + margin)
+    corner = Pose((left + right) / 2, ground.y + margin / 2, 0)
+    return place(figure_of(Box(right - left, margin)), corner)

@@ -1,0 +1,148 @@
+"""A shape put in its place: convex pieces in level coordinates."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from scalesling_tools.geometry import polygons
+from scalesling_tools.geometry.polygons import Outline
+from scalesling_tools.model.settings import DriftOf
+from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec
+
+_QUARTER_TURNS = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
+
+
+class Pose(NamedTuple):
+    """Where a shape's own origin is, and its angle in degrees clockwise."""
+
+    x: float
+    y: float
+    angle: float
+
+    def to_level(self, points: Sequence[Vec]) -> Outline:
+        cos, sin = _rotation(self.angle)
+        return tuple([(self.x + x * cos - y * sin, self.y + x * sin + y * cos) for x, y in points])
+
+    def to_local(self, points: Sequence[Vec]) -> Outline:
+        return Pose(0, 0, -self.angle).to_level([(x - self.x, y - self.y) for x, y in points])
+
+
+class Bounds(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @staticmethod
+    def around(points: Sequence[Vec], margin: float = 0) -> "Bounds":
+        xs, ys = zip(*points, strict=True)
+        return Bounds(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
+
+    @staticmethod
+    def union(boxes: Sequence["Bounds"]) -> "Bounds":
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Bounds(min(lefts), min(tops), max(rights), max(bottoms))
+
+    def near(self, other: "Bounds", margin: float) -> bool:
+        return (
+            self.left - margin <= other.right
+            and other.left - margin <= self.right
+            and self.top - margin <= other.bottom
+            and other.top - margin <= self.bottom
+        )
+
+
+class Piece(NamedTuple):
+    """A convex polygon, or a disc: one point with a radius and no normals."""
+
+    points: Outline
+    normals: Outline
+    """Outward and of unit length; normal i belongs to the edge that starts at point i."""
+    radius: float
+    bounds: Bounds
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """What is known about a shape before it is placed."""
+
+    outline: Outline
+    """The corners; for a circle, its centre alone."""
+    pieces: tuple[Outline, ...]
+    radius: float
+    area: float
+    centroid: Vec
+    gyration_squared: float
+    reach: float
+    """From the centroid to the furthest point."""
+
+
+@dataclass(frozen=True, slots=True)
+class Solid:
+    figure: Figure
+    pose: Pose
+    pieces: tuple[Piece, ...]
+    centre: Vec
+    """The centre of mass."""
+    bounds: Bounds
+
+    def moved(self, dx: float, dy: float, degrees: float = 0) -> "Solid":
+        """Shifted, and turned about its centre of mass."""
+        turned = Pose(self.centre[0] + dx, self.centre[1] + dy, self.pose.angle + degrees)
+        ((x, y),) = turned.to_level([(-self.figure.centroid[0], -self.figure.centroid[1])])
+        return place(self.figure, Pose(x, y, turned.angle))
+
+
+@lru_cache(maxsize=4096)
+def figure_of(shape: Shape) -> Figure:
+    match shape:
+        case Circle(r):
+            centre = (0.0, 0.0)
+            return Figure((centre,), ((centre,),), r, math.pi * r * r, centre, r * r / 2, r)
+        case Box(w, h):
+            corners = ((-w / 2, -h / 2), (w / 2, -h / 2), (w / 2, h / 2), (-w / 2, h / 2))
+            return Figure(corners, (corners,), 0, w * h, (0, 0), (w * w + h * h) / 12, math.hypot(w, h) / 2)
+        case Polygon(vertices):
+            outline = polygons.tidy(vertices)
+            centre = polygons.centroid(outline)
+            return Figure(
+                outline,
+                polygons.convex_pieces(outline),
+                0,
+                polygons.signed_area(outline),
+                centre,
+                polygons.gyration_squared(outline),
+                max(math.dist(centre, corner) for corner in outline),
+            )
+
+
+def place(figure: Figure, pose: Pose) -> Solid:
+    pieces = tuple([piece_of(pose.to_level(points), figure.radius) for points in figure.pieces])
+    bounds = pieces[0].bounds if len(pieces) == 1 else Bounds.union([piece.bounds for piece in pieces])
+    return Solid(figure, pose, pieces, pose.to_level([figure.centroid])[0], bounds)
+
+
+def piece_of(points: Outline, radius: float = 0) -> Piece:
+    normals = []
+    if not radius:
+        for (ax, ay), (bx, by) in polygons.edges(points):
+            length = math.hypot(bx - ax, by - ay) or math.inf
+            normals.append(((by - ay) / length, (ax - bx) / length))
+    return Piece(points, tuple(normals), radius, Bounds.around(points, radius))
+
+
+def displacement(figure: Figure, start: Pose, end: Pose, measured: DriftOf = DriftOf.CORNERS) -> float:
+    """How far the furthest-moved corner went, or the centre: a circle has nothing else."""
+    if measured is DriftOf.CENTRES:
+        return math.hypot(end.x - start.x, end.y - start.y)
+    return max(map(math.dist, start.to_level(figure.outline), end.to_level(figure.outline)))
+
+
+def _rotation(degrees: float) -> Vec:
+    """Cosine and sine, exact at quarter turns so that an upended plank has no float noise."""
+    if degrees % 90 == 0:
+        return _QUARTER_TURNS[int(degrees // 90) % 4]
+    radians = math.radians(degrees)
+    return math.cos(radians), math.sin(radians)

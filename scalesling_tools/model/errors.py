@@ -1,0 +1,30 @@
+"""The errors that bad input, or a solver at its limit, can cause."""
+
+from scalesling_tools.model.source import FILE_START, Source, Span
+
+
+class InputError(Exception):
+    """A file that cannot be used, with the place and the cause."""
+
+    def __init__(self, source: Source, cause: str, span: Span = FILE_START) -> None:
+        super().__init__(source, cause, span)
+        self.source = source
+        self.span = span
+        self.path = source.path
+        self.cause = cause
+        self.line, self.column = source.position(span.start)
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}: {self.cause}"
+
+
+class LevelError(InputError):
+    """A file cannot be read as a level. Has `path`, `line`, `column` and `cause`."""
+
+
+class ConfigError(InputError):
+    """A config cannot be used. Has `path`, `line`, `column` and `cause`."""
+
+
+class UndecidedError(Exception):
+    """A measurement reached no answer, so the level has neither passed nor failed it."""

@@ -1,0 +1,98 @@
+"""A level in the native frame: x right, y down, centre anchors, degrees clockwise."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from scalesling_tools.model.settings import Settings
+from scalesling_tools.model.shapes import Shape
+from scalesling_tools.model.source import FILE_START, Origin, Source, Span
+
+FORMAT_VERSION = 1
+GROUND_NAME = "ground"
+
+
+@dataclass(frozen=True, slots=True)
+class LevelObject:
+    """One object, with everything that its type and material give it filled in."""
+
+    index: int
+    id: str | None
+    type: str
+    material: str | None
+    x: float
+    y: float
+    angle: float
+    shape: Shape
+    mass: float
+    friction: float
+    points: Fraction
+    static: bool
+    sensor: bool
+    gravity_scale: float
+    linear_drag: float
+    angular_drag: float
+    allow: frozenset[str]
+    origin: Origin
+
+    @property
+    def name(self) -> str:
+        """The name that programs see: the id, or else the place in the file."""
+        return self.id if self.id is not None else f"objects[{self.index}]"
+
+    @property
+    def label(self) -> str:
+        """The name that people see, which adds the type where the name alone says nothing."""
+        return self.name if self.id and not self.id.isdigit() else f"{self.type} {self.name}"
+
+    @property
+    def loose(self) -> bool:
+        return not (self.static or self.sensor)
+
+
+@dataclass(frozen=True, slots=True)
+class Ground:
+    """A flat floor with its top at `y`."""
+
+    y: float
+    left: float = -math.inf
+    right: float = math.inf
+    span: Span = FILE_START
+
+
+@dataclass(frozen=True, slots=True)
+class Stars:
+    thresholds: tuple[Fraction, ...]
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Quirk:
+    """Something that was read here but that a stricter loader may refuse or misread."""
+
+    message: str
+    cure: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Level:
+    """A level as read from its file, with the settings that apply to it."""
+
+    source: Source
+    settings: Settings
+    name: str | None
+    ground: Ground | None
+    objects: tuple[LevelObject, ...]
+    stars: Stars | None = None
+    joints: Span | None = None
+    allow: frozenset[str] = frozenset()
+    quirks: tuple[Quirk, ...] = ()
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def total_points(self) -> Fraction:
+        return sum((item.points for item in self.objects), Fraction(0))

@@ -1,0 +1,93 @@
+"""What a game is like: its physics, its limits and its kinds of object."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.shapes import Box, Circle, Shape
+
+
+class FrictionMix(StrEnum):
+    """How an engine makes a pair's friction from its two surfaces."""
+
+    PRODUCT = "product"
+    SQRT = "sqrt"
+    MIN = "min"
+
+    def of(self, first: float, second: float) -> float:
+        if self is FrictionMix.MIN:
+            return min(first, second)
+        return math.sqrt(first * second) if self is FrictionMix.SQRT else first * second
+
+
+class DriftOf(StrEnum):
+    """Which points of an object count when it moves."""
+
+    CORNERS = "corners"
+    CENTRES = "centres"
+
+
+@dataclass(frozen=True, slots=True)
+class Physics:
+    gravity: float = 1000
+    friction_mix: FrictionMix = FrictionMix.PRODUCT
+    ground_friction: float = 1
+    resting_gap: float = 0
+    game_step: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    overlap: float = 0.5
+    drift: float = 12
+    drift_of: DriftOf = DriftOf.CORNERS
+    seconds: float = 4
+    tilt: float = 3
+    mass_ratio: float = 50
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectType:
+    """What objects of one type share. None leaves a value to the object, its material or the default."""
+
+    shape: Shape | None = None
+    density: float | None = None
+    mass: float | Mapping[str, float] | None = None
+    friction: float | None = None
+    points: Fraction | None = None
+    static: bool | None = None
+    sensor: bool | None = None
+    gravity_scale: float | None = None
+    linear_drag: float | None = None
+    angular_drag: float | None = None
+
+
+DEFAULT_DENSITY = 1.0
+DEFAULT_FRICTION = 0.6
+
+NATIVE_TYPES = {
+    "wood": ObjectType(density=1, friction=0.6, points=Fraction(100)),
+    "stone": ObjectType(density=3, friction=0.8, points=Fraction(200)),
+    "ice": ObjectType(density=0.9, friction=0.3, points=Fraction(50)),
+    "troll": ObjectType(Circle(27), density=1, friction=0.6, points=Fraction(500)),
+    "airship": ObjectType(Box(120, 50), friction=0.6, points=Fraction(900), static=True),
+    "platform": ObjectType(friction=1, static=True),
+    "water": ObjectType(sensor=True),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """The defaults describe the native format; a preset and then a config are laid over them."""
+
+    unit: str = "px"
+    physics: Physics = field(default_factory=Physics)
+    limits: Limits = field(default_factory=Limits)
+    stars: tuple[Fraction, ...] | None = (Fraction("0.5"), Fraction("0.75"), Fraction("0.95"))
+    types: Mapping[str, ObjectType] = field(default_factory=NATIVE_TYPES.copy)
+    materials: Mapping[str, ObjectType] = field(default_factory=dict)
+    rules: Mapping[str, Severity | None] = field(default_factory=dict)
+    """Severities that differ from the default; None is off."""

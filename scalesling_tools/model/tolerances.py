@@ -1,0 +1,54 @@
+"""Every tolerance, with its reason. Lengths follow the size of the level's blocks, so no unit is assumed."""
+
+import math
+from dataclasses import dataclass
+
+# Relative error of a coordinate after a few operations. Below it, two lengths are the same length.
+ROUNDING = 1e-9
+
+# Share of an object's weight that may stay unbalanced: a lean of 0.006 degrees, or a rounded angle.
+UNBALANCED_SHARE = 1e-4
+
+# A surface whose normal rises less than this (about 1 degree) is a wall: nothing lands on it.
+WALL_SLOPE = 0.02
+
+# A turn smaller than this, in radians, is not what moved an object.
+NOTICEABLE_TURN = math.radians(1)
+
+# Sideways travel, as a share of the drop, up to which an object went straight down.
+STRAIGHT_FALL = 0.15
+
+# Share of its enclosing circle that an outline fills if it rolls rather than topples. An octagon fills 0.9.
+ROUND_FILL = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerances:
+    block_size: float
+    """The side of a square as large as the level's median loose object: about 40 px in a native fort."""
+
+    resting_gap: float
+    """How far apart the game's engine keeps surfaces that rest on each other."""
+
+    @property
+    def touch(self) -> float:
+        """How far beyond the resting gap two surfaces still touch: 0.1 px for 40 px blocks.
+
+        Box2D rests bodies three of its slops apart and makes contact at four.
+        """
+        return max(self.block_size / 400, self.resting_gap / 3)
+
+    @property
+    def visible_speed(self) -> float:
+        """Length a second above which something is still moving: 1 px/s for 40 px blocks."""
+        return self.block_size / 40
+
+    @property
+    def still_speed(self) -> float:
+        """Length a second below which a simulation has nothing more to show: 0.1 px/s for 40 px blocks."""
+        return self.block_size / 400
+
+    @property
+    def free_fall_per_step(self) -> float:
+        """The most that gravity × step² may be. Stacks sag and sway by a multiple of it."""
+        return self.block_size / 1000

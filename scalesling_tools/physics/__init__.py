@@ -1,0 +1,1 @@
+"""Simulation. The only importer of pymunk; no engine object leaves this package."""

@@ -1,0 +1,33 @@
+"""Putting a name to how a part moved, from the way that it set off."""
+
+import math
+
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.solids import Figure, Solid, place
+from scalesling_tools.model.tolerances import NOTICEABLE_TURN, ROUND_FILL, STRAIGHT_FALL
+from scalesling_tools.physics.results import Motion, Track
+
+
+def world_floor(scene: Scene) -> float:
+    """The y below which nothing can come to rest again."""
+    return max(part.solid.bounds.bottom if part.item else part.solid.bounds.top for part in scene.parts)
+
+
+def motion_of(scene: Scene, solid: Solid, track: Track, floor: float) -> Motion:
+    if track.drift <= scene.limits.drift:
+        return Motion.SETTLED
+    if place(solid.figure, track.end).bounds.top > floor + scene.tolerances.touch:
+        return Motion.LEFT
+    x, y = place(solid.figure, track.departure).centre
+    across, down = abs(x - solid.centre[0]), y - solid.centre[1]
+    turn = math.radians(abs(track.departure.angle - solid.pose.angle))
+    turning = turn * solid.figure.reach > math.hypot(across, down) / 2
+    if across <= STRAIGHT_FALL * down and not turning:
+        return Motion.FELL
+    if _is_round(solid.figure):
+        return Motion.ROLLED if turning else Motion.SLID
+    return Motion.TOPPLED if turn > NOTICEABLE_TURN else Motion.SLID
+
+
+def _is_round(figure: Figure) -> bool:
+    return figure.area > ROUND_FILL * math.pi * figure.reach**2

@@ -1,0 +1,56 @@
+"""What the simulation finds. Parts are named by their index in the scene."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scalesling_tools.geometry.solids import Pose
+from scalesling_tools.model.shapes import Shape
+
+
+class Motion(StrEnum):
+    SETTLED = "settled"
+    LIFTED = "lifted by the contact skin"
+    PUSHED = "pushed out of an overlap"
+    SLID = "slid"
+    ROLLED = "rolled"
+    TOPPLED = "toppled"
+    FELL = "fell"
+    LEFT = "left the world"
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """One loose part's way through a run."""
+
+    end: Pose
+    drift: float
+    speed: float
+    """When the time was up."""
+    departure: Pose
+    """Where it was when first seen past the drift limit, or else `end`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    tracks: Mapping[int, Track]
+    steps_per_second: float
+    seconds: float
+    """Simulated before it stopped."""
+
+    @property
+    def max_drift(self) -> float:
+        return max((track.drift for track in self.tracks.values()), default=0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class MeasuredBody:
+    """An object as the physics space holds it."""
+
+    id: str
+    type: str
+    pose: Pose
+    shape: Shape
+    static: bool
+    sensor: bool
+    mass: float | None

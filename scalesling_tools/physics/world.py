@@ -1,0 +1,95 @@
+"""A scene, built in a pymunk space."""
+
+import math
+from collections import Counter
+from typing import Any
+
+import pymunk
+
+from scalesling_tools.geometry.scene import Part, Scene
+from scalesling_tools.geometry.solids import Pose
+from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.settings import FrictionMix
+
+# As a share of the touch tolerance. pymunk sees no overlap between shapes with one centre unless they differ by this.
+_NUDGE = 1e-4
+
+
+class World:
+    """`bodies[i]` is part i of the scene.
+
+    pymunk lets a resting contact sink by its slop. Every shape is given a skin that makes up for that, so a stack
+    rests as typed, or as far apart as the game's own engine keeps it.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.skin = (scene.physics.resting_gap + scene.tolerances.touch) / 2
+        self.space = pymunk.Space()
+        self.space.solver_mode = pymunk.SolverMode.BASELINE
+        self.space.collision_slop = scene.tolerances.touch
+        if scene.physics.friction_mix is FrictionMix.MIN:
+            self.space.on_collision(pre_solve=_use_lesser_friction)
+
+        # The space carries the commonest gravity and drag, so that few bodies need a call into Python each step.
+        habits = Counter(_habit(scene.item(index)) for index in scene.loose)
+        self._habit = max(habits, key=lambda habit: (habits[habit], habit), default=(1.0, 0.0))
+        self.space.gravity = 0, scene.physics.gravity * self._habit[0]
+        self.space.damping = math.exp(-self._habit[1])
+
+        twins: Counter[tuple[float, float]] = Counter()
+        self.bodies: list[pymunk.Body] = []
+        for part in scene.parts:
+            nudge = twins[part.solid.centre] * _NUDGE * scene.tolerances.touch if part.loose else 0
+            twins[part.solid.centre] += 1
+            self.bodies.append(self.add(part, nudge))
+
+    def add(self, part: Part, nudge: float = 0) -> pymunk.Body:
+        figure, pose, item = part.solid.figure, part.solid.pose, part.item
+        if item and part.loose:
+            body = pymunk.Body(item.mass, item.mass * figure.gyration_squared)
+            body.center_of_gravity = figure.centroid
+        else:
+            body = pymunk.Body(body_type=pymunk.Body.STATIC)
+        # The angle comes first: a body turns about its centre of gravity, which would shift its position.
+        body.angle = math.radians(pose.angle)
+        body.position = pose.x + nudge, pose.y - nudge
+        shapes: list[pymunk.Shape] = (
+            [pymunk.Circle(body, figure.radius + self.skin)]
+            if figure.radius
+            else [pymunk.Poly(body, piece, radius=self.skin) for piece in figure.pieces]
+        )
+        for shape in shapes:
+            # pymunk multiplies the two frictions, so square roots give the square root of the product.
+            shape.friction = math.sqrt(part.friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else part.friction
+            shape.sensor = bool(item and item.sensor)
+        self.space.add(body, *shapes)
+        if item and part.loose:
+            self._give_own_habits(body, item)
+        return body
+
+    def _give_own_habits(self, body: pymunk.Body, item: LevelObject) -> None:
+        if _habit(item) != self._habit:
+            gravity = 0.0, self._scene.physics.gravity * item.gravity_scale
+
+            def update_velocity(body: pymunk.Body, _gravity: Any, _damping: float, step: float) -> None:
+                pymunk.Body.update_velocity(body, gravity, math.exp(-item.linear_drag * step), step)
+
+            body.velocity_func = update_velocity
+        if item.angular_drag != item.linear_drag:
+            # pymunk slows spin by the linear drag too. A damper, negative if need be, makes up the difference.
+            damping = (item.angular_drag - item.linear_drag) * body.moment
+            self.space.add(pymunk.DampedRotarySpring(self.space.static_body, body, 0, 0, damping))
+
+
+def pose_of(body: pymunk.Body) -> Pose:
+    x, y = body.position
+    return Pose(x, y, math.degrees(body.angle))
+
+
+def _habit(item: LevelObject) -> tuple[float, float]:
+    return item.gravity_scale, item.linear_drag
+
+
+def _use_lesser_friction(arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
+    arbiter.friction = min(shape.friction for shape in arbiter.shapes)

@@ -1,0 +1,1 @@
+"""Renderers. They return text and never print."""

@@ -1,0 +1,1 @@
+"""What holds each object up. The only importer of the linear programme solver."""

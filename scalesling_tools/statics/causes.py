@@ -1,0 +1,111 @@
+"""Which part brings a structure down, and how.
+
+Parts are let go from the top down while the rest are held. The first one whose release brings a fall is the
+cause: all that it carries stood until then, and nothing below it has been asked to carry anything.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+
+from scalesling_tools.statics.equilibrium import closed_contacts, holds, imbalance
+from scalesling_tools.statics.landing import first_below
+from scalesling_tools.statics.results import Below, Failure, Unsupported
+from scalesling_tools.statics.rocking import comes_to_rest
+from scalesling_tools.statics.structure import Contact, Structure
+
+# Enough to hold anything that friction can hold at all: a slope of 89 degrees.
+_GRIP = 60.0
+
+
+def falling_parts(structure: Structure) -> Iterator[Unsupported]:
+    """Each cause is held in place once found, so what follows from it is never taken for another."""
+    order = structure.top_down()
+    while not comes_to_rest(structure.with_loose(order)):
+        # Equilibrium is far cheaper to test than rocking, and the first part to lose it is nearly always the one.
+        rank = _first_failing(structure, order, 0, holds)
+        if comes_to_rest(structure.with_loose(order[: rank + 1])):
+            rank = _first_failing(structure, order, rank + 1, comes_to_rest)
+        yield _describe(structure.with_loose(order[: rank + 1]), order[rank])
+        del order[rank]
+
+
+def first_to_rock(structure: Structure) -> int:
+    """In a structure that is out of equilibrium, the highest part that cannot stay as it is."""
+    order = structure.top_down()
+    return order[_first_failing(structure, order, 0, holds)]
+
+
+def _first_failing(structure: Structure, order: list[int], start: int, test: Callable[[Structure], bool]) -> int:
+    """The rank of the first part in `order` whose release fails the test. Releasing all is known to."""
+    last = len(order) - 1
+    return bisect_left(range(last), True, min(start, last), key=lambda rank: not test(structure.with_loose(order[: rank + 1])))
+
+
+def _describe(structure: Structure, index: int) -> Unsupported:
+    solid, touch = structure.solids[index], structure.scene.tolerances.touch
+    bearings = [contact for contact in structure.touching[index] if contact.bears]
+    left = min((contact.point[0] for contact in bearings), default=solid.centre[0])
+    right = max((contact.point[0] for contact in bearings), default=solid.centre[0])
+    load = structure.carried_by(index)
+    weights = {part: structure.scene.parts[part].weight for part in (index, *load)}
+    centre = sum(structure.solids[part].centre[0] * weight for part, weight in weights.items()) / sum(weights.values())
+    overhang = max(0.0, left - centre, centre - right)
+    towards_right = centre > (left + right) / 2
+
+    gentlest = min(bearings, key=_slope, default=None)
+    slope = _slope(gentlest) if gentlest else 0.0
+    neighbours = sorted({c.other for c in structure.touching[index] if not c.bears and c.other in structure.loose})
+    if solid.figure.radius:
+        failure = Failure.ROLLS
+    elif (slope >= 1 or right - left <= touch) and _grip_would_hold(structure, index):
+        failure, overhang = Failure.SLIDES, 0.0
+    elif overhang > 0:
+        failure = Failure.TIPS
+    else:
+        failure = Failure.PUSHED
+        if moment := _missing_moment(structure, index):
+            overhang, towards_right = abs(moment) / sum(weights.values()), moment < 0
+    return Unsupported(
+        part=index,
+        failure=failure,
+        overhang=overhang,
+        towards_right=towards_right,
+        supports=structure.rests_on[index],
+        load=tuple(load if failure is Failure.TIPS else neighbours),
+        slope=slope,
+        friction=gentlest.friction if gentlest else 0.0,
+        too_low=_short_support(structure, index, centre, towards_right),
+    )
+
+
+def _slope(contact: Contact) -> float:
+    return math.degrees(math.atan2(abs(contact.normal[0]), -contact.normal[1]))
+
+
+def _grip_would_hold(structure: Structure, index: int) -> bool:
+    gripping = [
+        contact._replace(friction=_GRIP) if index in (contact.part, contact.other) else contact
+        for contact in closed_contacts(structure)
+    ]
+    return imbalance(structure, gripping) is None
+
+
+def _missing_moment(structure: Structure, index: int) -> float:
+    giving = imbalance(structure, closed_contacts(structure))
+    return giving.missing_moments[index] if giving else 0.0
+
+
+def _short_support(structure: Structure, index: int, centre: float, towards_right: bool) -> Below | None:
+    """The nearest object under the falling side of the centre of mass, if it is too low to bear."""
+    scene = structure.scene
+    candidates = [
+        other
+        for other, part in enumerate(scene.parts)
+        if other not in structure.rests_on[index]
+        and (part.solid.bounds.right > centre if towards_right else part.solid.bounds.left < centre)
+    ]
+    below = first_below(scene, index, candidates)
+    if below is None or below.gap <= scene.tolerances.touch or scene.parts[below.part].item is None:
+        return None
+    return below

@@ -1,0 +1,61 @@
+"""What statics finds. Parts are named by their index in the scene."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Below(NamedTuple):
+    """What an object would land on, and how far it would drop."""
+
+    gap: float
+    part: int
+
+
+@dataclass(frozen=True, slots=True)
+class Floating:
+    part: int
+    below: Below | None
+
+
+class Failure(Enum):
+    TIPS = auto()
+    """Its centre of mass, with its load, lies beyond its support."""
+    SLIDES = auto()
+    ROLLS = auto()
+    PUSHED = auto()
+    """It is balanced by itself, and what leans on it brings it down."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unsupported:
+    part: int
+    failure: Failure
+    overhang: float
+    towards_right: bool
+    supports: tuple[int, ...]
+    load: tuple[int, ...]
+    """For TIPS, what it alone carries; otherwise everything loose that touches it from above or the side."""
+    slope: float
+    """Of its gentlest support, in degrees."""
+    friction: float
+    """Against that support."""
+    too_low: Below | None
+    """An object under its free end that does not reach it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    floating: tuple[Floating, ...]
+    unsupported: tuple[Unsupported, ...]
+    standing: frozenset[int]
+    """The loose parts of the structures that have no fault."""
+    unjudged: frozenset[int]
+    """The loose parts whose contacts an overlap makes meaningless."""
+    rocking: frozenset[int]
+    """Standing parts that must tilt or shift a little before their structure is in equilibrium."""
+    drops: Mapping[int, float]
+    """How far each loose part drops as the gaps under it close."""
+    rests_on: Mapping[int, tuple[int, ...]]
+    """What each judged part rests on once it has landed."""

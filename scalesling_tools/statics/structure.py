@@ -1,0 +1,126 @@
+"""A group of loose parts in one pose, with the fixed parts around it and the contacts among them."""
+
+import heapq
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from scalesling_tools.geometry.broad_phase import Pair, near_pairs
+from scalesling_tools.geometry.contacts import contact_points
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.solids import Solid
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.tolerances import WALL_SLOPE
+
+
+class Contact(NamedTuple):
+    part: int
+    other: int
+    point: Vec
+    normal: Vec
+    """The way that `other` pushes `part`."""
+    gap: float
+    """Still to close; exactly 0 where they touch."""
+    friction: float
+
+    def reversed(self) -> "Contact":
+        return self._replace(part=self.other, other=self.part, normal=(-self.normal[0], -self.normal[1]))
+
+    @property
+    def bears(self) -> bool:
+        """Whether `other` is under `part` here, rather than beside or on top of it."""
+        return self.normal[1] < -WALL_SLOPE
+
+
+@dataclass(frozen=True)
+class Structure:
+    scene: Scene
+    solids: Mapping[int, Solid]
+    loose: frozenset[int]
+    """Parts in `solids` that are not in here are held where they are."""
+    _known: dict[Pair, list[Contact]] = field(default_factory=dict, repr=False)
+
+    @property
+    def stride(self) -> float:
+        """How far a part may move before its contacts must be found again."""
+        return min(self.scene.limits.drift / 3, self.scene.tolerances.block_size / 4)
+
+    @cached_property
+    def contacts(self) -> list[Contact]:
+        """Every contact of a loose part that is closed, or could close within a few strides."""
+        reach = 3 * self.stride + self.scene.physics.resting_gap + self.scene.tolerances.touch
+        indices = sorted(self.solids)
+        contacts: list[Contact] = []
+        for first, second in sorted(near_pairs([self.solids[index].bounds for index in indices], reach)):
+            pair = indices[first], indices[second]
+            if pair[0] in self.loose or pair[1] in self.loose:
+                if pair not in self._known:
+                    self._known[pair] = list(self._between(*pair, reach))
+                contacts += self._known[pair]
+        return contacts
+
+    def _between(self, first: int, second: int, reach: float) -> Iterator[Contact]:
+        scene, touch = self.scene, self.scene.tolerances.touch
+        friction = scene.physics.friction_mix.of(scene.parts[first].friction, scene.parts[second].friction)
+        for point, normal, distance in contact_points(self.solids[first], self.solids[second], reach, touch):
+            gap = distance - scene.physics.resting_gap
+            yield Contact(first, second, point, normal, gap if gap > touch else 0.0, friction)
+
+    @cached_property
+    def touching(self) -> dict[int, list[Contact]]:
+        """Each loose part's closed contacts, seen from its side."""
+        touching: dict[int, list[Contact]] = {index: [] for index in self.loose}
+        for contact in self.contacts:
+            if not contact.gap:
+                for seen in (contact, contact.reversed()):
+                    if seen.part in touching:
+                        touching[seen.part].append(seen)
+        return touching
+
+    @cached_property
+    def rests_on(self) -> dict[int, tuple[int, ...]]:
+        return {
+            index: tuple(sorted({contact.other for contact in contacts if contact.bears}))
+            for index, contacts in self.touching.items()
+        }
+
+    def top_down(self) -> list[int]:
+        """The loose parts, each before what it rests on. Among parts that lean on each other, the highest first."""
+        carrying = dict.fromkeys(self.loose, 0)
+        for supports in self.rests_on.values():
+            for support in supports:
+                if support in carrying:
+                    carrying[support] += 1
+        # Scene indices run bottom up.
+        ready = sorted(-index for index, count in carrying.items() if not count)
+        order = []
+        while carrying:
+            index = -heapq.heappop(ready) if ready else max(carrying)
+            del carrying[index]
+            order.append(index)
+            for support in self.rests_on[index]:
+                if support in carrying:
+                    carrying[support] -= 1
+                    if not carrying[support]:
+                        heapq.heappush(ready, -support)
+        return order
+
+    def carried_by(self, base: int) -> list[int]:
+        """The loose parts that rest, directly or not, on this part and on nothing else."""
+        group = {base}
+        for index in reversed(self.top_down()):
+            if self.rests_on[index] and group.issuperset(self.rests_on[index]):
+                group.add(index)
+        return sorted(group - {base})
+
+    def with_loose(self, loose: Collection[int]) -> "Structure":
+        return Structure(self.scene, self.solids, frozenset(loose), self._known)
+
+    def without(self, gone: Collection[int]) -> "Structure":
+        solids = {index: solid for index, solid in self.solids.items() if index not in gone}
+        return Structure(self.scene, solids, self.loose.difference(gone), self._known)
+
+    def with_moved(self, moved: Mapping[int, Solid]) -> "Structure":
+        known = {pair: found for pair, found in self._known.items() if moved.keys().isdisjoint(pair)}
+        return Structure(self.scene, {**self.solids, **moved}, self.loose, known)

@@ -1,0 +1,90 @@
+"""The verdict of statics on a whole scene, one unconnected structure at a time."""
+
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+
+from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.solids import Solid
+from scalesling_tools.statics.causes import falling_parts, first_to_rock
+from scalesling_tools.statics.equilibrium import holds
+from scalesling_tools.statics.landing import first_below, gaps_below, landing_drops
+from scalesling_tools.statics.results import Floating, Support, Unsupported
+from scalesling_tools.statics.structure import Structure
+
+# A structure with more causes than this needs rebuilding, not a longer list.
+MAX_CAUSES = 12
+
+
+def judge_support(scene: Scene, overlapping: Collection[int] = (), held: Collection[int] = ()) -> Support:
+    """A structure with an `overlapping` part is not judged. A `held` part is taken to stay where it is."""
+    gaps = gaps_below(scene, [index for index in scene.loose if index not in held], scene.limits.drift)
+    hanging = {index for index, belows in gaps.items() if not belows}
+    drops = landing_drops(scene, {index: belows for index, belows in gaps.items() if belows})
+    landed = {
+        index: part.solid.moved(0, drops[index]) if drops.get(index) else part.solid
+        for index, part in enumerate(scene.parts)
+    }
+
+    floating: list[Floating] = []
+    unsupported: list[Unsupported] = []
+    standing: set[int] = set()
+    unjudged = set(held)
+    rocking: set[int] = set()
+    rests_on: dict[int, tuple[int, ...]] = {}
+    for whole in _structures(scene, landed):
+        if not whole.loose.isdisjoint(overlapping):
+            unjudged |= whole.loose
+            continue
+        rests_on |= whole.rests_on
+        structure = whole.with_loose(whole.loose.difference(held))
+        adrift = _not_clamped(structure, hanging & structure.loose)
+        floating += [Floating(index, first_below(scene, index, landed)) for index in sorted(adrift)]
+        structure = structure.with_loose(structure.loose - adrift)
+        balanced = holds(structure)
+        causes = [] if balanced else list(islice(falling_parts(structure), MAX_CAUSES))
+        unsupported += causes
+        if not causes and structure.loose == whole.loose:
+            standing |= whole.loose
+            if not balanced:
+                rocking.add(first_to_rock(structure))
+    return Support(
+        tuple(floating), tuple(unsupported), frozenset(standing), frozenset(unjudged), frozenset(rocking), drops, rests_on
+    )
+
+
+def _structures(scene: Scene, landed: Mapping[int, Solid]) -> Iterator[Structure]:
+    """Loose parts belong together if, as typed or as landed, they are near enough to meet while settling."""
+    margin = scene.limits.drift + scene.physics.resting_gap + scene.tolerances.touch
+    swept = [part.solid.bounds._replace(bottom=landed[index].bounds.bottom) for index, part in enumerate(scene.parts)]
+    links = list(near_pairs(swept, margin))
+    neighbours: dict[int, list[int]] = {index: [index] for index in landed}
+    for first, second in links:
+        neighbours[first].append(second)
+        neighbours[second].append(first)
+    for group in connected_groups(scene.loose, links):
+        solids = {other: landed[other] for index in group for other in neighbours[index]}
+        yield Structure(scene, solids, frozenset(group))
+
+
+def _not_clamped(structure: Structure, hanging: set[int]) -> set[int]:
+    """Of the parts with nothing below them, those that their neighbours do not grip.
+
+    Equilibrium alone would let any two walls squeeze a block that merely fits between them. A grip is real only
+    if the neighbours need the block there: without it, they would move.
+    """
+    between = {index for index in hanging if len({contact.other for contact in structure.touching[index]}) > 1}
+    adrift = set(hanging)
+    for index in sorted(between):
+        rest = structure.with_loose(structure.loose - (hanging - between))
+        if holds(rest) and not holds(rest.without(_with_all_above(rest, index))):
+            adrift.remove(index)
+    return adrift
+
+
+def _with_all_above(structure: Structure, base: int) -> set[int]:
+    group = {base}
+    for index in reversed(structure.top_down()):
+        if not group.isdisjoint(structure.rests_on[index]):
+            group.add(index)
+    return group
