@@ -60,7 +60,9 @@ class Inspection:
     def _support(self) -> Support | UndecidedError:
         try:
             self._refuse_joints()
-            return judge_support(self.scene, self._depths(self.faulty_overlaps), self._depths(self.deep_overlaps))
+            faulty = [(overlap.mover, overlap.other) for overlap in self.faulty_overlaps]
+            waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
+            return judge_support(self.scene, faulty, held=waived)
         except UndecidedError as failure:
             return failure
 
@@ -72,6 +74,10 @@ class Inspection:
     def settling(self) -> Settling:
         self._refuse_joints()
         return settle(self.scene, self.support_if_known, self._depths(self.deep_overlaps))
+
+    @property
+    def simulated(self) -> bool:
+        return "settling" in vars(self)
 
     def _refuse_joints(self) -> None:
         if self.level.joints:

@@ -10,8 +10,7 @@ from scalesling_tools.physics.motion import motion_of, world_floor
 from scalesling_tools.physics.results import Motion, Run
 from scalesling_tools.statics.results import Support
 
-_FINEST = 2
-# Two runs whose worst drifts differ by less than this share are showing physics, not the solver.
+# A drift within this share of the drop that statics foresaw is that drop.
 _AGREEMENT = 0.1
 
 
@@ -27,12 +26,11 @@ def settle(scene: Scene, support: Support | None, overlaps: Mapping[int, float])
 
     proved = support is not None and not support.rocking and support.standing.issuperset(scene.loose)
     run = simulate(scene, stop_at_rest=proved)
-    for fineness in range(1, _FINEST + 1):
+    # The finest run is slow, and only worth it against a proof.
+    for fineness in (1, 2) if proved else (1,):
         if not _needs_a_closer_look(scene, support, run):
             break
-        coarser, run = run, simulate(scene, fineness, stop_at_rest=proved)
-        if not proved and math.isclose(run.max_drift, coarser.max_drift, rel_tol=_AGREEMENT, abs_tol=scene.tolerances.touch):
-            break
+        run = simulate(scene, fineness, stop_at_rest=proved)
     return Settling(run, _motions(scene, support, run, overlaps))
 
 
@@ -42,7 +40,7 @@ def _needs_a_closer_look(scene: Scene, support: Support | None, run: Run) -> boo
         return bool(drifted)
     if support.floating or support.unsupported:
         return not drifted
-    if not drifted.isdisjoint(support.unjudged):
+    if not drifted.isdisjoint(support.disturbed):
         return False
     foreseen = _lifted(scene, support, run) | _dropped(scene, support, run)
     moving = {index for index, track in run.tracks.items() if track.speed > scene.tolerances.visible_speed}
@@ -81,10 +79,8 @@ def _motions(scene: Scene, support: Support | None, run: Run, overlaps: Mapping[
     if not run.tracks:
         return {}
     floor = world_floor(scene)
-    motions = {
-        index: motion_of(scene, scene.parts[index].solid, track, floor) for index, track in run.tracks.items()
-    }
-    motions |= dict.fromkeys(_pushed(scene, run, overlaps, support.unjudged if support else overlaps), Motion.PUSHED)
+    motions = {index: motion_of(scene, scene.parts[index].solid, track, floor) for index, track in run.tracks.items()}
+    motions |= dict.fromkeys(_pushed(scene, run, overlaps, support.disturbed if support else overlaps), Motion.PUSHED)
     if support:
         motions |= dict.fromkeys(_lifted(scene, support, run), Motion.LIFTED)
     return motions

@@ -187,9 +187,7 @@ def record_schema(fields: Mapping[str, Kind[Any]]) -> Schema:
 def read_known(table: Table, fields: Mapping[str, Kind[Any]], quirks: Quirks) -> dict[str, Any]:
     """The values of the keys that `fields` names. Other keys are left alone."""
     return {
-        name: fields[name].read(entry.value, name, quirks)
-        for name, entry in table.entries.items()
-        if name in fields
+        name: fields[name].read(entry.value, name, quirks) for name, entry in table.entries.items() if name in fields
     }
 
 

@@ -27,9 +27,7 @@ def known_name(node: Node, what: str, known: Mapping[str, ObjectType], quirks: Q
     )
 
 
-def make_object(
-    index: int, values: Mapping[str, Any], shape: Shape, origin: Origin, settings: Settings
-) -> LevelObject:
+def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Origin, settings: Settings) -> LevelObject:
     """`values` has native keys in the native frame, and a `type` and `material` that the settings know."""
     if index >= MAX_OBJECTS:
         raise ReadError(f"the level has more than {MAX_OBJECTS:,} objects", origin.span)

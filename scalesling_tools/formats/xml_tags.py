@@ -63,7 +63,8 @@ def _element(text: str, opening: re.Match[str]) -> Tag:
     while match := _ATTRIBUTE.match(text, at):
         value = 2 if match[2] is not None else 3
         attributes.add(
-            Scalar(Span(*match.span(1)), match[1]), Scalar(Span(*match.span(value)), html.unescape(match[value]))
+            Scalar(Span(*match.span(1)), match[1]),
+            Scalar(Span(*match.span(value)), html.unescape(match[value])),
         )
         at = match.end()
     end = _TAG_END.match(text, at)

@@ -28,16 +28,16 @@ def parse_yaml(text: str) -> Node:
 
 
 def _syntax_error(failure: yaml.MarkedYAMLError, text: str) -> ReadError:
-    index = failure.problem_mark.index if failure.problem_mark else 0
+    noticed, opened = failure.problem_mark, failure.context_mark
+    index = noticed.index if noticed else 0
     cause = f"not valid YAML: {failure.problem}"
-    context = failure.context or ""
+    unclosed = any(part in (failure.context or "") for part in ("flow m", "flow s", "quoted", "simple key"))
     if text[index : index + 1] == "\t":
         cause = "not valid YAML: indent with spaces, not tabs"
-    elif failure.context_mark and any(part in context for part in ("flow m", "flow s", "quoted", "simple key")):
+    elif unclosed and noticed and opened and noticed.line != opened.line:
         # An unclosed bracket or quote is noticed lines later; the line to edit is where it opens.
-        if failure.problem_mark and failure.problem_mark.line != failure.context_mark.line:
-            cause += f" by line {failure.problem_mark.line + 1}, {context} that starts here"
-            index = failure.context_mark.index
+        cause += f" by line {noticed.line + 1}, {failure.context} that starts here"
+        index = opened.index
     index = min(index, len(text.rstrip()))
     return ReadError(cause, Span(index, index + 1))
 
@@ -63,7 +63,7 @@ class _Composer:
     def _node(self, event: Any, depth: int) -> Node:
         span = _span(event)
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, span)
+            return self._alias(str(event.anchor), span)
         check_depth(depth, span)
         count_before = self._written + self._aliased
         self._written += 1
@@ -89,8 +89,10 @@ class _Composer:
 
     def _children(self, opening: Any, depth: int) -> tuple[Span, list[Node]]:
         children = []
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+        event: Any = next(self._events)
+        while type(event) not in (yaml.SequenceEndEvent, yaml.MappingEndEvent):
             children.append(self._node(event, depth + 1))
+            event = next(self._events)
         # A block's end mark lies after the comments that follow it.
         end = event.end_mark.index if opening.flow_style else children[-1].span.end
         return Span(opening.start_mark.index, end), children

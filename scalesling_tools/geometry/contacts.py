@@ -32,7 +32,10 @@ def piece_contacts(first: Piece, second: Piece, within: float, touch: float) -> 
         (x, y), arm = (first.points[0], -first.radius) if first.radius else (second.points[0], second.radius)
         return [ContactPoint((x + arm * nx, y + arm * ny), (nx, ny), distance)] if distance <= within else []
 
-    sides = ((second, first, 1, face_distances(second, first)), (first, second, -1, face_distances(first, second)))
+    sides = (
+        (second, first, 1, face_distances(second, first)),
+        (first, second, -1, face_distances(first, second)),
+    )
     best = max(max(distances) for *_, distances in sides)
     if best > within:
         return []

@@ -50,9 +50,7 @@ def _deepest_piece_move(first: Solid, second: Solid, noise: float) -> Vec | None
 def _hull_move(first: Solid, second: Solid) -> Vec:
     """A move that is sure to be enough: the one that parts the convex hulls."""
     hulls = [
-        solid.pieces[0]
-        if len(solid.pieces) == 1
-        else piece_of(convex_hull(solid.pose.to_level(solid.figure.outline)))
+        solid.pieces[0] if len(solid.pieces) == 1 else piece_of(convex_hull(solid.pose.to_level(solid.figure.outline)))
         for solid in (first, second)
     ]
     distance, (nx, ny) = separation(*hulls)

@@ -80,7 +80,7 @@ def _bottom_up(part: Part) -> tuple[object, ...]:
         part.loose,
         part.weight,
         part.friction,
-        part.item and part.item.id or "",
+        (part.item and part.item.id) or "",
     )
 
 

@@ -10,6 +10,7 @@ from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.polygons import Outline
 from scalesling_tools.model.settings import DriftOf
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec
+from scalesling_tools.model.tolerances import QUARTER_TURN_SLACK
 
 _QUARTER_TURNS = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
 
@@ -138,6 +139,11 @@ def displacement(figure: Figure, start: Pose, end: Pose, measured: DriftOf = Dri
     if measured is DriftOf.CENTRES:
         return math.hypot(end.x - start.x, end.y - start.y)
     return max(map(math.dist, start.to_level(figure.outline), end.to_level(figure.outline)))
+
+
+def is_upright(degrees: float) -> bool:
+    """Whether an angle is a quarter turn, or so near one that it only swaps a box's sides."""
+    return abs(math.remainder(degrees, 90)) <= QUARTER_TURN_SLACK
 
 
 def _rotation(degrees: float) -> Vec:

@@ -12,6 +12,9 @@ UNBALANCED_SHARE = 1e-4
 # A surface whose normal rises less than this (about 1 degree) is a wall: nothing lands on it.
 WALL_SLOPE = 0.02
 
+# Degrees from a quarter turn within which an object counts as unrotated: editors save 90.00001.
+QUARTER_TURN_SLACK = 0.5
+
 # A turn smaller than this, in radians, is not what moved an object.
 NOTICEABLE_TURN = math.radians(1)
 

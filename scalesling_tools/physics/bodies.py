@@ -9,12 +9,12 @@ from scalesling_tools.geometry.scene import Part, scene_of, solid_of
 from scalesling_tools.geometry.separation import nearest_on_segment
 from scalesling_tools.geometry.solids import Bounds
 from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.report import BodyRow
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
-from scalesling_tools.physics.results import MeasuredBody
 from scalesling_tools.physics.world import World, pose_of
 
 
-def measure_bodies(level: Level) -> list[MeasuredBody]:
+def measure_bodies(level: Level) -> list[BodyRow]:
     """One for each object, in the file's order."""
     scene = scene_of(level)
     world = World(scene)
@@ -25,25 +25,31 @@ def measure_bodies(level: Level) -> list[MeasuredBody]:
         static = body.body_type == pymunk.Body.STATIC
         sensor = any(shape.sensor for shape in body.shapes)
         shape = _shape_of(body, item, world.skin)
-        measured.append(MeasuredBody(item.name, item.type, pose_of(body), shape, static, sensor, None if static else body.mass))
+        measured.append(
+            BodyRow(item.name, item.type, *pose_of(body), shape, static, sensor, None if static else body.mass)
+        )
     return measured
 
 
 def _shape_of(body: pymunk.Body, item: LevelObject, skin: float) -> Shape:
-    outlines = []
+    outlines, rounding = [], 0.0
     for shape in body.shapes:
         if isinstance(shape, pymunk.Circle):
             return Circle(shape.radius - skin)
         if isinstance(shape, pymunk.Poly):
             outlines.append([(x, y) for x, y in shape.get_vertices()])
+            rounding = shape.radius - skin
     if isinstance(item.shape, Polygon):
         # The space holds convex pieces; the file supplies only the order in which to visit their outline.
         sides = [side for outline in outlines for side in edges(outline)]
         return Polygon(
             tuple(
-                min((nearest_on_segment(typed, *side) for side in sides), key=lambda point: math.dist(point, typed))
+                min(
+                    (nearest_on_segment(typed, *side) for side in sides),
+                    key=lambda point: math.dist(point, typed),
+                )
                 for typed in item.shape.vertices
             )
         )
-    left, top, right, bottom = Bounds.around(outlines[0])
+    left, top, right, bottom = Bounds.around(outlines[0], rounding)
     return Box(right - left, bottom - top)

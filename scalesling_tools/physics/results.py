@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scalesling_tools.geometry.solids import Pose
-from scalesling_tools.model.shapes import Shape
 
 
 class Motion(StrEnum):
@@ -41,16 +40,3 @@ class Run:
     @property
     def max_drift(self) -> float:
         return max((track.drift for track in self.tracks.values()), default=0.0)
-
-
-@dataclass(frozen=True, slots=True)
-class MeasuredBody:
-    """An object as the physics space holds it."""
-
-    id: str
-    type: str
-    pose: Pose
-    shape: Shape
-    static: bool
-    sensor: bool
-    mass: float | None

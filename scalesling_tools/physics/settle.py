@@ -56,7 +56,12 @@ def simulate(scene: Scene, fineness: int = 0, stop_at_rest: bool = False) -> Run
                 departures[rank] = pose
 
     tracks = {
-        index: Track(pose, displacement(solid.figure, solid.pose, pose, limits.drift_of), speed, departures.get(rank, pose))
+        index: Track(
+            pose,
+            displacement(solid.figure, solid.pose, pose, limits.drift_of),
+            speed,
+            departures.get(rank, pose),
+        )
         for rank, (index, solid, pose, speed) in enumerate(zip(loose, solids, poses, speeds, strict=True))
     }
     return Run(tracks, 1 / step, look * interval)

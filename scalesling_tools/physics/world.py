@@ -7,12 +7,16 @@ from typing import Any
 import pymunk
 
 from scalesling_tools.geometry.scene import Part, Scene
-from scalesling_tools.geometry.solids import Pose
+from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
 from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.settings import FrictionMix
+from scalesling_tools.model.shapes import Box
 
-# As a share of the touch tolerance. pymunk sees no overlap between shapes with one centre unless they differ by this.
-_NUDGE = 1e-4
+# In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
+# and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.
+_HAIR = 1e-7
+# In touch tolerances: the radius of a tilted box's corners, half a pixel for 40 px blocks.
+_BEVEL = 5
 
 
 class World:
@@ -37,14 +41,9 @@ class World:
         self.space.gravity = 0, scene.physics.gravity * self._habit[0]
         self.space.damping = math.exp(-self._habit[1])
 
-        twins: Counter[tuple[float, float]] = Counter()
-        self.bodies: list[pymunk.Body] = []
-        for part in scene.parts:
-            nudge = twins[part.solid.centre] * _NUDGE * scene.tolerances.touch if part.loose else 0
-            twins[part.solid.centre] += 1
-            self.bodies.append(self.add(part, nudge))
+        self.bodies = [self.add(part) for part in scene.parts]
 
-    def add(self, part: Part, nudge: float = 0) -> pymunk.Body:
+    def add(self, part: Part) -> pymunk.Body:
         figure, pose, item = part.solid.figure, part.solid.pose, part.item
         if item and part.loose:
             body = pymunk.Body(item.mass, item.mass * figure.gyration_squared)
@@ -53,20 +52,35 @@ class World:
             body = pymunk.Body(body_type=pymunk.Body.STATIC)
         # The angle comes first: a body turns about its centre of gravity, which would shift its position.
         body.angle = math.radians(pose.angle)
-        body.position = pose.x + nudge, pose.y - nudge
-        shapes: list[pymunk.Shape] = (
-            [pymunk.Circle(body, figure.radius + self.skin)]
-            if figure.radius
-            else [pymunk.Poly(body, piece, radius=self.skin) for piece in figure.pieces]
-        )
+        body.position = pose.x, pose.y
+        shapes = self._shapes(body, part)
         for shape in shapes:
             # pymunk multiplies the two frictions, so square roots give the square root of the product.
-            shape.friction = math.sqrt(part.friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else part.friction
+            shape.friction = (
+                math.sqrt(part.friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else part.friction
+            )
             shape.sensor = bool(item and item.sensor)
         self.space.add(body, *shapes)
         if item and part.loose:
             self._give_own_habits(body, item)
         return body
+
+    def _shapes(self, body: pymunk.Body, part: Part) -> list[pymunk.Shape]:
+        figure, item = part.solid.figure, part.item
+        touch = self._scene.tolerances.touch
+        # No two bodies get the same direction.
+        turn = len(self.space.bodies) + 1
+        dx, dy = _HAIR * touch * math.cos(turn), _HAIR * touch * math.sin(turn)
+        if figure.radius:
+            return [pymunk.Circle(body, figure.radius + self.skin, (dx, dy))]
+        bevel = 0.0
+        if item and part.loose and isinstance(item.shape, Box) and not is_upright(item.angle):
+            # Tilted planks meet corner to corner, where sharp outlines give the contact an arbitrary direction.
+            bevel = min(_BEVEL * touch, item.shape.w / 10, item.shape.h / 10)
+            figure = figure_of(Box(item.shape.w - 2 * bevel, item.shape.h - 2 * bevel))
+        return [
+            pymunk.Poly(body, [(x + dx, y + dy) for x, y in piece], radius=self.skin + bevel) for piece in figure.pieces
+        ]
 
     def _give_own_habits(self, body: pymunk.Body, item: LevelObject) -> None:
         if _habit(item) != self._habit:

@@ -39,7 +39,12 @@ def first_to_rock(structure: Structure) -> int:
 def _first_failing(structure: Structure, order: list[int], start: int, test: Callable[[Structure], bool]) -> int:
     """The rank of the first part in `order` whose release fails the test. Releasing all is known to."""
     last = len(order) - 1
-    return bisect_left(range(last), True, min(start, last), key=lambda rank: not test(structure.with_loose(order[: rank + 1])))
+    return bisect_left(
+        range(last),
+        True,
+        min(start, last),
+        key=lambda rank: not test(structure.with_loose(order[: rank + 1])),
+    )
 
 
 def _describe(structure: Structure, index: int) -> Unsupported:
@@ -58,7 +63,7 @@ def _describe(structure: Structure, index: int) -> Unsupported:
     neighbours = sorted({c.other for c in structure.touching[index] if not c.bears and c.other in structure.loose})
     if solid.figure.radius:
         failure = Failure.ROLLS
-    elif (slope >= 1 or right - left <= touch) and _grip_would_hold(structure, index):
+    elif (slope >= 1 or right - left <= touch) and _grip_would_hold(structure):
         failure, overhang = Failure.SLIDES, 0.0
     elif overhang > 0:
         failure = Failure.TIPS
@@ -83,12 +88,10 @@ def _slope(contact: Contact) -> float:
     return math.degrees(math.atan2(abs(contact.normal[0]), -contact.normal[1]))
 
 
-def _grip_would_hold(structure: Structure, index: int) -> bool:
-    gripping = [
-        contact._replace(friction=_GRIP) if index in (contact.part, contact.other) else contact
-        for contact in closed_contacts(structure)
-    ]
-    return imbalance(structure, gripping) is None
+def _grip_would_hold(structure: Structure) -> bool:
+    """Whether it would stand, once it had leant across any hairline gap, if nothing could slip."""
+    near = [contact for contact in structure.contacts if contact.gap <= structure.stride]
+    return imbalance(structure, [contact._replace(gap=0, friction=_GRIP) for contact in near]) is None
 
 
 def _missing_moment(structure: Structure, index: int) -> float:

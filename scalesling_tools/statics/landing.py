@@ -26,7 +26,10 @@ def gaps_below(scene: Scene, loose: Collection[int], within: float) -> Gaps:
 
 def first_below(scene: Scene, upper: int, candidates: Iterable[int]) -> Below | None:
     """Which of the candidates a part would land on, however far down."""
-    first = min((Below(_clearance(scene, upper, lower), lower) for lower in candidates if lower != upper), default=None)
+    first = min(
+        (Below(_clearance(scene, upper, lower), lower) for lower in candidates if lower != upper),
+        default=None,
+    )
     return first if first and first.gap < math.inf else None
 
 

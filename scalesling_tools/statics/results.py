@@ -51,8 +51,10 @@ class Support:
     unsupported: tuple[Unsupported, ...]
     standing: frozenset[int]
     """The loose parts of the structures that have no fault."""
+    disturbed: frozenset[int]
+    """The loose parts of the structures that have an overlap."""
     unjudged: frozenset[int]
-    """The loose parts whose contacts an overlap makes meaningless."""
+    """Of those, the ones whose structure could only stand on the overlap, which has no meaningful contacts."""
     rocking: frozenset[int]
     """Standing parts that must tilt or shift a little before their structure is in equilibrium."""
     drops: Mapping[int, float]

@@ -6,24 +6,22 @@ gone too far.
 
 import math
 
-from scalesling_tools.geometry.solids import Pose, displacement
+from scalesling_tools.geometry.solids import displacement
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.tolerances import UNBALANCED_SHARE
+from scalesling_tools.model.tolerances import WALL_SLOPE
 from scalesling_tools.statics.equilibrium import Motion, imbalance
 from scalesling_tools.statics.structure import Structure
 
 _MAX_STRIDES = 400
 # In radians. Beyond it, a turn is no longer the straight-line motion that the programme took it for.
 _MAX_TURN = 0.1
-# In drift limits. A tower that leans as one piece is the drift rule's business, up to this.
-_MAX_LEAN = 4
 
 
 def comes_to_rest(start: Structure) -> bool:
     structure, stride = start, start.stride
     previous: dict[int, Motion] = {}
     for _ in range(_MAX_STRIDES):
-        giving = imbalance(structure, rolling_resistance=_seat_tilts(start, structure))
+        giving = imbalance(structure, rolling_resistance=_rolling_resistance(start, structure))
         if giving is None:
             return True
         if _reverses(previous, giving.motions, start):
@@ -59,32 +57,28 @@ def _reverses(before: dict[int, Motion], now: dict[int, Motion], structure: Stru
     return agreement < 0
 
 
-def _seat_tilts(start: Structure, now: Structure) -> dict[int, float]:
-    """A ball typed on a level surface is not to blame when that surface tilts; the simulation shows if it rolls."""
-    tilts = {}
+def _rolling_resistance(start: Structure, now: Structure) -> dict[int, float]:
+    """The slope that each ball is forgiven.
+
+    That is one too slight to roll it past the limit in time. A ball typed on such a surface is not to blame
+    either when the surface then tilts; the simulation shows whether it rolls.
+    """
+    scene = start.scene
+    slopes = {}
     for index in start.loose:
         if start.solids[index].figure.radius:
-            for contact in start.touching[index]:
-                if contact.bears and abs(contact.normal[0]) <= UNBALANCED_SHARE:
-                    turned = now.solids[contact.other].pose.angle - start.solids[contact.other].pose.angle
-                    tilts[index] = abs(math.radians(turned))
-    return tilts
+            # A disc rolls down a slope s with acceleration 2/3 g s.
+            gravity = scene.physics.gravity * scene.item(index).gravity_scale
+            slight = min(3 * scene.limits.drift / (gravity * scene.limits.seconds**2), WALL_SLOPE)
+            tilts = [
+                abs(now.solids[contact.other].pose.angle - start.solids[contact.other].pose.angle)
+                for contact in start.touching[index]
+                if contact.bears and abs(contact.normal[0]) <= slight
+            ]
+            slopes[index] = slight + math.radians(max(tilts, default=0))
+    return slopes
 
 
 def _has_gone(start: Structure, now: Structure, index: int) -> bool:
-    """Whether a part has moved past the limit relative to everything that it rested on."""
-    limits = start.scene.limits
-    figure, typed, current = start.solids[index].figure, start.solids[index].pose, now.solids[index].pose
-    moved = displacement(figure, typed, current, limits.drift_of)
-    if moved <= limits.drift or moved > _MAX_LEAN * limits.drift:
-        return moved > limits.drift
-    return all(
-        displacement(figure, _carried(typed, start.solids[seat].pose, now.solids[seat].pose), current, limits.drift_of)
-        > limits.drift
-        for seat in start.rests_on[index]
-    )
-
-
-def _carried(pose: Pose, seat_before: Pose, seat_after: Pose) -> Pose:
-    ((x, y),) = seat_after.to_level(seat_before.to_local([(pose.x, pose.y)]))
-    return Pose(x, y, pose.angle + seat_after.angle - seat_before.angle)
+    limits, solid = start.scene.limits, start.solids[index]
+    return displacement(solid.figure, solid.pose, now.solids[index].pose, limits.drift_of) > limits.drift

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
-from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
+from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid
 from scalesling_tools.statics.causes import falling_parts, first_to_rock
-from scalesling_tools.statics.equilibrium import holds
+from scalesling_tools.statics.equilibrium import closed_contacts, holds, imbalance
 from scalesling_tools.statics.landing import first_below, gaps_below, landing_drops
 from scalesling_tools.statics.results import Floating, Support, Unsupported
 from scalesling_tools.statics.structure import Structure
@@ -16,8 +16,10 @@ from scalesling_tools.statics.structure import Structure
 MAX_CAUSES = 12
 
 
-def judge_support(scene: Scene, overlapping: Collection[int] = (), held: Collection[int] = ()) -> Support:
-    """A structure with an `overlapping` part is not judged. A `held` part is taken to stay where it is."""
+def judge_support(scene: Scene, overlaps: Collection[Pair] = (), held: Collection[int] = ()) -> Support:
+    """No fault is looked for in a structure with one of the `overlaps`. A `held` part is taken to stay put."""
+    overlapping = {index for pair in overlaps for index in pair}
+    meaningless = {frozenset(pair) for pair in overlaps}
     gaps = gaps_below(scene, [index for index in scene.loose if index not in held], scene.limits.drift)
     hanging = {index for index, belows in gaps.items() if not belows}
     drops = landing_drops(scene, {index: belows for index, belows in gaps.items() if belows})
@@ -29,15 +31,22 @@ def judge_support(scene: Scene, overlapping: Collection[int] = (), held: Collect
     floating: list[Floating] = []
     unsupported: list[Unsupported] = []
     standing: set[int] = set()
-    unjudged = set(held)
+    disturbed: set[int] = set()
+    unjudged: set[int] = set()
     rocking: set[int] = set()
     rests_on: dict[int, tuple[int, ...]] = {}
     for whole in _structures(scene, landed):
+        structure = whole.with_loose(whole.loose.difference(held))
+        if structure.loose != whole.loose:
+            disturbed |= whole.loose
         if not whole.loose.isdisjoint(overlapping):
-            unjudged |= whole.loose
+            disturbed |= whole.loose
+            if _stands_apart_from(structure, meaningless):
+                rests_on |= whole.rests_on
+            else:
+                unjudged |= whole.loose
             continue
         rests_on |= whole.rests_on
-        structure = whole.with_loose(whole.loose.difference(held))
         adrift = _not_clamped(structure, hanging & structure.loose)
         floating += [Floating(index, first_below(scene, index, landed)) for index in sorted(adrift)]
         structure = structure.with_loose(structure.loose - adrift)
@@ -49,7 +58,14 @@ def judge_support(scene: Scene, overlapping: Collection[int] = (), held: Collect
             if not balanced:
                 rocking.add(first_to_rock(structure))
     return Support(
-        tuple(floating), tuple(unsupported), frozenset(standing), frozenset(unjudged), frozenset(rocking), drops, rests_on
+        floating=tuple(floating),
+        unsupported=tuple(unsupported),
+        standing=frozenset(standing),
+        disturbed=frozenset(disturbed),
+        unjudged=frozenset(unjudged),
+        rocking=frozenset(rocking),
+        drops=drops,
+        rests_on=rests_on,
     )
 
 
@@ -65,6 +81,13 @@ def _structures(scene: Scene, landed: Mapping[int, Solid]) -> Iterator[Structure
     for group in connected_groups(scene.loose, links):
         solids = {other: landed[other] for index in group for other in neighbours[index]}
         yield Structure(scene, solids, frozenset(group))
+
+
+def _stands_apart_from(structure: Structure, pairs: Collection[frozenset[int]]) -> bool:
+    """Whether the structure needs no force between the parts of any of these pairs."""
+    others = [c for c in closed_contacts(structure) if frozenset((c.part, c.other)) not in pairs]
+    borne = {c.part if c.normal[1] < 0 else c.other for c in others}
+    return borne >= structure.loose and imbalance(structure, others) is None
 
 
 def _not_clamped(structure: Structure, hanging: set[int]) -> set[int]:

@@ -1,0 +1,33 @@
+"""Star thresholds against the points on the board, in exact arithmetic."""
+
+import math
+from fractions import Fraction
+
+from scalesling_tools.model.level import Level
+
+
+def expected_stars(level: Level) -> list[int] | None:
+    """floor(share × total) for each star; None where the game sets its own thresholds."""
+    shares = level.settings.stars
+    return None if shares is None else _thresholds(shares, level.total_points)
+
+
+def stars_reachable(level: Level) -> bool:
+    return level.stars is None or max(level.stars.thresholds, default=0) <= level.total_points
+
+
+def implied_total(level: Level) -> int | None:
+    """The roundest total from which the formula gives the file's thresholds, if any does."""
+    shares = level.settings.stars
+    if not level.stars or not shares or len(shares) != len(level.stars.thresholds) or not all(shares):
+        return None
+    least = max(threshold / share for threshold, share in zip(level.stars.thresholds, shares, strict=True))
+    for step in (50, 10, 1):
+        total = math.ceil(least / step) * step
+        if _thresholds(shares, Fraction(total)) == list(level.stars.thresholds):
+            return total
+    return None
+
+
+def _thresholds(shares: tuple[Fraction, ...], total: Fraction) -> list[int]:
+    return [math.floor(share * total) for share in shares]

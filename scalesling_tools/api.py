@@ -1,0 +1,61 @@
+"""The functions of the public API. Import them from `scalesling_tools`."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.formats.config import PRESETS, Config, load_config, nearest_config_path
+from scalesling_tools.formats.decoding import decode
+from scalesling_tools.formats.loading import Loader
+from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.report import Report
+from scalesling_tools.rules.runner import run_rules
+
+AnyPath = str | os.PathLike[str]
+
+
+def load_level(path: AnyPath, *, config: AnyPath | None = None, preset: str | None = None) -> Level:
+    """Read a level file, under `config` or else the nearest scalesling.yaml at or above it.
+
+    Raises LevelError or ConfigError.
+    """
+    return _loader(config or nearest_config_path(Path(path).parent), preset).load(Path(path))
+
+
+def parse_level(
+    content: str | bytes | Mapping[str, object], *, config: AnyPath | None = None, preset: str | None = None
+) -> Level:
+    """Read a level from YAML, JSON or Science Birds text, or from a mapping in the native form.
+
+    No config applies unless one is given. Raises LevelError or ConfigError.
+
+    >>> level = parse_level({"objects": [{"id": "crate", "type": "wood", "x": 400, "y": 540, "w": 40, "h": 40}]})
+    >>> [(finding.rule, finding.objects) for finding in check_level(level).findings]
+    [('floating', ('crate',)), ('drift', ('crate',))]
+    """
+    if isinstance(content, Mapping):
+        content = json.dumps(dict(content), indent=1, default=_builtin)
+    if isinstance(content, str):
+        content = content.encode(errors="replace")
+    return _loader(config, preset).read(decode(content, "<level>", LevelError))
+
+
+def check_level(level: Level) -> Report:
+    """Run every rule, as `scalesling check` does."""
+    return run_rules(Inspection(level))
+
+
+def _loader(config: AnyPath | None, preset: str | None) -> Loader:
+    if preset is not None and preset not in PRESETS:
+        raise ValueError(f"unknown preset {preset!r}; known: {', '.join(PRESETS)}")
+    return Loader(load_config(Path(config)) if config else Config(), preset)
+
+
+def _builtin(value: object) -> object:
+    """Generators often hold NumPy numbers and arrays, which JSON cannot write."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a level cannot hold a {type(value).__name__}")

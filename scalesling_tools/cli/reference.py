@@ -1,0 +1,33 @@
+"""The commands that print reference material: `explain` and `schema`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from scalesling_tools.cli import terminal
+from scalesling_tools.cli.exits import RunError
+from scalesling_tools.formats.spelling import suggestion
+from scalesling_tools.reporting.manual import rule_index, rule_page
+from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
+from scalesling_tools.rules.registry import RULES
+
+
+def explain(
+    rule: Annotated[
+        str | None, typer.Argument(autocompletion=lambda: list(RULES), help="Leave it out to list the rules.")
+    ] = None,
+) -> None:
+    """Say what a rule measures, why it matters and how to cure it."""
+    if rule is not None and rule not in RULES:
+        raise RunError(f"unknown rule `{rule}`; {suggestion(rule, RULES)}")
+    terminal.print_markdown(rule_page(RULES[rule]) if rule else rule_index())
+
+
+def schema(
+    name: Annotated[str, typer.Argument(autocompletion=lambda: list(SCHEMAS), help=", ".join(SCHEMAS))],
+) -> None:
+    """Print the JSON Schema of a level, a config or the JSON report."""
+    if name not in SCHEMAS:
+        raise RunError(f"unknown schema `{name}`; {suggestion(name, SCHEMAS)}")
+    sys.stdout.write(render_schema(name))

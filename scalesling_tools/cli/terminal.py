@@ -1,0 +1,58 @@
+"""Writing to standard output and standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+from rich.text import Text
+
+from scalesling_tools.reporting.escaping import inert
+
+T = TypeVar("T")
+
+_FEWEST_FOR_A_BAR = 30
+
+
+def console(stderr: bool = False) -> Console:
+    """One that leaves text alone: no markup, no emoji codes, and no line broken inside a path."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def print_lines(lines: Iterable[Text]) -> None:
+    out = console()
+    for line in lines:
+        if out.is_terminal:
+            out.print(line)
+        else:
+            print(line.plain)
+
+
+def print_markdown(text: str) -> None:
+    out = console()
+    if not out.is_terminal:
+        sys.stdout.write(text)
+        return
+    from rich.markdown import Markdown  # Slow to import.
+
+    out.print(Markdown(text), soft_wrap=False, width=min(out.width, 100))
+
+
+def print_error(message: str) -> None:
+    console(stderr=True).print(Text.assemble(("error", "bold red"), f": {inert(message)}"))
+
+
+def with_progress(results: Iterable[T], total: int, doing: str) -> Iterator[T]:
+    """Show a bar on standard error while a long run goes on in a terminal."""
+    if total < _FEWEST_FOR_A_BAR or not sys.stderr.isatty():
+        yield from results
+        return
+    from rich.progress import MofNCompleteColumn, Progress  # Slow to import.
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    # No refresh thread: worker processes may be forked while the bar is up.
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
+        task = progress.add_task(doing, total=total)
+        for count, result in enumerate(results):
+            progress.update(task, advance=1, refresh=count % (total // 200 + 1) == 0)
+            yield result

@@ -1,0 +1,90 @@
+"""The result of checking one level. It holds no level, so it is cheap to keep and to send between processes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.shapes import Shape
+
+
+class OverlapRow(NamedTuple):
+    first: str
+    second: str
+    depth: float
+    verdict: str
+
+
+class SupportRow(NamedTuple):
+    object: str
+    type: str
+    rests_on: tuple[str, ...]
+    drop: float | None
+    verdict: str
+
+
+class DriftRow(NamedTuple):
+    object: str
+    type: str
+    drift: float
+    turn: float
+    motion: str
+
+
+class PointsRow(NamedTuple):
+    type: str
+    objects: int
+    points: float
+
+
+class StarRow(NamedTuple):
+    star: int
+    threshold: float | None
+    expected: int | None
+
+
+class BodyRow(NamedTuple):
+    """An object as the physics space holds it."""
+
+    id: str
+    type: str
+    x: float
+    y: float
+    angle: float
+    shape: Shape
+    static: bool
+    sensor: bool
+    mass: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Tables:
+    """Measurements in full, for the command that asks for them."""
+
+    overlaps: tuple[OverlapRow, ...] | None = None
+    supports: tuple[SupportRow, ...] | None = None
+    settling: tuple[DriftRow, ...] | None = None
+    points: tuple[PointsRow, ...] | None = None
+    stars: tuple[StarRow, ...] | None = None
+    bodies: tuple[BodyRow, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """One level's findings, causes first, and its measurements. A measure that was not taken is None."""
+
+    path: str
+    name: str | None
+    findings: tuple[Finding, ...]
+    unit: str | None = None
+    ground: float | None = None
+    max_drift: float | None = None
+    drift: Mapping[str, float] | None = None
+    motion: Mapping[str, str] | None = None
+    total_points: float | None = None
+    tables: Tables = field(default_factory=Tables, repr=False)
+
+    @property
+    def ok(self) -> bool:
+        """True if no finding is an error."""
+        return all(finding.severity is not Severity.ERROR for finding in self.findings)

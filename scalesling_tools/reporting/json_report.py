@@ -1,0 +1,73 @@
+"""The JSON report. Its keys are a promise: add to them, and never change one."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from scalesling_tools.model.finding import Finding
+from scalesling_tools.model.report import BodyRow, Report
+from scalesling_tools.model.shapes import Box, Circle, Polygon
+
+REPORT_VERSION = 1
+
+
+def render_json(reports: Sequence[Report], with_bodies: bool = False) -> str:
+    levels = [_level(report, with_bodies) for report in reports]
+    return json.dumps({"version": REPORT_VERSION, "levels": levels}, indent=2, allow_nan=False) + "\n"
+
+
+def _level(report: Report, with_bodies: bool) -> dict[str, Any]:
+    level: dict[str, Any] = {
+        "path": report.path,
+        "name": report.name,
+        "unit": report.unit,
+        "max_drift": report.max_drift,
+        "drift": report.drift,
+        "motion": report.motion,
+        "total_points": report.total_points,
+        "tilt_margin": None,
+        "findings": [_finding(finding) for finding in report.findings],
+    }
+    tables = report.tables
+    for key, rows in (("overlaps", tables.overlaps), ("supports", tables.supports), ("stars", tables.stars)):
+        if rows is not None:
+            level[key] = [row._asdict() for row in rows]
+    if with_bodies:
+        level["ground"] = report.ground
+        level["bodies"] = None if tables.bodies is None else [_body(row) for row in tables.bodies]
+    return level
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        "cure": finding.cure or None,
+        "line": finding.line,
+        "column": finding.column,
+        "objects": finding.objects,
+        "data": finding.data,
+    }
+
+
+def _body(row: BodyRow) -> dict[str, Any]:
+    body: dict[str, Any] = {
+        "id": row.id,
+        "type": row.type,
+        "x": _clean(row.x),
+        "y": _clean(row.y),
+        "angle": _clean(row.angle),
+    }
+    match row.shape:
+        case Box(w, h):
+            body |= {"w": _clean(w), "h": _clean(h)}
+        case Circle(r):
+            body["r"] = _clean(r)
+        case Polygon(vertices):
+            body["vertices"] = [[_clean(x), _clean(y)] for x, y in vertices]
+    return body | {"static": row.static, "sensor": row.sensor, "mass": row.mass and float(f"{row.mass:.12g}")}
+
+
+def _clean(value: float) -> float:
+    return round(value, 7) + 0.0

@@ -1,0 +1,20 @@
+"""The rules' manual pages, as Markdown."""
+
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Rule
+
+
+def rule_page(rule: Rule) -> str:
+    return f"# {rule.name} ({rule.severity})\n\n{rule.manual}"
+
+
+def rule_index() -> str:
+    rows = [f"| `{rule.name}` | {rule.severity} | {rule.summary} |\n" for rule in RULES.values()]
+    return "| rule | default | fires when |\n|---|---|---|\n" + "".join(rows)
+
+
+def rule_reference() -> str:
+    """docs/rules.md."""
+    pages = [f"#{rule_page(rule)}".replace("\n## ", "\n### ") for rule in RULES.values()]
+    intro = "# Rules\n\n`scalesling explain RULE` prints each of these pages.\n"
+    return "\n".join([intro, rule_index(), *pages])

@@ -1,0 +1,98 @@
+"""The tables that the family commands print above a level's findings."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from scalesling_tools.model.numbers import in_full, shown
+from scalesling_tools.model.report import Report
+from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
+from scalesling_tools.reporting.escaping import inert
+
+_NOTHING = "-"
+# A heading that ends with this is a column of numbers, and is set to the right.
+_NUMERIC = ">"
+
+Grid = tuple[Sequence[str], Sequence[Sequence[str]]]
+
+
+def table_lines(report: Report) -> Iterator[Text]:
+    grids = [(headings, rows) for headings, rows in _grids(report) if rows]
+    if grids:
+        yield Text.assemble((inert(report.path), "bold"), f"  {inert(report.name)}" if report.name else "")
+    for headings, rows in grids:
+        yield from _aligned(headings, rows)
+        yield Text()
+
+
+def _grids(report: Report) -> Iterator[Grid]:
+    tables, unit = report.tables, report.unit
+    yield (
+        ("object", "other", f"depth ({unit})>", "verdict"),
+        [(row.first, row.second, shown(row.depth), row.verdict) for row in tables.overlaps or ()],
+    )
+    yield (
+        ("object", "type", "rests on", f"drop ({unit})>", "verdict"),
+        [
+            (row.object, row.type, ", ".join(row.rests_on) or _NOTHING, _optional(row.drop), row.verdict)
+            for row in tables.supports or ()
+        ],
+    )
+    decimals = 2 if unit == "px" else 3
+    yield (
+        ("object", "type", f"drift ({unit})>", "turn (deg)>", "how"),
+        [
+            (row.object, row.type, f"{row.drift:.{decimals}f}", f"{row.turn:z.1f}", row.motion)
+            for row in tables.settling or ()
+        ],
+    )
+    if points := tables.points:
+        total = ("total", str(sum(row.objects for row in points)), _optional(report.total_points))
+        yield (
+            ("type", "objects>", "points>"),
+            [*((row.type, str(row.objects), in_full(row.points)) for row in points), total],
+        )
+    yield (
+        ("star>", "threshold>", "expected>"),
+        [(str(row.star), _optional(row.threshold), _optional(row.expected)) for row in tables.stars or ()],
+    )
+    yield (
+        ("object", "type", "x>", "y>", "angle>", f"shape ({unit})", "mass>"),
+        [
+            (
+                row.id,
+                row.type,
+                *map(_optional, (row.x, row.y, row.angle)),
+                _shape(row.shape),
+                "sensor" if row.sensor else "static" if row.mass is None else shown(row.mass),
+            )
+            for row in tables.bodies or ()
+        ],
+    )
+
+
+def _optional(value: float | None) -> str:
+    return _NOTHING if value is None else in_full(round(value, 4))
+
+
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Box(w, h):
+            return f"box {_optional(w)} x {_optional(h)}"
+        case Circle(r):
+            return f"circle r {_optional(r)}"
+        case Polygon(vertices):
+            return f"polygon of {len(vertices)}"
+
+
+def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Text]:
+    """Columns are as wide as their cells: Rich's own table would fold or cut names to fit a pipe's 80 columns."""
+    cells = [[inert(cell) for cell in row] for row in ([name.removesuffix(_NUMERIC) for name in headings], *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for rank, row in enumerate(cells):
+        line = ""
+        for heading, cell, width in zip(headings, row, widths, strict=True):
+            padding = " " * (width - cell_len(cell))
+            line += f"  {padding}{cell}" if heading.endswith(_NUMERIC) else f"  {cell}{padding}"
+        yield Text(line.rstrip(), "" if rank else "dim")

@@ -1,0 +1,103 @@
+"""Something moves although nothing was fired.
+
+## What it measures
+The level is simulated for `limits.seconds`. An object's drift is how far its furthest-moved corner, or a circle's
+centre, ends from where it began; the Science Birds presets measure centres, as that game does. It fires once a
+level, above `limits.drift`, and lists the worst object first. Where the simulation and statics disagree, the
+level is simulated again more finely before anything is reported.
+
+## Why it matters
+The fort that the player meets is not the one that was designed, and may be no fort at all.
+
+## Example
+No gap here is over the limit, but they add up.
+```yaml
+objects:
+  - {id: lower, type: wood, x: 400, y: 570, w: 40, h: 40}
+  - {id: upper, type: wood, x: 400, y: 520, w: 40, h: 40}
+```
+
+## Cure
+Drift is an effect. Fix any `overlap`, `floating` or `unsupported` first; `scalesling settle` shows how each object
+moved. For something that is meant to move, add `allow: [drift]` to it.
+```yaml
+objects:
+  - {id: lower, type: wood, x: 400, y: 580, w: 40, h: 40}
+  - {id: upper, type: wood, x: 400, y: 540, w: 40, h: 40}
+```
+
+## Limits
+An engine with a contact skin keeps resting objects a little apart, so a stack typed flush rises. Where that is
+all that happens, the finding is a warning. Nothing bounces, breaks or explodes in the simulation.
+"""
+
+from collections.abc import Iterator
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.numbers import in_full, rounded
+from scalesling_tools.physics.results import Motion
+from scalesling_tools.rules import wording
+from scalesling_tools.rules.rule import Fault, Rule
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    level, scene, settling = inspection.level, inspection.scene, inspection.settling
+    tracks = settling.run.tracks
+    drifted = [
+        index
+        for index in sorted(tracks, key=lambda index: -rounded(tracks[index].drift))
+        if tracks[index].drift > scene.limits.drift and not inspection.waived(RULE.name, [scene.item(index)])
+    ]
+    if not drifted:
+        return
+    drifted = [index for index in drifted if settling.motions[index] is not Motion.LIFTED] or drifted
+    worst = drifted[0]
+    motion = settling.motions[worst]
+    verb = f"was {motion}" if motion in (Motion.PUSHED, Motion.LIFTED) else motion
+    distance = wording.length(level, tracks[worst].drift, unlike=scene.limits.drift)
+    message = f"{scene.item(worst).label} {verb}: it moved {distance} in {in_full(scene.limits.seconds)} s"
+    message += f" {wording.limit(level, scene.limits.drift)}"
+    if len(drifted) > 1:
+        message += f"; {wording.listed(scene.item(index).label for index in drifted[1:])} moved too"
+    if motion is Motion.LIFTED:
+        gap = wording.length(level, scene.physics.resting_gap)
+        message += f". The structure stands: the engine keeps resting objects {gap} apart, so a flush stack rises"
+    yield Fault(
+        scene.item(worst).origin.span,
+        message,
+        _cure(inspection, drifted),
+        objects=tuple(scene.item(index).name for index in drifted),
+        data={"drift": rounded(tracks[worst].drift)},
+        harmless=motion is Motion.LIFTED,
+    )
+
+
+def _cure(inspection: Inspection, drifted: list[int]) -> str:
+    level, scene, support = inspection.level, inspection.scene, inspection.support_if_known
+    worst = drifted[0]
+
+    def place(index: int) -> str:
+        return wording.located(level, scene.item(index))
+
+    if inspection.settling.motions[worst] is Motion.LIFTED:
+        return f"leave {wording.length(level, scene.physics.resting_gap)} between the layers"
+    if support is None:
+        return "`scalesling settle` shows how each object moved"
+    causes = [f"{place(found.part)} hangs in the air" for found in support.floating]
+    causes += [f"{place(found.part)} has too little under it" for found in support.unsupported]
+    if not support.disturbed.isdisjoint(drifted):
+        movers = sorted({overlap.mover for overlap in inspection.deep_overlaps})
+        causes += [f"{place(index)} starts inside something" for index in movers]
+    if causes:
+        return f"fix the cause: {wording.listed(causes)}"
+    if (drop := support.drops.get(worst, 0)) > scene.limits.drift / 2:
+        return f"close the gaps under it, which add up to {wording.length(level, drop)}"
+    if support.rocking:
+        return f"even out the supports of {wording.listed(map(place, sorted(support.rocking)))}: it shifts as it lands"
+    if any(support.drops.values()):
+        return "close the gaps in the structure: it does not survive its own landing"
+    return "it is balanced with nothing to spare, or held only by a tight fit: give it a wider base"
+
+
+RULE: Rule = Rule("drift", Severity.ERROR, __doc__, check)

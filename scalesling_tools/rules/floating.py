@@ -1,0 +1,62 @@
+"""A loose object hangs in the air.
+
+## What it measures
+How far the object would drop straight down before it met a solid. It fires when that gap is over
+`limits.drift` and no neighbours grip the object. A smaller gap is ordinary settling.
+
+## Why it matters
+The object drops as the level opens. It may break, kill a troll or knock the fort over, and score for the player.
+
+## Example
+```yaml
+objects:
+  - {id: crate, type: wood, x: 400, y: 540, w: 40, h: 40}
+```
+
+## Cure
+Lower it by the gap, put back what it stood on, or make it `static` if it is meant to hang.
+```yaml
+objects:
+  - {id: crate, type: wood, x: 400, y: 580, w: 40, h: 40}
+```
+
+## Limits
+What stands on a floating object is not reported too. Water holds nothing up. `gap` is null where nothing at
+all lies below.
+"""
+
+from collections.abc import Iterator
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.model.finding import Severity, SharedCause
+from scalesling_tools.model.numbers import rounded, shown
+from scalesling_tools.rules import wording
+from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.statics.results import Floating
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    level, scene = inspection.level, inspection.scene
+    # Objects at one height over one thing are a row typed with one wrong number, or one missing floor.
+    rows: dict[tuple[str, int] | None, list[Floating]] = {}
+    for found in sorted(inspection.support.floating, key=lambda found: scene.item(found.part).index):
+        if not inspection.waived(RULE.name, [scene.item(found.part)]):
+            rows.setdefault(found.below and (shown(found.below.gap), found.below.part), []).append(found)
+
+    for row in rows.values():
+        items = [scene.item(found.part) for found in row]
+        if below := row[0].below:
+            gap = wording.length(level, below.gap, unlike=scene.limits.drift)
+            where = f"{gap} above {scene.parts[below.part].label} {wording.limit(level, scene.limits.drift)}"
+            cure, row_cure = (f"lower {them} by {gap}, or put a support under {them}" for them in ("it", "them"))
+        else:
+            where = "with nothing below, not even the ground"
+            cure, row_cure = "put a support under it", "put supports under them"
+        names = wording.listed(wording.located(level, item) for item in items)
+        shared_cause = SharedCause(f"{len(row)} objects hang {where}: {names}", row_cure) if len(row) > 1 else None
+        for item, found in zip(items, row, strict=True):
+            data = {"gap": rounded(found.below.gap) if found.below else None}
+            yield Fault(item.origin.span, f"{item.label} hangs {where}", cure, (item.name,), data, shared_cause)
+
+
+RULE: Rule = Rule("floating", Severity.ERROR, __doc__, check)

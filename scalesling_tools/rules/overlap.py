@@ -1,0 +1,134 @@
+"""Two solids start inside each other.
+
+## What it measures
+The shortest move that parts two solids, by their true outlines: rotated boxes, circles and concave polygons
+too. The ground counts as a solid named `ground`. It fires above `limits.overlap`.
+
+## Why it matters
+The engine pushes the pair apart in the first frames. The player sees the fort twitch, and what stands on the
+pair may come down before the first shot.
+
+## Example
+Two 42 px planks, 32 px apart, overlap by 10.
+```yaml
+objects:
+  - {id: left, type: wood, x: 400, y: 592, w: 42, h: 16}
+  - {id: right, type: wood, x: 432, y: 592, w: 42, h: 16}
+```
+
+## Cure
+Move one object, or both, by the depth. `x` and `y` are the centre, so a block on the ground stands half its
+height above it.
+```yaml
+objects:
+  - {id: left, type: wood, x: 395, y: 592, w: 42, h: 16}
+  - {id: right, type: wood, x: 437, y: 592, w: 42, h: 16}
+```
+
+## Limits
+Two statics may overlap, and a sensor such as water overlaps nothing. Text output gives a cluster of overlaps
+one message; JSON has one finding a pair.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.geometry.broad_phase import connected_groups
+from scalesling_tools.geometry.overlaps import Overlap
+from scalesling_tools.model.finding import Severity, SharedCause
+from scalesling_tools.model.numbers import rounded
+from scalesling_tools.rules import wording
+from scalesling_tools.rules.rule import Fault, Rule
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    return _faults(inspection, inspection.faulty_overlaps)
+
+
+def check_under_supports(inspection: Inspection) -> Iterator[Fault]:
+    """Only the overlaps that keep a structure's supports from being judged."""
+    unjudged = inspection.support.unjudged
+    return _faults(inspection, [overlap for overlap in inspection.faulty_overlaps if overlap.mover in unjudged])
+
+
+def pair_names(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
+    """In the file's order, with the ground last."""
+    mover, other = inspection.scene.item(overlap.mover), inspection.scene.parts[overlap.other]
+    return (other.name, mover.name) if other.item and other.item.index < mover.index else (mover.name, other.name)
+
+
+def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fault]:
+    for cluster in _clusters(inspection, overlaps):
+        shared_cause = _shared_cause(inspection, cluster) if len(cluster) > 1 else None
+        for overlap in cluster:
+            yield Fault(
+                inspection.scene.item(overlap.mover).origin.span,
+                *_message_and_cure(inspection, overlap),
+                objects=pair_names(inspection, overlap),
+                data={"depth": rounded(overlap.depth)},
+                shared_cause=shared_cause,
+            )
+
+
+def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
+    level, scene = inspection.level, inspection.scene
+    mover, other = scene.item(overlap.mover), scene.parts[overlap.other]
+    depth = wording.length(level, overlap.depth, unlike=scene.limits.overlap)
+    limit = wording.limit(level, scene.limits.overlap)
+    dx, dy = overlap.way_out
+    if other.item is None:
+        return (
+            f"{mover.label} is sunk {depth} into the ground {limit}",
+            f"move it {wording.shift(level, (dx, dy))}",
+        )
+    message = f"{mover.label} overlaps {wording.located(level, other.item)} by {depth} {limit}"
+    if other.item.shape == mover.shape and other.solid.pose == scene.parts[overlap.mover].solid.pose:
+        return message, "they have the same shape and place, so one was probably pasted twice: delete it"
+    if other.loose and dy > abs(dx):
+        return message, f"move {other.label} {wording.shift(level, (-dx, -dy))}"
+    cure = f"move {mover.label} {wording.shift(level, (dx, dy))}"
+    return message, cure + (
+        f", or each {wording.length(level, overlap.depth / 2)} away from the other"
+        if other.loose and abs(dx) > abs(dy)
+        else ""
+    )
+
+
+def _clusters(inspection: Inspection, overlaps: Sequence[Overlap]) -> list[list[Overlap]]:
+    """Overlaps that share an object are likely to share a cause. Each cluster is in the file's order."""
+    links = [(overlap.mover, overlap.other) for overlap in overlaps]
+    groups = connected_groups({index for link in links for index in link}, links)
+    group_of = {index: rank for rank, group in enumerate(groups) for index in group}
+    clusters: list[list[Overlap]] = [[] for _ in groups]
+    for overlap in sorted(overlaps, key=lambda overlap: inspection.scene.item(overlap.mover).index):
+        clusters[group_of[overlap.mover]].append(overlap)
+    return clusters
+
+
+def _shared_cause(inspection: Inspection, cluster: list[Overlap]) -> SharedCause:
+    level, scene = inspection.level, inspection.scene
+    depths = wording.length_range(level, [overlap.depth for overlap in cluster])
+    limit = wording.limit(level, scene.limits.overlap)
+    counts = Counter(index for overlap in cluster for index in (overlap.mover, overlap.other))
+    ((hub, hub_count),) = counts.most_common(1)
+
+    def names(indices: Sequence[int]) -> str:
+        items = [scene.parts[index].item for index in indices]
+        return wording.listed(wording.located(level, item) if item else "the ground" for item in items)
+
+    if hub_count < len(cluster):
+        message = f"{len(cluster)} pairs among {names(list(counts))} overlap by {depths} {limit}"
+        return SharedCause(message, "space them by their full sizes; `scalesling overlaps` lists every pair")
+    others = [index for index in counts if index != hub]
+    if scene.parts[hub].loose:
+        message = f"{names([hub])} overlaps {names(others)} by {depths} {limit}"
+        return SharedCause(message, f"check the position and size of {scene.parts[hub].label}")
+    moves = {wording.shift(level, overlap.way_out) for overlap in cluster}
+    cure = f"move them {moves.pop()}" if len(moves) == 1 else "move each out; `scalesling overlaps` says how far"
+    return SharedCause(f"{len(others)} objects are sunk {depths} into {names([hub])} {limit}: {names(others)}", cure)
+
+
+RULE = Rule("overlap", Severity.ERROR, __doc__, check)
+UNDER_SUPPORTS = replace(RULE, check=check_under_supports)

@@ -1,0 +1,52 @@
+"""Every rule, and the families that the commands run."""
+
+from enum import StrEnum
+
+from scalesling_tools.rules import (
+    drift,
+    floating,
+    invalid_level,
+    nonstandard_file,
+    not_at_rest,
+    not_checked,
+    overlap,
+    stars_stale,
+    stars_unreachable,
+    unsupported,
+)
+from scalesling_tools.rules.rule import Rule
+
+RULES = {
+    rule.name: rule
+    for rule in (
+        invalid_level.RULE,
+        not_checked.RULE,
+        nonstandard_file.RULE,
+        overlap.RULE,
+        floating.RULE,
+        unsupported.RULE,
+        drift.RULE,
+        not_at_rest.RULE,
+        stars_unreachable.RULE,
+        stars_stale.RULE,
+    )
+}
+
+
+class Family(StrEnum):
+    ALL = "check"
+    OVERLAPS = "overlaps"
+    SUPPORTS = "supports"
+    SETTLE = "settle"
+    STARS = "stars"
+    BODIES = "bodies"
+
+
+FAMILIES: dict[Family, tuple[Rule, ...]] = {
+    Family.ALL: tuple(RULES.values()),
+    Family.OVERLAPS: (nonstandard_file.RULE, overlap.RULE),
+    Family.SUPPORTS: (nonstandard_file.RULE, overlap.UNDER_SUPPORTS, floating.RULE, unsupported.RULE),
+    Family.SETTLE: (nonstandard_file.RULE, drift.RULE, not_at_rest.RULE),
+    Family.STARS: (nonstandard_file.RULE, stars_unreachable.RULE, stars_stale.RULE),
+    Family.BODIES: (nonstandard_file.RULE,),
+}

@@ -1,0 +1,45 @@
+"""Phrases that the rules share."""
+
+from collections.abc import Iterable, Sequence
+
+from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.numbers import in_full, shown
+from scalesling_tools.model.shapes import Vec
+
+_MOST_LISTED = 4
+
+
+def length(level: Level, value: float, unlike: float | None = None) -> str:
+    return f"{shown(value, unlike)} {level.settings.unit}"
+
+
+def limit(level: Level, value: float) -> str:
+    return f"(limit {in_full(value)} {level.settings.unit})"
+
+
+def length_range(level: Level, values: Sequence[float]) -> str:
+    least, most = shown(min(values)), shown(max(values))
+    return f"{least if least == most else f'{least} to {most}'} {level.settings.unit}"
+
+
+def shift(level: Level, move: Vec) -> str:
+    """A move in the words of the screen, which hold in any file's axes: "3 px left and 1 px up"."""
+    noise = max(map(abs, move)) / 1000
+    steps = [
+        f"{length(level, abs(amount))} {words[amount > 0]}"
+        for amount, words in zip(move, (("left", "right"), ("up", "down")), strict=True)
+        if abs(amount) > noise
+    ]
+    return " and ".join(steps)
+
+
+def listed(words: Iterable[str]) -> str:
+    """As in "a, b and c"; a long list ends "and 5 more"."""
+    items = list(words)
+    if len(items) > _MOST_LISTED:
+        items[_MOST_LISTED - 1 :] = [f"{len(items) - _MOST_LISTED + 1} more"]
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def located(level: Level, item: LevelObject) -> str:
+    return f"{item.label} (line {level.source.position(item.origin.span.start)[0]})"
