@@ -1,0 +1,1 @@
+"""Measurements for docs/measurements.md. Run each as `./run python -m benchmarks.NAME`."""

@@ -23,12 +23,12 @@ objects:
   - {id: floor4-top, type: wood, x: 780, y: 299, w: 148, h: 14}
   - {id: spire, type: ice, x: 780, y: 262, vertices: [[-40, 30], [40, 30], [0, -30]]}
   # Lanterns
-  - {id: west-step, type: stone, x: 544, y: 580, w: 60, h: 40}
+  - {id: west-step, type: stone, x: 544, y: 590, w: 60, h: 20}
   - {id: west-lantern-1, type: wood, x: 580, y: 580, w: 12, h: 40}
   - {id: west-lantern-2, type: wood, x: 580, y: 554, w: 44, h: 12}
   - {id: west-lantern-3, type: ice, x: 580, y: 533, w: 30, h: 30}
   - {id: west-lantern-4, type: wood, x: 580, y: 512, w: 44, h: 12}
-  - {id: east-step, type: stone, x: 1016, y: 580, w: 60, h: 40}
+  - {id: east-step, type: stone, x: 1016, y: 590, w: 60, h: 20}
   - {id: east-lantern-1, type: wood, x: 980, y: 580, w: 12, h: 40}
   - {id: east-lantern-2, type: wood, x: 980, y: 554, w: 44, h: 12}
   - {id: east-lantern-3, type: ice, x: 980, y: 533, w: 30, h: 30}

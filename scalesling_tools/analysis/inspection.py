@@ -60,7 +60,7 @@ class Inspection:
     def _support(self) -> Support | UndecidedError:
         try:
             self._refuse_joints()
-            faulty = [(overlap.mover, overlap.other) for overlap in self.faulty_overlaps]
+            faulty = {(overlap.mover, overlap.other): overlap.depth for overlap in self.faulty_overlaps}
             waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
             return judge_support(self.scene, faulty, held=waived)
         except UndecidedError as failure:

@@ -34,6 +34,9 @@ def _syntax_error(failure: yaml.MarkedYAMLError, text: str) -> ReadError:
     unclosed = any(part in (failure.context or "") for part in ("flow m", "flow s", "quoted", "simple key"))
     if text[index : index + 1] == "\t":
         cause = "not valid YAML: indent with spaces, not tabs"
+    elif "\xa0" in text[: index + 1].rpartition("\n")[2] or ":\xa0" in text[:index]:
+        cause = "not valid YAML: this is a non-breaking space; type an ordinary one"
+        index = text.rindex("\xa0", 0, index + 1)
     elif unclosed and noticed and opened and noticed.line != opened.line:
         # An unclosed bracket or quote is noticed lines later; the line to edit is where it opens.
         cause += f" by line {noticed.line + 1}, {failure.context} that starts here"

@@ -24,20 +24,21 @@ def measure_bodies(level: Level) -> list[BodyRow]:
         body = world.add(Part(item, solid_of(item), item.friction)) if item.sensor else built[item.index]
         static = body.body_type == pymunk.Body.STATIC
         sensor = any(shape.sensor for shape in body.shapes)
-        shape = _shape_of(body, item, world.skin)
+        shape = _shape_of(body, item, world)
         measured.append(
             BodyRow(item.name, item.type, *pose_of(body), shape, static, sensor, None if static else body.mass)
         )
     return measured
 
 
-def _shape_of(body: pymunk.Body, item: LevelObject, skin: float) -> Shape:
+def _shape_of(body: pymunk.Body, item: LevelObject, world: World) -> Shape:
+    skin, (dx, dy) = world.skin, world.shifts[body]
     outlines, rounding = [], 0.0
     for shape in body.shapes:
         if isinstance(shape, pymunk.Circle):
             return Circle(shape.radius - skin)
         if isinstance(shape, pymunk.Poly):
-            outlines.append([(x, y) for x, y in shape.get_vertices()])
+            outlines.append([(x - dx, y - dy) for x, y in shape.get_vertices()])
             rounding = shape.radius - skin
     if isinstance(item.shape, Polygon):
         # The space holds convex pieces; the file supplies only the order in which to visit their outline.

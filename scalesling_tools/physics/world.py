@@ -10,7 +10,7 @@ from scalesling_tools.geometry.scene import Part, Scene
 from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
 from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.settings import FrictionMix
-from scalesling_tools.model.shapes import Box
+from scalesling_tools.model.shapes import Box, Vec
 
 # In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
 # and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.
@@ -41,6 +41,7 @@ class World:
         self.space.gravity = 0, scene.physics.gravity * self._habit[0]
         self.space.damping = math.exp(-self._habit[1])
 
+        self.shifts: dict[pymunk.Body, Vec] = {}
         self.bodies = [self.add(part) for part in scene.parts]
 
     def add(self, part: Part) -> pymunk.Body:
@@ -69,8 +70,8 @@ class World:
         figure, item = part.solid.figure, part.item
         touch = self._scene.tolerances.touch
         # No two bodies get the same direction.
-        turn = len(self.space.bodies) + 1
-        dx, dy = _HAIR * touch * math.cos(turn), _HAIR * touch * math.sin(turn)
+        turn = len(self.shifts) + 1
+        dx, dy = self.shifts[body] = _HAIR * touch * math.cos(turn), _HAIR * touch * math.sin(turn)
         if figure.radius:
             return [pymunk.Circle(body, figure.radius + self.skin, (dx, dy))]
         bevel = 0.0

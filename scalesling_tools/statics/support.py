@@ -5,7 +5,7 @@ from itertools import islice
 
 from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Solid
+from scalesling_tools.geometry.solids import Bounds, Solid
 from scalesling_tools.statics.causes import falling_parts, first_to_rock
 from scalesling_tools.statics.equilibrium import closed_contacts, holds, imbalance
 from scalesling_tools.statics.landing import first_below, gaps_below, landing_drops
@@ -16,9 +16,12 @@ from scalesling_tools.statics.structure import Structure
 MAX_CAUSES = 12
 
 
-def judge_support(scene: Scene, overlaps: Collection[Pair] = (), held: Collection[int] = ()) -> Support:
-    """No fault is looked for in a structure with one of the `overlaps`. A `held` part is taken to stay put."""
-    overlapping = {index for pair in overlaps for index in pair}
+def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection[int]) -> Support:
+    """No fault is looked for in a structure with one of the `overlaps`, which are depths by pair.
+
+    A `held` part is taken to stay where it is.
+    """
+    overlapping = {index: depth for pair, depth in sorted(overlaps.items(), key=lambda item: item[1]) for index in pair}
     meaningless = {frozenset(pair) for pair in overlaps}
     gaps = gaps_below(scene, [index for index in scene.loose if index not in held], scene.limits.drift)
     hanging = {index for index, belows in gaps.items() if not belows}
@@ -35,7 +38,7 @@ def judge_support(scene: Scene, overlaps: Collection[Pair] = (), held: Collectio
     unjudged: set[int] = set()
     rocking: set[int] = set()
     rests_on: dict[int, tuple[int, ...]] = {}
-    for whole in _structures(scene, landed):
+    for whole in _structures(scene, landed, overlapping):
         structure = whole.with_loose(whole.loose.difference(held))
         if structure.loose != whole.loose:
             disturbed |= whole.loose
@@ -69,10 +72,13 @@ def judge_support(scene: Scene, overlaps: Collection[Pair] = (), held: Collectio
     )
 
 
-def _structures(scene: Scene, landed: Mapping[int, Solid]) -> Iterator[Structure]:
-    """Loose parts belong together if, as typed or as landed, they are near enough to meet while settling."""
+def _structures(scene: Scene, landed: Mapping[int, Solid], depths: Mapping[int, float]) -> Iterator[Structure]:
+    """Loose parts belong together if they are near enough to meet: as typed, as landed, or out of their overlaps."""
     margin = scene.limits.drift + scene.physics.resting_gap + scene.tolerances.touch
     swept = [part.solid.bounds._replace(bottom=landed[index].bounds.bottom) for index, part in enumerate(scene.parts)]
+    for index, depth in depths.items():
+        if scene.parts[index].loose:
+            swept[index] = Bounds.around([swept[index][:2], swept[index][2:]], depth)
     links = list(near_pairs(swept, margin))
     neighbours: dict[int, list[int]] = {index: [index] for index in landed}
     for first, second in links:

@@ -1,0 +1,62 @@
+import io
+import json
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from scalesling_tools.cli.main import main
+from tests.scenes import ROOT
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.register_profile("long", max_examples=3000, deadline=None)
+settings.load_profile("quick")
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def levels(self):
+        return json.loads(self.out)["levels"]
+
+
+@pytest.fixture
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("the outside levels in ../shared are absent")
+    return folder
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    """An empty current folder, and a function that writes a file in it."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run the command in this process."""
+    for name in ("FORCE_COLOR", "TTY_COMPATIBLE", "GITHUB_STEP_SUMMARY", "SCALESLING_TRACEBACK"):
+        monkeypatch.delenv(name, raising=False)
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["scalesling", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,40 @@
+import ast
+import subprocess
+import sys
+
+from tests.scenes import ROOT
+
+PACKAGE = ROOT / "scalesling_tools"
+# A layer may import those on earlier rows, and not its neighbours on the same row.
+LAYERS = [
+    ["model"],
+    ["geometry"],
+    ["formats", "physics", "statics"],
+    ["analysis"],
+    ["rules"],
+    ["reporting"],
+    ["api", "cli"],
+]
+RANK = {layer: rank for rank, row in enumerate(LAYERS) for layer in row}
+ONLY_IMPORTER = {"pymunk": "physics", "highspy": "statics", "typer": "cli", "yaml": "formats"}
+
+
+def imports():
+    for path in PACKAGE.rglob("*.py"):
+        layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import | ast.ImportFrom) and not layer.startswith("__"):
+                names = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
+                yield from ((path, layer, name.split(".")) for name in names)
+
+
+def test_imports_run_one_way():
+    for path, layer, module in imports():
+        if module[0] == "scalesling_tools":
+            assert module[1] == layer or RANK[module[1]] < RANK[layer], path
+        assert ONLY_IMPORTER.get(module[0], layer) == layer, path
+
+
+def test_the_solvers_are_loaded_only_when_needed():
+    code = "import sys, scalesling_tools.cli.main; print({'pymunk', 'highspy', 'numpy'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
