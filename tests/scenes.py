@@ -3,8 +3,12 @@
 import math
 from pathlib import Path
 
-from scalesling_tools import check_level, parse_level
+from scalesling_tools import LevelError, check_level, parse_level
 from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.fixes.planning import Scope
+from scalesling_tools.fixes.repair import repair
+from scalesling_tools.formats.decoding import decode
+from scalesling_tools.formats.loading import Loader
 from scalesling_tools.rules.registry import Family
 from scalesling_tools.rules.runner import run_rules
 
@@ -93,3 +97,11 @@ def rules(report):
 
 def named(findings):
     return [(finding.rule, *finding.objects) for finding in findings]
+
+
+def fixed(content, name="a.yaml", loader=None):
+    """A file's text, or its bytes, after `fix`."""
+    loader = loader or Loader()
+    source = decode(content if isinstance(content, bytes) else content.encode(), name, LevelError)
+    after = repair(loader.read(source), loader.read, Scope(), Family.ALL).after
+    return after.content if isinstance(content, bytes) else after.text

@@ -12,6 +12,7 @@ LAYERS = [
     ["formats", "physics", "statics"],
     ["analysis"],
     ["rules"],
+    ["fixes"],
     ["reporting"],
     ["api", "cli"],
 ]

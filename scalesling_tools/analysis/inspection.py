@@ -60,7 +60,7 @@ class Inspection:
     def _support(self) -> Support | UndecidedError:
         try:
             self._refuse_joints()
-            faulty = {(overlap.mover, overlap.other): overlap.depth for overlap in self.faulty_overlaps}
+            faulty = {overlap.pair: overlap.depth for overlap in self.faulty_overlaps}
             waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
             return judge_support(self.scene, faulty, held=waived)
         except UndecidedError as failure:
@@ -87,7 +87,7 @@ class Inspection:
         """The deepest of these overlaps for each loose part in them."""
         depths: dict[int, float] = {}
         for overlap in overlaps:
-            for index in (overlap.mover, overlap.other):
+            for index in overlap.pair:
                 if self.scene.parts[index].loose:
                     depths[index] = max(depths.get(index, 0), overlap.depth)
         return depths

@@ -19,6 +19,12 @@ class Settling:
     run: Run
     motions: Mapping[int, Motion]
 
+    @property
+    def collapsed(self) -> bool:
+        """Whether several things tumbled, so that where they ended is a matter of chance."""
+        tumbling = (Motion.TOPPLED, Motion.ROLLED, Motion.LEFT)
+        return sum(motion in tumbling for motion in self.motions.values()) > 1
+
 
 def settle(scene: Scene, support: Support | None, overlaps: Mapping[int, float]) -> Settling:
     """`support` is None where statics gave up. `overlaps` gives each overlapping part its deepest overlap."""

@@ -3,11 +3,13 @@
 import glob
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from scalesling_tools.cli import git
 from scalesling_tools.cli.exits import RunError
+from scalesling_tools.cli.options import Selection
 from scalesling_tools.formats.config import CONFIG_NAME, Config, load_config, nearest_config_path
 from scalesling_tools.formats.decoding import MAX_FILE_BYTES, decode
 from scalesling_tools.formats.loading import LEVEL_SUFFIXES, Loader
@@ -16,6 +18,7 @@ from scalesling_tools.model.level import Level
 
 STDIN = "-"
 DEFAULT_FOLDER = "levels"
+_OUR_FILES = (CONFIG_NAME, "scalesling-baseline.json")
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
 
 
@@ -56,48 +59,93 @@ class Configs:
         return path.name == CONFIG_NAME or bool(self._chosen and _same_file(path, self._chosen))
 
 
-def find_targets(paths: Sequence[str], configs: Configs, preset: str | None, limits: dict[str, float]) -> list[Target]:
+def find_targets(
+    selection: Selection, limits: dict[str, float] | None = None, leave_out: Sequence[Path | None] = ()
+) -> list[Target]:
     """Sorted by path, each file once, so that the order of the arguments changes nothing."""
-    files = [file for path in paths if path != STDIN for file in _files_at(Path(path), configs)]
+    paths, configs = selection.paths or [], Configs(selection.config)
+    files = [file for path in paths if path != STDIN for file in _files_at(Path(path))]
     if not paths:
-        files = default_files(configs)
+        files = _default_files(configs)
+    elif selection.only_levels:
+        files = _levels_among(files, configs)
+    if clash := next(
+        (path for path in leave_out if path and any(_same_file(path, Path(named)) for named in paths)), None
+    ):
+        raise RunError(f"{clash} is named both as a level and as the file to write")
+    ours = {os.path.realpath(path) for path in (selection.config, selection.baseline, *leave_out) if path}
     by_identity = {os.path.realpath(file): file for file in sorted(files, key=Path.as_posix, reverse=True)}
-    targets = [
-        Target(file.as_posix(), Loader(configs.for_folder(file.parent), preset, limits))
-        for file in sorted(by_identity.values(), key=Path.as_posix)
-    ]
+    files = [file for real, file in by_identity.items() if real not in ours and file.name not in _OUR_FILES]
+
+    def target(name: str, folder: Path, content: bytes | None = None) -> Target:
+        return Target(name, Loader(configs.for_folder(folder), selection.preset, limits or {}), content)
+
+    targets = [target(file.as_posix(), file.parent) for file in sorted(files, key=Path.as_posix)]
+    if not (targets or STDIN in paths or selection.only_levels):
+        raise RunError(
+            f"no level found in {', '.join(paths) or DEFAULT_FOLDER}: a level ends in {', '.join(LEVEL_SUFFIXES)}"
+        )
+    if selection.changed_since is not None and targets:
+        changes = git.changes_since(selection.changed_since, Path(targets[0].path).parent)
+        targets = [found for found in targets if _is_affected(found, changes)]
     if STDIN in paths:
-        content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        targets.insert(0, Target("<stdin>", Loader(configs.for_folder(Path()), preset, limits), content))
-    if not targets:
-        raise RunError(f"no level found in {', '.join(paths)}: a level ends in {', '.join(LEVEL_SUFFIXES)}")
+        targets.insert(0, target("<stdin>", Path(), sys.stdin.buffer.read(MAX_FILE_BYTES + 1)))
     return targets
 
 
-def default_files(configs: Configs) -> list[Path]:
-    """The levels that the config's globs name, or else those in the default folder."""
+def _default_files(configs: Configs) -> list[Path]:
     config = configs.for_folder(Path())
-    if config.level_globs is not None:
-        matches = [
-            _shortened(config.folder / match)
-            for pattern in config.level_globs
-            for match in glob.glob(pattern, root_dir=config.folder, recursive=True)  # noqa: PTH207
-        ]
-        files = [file for match in matches for file in _files_at(match, configs)]
-        if not files:
-            raise RunError(f"no level found: `levels` in {config.source.path} matches no file")
+    if files := _levels_of(config):
         return files
-    for folder in (Path(DEFAULT_FOLDER), _shortened(config.folder / DEFAULT_FOLDER)):
-        if folder.is_dir() and (files := list(_files_at(folder, configs))):
-            return files
+    if config.level_globs is not None:
+        raise RunError(f"no level found: `levels` in {config.source.path} matches no file")
     raise RunError(f"no level found: name a file or folder, fill {DEFAULT_FOLDER}/, or set `levels` in {CONFIG_NAME}")
 
 
-def _files_at(path: Path, configs: Configs) -> Iterator[Path]:
+def _levels_of(config: Config) -> list[Path]:
+    """The levels that a config's globs name, or else those in the default folder, here or beside the config."""
+    if config.level_globs is None:
+        folders = {Path(DEFAULT_FOLDER), _shortened(config.folder / DEFAULT_FOLDER)}
+        return [file for folder in sorted(folders) if folder.is_dir() for file in _files_at(folder)]
+    matches = [
+        _shortened(config.folder / match)
+        for pattern in config.level_globs
+        for match in glob.glob(pattern, root_dir=config.folder, recursive=True)  # noqa: PTH207
+    ]
+    return [file for match in matches for file in _files_at(match)]
+
+
+def _levels_among(files: Sequence[Path], configs: Configs) -> list[Path]:
+    """A hook is handed every file of a commit. A config sets sizes and points, so it stands for its levels."""
+    outermost = configs.for_folder(Path())
+    levels = {
+        config: _levels_of(config) for config in (outermost, *(configs.for_folder(file.parent) for file in files))
+    }
+    known = {os.path.realpath(level): level for found in levels.values() for level in found}
+    chosen = [file for file in files if os.path.realpath(file) in known]
+    for file in filter(configs.is_config, files):
+        config = configs.for_folder(file.parent)
+        chosen += levels[config] + [level for level in known.values() if configs.for_folder(level.parent) is config]
+    return chosen
+
+
+def _is_affected(target: Target, changes: set[Path]) -> bool:
+    """Whether the level, its config, or a config that was removed from between the two, has changed."""
+    path, config = Path(target.path), target.loader.config
+    if {path.resolve(), path.parent.resolve() / path.name} & changes:
+        return True
+    for folder in path.parent.resolve().joinpath(path.name).parents:
+        if folder / CONFIG_NAME in changes:
+            return True
+        if (folder / CONFIG_NAME).exists():
+            break
+    return Path(config.source.path).resolve() in changes and bool(config.source.text)
+
+
+def _files_at(path: Path) -> Iterable[Path]:
     if not os.path.lexists(path):
         raise RunError(f"{path}: no such file or folder")
-    found = _walk(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir can raise)
-    return (file for file in found if not configs.is_config(file))
+    return _walk(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir can raise)
 
 
 def _walk(root: Path) -> Iterator[Path]:

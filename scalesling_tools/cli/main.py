@@ -6,10 +6,9 @@ import sys
 
 import typer
 
-from scalesling_tools.cli import checking, options, reference, terminal
+from scalesling_tools.cli import checking, fixing, options, reference, terminal
 from scalesling_tools.cli.exits import ExitCode, RunError
 from scalesling_tools.model.errors import ConfigError
-from scalesling_tools.rules.registry import Family
 
 app = typer.Typer(name="scalesling", no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -19,15 +18,16 @@ def _root(version: options.Version = False) -> None:
     """Check that every fort is standing when the player arrives."""
 
 
-for _family, _help in (
-    (Family.ALL, "Run every rule. Never writes."),
-    (Family.OVERLAPS, "Find solids that start inside each other."),
-    (Family.SUPPORTS, "Find objects that nothing can hold up."),
-    (Family.STARS, "Compare the star thresholds with the points on the board."),
-    (Family.BODIES, "List the bodies as measured in the physics space."),
+for _command in (
+    checking.check,
+    fixing.fix,
+    checking.overlaps,
+    checking.supports,
+    checking.settle,
+    checking.stars,
+    checking.bodies,
 ):
-    app.command(_family.value, help=_help)(checking.command_for(_family))
-app.command()(checking.settle)
+    app.command()(options.with_option_groups(_command))
 app.command()(reference.explain)
 app.command()(reference.schema)
 

@@ -1,8 +1,11 @@
 """The options that commands share."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +16,10 @@ from scalesling_tools.formats.spelling import suggestion
 class OutputFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
+    GITHUB = "github"
+    SARIF = "sarif"
+    JUNIT = "junit"
+    GITLAB = "gitlab"
 
 
 def installed_version() -> str:
@@ -33,35 +40,88 @@ def _known_preset(name: str | None) -> str | None:
     return name
 
 
-Paths = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="[PATHS]...",
-        show_default=False,
-        help="Files, folders, or - for standard input. Default: the config's levels, else levels/.",
-    ),
-]
-ConfigFile = Annotated[
-    Path | None,
-    typer.Option("--config", metavar="FILE", help="Use this config, not the nearest scalesling.yaml."),
-]
-Preset = Annotated[
-    str | None,
-    typer.Option(
-        "--preset",
-        metavar="NAME",
-        callback=_known_preset,
-        autocompletion=lambda: PRESETS,
-        help=f"The build that Science Birds XML is for: {', '.join(PRESETS)}.",
-    ),
-]
-Format = Annotated[OutputFormat, typer.Option("--format", help="How to write the results.")]
-Jobs = Annotated[
-    int | None,
-    typer.Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. Default: as many as pay."),
-]
-Strict = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 Version = Annotated[
-    bool,
-    typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit."),
+    bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
 ]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which levels to read, and how."""
+
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PATHS]...",
+            show_default=False,
+            help="Files, folders, or - for standard input. Default: the config's levels, else levels/.",
+        ),
+    ] = None
+    config: Annotated[
+        Path | None, typer.Option("--config", metavar="FILE", help="Use this config, not the nearest scalesling.yaml.")
+    ] = None
+    preset: Annotated[
+        str | None,
+        typer.Option(
+            "--preset",
+            metavar="NAME",
+            callback=_known_preset,
+            autocompletion=lambda: PRESETS,
+            help=f"The build that Science Birds XML is for: {', '.join(PRESETS)}.",
+        ),
+    ] = None
+    changed_since: Annotated[
+        str | None,
+        typer.Option(
+            "--changed-since", metavar="REF", help="Only levels that, or whose config, differ from a git ref."
+        ),
+    ] = None
+    only_levels: Annotated[
+        bool,
+        typer.Option(
+            "--only-levels", help="For hooks: skip PATHS that are not levels; a config stands for its levels."
+        ),
+    ] = False
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. Default: as many as pay.")
+    ] = None
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False
+    baseline: Annotated[
+        Path | None, typer.Option("--baseline", metavar="FILE", help="Report only findings that are new or worse.")
+    ] = None
+    version: Version = False
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where the findings go, and in what form."""
+
+    format: Annotated[OutputFormat, typer.Option("--format", help="How to write the results.")] = OutputFormat.TEXT
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the results here, not to standard output."),
+    ] = None
+    write_baseline: Annotated[
+        Path | None, typer.Option("--write-baseline", metavar="FILE", help="Record today's findings, and pass.")
+    ] = None
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass of options as one parameter. Typer sees the dataclass's fields in its place."""
+    parameters = inspect.signature(command).parameters
+    groups = {name: found.annotation for name, found in parameters.items() if found.annotation in (Selection, Output)}
+    flat = [found for name, found in parameters.items() if name not in groups]
+    flat += [found for group in groups.values() for found in inspect.signature(group).parameters.values()]
+
+    def flattened(**values: Any) -> None:
+        filled = {
+            name: group(**{item.name: values.pop(item.name) for item in fields(group)})
+            for name, group in groups.items()
+        }
+        command(**filled, **values)
+
+    flattened.__name__, flattened.__doc__ = command.__name__, command.__doc__
+    flattened.__annotations__ = {found.name: found.annotation for found in flat}
+    keywords = [found.replace(kind=inspect.Parameter.KEYWORD_ONLY) for found in flat]
+    flattened.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    return flattened

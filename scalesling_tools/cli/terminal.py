@@ -19,13 +19,13 @@ def console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
-def print_lines(lines: Iterable[Text]) -> None:
-    out = console()
+def print_lines(lines: Iterable[Text], stderr: bool = False) -> None:
+    out = console(stderr)
     for line in lines:
         if out.is_terminal:
             out.print(line)
         else:
-            print(line.plain)
+            print(line.plain, file=out.file)
 
 
 def print_markdown(text: str) -> None:
@@ -40,6 +40,10 @@ def print_markdown(text: str) -> None:
 
 def print_error(message: str) -> None:
     console(stderr=True).print(Text.assemble(("error", "bold red"), f": {inert(message)}"))
+
+
+def print_note(message: str) -> None:
+    console(stderr=True).print(Text.assemble(("note", "bold"), f": {inert(message)}"))
 
 
 def with_progress(results: Iterable[T], total: int, doing: str) -> Iterator[T]:

@@ -16,6 +16,8 @@ T = TypeVar("T")
 _LEVELS_PER_WORKER = 16
 _LARGEST_BATCH = 16
 
+WORKER_DIED = "the process that was checking this level died"
+
 
 def results_for(
     targets: Sequence[Target], job: Callable[[Target], T], if_killed: Callable[[Target], T], jobs: int | None

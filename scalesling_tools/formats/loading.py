@@ -12,7 +12,7 @@ from scalesling_tools.formats.nodes import Node, ReadError
 from scalesling_tools.formats.science_birds import read_science_birds
 from scalesling_tools.formats.yaml_parser import parse_yaml
 from scalesling_tools.model.errors import LevelError
-from scalesling_tools.model.level import Level
+from scalesling_tools.model.level import Level, Syntax
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.source import Source
 
@@ -43,19 +43,20 @@ class Loader:
         if suffix == ".xml" or (suffix not in LEVEL_SUFFIXES and source.text.lstrip().startswith("<")):
             preset = preset_settings(self.preset or self.config.preset or PRESETS[0])
             return read_science_birds(source, self.config.over(preset), quirks)
-        return read_native(_parse(source.text, suffix, quirks), source, self.config.over(Settings()), quirks)
+        root, syntax = _parse(source.text, suffix, quirks)
+        return replace(read_native(root, source, self.config.over(Settings()), quirks), syntax=syntax)
 
 
-def _parse(text: str, suffix: str, quirks: Quirks) -> Node:
+def _parse(text: str, suffix: str, quirks: Quirks) -> tuple[Node, Syntax]:
     if suffix == ".json":
-        return parse_json(text, quirks.found)
+        return parse_json(text, quirks.found), Syntax.JSON
     if suffix in LEVEL_SUFFIXES or not text.lstrip().startswith(("{", "/")):
-        return parse_yaml(text)
+        return parse_yaml(text), Syntax.YAML
     # With no suffix to go by, braces are JSON unless only YAML can read them.
     try:
-        return parse_json(text, quirks.found)
+        return parse_json(text, quirks.found), Syntax.JSON
     except ReadError as not_json:
         try:
-            return parse_yaml(text)
+            return parse_yaml(text), Syntax.YAML
         except ReadError:
             raise not_json from None

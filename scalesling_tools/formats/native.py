@@ -91,7 +91,7 @@ def _stars(root: Table, values: Mapping[str, Any]) -> Stars | None:
     entry = root.entries.get("stars")
     if not entry or not isinstance(entry.value, Items):
         return None
-    return Stars(values["stars"], replace(origin_of(entry.value), span=entry.span))
+    return Stars(values["stars"], entry.span, origin_of(entry.value))
 
 
 def _joints(root: Table) -> Span | None:
@@ -174,8 +174,8 @@ def _check_ids(objects: tuple[LevelObject, ...], source: Source) -> None:
     for item in objects:
         if item.id is None:
             continue
-        span = item.origin.values["id"]
-        if not item.origin.span.start <= span.start < item.origin.span.end:
+        span = item.origin.values["id"].span
+        if not item.origin.span.holds(span):
             span = item.origin.span
         place = _PLACE_NAME.fullmatch(item.id)
         if item.id == GROUND_NAME or (place and int(place[1]) != item.index):

@@ -15,6 +15,8 @@ class Scalar:
     span: Span
     text: str
     quoted: bool = False
+    home: Span | None = None
+    """For a YAML alias, the span of its anchor."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,18 +11,18 @@ from scalesling_tools.geometry.solids import figure_of
 from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.settings import DEFAULT_DENSITY, DEFAULT_FRICTION, ObjectType, Settings
 from scalesling_tools.model.shapes import Shape
-from scalesling_tools.model.source import Origin
+from scalesling_tools.model.source import Origin, Typed
 
 MAX_OBJECTS = 20_000
 
 
 def known_name(node: Node, what: str, known: Mapping[str, ObjectType], quirks: Quirks) -> str:
     """The `type` or `material` that a node names."""
-    typed = TEXT.read(node, what, quirks)
-    if name := quirks.spelling_of(Scalar(node.span, typed), known):
+    word = TEXT.read(node, what, quirks)
+    if name := quirks.spelling_of(Scalar(node.span, word), known):
         return name
     raise ReadError(
-        f"unknown {what} `{typed}`: define it under `{what}s` in scalesling.yaml; {suggestion(typed, known)}",
+        f"unknown {what} `{word}`: define it under `{what}s` in scalesling.yaml; {suggestion(word, known)}",
         node.span,
     )
 
@@ -65,6 +65,14 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
 
 
 def origin_of(node: Table | Items) -> Origin:
-    if isinstance(node, Items):
-        return Origin(node.span, {str(index): item.span for index, item in enumerate(node.items)})
-    return Origin(node.span, {key: entry.value.span for key, entry in node.entries.items()})
+    """A list's values go by their position."""
+    members = (
+        enumerate(node.items)
+        if isinstance(node, Items)
+        else ((key, entry.value) for key, entry in node.entries.items())
+    )
+    return Origin(node.span, {str(key): typed(value) for key, value in members if isinstance(value, Scalar)})
+
+
+def typed(node: Scalar) -> Typed:
+    return Typed(node.span, node.text, node.home or node.span)

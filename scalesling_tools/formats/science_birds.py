@@ -10,7 +10,7 @@ from scalesling_tools.formats.nodes import Node, ReadError, Scalar, Table
 from scalesling_tools.formats.objects import known_name, make_object, origin_of
 from scalesling_tools.formats.spelling import suggestion
 from scalesling_tools.formats.xml_tags import Tag, TagKind, xml_tags
-from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject
+from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Syntax
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
 from scalesling_tools.model.source import FILE_START, Source, Span
@@ -40,7 +40,9 @@ def read_science_birds(source: Source, settings: Settings, quirks: Quirks) -> Le
     ids = [item.id for item in objects if item.id]
     if len(set(ids)) < len(ids) or any(name == GROUND_NAME or name.startswith("objects[") for name in ids):
         objects = tuple(replace(item, id=None) for item in objects)
-    return Level(source, settings, None, _ground(root, quirks), objects, quirks=tuple(quirks.found))
+    return Level(
+        source, settings, None, _ground(root, quirks), objects, quirks=tuple(quirks.found), syntax=Syntax.XML, y_up=True
+    )
 
 
 def _name(tag: Tag) -> Scalar:

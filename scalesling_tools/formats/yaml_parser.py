@@ -1,5 +1,6 @@
 """YAML to nodes, from PyYAML's events. Its own loader would hide repeated keys and guess at types."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -25,6 +26,19 @@ def parse_yaml(text: str) -> Node:
         bad = yaml.reader.Reader.NON_PRINTABLE.search(text)
         span = Span(*bad.span()) if bad else FILE_START
         raise ReadError(f"not valid YAML: {failure.reason}", span) from None
+
+
+def shared_values(root: Node) -> dict[Span, int]:
+    """Each value that aliases or merges repeat, with its number of uses."""
+    uses: Counter[Span] = Counter()
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Scalar):
+            uses[node.home or node.span] += 1
+        else:
+            waiting += node.items if isinstance(node, Items) else [entry.value for entry in node.entries.values()]
+    return {span: count for span, count in uses.items() if count > 1}
 
 
 def _syntax_error(failure: yaml.MarkedYAMLError, text: str) -> ReadError:
@@ -88,7 +102,7 @@ class _Composer:
         self._aliased += size
         if self._aliased > MAX_ALIASED_VALUES:
             raise ReadError(f"aliases expand to more than {MAX_ALIASED_VALUES:,} values", span)
-        return replace(node, span=span)
+        return replace(node, span=span, home=node.span) if isinstance(node, Scalar) else replace(node, span=span)
 
     def _children(self, opening: Any, depth: int) -> tuple[Span, list[Node]]:
         children = []

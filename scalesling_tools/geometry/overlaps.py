@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.broad_phase import Pair, near_pairs
 from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.shapes import Vec
@@ -18,8 +18,17 @@ class Overlap:
     """The shortest move of `mover` that parts them."""
 
     @property
+    def pair(self) -> Pair:
+        return self.mover, self.other
+
+    @property
     def depth(self) -> float:
         return math.hypot(*self.way_out)
+
+
+def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
+    first, second = (scene.parts[index] for index in overlap.pair)
+    return first.solid.figure == second.solid.figure and first.solid.pose == second.solid.pose and second.loose
 
 
 def find_overlaps(scene: Scene) -> list[Overlap]:

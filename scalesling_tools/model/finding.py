@@ -26,6 +26,9 @@ RULE_NAMES = (
     "stars-unreachable",
     "stars-stale",
 )
+STAR_RULES = ("stars-unreachable", "stars-stale")
+# These give one finding a level, which lists whatever moved.
+LEVEL_WIDE_RULES = ("drift", "not-at-rest")
 # Waiving these would turn a level that was never checked into a pass.
 UNWAIVABLE = ("invalid-level", "not-checked")
 
@@ -59,3 +62,13 @@ class Finding:
     data: Mapping[str, Datum]
     excerpt: Excerpt = field(repr=False)
     shared_cause: SharedCause | None = field(default=None, repr=False)
+    identities: tuple[str, ...] = field(default=(), repr=False)
+    """For each object, a name that survives lines moving and other objects being inserted."""
+    measure: float | None = field(default=None, repr=False)
+    """How bad it is: larger is worse."""
+    chaotic: bool = field(default=False, repr=False)
+    """Whether its measure and objects come from a collapse, and so change with any small difference."""
+    fixable: bool = False
+    """Whether `fix` has a repair for it."""
+    not_fixed: str | None = None
+    """Why `fix` left it alone."""

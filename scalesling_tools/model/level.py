@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from enum import Enum, auto
 from fractions import Fraction
 
+from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.settings import Settings
-from scalesling_tools.model.shapes import Shape
+from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
 from scalesling_tools.model.source import FILE_START, Origin, Source, Span
 
 FORMAT_VERSION = 1
@@ -46,6 +48,20 @@ class LevelObject:
         return self.name if self.id and not self.id.isdigit() else f"{self.type} {self.name}"
 
     @property
+    def identity(self) -> str:
+        """A name that does not depend on the place in the file: the id, or else the type, shape and position."""
+        if self.id is not None:
+            return self.id
+        match self.shape:
+            case Box(w, h):
+                shape = f"{in_full(w)}x{in_full(h)}"
+            case Circle(r):
+                shape = f"r{in_full(r)}"
+            case Polygon(vertices):
+                shape = f"{len(vertices)}-gon"
+        return f"{self.type} {shape} at {in_full(self.x)},{in_full(self.y)}"
+
+    @property
     def loose(self) -> bool:
         return not (self.static or self.sensor)
 
@@ -63,7 +79,10 @@ class Ground:
 @dataclass(frozen=True, slots=True)
 class Stars:
     thresholds: tuple[Fraction, ...]
+    span: Span
+    """The key and the list."""
     origin: Origin
+    """The list alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +92,12 @@ class Quirk:
     message: str
     cure: str
     span: Span
+
+
+class Syntax(Enum):
+    YAML = auto()
+    JSON = auto()
+    XML = auto()
 
 
 @dataclass(frozen=True)
@@ -88,6 +113,9 @@ class Level:
     joints: Span | None = None
     allow: frozenset[str] = frozenset()
     quirks: tuple[Quirk, ...] = ()
+    syntax: Syntax = Syntax.YAML
+    y_up: bool = False
+    """Whether the file's own y runs the other way."""
 
     @property
     def path(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.finding import Datum, Finding, Severity
 from scalesling_tools.model.shapes import Shape
 
 
@@ -69,6 +69,25 @@ class Tables:
     bodies: tuple[BodyRow, ...] | None = None
 
 
+class Change(NamedTuple):
+    """One thing that `fix` did."""
+
+    kind: str
+    line: int
+    message: str
+    objects: tuple[str, ...]
+    data: Mapping[str, Datum]
+
+
+@dataclass(frozen=True, slots=True)
+class Fixes:
+    changes: tuple[Change, ...] = ()
+    drift_before: float | None = None
+    drift_after: float | None = None
+    written: bool = False
+    diff: str | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Report:
     """One level's findings, causes first, and its measurements. A measure that was not taken is None."""
@@ -82,6 +101,9 @@ class Report:
     drift: Mapping[str, float] | None = None
     motion: Mapping[str, str] | None = None
     total_points: float | None = None
+    baselined: int = 0
+    """How many findings a baseline took away."""
+    fixes: Fixes | None = None
     tables: Tables = field(default_factory=Tables, repr=False)
 
     @property

@@ -18,16 +18,28 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def holds(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
 
 FILE_START = Span(0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """Where a record was read from, and where each of its values stands, by native key."""
+class Typed(NamedTuple):
+    """A value as the file has it."""
 
     span: Span
-    values: Mapping[str, Span] = field(default_factory=dict)
+    text: str
+    home: Span
+    """Where its text really is: elsewhere than `span` for a YAML alias."""
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a record was read from, and each of its plain values, by native key."""
+
+    span: Span
+    values: Mapping[str, Typed] = field(default_factory=dict)
 
 
 class Excerpt(NamedTuple):
@@ -40,7 +52,7 @@ class Excerpt(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """Decoded text with its line ends intact: `bom + text.encode(encoding)` is the file again."""
+    """Decoded text with its line ends intact, so that `content` is the file again, byte for byte."""
 
     path: str
     text: str
@@ -50,6 +62,10 @@ class Source:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+
+    @property
+    def content(self) -> bytes:
+        return self.bom + self.text.encode(self.encoding)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""

@@ -42,6 +42,11 @@ class Tolerances:
         return max(self.block_size / 400, self.resting_gap / 3)
 
     @property
+    def decimals(self) -> int:
+        """How many decimals a written length needs to be well within touching: 2 for 40 px blocks."""
+        return max(0, math.ceil(round(-math.log10(self.touch / 5), 6)))
+
+    @property
     def visible_speed(self) -> float:
         """Length a second above which something is still moving: 1 px/s for 40 px blocks."""
         return self.block_size / 40

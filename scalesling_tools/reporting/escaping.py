@@ -1,11 +1,24 @@
 """Keeping a level's text inert wherever it is shown."""
 
+import json
 import re
 
 # Control characters, line separators, lone surrogates and the marks that reorder text on screen.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#!$@:]|(?<=www)\.")
 
 
 def inert(text: str) -> str:
-    """One printable line: anything that a terminal would act on is spelt out instead."""
-    return _ACTIVE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    """One printable line: anything that a terminal or a CI runner would act on is spelt out instead."""
+    text = _ACTIVE.sub(lambda match: match[0].encode("unicode_escape").decode(), text).replace("##[", "##\\[")
+    return text.replace("::", "\\::", 1) if text.lstrip().startswith("::") else text
+
+
+def as_json(document: object) -> str:
+    """ASCII, and with no `##[`, which GitHub's runner takes for a command anywhere in a log."""
+    return json.dumps(document, indent=2, allow_nan=False).replace("##[", "#\\u0023[") + "\n"
+
+
+def as_markdown(text: str) -> str:
+    """Every punctuation mark that Markdown or HTML could act on becomes a character reference."""
+    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", inert(text))

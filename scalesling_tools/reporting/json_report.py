@@ -1,19 +1,19 @@
 """The JSON report. Its keys are a promise: add to them, and never change one."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import BodyRow, Report
 from scalesling_tools.model.shapes import Box, Circle, Polygon
+from scalesling_tools.reporting.escaping import as_json
 
 REPORT_VERSION = 1
 
 
 def render_json(reports: Sequence[Report], with_bodies: bool = False) -> str:
     levels = [_level(report, with_bodies) for report in reports]
-    return json.dumps({"version": REPORT_VERSION, "levels": levels}, indent=2, allow_nan=False) + "\n"
+    return as_json({"version": REPORT_VERSION, "levels": levels})
 
 
 def _level(report: Report, with_bodies: bool) -> dict[str, Any]:
@@ -26,12 +26,21 @@ def _level(report: Report, with_bodies: bool) -> dict[str, Any]:
         "motion": report.motion,
         "total_points": report.total_points,
         "tilt_margin": None,
+        "baselined": report.baselined,
         "findings": [_finding(finding) for finding in report.findings],
     }
     tables = report.tables
     for key, rows in (("overlaps", tables.overlaps), ("supports", tables.supports), ("stars", tables.stars)):
         if rows is not None:
             level[key] = [row._asdict() for row in rows]
+    if fixes := report.fixes:
+        level["fixes"] = {
+            "changes": [change._asdict() for change in fixes.changes],
+            "drift_before": fixes.drift_before,
+            "drift_after": fixes.drift_after,
+            "written": fixes.written,
+            "diff": fixes.diff,
+        }
     if with_bodies:
         level["ground"] = report.ground
         level["bodies"] = None if tables.bodies is None else [_body(row) for row in tables.bodies]
@@ -48,6 +57,8 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "column": finding.column,
         "objects": finding.objects,
         "data": finding.data,
+        "fixable": finding.fixable,
+        "not_fixed": finding.not_fixed,
     }
 
 

@@ -1,7 +1,9 @@
 """JSON Schemas. The level's and the config's come from the fields that read them."""
 
 import json
+from collections.abc import Callable
 
+from scalesling_tools.formats.baseline import BASELINE
 from scalesling_tools.formats.config import CONFIG
 from scalesling_tools.formats.fields import Schema, record_schema
 from scalesling_tools.formats.native import LEVEL_FIELDS, OBJECT_FIELDS, REQUIRED_OBJECT_KEYS
@@ -53,7 +55,7 @@ def _report() -> Schema:
         column=_PLACE,
         objects=_list(_TEXT),
         data=_object(data),
-        optional={"cure": _nullable(_TEXT)},
+        optional={"cure": _nullable(_TEXT), "fixable": _FLAG, "not_fixed": _nullable(_TEXT)},
     )
     body = _object(
         id=_TEXT,
@@ -75,12 +77,20 @@ def _report() -> Schema:
         findings=_list(finding),
         optional={
             "unit": _nullable(_TEXT),
+            "baselined": {"type": "integer"},
             "motion": _nullable({"type": "object", "additionalProperties": _TEXT}),
             "overlaps": _list(_object(first=_TEXT, second=_TEXT, depth=_NUMBER, verdict=_TEXT)),
             "supports": _list(
                 _object(object=_TEXT, type=_TEXT, rests_on=_list(_TEXT), drop=_nullable(_NUMBER), verdict=_TEXT)
             ),
             "stars": _list(_object(star=_PLACE, threshold=_nullable(_NUMBER), expected=_nullable(_NUMBER))),
+            "fixes": _object(
+                changes=_list(_object(kind=_TEXT, line=_PLACE, message=_TEXT, objects=_list(_TEXT), data=_object())),
+                drift_before=_nullable(_NUMBER),
+                drift_after=_nullable(_NUMBER),
+                written=_FLAG,
+                diff=_nullable(_TEXT),
+            ),
             "ground": _nullable(_NUMBER),
             "bodies": _nullable(_list(body)),
         },
@@ -100,4 +110,9 @@ def _nullable(schema: Schema) -> Schema:
     return schema | {"type": [schema["type"], "null"]}
 
 
-SCHEMAS = {"level": _level, "config": lambda: CONFIG.schema, "report": _report}
+SCHEMAS: dict[str, Callable[[], Schema]] = {
+    "level": _level,
+    "config": lambda: CONFIG.schema,
+    "report": _report,
+    "baseline": lambda: BASELINE.schema,
+}

@@ -8,13 +8,15 @@ from rich.text import Text
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import inert
-from scalesling_tools.reporting.text_tables import table_lines
+from scalesling_tools.reporting.text_tables import drift_text, table_lines
 
+_FIXABLE = "[*]"
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
 
 
 def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
     for report in reports:
+        yield from _change_lines(report)
         yield from table_lines(report)
         shown_lines: set[tuple[int, int]] = set()
         findings = messages(report)
@@ -22,9 +24,10 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
             place = finding.line, finding.column
             yield from _finding_lines(report.path, finding, with_source=place not in shown_lines)
             shown_lines.add(place)
-        if findings:
+        if findings or (report.fixes and report.fixes.changes):
             yield Text()
-    yield _summary(reports)
+    yield summary(reports)
+    yield from _fix_summary(reports)
 
 
 def messages(report: Report) -> list[Finding]:
@@ -38,6 +41,29 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def _change_lines(report: Report) -> Iterator[Text]:
+    fixes, path = report.fixes, inert(report.path)
+    if not fixes:
+        return
+    for change in fixes.changes:
+        verb = "fixed" if fixes.written else "would fix"
+        yield Text.assemble((f"{path}:{change.line}:", "bold"), " ", (verb, "bold green"), f": {inert(change.message)}")
+    if fixes.drift_before is not None and fixes.drift_after is not None:
+        before, after = (
+            f"{drift_text(drift, report.unit)} {inert(report.unit or '')}"
+            for drift in (fixes.drift_before, fixes.drift_after)
+        )
+        yield Text.assemble((f"{path}:", "bold"), f" drift {before} before, {after} after")
+
+
+def _fix_summary(reports: Sequence[Report]) -> Iterator[Text]:
+    if fixed := [report.fixes for report in reports if report.fixes and report.fixes.changes]:
+        changes = counted(sum(len(fixes.changes) for fixes in fixed), "change")
+        yield Text(f"{'Made' if fixed[0].written else 'Would make'} {changes} in {counted(len(fixed), 'level')}.")
+    if fixable := sum(finding.fixable for report in reports for finding in messages(report)):
+        yield Text.assemble((_FIXABLE, "cyan"), f" {fixable} fixable with `scalesling fix`.")
+
+
 def _finding_lines(path: str, finding: Finding, with_source: bool) -> Iterator[Text]:
     style = _STYLES[finding.severity]
     said = finding.shared_cause or finding
@@ -46,6 +72,7 @@ def _finding_lines(path: str, finding: Finding, with_source: bool) -> Iterator[T
         " ",
         (f"{finding.severity}[{finding.rule}]", style),
         f": {inert(said.message)}",
+        (f" {_FIXABLE}" if finding.fixable else "", "cyan"),
     )
     gutter = " " * max(4, len(str(finding.line)) + 1)
     text, start, end = finding.excerpt
@@ -57,17 +84,21 @@ def _finding_lines(path: str, finding: Finding, with_source: bool) -> Iterator[T
         yield Text.assemble((f"{gutter} | ", "blue"), " " * cell_len(before), ("^" * max(1, cell_len(meant)), style))
     if said.cure:
         yield Text.assemble((f"{gutter} = ", "blue"), ("cure", "bold"), f": {inert(said.cure)}")
+    if finding.not_fixed:
+        yield Text.assemble((f"{gutter} = ", "blue"), ("not fixed", "bold"), f": {inert(finding.not_fixed)}")
 
 
-def _summary(reports: Sequence[Report]) -> Text:
+def summary(reports: Sequence[Report]) -> Text:
     severities = [finding.severity for report in reports for finding in messages(report)]
     checked = f"Checked {counted(len(reports), 'level')}: "
+    known = sum(report.baselined for report in reports)
+    end = f" ({counted(known, 'finding')} in the baseline)." if known else "."
     if not severities:
-        return Text.assemble(checked, ("no problems", "bold green"), ".")
+        return Text.assemble(checked, ("no problems", "bold green"), end)
     counts = [
         Text(counted(severities.count(severity), severity), _STYLES[severity])
         for severity in Severity
         if severity in severities
     ]
     affected = sum(bool(report.findings) for report in reports)
-    return Text.assemble(checked, Text(" and ").join(counts), f" in {counted(affected, 'level')}.")
+    return Text.assemble(checked, Text(" and ").join(counts), f" in {counted(affected, 'level')}", end)

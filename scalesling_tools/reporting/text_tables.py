@@ -39,11 +39,10 @@ def _grids(report: Report) -> Iterator[Grid]:
             for row in tables.supports or ()
         ],
     )
-    decimals = 2 if unit == "px" else 3
     yield (
         ("object", "type", f"drift ({unit})>", "turn (deg)>", "how"),
         [
-            (row.object, row.type, f"{row.drift:.{decimals}f}", f"{row.turn:z.1f}", row.motion)
+            (row.object, row.type, drift_text(row.drift, unit), f"{row.turn:z.1f}", row.motion)
             for row in tables.settling or ()
         ],
     )
@@ -70,6 +69,10 @@ def _grids(report: Report) -> Iterator[Grid]:
             for row in tables.bodies or ()
         ],
     )
+
+
+def drift_text(drift: float, unit: str | None) -> str:
+    return f"{drift:.{2 if unit == 'px' else 3}f}"
 
 
 def _optional(value: float | None) -> str:

@@ -69,6 +69,8 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         _cure(inspection, drifted),
         objects=tuple(scene.item(index).name for index in drifted),
         data={"drift": rounded(tracks[worst].drift)},
+        measure=rounded(tracks[worst].drift),
+        chaotic=inspection.settling.collapsed,
         harmless=motion is Motion.LIFTED,
     )
 

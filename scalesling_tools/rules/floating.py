@@ -56,7 +56,9 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         shared_cause = SharedCause(f"{len(row)} objects hang {where}: {names}", row_cure) if len(row) > 1 else None
         for item, found in zip(items, row, strict=True):
             data = {"gap": rounded(found.below.gap) if found.below else None}
-            yield Fault(item.origin.span, f"{item.label} hangs {where}", cure, (item.name,), data, shared_cause)
+            yield Fault(
+                item.origin.span, f"{item.label} hangs {where}", cure, (item.name,), data, shared_cause, data["gap"]
+            )
 
 
 RULE: Rule = Rule("floating", Severity.ERROR, __doc__, check)

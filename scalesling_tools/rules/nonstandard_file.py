@@ -35,7 +35,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     level = inspection.level
     waiving = [item.origin.span for item in level.objects if RULE.name in item.allow]
     for quirk in level.quirks:
-        if not any(span.start <= quirk.span.start < span.end for span in waiving):
+        if not any(span.holds(quirk.span) for span in waiving):
             yield Fault(quirk.span, quirk.message, quirk.cure)
 
 

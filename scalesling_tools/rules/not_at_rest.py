@@ -61,6 +61,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         cure,
         tuple(item.name for item in items),
         {"speed": rounded(fastest.speed)},
+        chaotic=inspection.settling.collapsed,
     )
 
 

@@ -36,7 +36,7 @@ from dataclasses import replace
 
 from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.geometry.broad_phase import connected_groups
-from scalesling_tools.geometry.overlaps import Overlap
+from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.rules import wording
@@ -69,6 +69,7 @@ def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fau
                 objects=pair_names(inspection, overlap),
                 data={"depth": rounded(overlap.depth)},
                 shared_cause=shared_cause,
+                measure=rounded(overlap.depth),
             )
 
 
@@ -84,8 +85,8 @@ def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, st
             f"move it {wording.shift(level, (dx, dy))}",
         )
     message = f"{mover.label} overlaps {wording.located(level, other.item)} by {depth} {limit}"
-    if other.item.shape == mover.shape and other.solid.pose == scene.parts[overlap.mover].solid.pose:
-        return message, "they have the same shape and place, so one was probably pasted twice: delete it"
+    if is_pasted_twice(scene, overlap):
+        return message, "they are identical and in one place, so this is probably a duplicate from a paste: delete one"
     if other.loose and dy > abs(dx):
         return message, f"move {other.label} {wording.shift(level, (-dx, -dy))}"
     cure = f"move {mover.label} {wording.shift(level, (dx, dy))}"
@@ -98,7 +99,7 @@ def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, st
 
 def _clusters(inspection: Inspection, overlaps: Sequence[Overlap]) -> list[list[Overlap]]:
     """Overlaps that share an object are likely to share a cause. Each cluster is in the file's order."""
-    links = [(overlap.mover, overlap.other) for overlap in overlaps]
+    links = [overlap.pair for overlap in overlaps]
     groups = connected_groups({index for link in links for index in link}, links)
     group_of = {index: rank for rank, group in enumerate(groups) for index in group}
     clusters: list[list[Overlap]] = [[] for _ in groups]
@@ -111,7 +112,7 @@ def _shared_cause(inspection: Inspection, cluster: list[Overlap]) -> SharedCause
     level, scene = inspection.level, inspection.scene
     depths = wording.length_range(level, [overlap.depth for overlap in cluster])
     limit = wording.limit(level, scene.limits.overlap)
-    counts = Counter(index for overlap in cluster for index in (overlap.mover, overlap.other))
+    counts = Counter(index for overlap in cluster for index in overlap.pair)
     ((hub, hub_count),) = counts.most_common(1)
 
     def names(indices: Sequence[int]) -> str:

@@ -18,6 +18,8 @@ class Fault:
     objects: tuple[str, ...] = ()
     data: Mapping[str, Datum] = field(default_factory=dict)
     shared_cause: SharedCause | None = None
+    measure: float | None = None
+    chaotic: bool = False
     harmless: bool = False
     """At most a warning, whatever the rule's severity."""
 
@@ -47,4 +49,6 @@ class Rule:
             data=fault.data,
             excerpt=source.excerpt(fault.span),
             shared_cause=fault.shared_cause,
+            measure=fault.measure,
+            chaotic=fault.chaotic,
         )

@@ -16,7 +16,7 @@ from scalesling_tools.rules.rule import Fault
 from scalesling_tools.rules.tables import drift_rows, tables_for
 
 
-def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
+def findings_of(inspection: Inspection, family: Family) -> list[Finding]:
     level = inspection.level
     findings: list[Finding] = []
     gave_up: dict[str, None] = {}
@@ -30,7 +30,17 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
             gave_up[str(failure)] = None
     findings += [_not_checked(level, reason) for reason in gave_up]
     findings.sort(key=lambda found: (RULE_NAMES.index(found.rule), found.line, found.column, found.objects))
+    if not any(finding.objects for finding in findings):
+        return findings
+    by_name = {item.name: item for item in level.objects}
+    return [
+        replace(found, identities=tuple(by_name[name].identity if name in by_name else name for name in found.objects))
+        for found in findings
+    ]
 
+
+def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
+    level, findings = inspection.level, findings_of(inspection, family)
     report = Report(
         level.path, level.name, tuple(findings), level.settings.unit, level.ground.y if level.ground else None
     )

@@ -49,7 +49,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         else:
             message = f"the stars have not been set for {board}"
         yield Fault(
-            level.stars.origin.span,
+            level.stars.span,
             message,
             f"set the stars to {as_list(expected)}",
             data={"expected": expected},

@@ -43,10 +43,11 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         expected, total = expected_stars(level), plain(level.total_points)
         needed = plain(max(level.stars.thresholds))
         yield Fault(
-            level.stars.origin.span,
+            level.stars.span,
             f"the stars need up to {needed} points, but the board holds {total}{what_changed(level)}",
             f"set the stars to {as_list(expected)}" if expected else f"lower them to {total} or less",
             data={"expected": expected},
+            measure=needed - total,
         )
 
 

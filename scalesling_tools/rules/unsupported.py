@@ -48,7 +48,14 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         item = inspection.scene.item(found.part)
         if not inspection.waived(RULE.name, [item]):
             message, cure = _message_and_cure(inspection, found)
-            yield Fault(item.origin.span, message, cure, (item.name,), {"overhang": rounded(found.overhang)})
+            yield Fault(
+                item.origin.span,
+                message,
+                cure,
+                (item.name,),
+                {"overhang": rounded(found.overhang)},
+                measure=rounded(found.overhang),
+            )
 
 
 def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, str]:

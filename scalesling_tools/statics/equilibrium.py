@@ -11,10 +11,10 @@ motion that lowers the weight furthest without closing a gap past zero: the way 
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.tolerances import UNBALANCED_SHARE
+from scalesling_tools.statics.programme import Programme
 from scalesling_tools.statics.structure import Contact, Structure
 
 # In strides. It bounds the dual motion, so it is far more than any gap that the programme sees.
@@ -23,8 +23,6 @@ _PRICE_OF_MISSING_FORCE = 30.0
 _ZERO = 1e-6
 # The solver loses its accuracy over a wider range of weights, and a part lighter still affects nothing.
 _WEIGHT_RANGE = 1e6
-# A count and not a time, so that the answer is the same on every machine.
-_PIVOTS_PER_ROW = 200
 
 
 class Motion(NamedTuple):
@@ -56,26 +54,22 @@ def imbalance(
     weights = [parts[index].weight for index in first_row]
     unit_weight = max(min(weights), max(weights) / _WEIGHT_RANGE)
 
-    lower: list[float] = []
-    upper: list[float] = []
+    programme = Programme()
     for index in first_row:
         weight = parts[index].weight / unit_weight
         spare = UNBALANCED_SHARE * weight
         spare_moment = spare + weight * (rolling_resistance or {}).get(index, 0)
-        lower += (-spare, -weight - spare, -spare_moment)
-        upper += (spare, -weight + spare, spare_moment)
-
-    columns = _Columns()
-    for row in range(len(lower)):
-        columns.add(_PRICE_OF_MISSING_FORCE, [row], [1.0])
-        columns.add(_PRICE_OF_MISSING_FORCE, [row], [-1.0])
+        for needed, slack in ((0, spare), (-weight, spare), (0, spare_moment)):
+            row = programme.add_row(needed - slack, needed + slack)
+            programme.add_column(_PRICE_OF_MISSING_FORCE, [row], [1.0])
+            programme.add_column(_PRICE_OF_MISSING_FORCE, [row], [-1.0])
     for contact in structure.contacts if contacts is None else contacts:
-        _add_pushes(columns, contact, structure, first_row)
+        add_pushes(programme, contact, structure, first_row)
 
-    solution = _minimise(columns, lower, upper)
-    if solution is None:
+    solution = programme.minimise()
+    if solution.cost <= _ZERO:
         return None
-    duals, forces, stride = solution.row_dual, solution.col_value, structure.stride
+    duals, forces, stride = solution.duals, solution.values, structure.stride
     result = Imbalance({}, {})
     for index, row in first_row.items():
         reach = structure.solids[index].figure.reach
@@ -95,23 +89,7 @@ def closed_contacts(structure: Structure) -> list[Contact]:
     return [contact for contact in structure.contacts if not contact.gap]
 
 
-class _Columns:
-    """A sparse matrix by columns, with a cost for each."""
-
-    def __init__(self) -> None:
-        self.costs: list[float] = []
-        self.starts: list[int] = []
-        self.rows: list[int] = []
-        self.values: list[float] = []
-
-    def add(self, cost: float, rows: list[int], values: list[float]) -> None:
-        self.costs.append(cost)
-        self.starts.append(len(self.rows))
-        self.rows += rows
-        self.values += values
-
-
-def _add_pushes(columns: _Columns, contact: Contact, structure: Structure, first_row: Mapping[int, int]) -> None:
+def add_pushes(programme: Programme, contact: Contact, structure: Structure, first_row: Mapping[int, int]) -> None:
     (x, y), (nx, ny) = contact.point, contact.normal
     for lean in (contact.friction, -contact.friction) if contact.friction else (0.0,):
         fx, fy = nx - lean * ny, ny + lean * nx
@@ -124,33 +102,4 @@ def _add_pushes(columns: _Columns, contact: Contact, structure: Structure, first
                 moment = ((x - solid.centre[0]) * fy - (y - solid.centre[1]) * fx) / solid.figure.reach
                 rows += (row, row + 1, row + 2)
                 values += (sign * fx, sign * fy, sign * moment)
-        columns.add(contact.gap / structure.stride, rows, values)
-
-
-def _minimise(columns: _Columns, lower: list[float], upper: list[float]) -> Any:
-    """The solver's solution, or None where the minimum is zero."""
-    import highspy  # Slow to import, and only statics needs it.
-
-    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
-    count = len(columns.costs)
-    solver.silent()
-    statuses = [
-        solver.setOptionValue("presolve", "off"),
-        solver.setOptionValue("simplex_iteration_limit", _PIVOTS_PER_ROW * len(lower)),
-        solver.addRows(len(lower), lower, upper, 0, [], [], []),
-        solver.addCols(
-            count,
-            columns.costs,
-            [0.0] * count,
-            [highspy.kHighsInf] * count,
-            len(columns.rows),
-            columns.starts,
-            columns.rows,
-            columns.values,
-        ),
-        solver.run(),
-    ]
-    outcome = solver.getModelStatus()
-    if highspy.HighsStatus.kError in statuses or outcome != highspy.HighsModelStatus.kOptimal:
-        raise UndecidedError(f"the equilibrium solver gave up ({solver.modelStatusToString(outcome).lower()})")
-    return None if solver.getObjectiveValue() <= _ZERO else solver.getSolution()
+        programme.add_column(contact.gap / structure.stride, rows, values)

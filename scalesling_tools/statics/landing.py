@@ -19,7 +19,7 @@ def gaps_below(scene: Scene, loose: Collection[int], within: float) -> Gaps:
     within *= 1 + ROUNDING
     for pair in near_pairs([part.solid.bounds for part in scene.parts], within + scene.physics.resting_gap):
         for upper, lower in (pair, pair[::-1]):
-            if upper in gaps and (gap := _clearance(scene, upper, lower)) <= within:
+            if upper in gaps and (gap := _clearance(scene, upper, lower)) <= within and gap < math.inf:
                 gaps[upper].append(Below(gap, lower))
     return gaps
 

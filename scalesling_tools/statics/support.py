@@ -44,6 +44,7 @@ def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection
             disturbed |= whole.loose
         if not whole.loose.isdisjoint(overlapping):
             disturbed |= whole.loose
+            floating += _floating_regardless(scene, hanging & structure.loose, whole.loose, overlaps)
             if _stands_apart_from(structure, meaningless):
                 rests_on |= whole.rests_on
             else:
@@ -87,6 +88,19 @@ def _structures(scene: Scene, landed: Mapping[int, Solid], depths: Mapping[int, 
     for group in connected_groups(scene.loose, links):
         solids = {other: landed[other] for index in group for other in neighbours[index]}
         yield Structure(scene, solids, frozenset(group))
+
+
+def _floating_regardless(
+    scene: Scene, hanging: set[int], members: frozenset[int], overlaps: Mapping[Pair, float]
+) -> Iterator[Floating]:
+    """The parts of a structure that would hang in the air however its overlaps were parted."""
+    own = {pair: depth for pair, depth in overlaps.items() if not members.isdisjoint(pair)}
+    lodged = {index for pair in own if not hanging.issuperset(pair) for index in pair}
+    reach = scene.limits.drift + sum(own.values())
+    for index in sorted(hanging - lodged):
+        below = first_below(scene, index, range(len(scene.parts)))
+        if below is None or below.gap > reach:
+            yield Floating(index, below)
 
 
 def _stands_apart_from(structure: Structure, pairs: Collection[frozenset[int]]) -> bool:

@@ -7,7 +7,8 @@ import jsonschema
 import pytest
 
 from scalesling_tools.cli import checking
-from scalesling_tools.cli.discovery import Configs, find_targets
+from scalesling_tools.cli.discovery import find_targets
+from scalesling_tools.cli.options import Selection
 from scalesling_tools.cli.workers import results_for
 from tests.scenes import FENCE, PLANKS, ROOT, SOUND, block, box, polygon, science_birds, troll
 
@@ -20,14 +21,15 @@ def test_what_an_author_sees(game, cli):
     assert cli("check") == (
         1,
         """\
-levels/fence.yaml:4:5: error[unsupported]: beam has its centre of mass 39 px beyond its support, post
+levels/fence.yaml:4:5: error[unsupported]: beam has its centre of mass 39 px beyond its support, post [*]
    4 |   - {id: beam, type: wood, x: 447, y: 544, w: 130, h: 16}
      |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
      = cure: add a support under its right end, or move it more than 39 px to the left
-levels/fence.yaml:4:5: error[drift]: beam toppled: it moved 49.8 px in 4 s (limit 12 px)
+levels/fence.yaml:4:5: error[drift]: beam toppled: it moved 49.8 px in 4 s (limit 12 px) [*]
      = cure: fix the cause: beam (line 4) has too little under it
 
 Checked 2 levels: 2 errors in 1 level.
+[*] 2 fixable with `scalesling fix`.
 """,
         "",
     )
@@ -186,7 +188,7 @@ def die_on_c(target):
 def test_a_worker_that_dies_costs_only_its_own_level(game):
     for name in "abcde":
         game(f"{name}.yaml", SOUND)
-    results = results_for(find_targets(["."], Configs(None), None, {}), die_on_c, lambda target: "died", 2)
+    results = results_for(find_targets(Selection(["."])), die_on_c, lambda target: "died", 2)
     assert list(results) == ["a.yaml", "b.yaml", "died", "d.yaml", "e.yaml"]
 
 

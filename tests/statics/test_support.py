@@ -3,7 +3,7 @@ import math
 import pytest
 
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.statics import equilibrium
+from scalesling_tools.statics import programme
 from tests.scenes import box, check, fence, inspect, leaning_pair, named, on_ramp, polygon, rules, supports, troll
 
 
@@ -155,7 +155,7 @@ def test_an_overlap_that_bears_nothing_hides_no_other_fault():
 
 
 def test_a_solver_that_gives_up_is_never_a_pass(monkeypatch):
-    monkeypatch.setattr(equilibrium, "_PIVOTS_PER_ROW", 0)
+    monkeypatch.setattr(programme, "_PIVOTS_PER_ROW", 0)
     with pytest.raises(UndecidedError):
         _ = inspect(table(48)).support
     assert rules(check(table(48))) == ["not-checked"]

@@ -1,0 +1,84 @@
+"""What becomes of a run's reports: the baseline, the chosen format, and the exit code."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from scalesling_tools.cli import git, terminal
+from scalesling_tools.cli.baselines import Baseline
+from scalesling_tools.cli.exits import ExitCode, RunError, verdict
+from scalesling_tools.cli.options import Output, OutputFormat, Selection, installed_version
+from scalesling_tools.cli.saving import write_result
+from scalesling_tools.model.report import Report
+from scalesling_tools.reporting.json_report import render_json
+from scalesling_tools.reporting.text import summary, text_lines
+from scalesling_tools.rules.registry import Family
+
+
+class Results:
+    """Made before the levels are checked, so that a bad baseline stops the run at once."""
+
+    def __init__(self, family: Family, selection: Selection, output: Output) -> None:
+        self._family, self._selection, self._output = family, selection, output
+        if output.write_baseline and (selection.changed_since or selection.only_levels):
+            raise RunError(
+                "--write-baseline records every level, so it cannot go with --changed-since or --only-levels"
+            )
+        self._baseline = Baseline.read(selection.baseline) if selection.baseline and not output.write_baseline else None
+
+    def publish(self, reports: Sequence[Report], diff: bytes | None = None) -> ExitCode:
+        """A diff takes the place of the text report, which then goes to standard error."""
+        baseline, destination = self._baseline, self._output.output
+        if self._output.write_baseline:
+            baseline = Baseline.write(self._output.write_baseline, reports)
+        if baseline:
+            reports = baseline.apply(reports, self._family)
+
+        if self._output.format is not OutputFormat.TEXT:
+            self._send(self._rendered(reports).encode(errors="backslashreplace"))
+        elif diff is not None:
+            self._send(diff)
+            terminal.print_lines(text_lines(reports), stderr=True)
+        elif destination:
+            self._send(_plain(reports).encode(errors="backslashreplace"))
+        else:
+            terminal.print_lines(text_lines(reports))
+        if destination and diff is None:
+            terminal.print_lines([summary(reports)], stderr=True)
+        return verdict(reports, self._selection.strict)
+
+    def _send(self, content: bytes) -> None:
+        if self._output.output:
+            write_result(self._output.output, content)
+        else:
+            sys.stdout.flush()
+            sys.stdout.buffer.write(content)
+
+    def _rendered(self, reports: Sequence[Report]) -> str:
+        if self._output.format is OutputFormat.JSON:
+            return render_json(reports, with_bodies=self._family is Family.BODIES)
+        from scalesling_tools.reporting import github, gitlab, junit, sarif  # Only CI pays for loading these.
+
+        root = git.repository_root(Path.cwd()) or Path.cwd()
+        rooted = [replace(report, path=git.path_from(root, report.path)) for report in reports]
+        match self._output.format:
+            case OutputFormat.SARIF:
+                return sarif.render_sarif(rooted, installed_version())
+            case OutputFormat.JUNIT:
+                return junit.render_junit(rooted, self._selection.strict)
+            case OutputFormat.GITLAB:
+                return gitlab.render_gitlab(rooted)
+        if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            try:
+                with Path(step_summary).open("a", encoding="utf-8") as file:
+                    file.write(github.step_summary(rooted))
+            except OSError as failure:
+                terminal.print_note(f"cannot write the step summary to {step_summary}: {failure.strerror}")
+        # GitHub shows only ten annotations of a kind, so the log gets the whole list too.
+        return github.annotations(rooted) + _plain(reports)
+
+
+def _plain(reports: Sequence[Report]) -> str:
+    return "".join(f"{line.plain}\n" for line in text_lines(reports))

@@ -1,0 +1,107 @@
+"""The least total movement that parts chosen pairs and makes no new overlap, as a linear programme."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.separation import separation
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.statics.programme import Programme
+
+# Per length, against 1 for an ordinary move.
+_PRICE_OF_STAYING_INSIDE = 1e4
+_PRICE_OF_AN_UNEVEN_SHARE = 1e-3
+_PRICE_OF_CLOSING_A_GAP = 0.9
+# In grid steps: a need this little over a whole step is float noise, or a rounded angle.
+_SLIVER = 1e-3
+
+Freedom = tuple[int, int]
+"""A part, and an axis along which it may move: 0 across, 1 down."""
+
+
+class Parting(NamedTuple):
+    """`first` must gain at least `distance` on `second` along `direction`. A negative distance is room to spare."""
+
+    first: int
+    second: int
+    direction: Vec
+    distance: float
+
+
+def least_movement(
+    scene: Scene, partings: Sequence[Parting], free: Collection[Freedom], hovering: Collection[int], grid: float
+) -> dict[int, Vec]:
+    """Moves are multiples of `grid`. Lowering a `hovering` part is preferred, and a tie is shared half each.
+
+    A pair that cannot be parted in full is left as it is.
+    """
+    wanted = list(partings)
+    while wanted:
+        limits = list(_clearances(scene, wanted, free))
+        steps, unmet = _solve(wanted, limits, free, hovering, grid)
+        if not unmet:
+            parts = sorted({part for part, _ in steps})
+            return {part: (steps.get((part, 0), 0) * grid, steps.get((part, 1), 0) * grid) for part in parts}
+        wanted = [parting for parting in wanted if parting not in unmet]
+    return {}
+
+
+def _clearances(scene: Scene, partings: Sequence[Parting], free: Collection[Freedom]) -> Iterator[Parting]:
+    """Every other pair in reach may close its gap down to the resting gap, and no further."""
+    distances = [parting.distance for parting in partings]
+    reach = min(sum(distances), 4 * max(distances)) + scene.physics.resting_gap
+    parted = {frozenset(parting[:2]) for parting in partings}
+    movers = {part for part, _ in free}
+    for first, second in sorted(near_pairs([part.solid.bounds for part in scene.parts], reach)):
+        if movers.isdisjoint((first, second)) or frozenset((first, second)) in parted:
+            continue
+        for a in scene.parts[first].solid.pieces:
+            for b in scene.parts[second].solid.pieces:
+                if a.bounds.near(b.bounds, reach):
+                    distance, normal = separation(a, b)
+                    yield Parting(first, second, normal, -max(0.0, distance - scene.physics.resting_gap))
+
+
+def _solve(
+    wanted: Sequence[Parting],
+    limits: Sequence[Parting],
+    free: Collection[Freedom],
+    hovering: Collection[int],
+    grid: float,
+) -> tuple[Mapping[Freedom, int], list[Parting]]:
+    programme = Programme()
+    terms: dict[Freedom, dict[int, float]] = {freedom: {} for freedom in sorted(free)}
+    shares: dict[Freedom, list[int]] = {freedom: [] for freedom in terms}
+    slacks = []
+    for rank, (first, second, direction, distance) in enumerate((*wanted, *limits)):
+        # With whole bounds, rounding every move alike keeps each limit that runs along an axis.
+        row = programme.add_row(math.ceil(distance / grid - _SLIVER))
+        involved = [(part, axis) for part in (first, second) for axis in (0, 1) if abs(direction[axis]) > _SLIVER]
+        for freedom in filter(terms.__contains__, involved):
+            terms[freedom][row] = direction[freedom[1]] * (1 if freedom[0] == first else -1)
+        if rank < len(wanted):
+            slacks.append(programme.add_column(_PRICE_OF_STAYING_INSIDE, [row], [1.0]))
+            # One column is at least as large as either part's move, so the cheapest split is the even one.
+            caps = []
+            for freedom in filter(terms.__contains__, involved):
+                caps.append(programme.add_row(0))
+                shares[freedom].append(caps[-1])
+            programme.add_column(_PRICE_OF_AN_UNEVEN_SHARE, caps, [1.0] * len(caps))
+
+    columns = {}
+    for freedom, row_terms in terms.items():
+        rows = [*row_terms, *shares[freedom]]
+        for sign in (1, -1):
+            price = _PRICE_OF_CLOSING_A_GAP if (sign, freedom[1]) == (1, 1) and freedom[0] in hovering else 1.0
+            values = [sign * value for value in row_terms.values()] + [-1.0] * len(shares[freedom])
+            columns[freedom, sign] = programme.add_column(price, rows, values)
+
+    found = programme.minimise().values
+    steps = {
+        freedom: math.floor(found[columns[freedom, 1]] - found[columns[freedom, -1]] + 0.5 + _SLIVER)
+        for freedom in terms
+    }
+    unmet = [parting for parting, slack in zip(wanted, slacks, strict=True) if found[slack] > _SLIVER]
+    return {freedom: count for freedom, count in steps.items() if count}, unmet

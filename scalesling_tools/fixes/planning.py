@@ -1,0 +1,202 @@
+"""Choosing repairs, one structure at a time. A repair is kept only if the rules find the result no worse."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.fixes.lowering import lowerings
+from scalesling_tools.fixes.plan import Plan
+from scalesling_tools.fixes.posts import model_post, posts_for
+from scalesling_tools.fixes.rendering import Reader, render
+from scalesling_tools.fixes.safety import Trial
+from scalesling_tools.fixes.separating import obstacle, separations
+from scalesling_tools.formats.editing import UnwritableError, ValueKey
+from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.source import Span
+
+
+class Effort(NamedTuple):
+    simulate: bool
+    most_overlaps: int
+    """More than this in one structure are a wrong size or scale, and no slip of the finger."""
+    most_ways: int
+    most_fallbacks: int
+
+
+THOROUGH = Effort(simulate=True, most_overlaps=100, most_ways=24, most_fallbacks=3)
+# Enough for `check` to say that a finding looks fixable, at a fraction of the cost.
+GLANCE = Effort(simulate=False, most_overlaps=10, most_ways=3, most_fallbacks=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Which repairs to make."""
+
+    overlaps: bool = True
+    posts: bool = True
+    stars: bool = True
+    lower: bool = False
+
+
+class Planner:
+    """After `run`, `plan` holds the repairs, and `declined` says why others were not made, by rule and objects."""
+
+    def __init__(self, level: Level, read: Reader, scope: Scope, effort: Effort = THOROUGH) -> None:
+        self.plan = Plan(level)
+        self.declined: dict[tuple[str, frozenset[int]], str] = {}
+        self._read = read
+        self._scope = scope
+        self._effort = effort
+        self._locked: set[ValueKey] = set()
+        self._settled: set[tuple[object, ...]] = set()
+
+    def run(self, inspection: Inspection) -> None:
+        """Repeat until a pass finds nothing to do, so that a second `fix` has nothing to do either."""
+        while True:
+            start = self.plan
+            for members in _troubled_structures(inspection):
+                with suppress(UndecidedError):
+                    self._repair(members)
+            if self._scope.lower and self.plan is start:
+                with suppress(UndecidedError):
+                    self._lower(inspection)
+            if self.plan is start:
+                return
+            inspection = Inspection(self.plan.level)
+
+    def _trial(self, plan: Plan, members: list[int]) -> Trial:
+        return Trial(plan.excerpt(members), self._effort.simulate)
+
+    def _repair(self, members: list[int]) -> None:
+        state = tuple((index, self.plan.moves.get(index)) for index in members)
+        if state in self._settled:
+            return
+        before = self._trial(self.plan, members)
+        if before.inspection.faulty_overlaps:
+            repaired = self._separated(members, before) if self._scope.overlaps else None
+        else:
+            repaired = self._propped(self.plan, members, before) if self._scope.posts else None
+        if repaired:
+            self.plan = repaired
+        else:
+            self._settled.add(state)
+
+    def _separated(self, members: list[int], before: Trial) -> Plan | None:
+        """The first way that stands; else the first that stands with a post; else the harmless one that mends most."""
+        scene, overlaps = before.inspection.scene, before.inspection.faulty_overlaps
+        reason = "there is no room to move them apart"
+        fallbacks: list[tuple[Plan, Trial]] = []
+        if len(overlaps) > self._effort.most_overlaps:
+            reason = f"{len(overlaps)} overlaps in one structure point to a wrong size or scale"
+        else:
+            try:
+                for plan in self._writable_separations(before):
+                    if (trial := self._trial(plan, members)).sound:
+                        return plan
+                    fallbacks.append((plan, trial))
+            except UnwritableError as failure:
+                reason = str(failure)
+        fallbacks.sort(key=lambda fallback: len(fallback[1].inspection.faulty_overlaps))
+        for plan, trial in fallbacks[:1] if self._scope.posts else ():
+            propped = None if trial.inspection.faulty_overlaps else self._propped(plan, members, trial)
+            if propped and self._trial(propped, members).sound:
+                return propped
+        for rank, (plan, trial) in enumerate(fallbacks[: self._effort.most_fallbacks]):
+            harm = trial.harm_since(before)
+            if not harm and trial.mends(before):
+                return plan
+            if harm and not rank:
+                reason = f"once they are apart, {harm}"
+        for overlap in overlaps:
+            items = frozenset(item.index for index in overlap.pair if (item := scene.parts[index].item))
+            self.declined["overlap", items] = obstacle(self.plan, scene, overlap) or reason
+        return None
+
+    def _writable_separations(self, before: Trial) -> Iterator[Plan]:
+        """Starts again whenever a coordinate turns out to be unwritable, and ends by saying so."""
+        for plan in separations(self.plan, before.inspection, self._locked, self._effort.most_ways):
+            try:
+                render(plan, self._read)
+            except UnwritableError as failure:
+                if not failure.keys <= self._locked:
+                    self._locked |= failure.keys
+                    yield from self._writable_separations(before)
+                raise
+            yield plan
+
+    def _propped(self, start: Plan, members: list[int], before: Trial) -> Plan | None:
+        """Posts under every span that needs one, if the structure then stands."""
+        plan, trial = start, before
+        while unsupported := [
+            found
+            for found in trial.inspection.support.unsupported
+            if not trial.inspection.waived("unsupported", [trial.inspection.scene.item(found.part)])
+        ]:
+            scene = trial.inspection.scene
+            key = "unsupported", frozenset([scene.item(unsupported[0].part).index])
+            model = model_post(plan, scene, unsupported[0])
+            if model is None:
+                self.declined[key] = "only a span that tips off a post can be given another"
+                return None
+            self.declined[key] = "no post like the one it has fits under its free end"
+            for candidate in posts_for(plan, scene, unsupported[0], model):
+                attempt = self._trial(candidate, members)
+                if attempt.faults < trial.faults:
+                    plan, trial = candidate, attempt
+                    break
+            else:
+                return None
+        if plan is start:
+            return None
+        try:
+            render(plan, self._read)
+            problem = None if trial.sound else "the structure would not stand even with another post"
+        except UnwritableError as failure:
+            problem = str(failure)
+        for post in plan.posts[len(start.posts) :] if problem else ():
+            self.declined["unsupported", frozenset([post.beam])] = problem or ""
+        return None if problem else plan
+
+    def _lower(self, inspection: Inspection) -> None:
+        before = Trial(self.plan.level, self._effort.simulate, inspection)
+        for moves in lowerings(self.plan, inspection):
+            plan = self.plan.with_moves(moves)
+            trial = Trial(plan.level, self._effort.simulate)
+            try:
+                render(plan, self._read)
+                problem = (harm := trial.harm_since(before)) and f"once it is lowered, {harm}"
+            except UnwritableError as failure:
+                problem = str(failure)
+            if problem:
+                self.declined |= {("floating", frozenset([index])): problem for index in moves}
+            else:
+                self.plan, before = plan, trial
+
+
+def _troubled_structures(inspection: Inspection) -> list[list[int]]:
+    """The object indices of each group that has a fault, with everything near enough for a repair to meet."""
+    scene, support = inspection.scene, inspection.support_if_known
+    troubled = {overlap.mover for overlap in inspection.faulty_overlaps}
+    troubled |= {found.part for found in support.unsupported} if support else set()
+    if not troubled:
+        return []
+    margin = scene.limits.drift + 2 * max((overlap.depth for overlap in inspection.faulty_overlaps), default=0)
+    boxes = [part.solid.bounds for part in scene.parts]
+    # A post may go anywhere under a span.
+    floor = max(box.bottom for box in boxes)
+    for found in support.unsupported if support else ():
+        boxes[found.part] = boxes[found.part]._replace(bottom=floor)
+    # Faults in objects that share a typed value may be cured by one change to it.
+    first_user: dict[Span, int] = {}
+    sharing = [
+        (first_user.setdefault(typed.home, index), index)
+        for index in sorted(troubled)
+        for key, typed in scene.item(index).origin.values.items()
+        if key in ("x", "y")
+    ]
+    groups = connected_groups(scene.loose, [*near_pairs(boxes, margin), *sharing])
+    return [[scene.item(index).index for index in group] for group in groups if not troubled.isdisjoint(group)]

@@ -1,0 +1,86 @@
+"""Places for a post under the free end of a span, likeliest first."""
+
+import math
+from collections.abc import Iterator
+from itertools import count
+
+from scalesling_tools.fixes.plan import Plan, Post, is_rotated
+from scalesling_tools.geometry.clearance import clearance
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.solids import Pose, figure_of, place
+from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.shapes import Box
+from scalesling_tools.statics.results import Failure, Unsupported
+
+_MOST_PLACES = 8
+
+
+def model_post(plan: Plan, scene: Scene, found: Unsupported) -> int | None:
+    """The support to copy: an upright box, much narrower than the span, and the nearest one to its free end."""
+    beam, span = scene.item(found.part), scene.parts[found.part].solid.bounds
+    if found.failure is not Failure.TIPS or is_rotated(beam) or span.right - span.left <= span.bottom - span.top:
+        return None
+    side = 1 if found.towards_right else -1
+    for index in sorted(found.supports, key=lambda index: -side * scene.parts[index].solid.centre[0]):
+        item, bounds = scene.parts[index].item, scene.parts[index].solid.bounds
+        typed = item is not None and item.index < len(plan.original.objects)
+        narrow = bounds.right - bounds.left <= (span.right - span.left) / 2
+        if item and typed and narrow and isinstance(item.shape, Box) and not is_rotated(item):
+            return index
+    return None
+
+
+def posts_for(plan: Plan, scene: Scene, found: Unsupported, model: int) -> Iterator[Plan]:
+    item, bounds = scene.item(model), scene.parts[model].solid.bounds
+    width, gap, decimals = bounds.right - bounds.left, scene.physics.resting_gap, scene.tolerances.decimals
+    for x in _places(scene, found, model):
+        room = _room_below(scene, found.part, x, width, bounds.top)
+        height = round(room - gap, decimals)
+        if not scene.tolerances.touch < height < math.inf:
+            continue
+        if length_key(item) not in item.origin.values:
+            # Its type fixes its size, so it serves only where it is nearly the right length.
+            if not -scene.limits.overlap <= height - (bounds.bottom - bounds.top) <= scene.limits.drift:
+                continue
+            height = bounds.bottom - bounds.top
+        assert isinstance(item.shape, Box)
+        shape = Box(item.shape.w, height) if length_key(item) == "h" else Box(height, item.shape.h)
+        y = round(bounds.top + room - gap - height / 2, decimals + 1)
+        yield plan.with_post(
+            Post(item.index, scene.item(found.part).index, _new_id(plan, item), round(x, decimals), y, shape)
+        )
+
+
+def length_key(post: LevelObject) -> str:
+    """Which side stands upright."""
+    return "w" if round(post.angle / 90) % 2 else "h"
+
+
+def _places(scene: Scene, found: Unsupported, model: int) -> list[float]:
+    """The model's mirror image; else under the very end; else further in, as long as that is past the weight."""
+    span, post = scene.parts[found.part].solid.bounds, scene.parts[model].solid.bounds
+    side, half = 1 if found.towards_right else -1, (post.right - post.left) / 2
+    model_x = post.left + half
+    end = (span.right if side > 0 else span.left) - side * half
+    mirrored = span.left + span.right - model_x
+    places = [mirrored, *(end - side * step * half for step in range(_MOST_PLACES))]
+    return [x for x in dict.fromkeys(places) if side * (x - model_x) >= max(2 * half, found.overhang)]
+
+
+def _room_below(scene: Scene, beam: int, x: float, width: float, top: float) -> float:
+    """From the height of the model's top down to the first solid."""
+    thickness = scene.tolerances.touch
+    probe = place(figure_of(Box(width, thickness)), Pose(x, top + thickness / 2, 0))
+    others = (part.solid for index, part in enumerate(scene.parts) if index != beam)
+    drop = min((clearance(probe, other, scene.tolerances) for other in others), default=math.inf)
+    return drop + thickness + scene.physics.resting_gap
+
+
+def _new_id(plan: Plan, model: LevelObject) -> str | None:
+    if model.id is None:
+        return None
+    taken = {item.id for item in plan.level.objects}
+    names = (
+        (str(number) for number in count(len(taken))) if model.id.isdigit() else (f"{model.id}-{n}" for n in count(2))
+    )
+    return next(name for name in names if name not in taken)

@@ -1,0 +1,81 @@
+"""From a plan to the text of the file."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from scalesling_tools.fixes.plan import Plan, Post
+from scalesling_tools.fixes.posts import length_key
+from scalesling_tools.formats.editing import Edit, Editor, UnwritableError, ValueKey, edited, typed_number
+from scalesling_tools.geometry.scene import scene_of
+from scalesling_tools.geometry.solids import figure_of
+from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.source import Source
+
+Reader = Callable[[Source], Level]
+
+
+def render(plan: Plan, read: Reader) -> Level:
+    """The level read back from the edited text. Raises UnwritableError unless that is the level that was planned."""
+    tolerances = scene_of(plan.original).tolerances
+    level = rewritten(plan.original, move_edits(plan.original, plan.moves, tolerances.decimals), read)
+    # Later models first, so that each insertion leaves the earlier indices as they were.
+    for post in sorted(plan.posts, key=lambda post: post.model)[::-1]:
+        level = _with_post(level, post, tolerances.decimals + 1, read)
+    planned = [plan.level.objects[index] for index in planned_order(plan)]
+    same = len(planned) == len(level.objects) and all(
+        _alike(meant, found, tolerances.touch / 2) for meant, found in zip(planned, level.objects, strict=True)
+    )
+    if not same or (level.ground and level.ground.y) != (plan.original.ground and plan.original.ground.y):
+        raise UnwritableError("the edited file would not read back as intended")
+    return level
+
+
+def planned_order(plan: Plan) -> list[int]:
+    """The plan's indices in the order of the written file, where each post follows its model."""
+    typed = len(plan.original.objects)
+    return sorted(
+        range(len(plan.level.objects)), key=lambda index: index if index < typed else plan.posts[index - typed].model
+    )
+
+
+def rewritten(level: Level, edits: list[Edit], read: Reader) -> Level:
+    try:
+        return read(edited(level.source, edits)) if edits else level
+    except LevelError as failure:
+        raise UnwritableError(f"the edited file would not load: {failure.cause}") from None
+
+
+def move_edits(level: Level, moves: Mapping[int, Vec], decimals: int) -> list[Edit]:
+    """A move is the same in any anchor, so it is added to whatever number the file has."""
+    numbers: dict[ValueKey, float] = {}
+    for index, (dx, dy) in moves.items():
+        values = level.objects[index].origin.values
+        for key, step in (("x", dx), ("y", -dy if level.y_up else dy)):
+            if round(step, decimals):
+                old = typed_number(values[key]) if key in values else 0
+                numbers[index, key] = round(old + step, decimals)
+    return Editor(level).set_numbers(numbers)
+
+
+def _with_post(level: Level, post: Post, decimals: int, read: Reader) -> Level:
+    level = rewritten(level, [Editor(level).copy_object(level.objects[post.model], post.id)], read)
+    index = post.model + 1
+    if index >= len(level.objects):
+        raise UnwritableError("the post could not be added to the list")
+    copy = level.objects[index]
+    edits = move_edits(level, {index: (post.x - copy.x, post.y - copy.y)}, decimals)
+    key = length_key(copy)
+    if not math.isclose(getattr(post.shape, key), getattr(copy.shape, key)):
+        edits += Editor(level).set_numbers({(index, key): getattr(post.shape, key)})
+    return rewritten(level, edits, read)
+
+
+def _alike(meant: LevelObject, found: LevelObject, tolerance: float) -> bool:
+    close = math.dist((meant.x, meant.y), (found.x, found.y)) <= tolerance and math.isclose(
+        figure_of(meant.shape).area, figure_of(found.shape).area
+    )
+    incidental = {key: getattr(found, key) for key in ("index", "x", "y", "shape", "mass", "origin")}
+    return close and replace(meant, **incidental) == found

@@ -1,0 +1,126 @@
+"""Repairing one level: plan, write into the text, read back, and check again."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.analysis.scoring import expected_stars
+from scalesling_tools.fixes.plan import Plan
+from scalesling_tools.fixes.planning import Planner, Scope
+from scalesling_tools.fixes.rendering import Reader, planned_order, render, rewritten
+from scalesling_tools.fixes.safety import Trial
+from scalesling_tools.formats.editing import Editor, UnwritableError
+from scalesling_tools.model.finding import STAR_RULES, Finding
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.numbers import in_full, rounded
+from scalesling_tools.model.report import Change, Fixes, Report
+from scalesling_tools.model.source import Source
+from scalesling_tools.rules import wording
+from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.runner import findings_of, run_rules
+from scalesling_tools.rules.star_wording import as_list
+
+_LOWER_HINT = "blocks are lowered only with `--lower`"
+
+Declined = Mapping[tuple[str, frozenset[int]], str]
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    before: Source
+    after: Source
+    report: Report
+    """Of the repaired level, with what was done to it."""
+    unrepaired: Report
+    """What holds if the repaired text cannot be saved."""
+
+
+def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
+    inspection = Inspection(level)
+    unrepaired = run_rules(inspection, family)
+    planner = Planner(level, read, scope)
+    if scope.overlaps or scope.posts or scope.lower:
+        planner.run(inspection)
+    plan, declined = planner.plan, planner.declined
+    general_reason = None
+    if plan.moves or plan.posts:
+        # Each structure was checked alone, but one may yet fall on another.
+        general_reason = Trial(plan.level, True).harm_since(Trial(level, True, inspection))
+        if general_reason:
+            plan, general_reason = Plan(level), f"once the level is repaired, {general_reason}"
+
+    result = render(plan, read)
+    changes = list(_object_changes(plan, result))
+    if scope.stars or plan.posts:
+        try:
+            result, star_changes = _with_stars(result, read)
+            changes += star_changes
+        except UnwritableError as failure:
+            declined |= {(rule, frozenset()): str(failure) for rule in STAR_RULES}
+            if plan.posts and not _has_star_fault(level):
+                return repair(level, read, replace(scope, posts=False), family)
+
+    after = Inspection(result) if changes else inspection
+    report = run_rules(after, family) if changes else unrepaired
+    moved = bool(plan.moves or plan.posts)
+    fixes = Fixes(tuple(changes), _max_drift(inspection) if moved else None, _max_drift(after) if moved else None)
+    index_of = {item.name: index for item, index in zip(result.objects, planned_order(plan), strict=True)}
+    findings = tuple(
+        replace(finding, not_fixed=_why_not(finding, index_of, declined, scope, general_reason))
+        for finding in report.findings
+    )
+    return Repair(
+        level.source, result.source, replace(report, findings=findings, fixes=fixes), replace(unrepaired, fixes=Fixes())
+    )
+
+
+def _has_star_fault(level: Level) -> bool:
+    return any(finding.rule in STAR_RULES for finding in findings_of(Inspection(level), Family.STARS))
+
+
+def _with_stars(level: Level, read: Reader) -> tuple[Level, list[Change]]:
+    expected = expected_stars(level)
+    if not (level.stars and _has_star_fault(level)):
+        return level, []
+    if expected is None:
+        raise UnwritableError("the game sets its own stars (`stars: null`), so they are never written")
+    result = rewritten(level, Editor(level).set_stars(expected), read)
+    if not result.stars or list(result.stars.thresholds) != expected or len(result.objects) != len(level.objects):
+        raise UnwritableError("the edited file would not read back as intended")
+    message = f"set the stars to {as_list(expected)} (were {as_list(level.stars.thresholds)})"
+    return result, [
+        Change("stars", result.source.position(result.stars.span.start)[0], message, (), {"stars": expected})
+    ]
+
+
+def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
+    typed = len(plan.original.objects)
+    for item, index in zip(result.objects, planned_order(plan), strict=True):
+        line = result.source.position(item.origin.span.start)[0]
+        if index >= typed:
+            post = plan.posts[index - typed]
+            size = f"{in_full(post.shape.w)} x {in_full(post.shape.h)}"
+            message = f"added {item.label}, a {size} post, under {plan.level.objects[post.beam].label}"
+            yield Change("post", line, message, (item.name,), {"x": item.x, "y": item.y})
+        elif index in plan.moves:
+            old, (dx, dy) = plan.original.objects[index].origin.values, plan.moves[index]
+            values = ", ".join(
+                f"{key} {old[key].text} -> {item.origin.values[key].text}"
+                for key, step in (("x", dx), ("y", dy))
+                if step
+            )
+            message = f"moved {item.label} {wording.shift(result, (dx, dy))} ({values})"
+            yield Change("move", line, message, (item.name,), {"dx": rounded(dx), "dy": rounded(dy)})
+
+
+def _max_drift(inspection: Inspection) -> float | None:
+    return run_rules(inspection, Family.SETTLE).max_drift
+
+
+def _why_not(
+    finding: Finding, index_of: Mapping[str, int], declined: Declined, scope: Scope, general: str | None
+) -> str | None:
+    indices = frozenset(index_of[name] for name in finding.objects if name in index_of)
+    if finding.rule == "floating" and not scope.lower:
+        return _LOWER_HINT
+    return declined.get((finding.rule, indices), general if finding.rule in ("overlap", "unsupported") else None)

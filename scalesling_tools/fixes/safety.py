@@ -1,0 +1,63 @@
+"""Whether a changed level is sound, or at least no worse than it was."""
+
+from functools import cached_property
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.level import Level
+from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.runner import findings_of
+
+# A collapse is chaotic: the same one ends this much further or nearer after an unrelated change.
+_COLLAPSE_SPREAD = 1.1
+
+
+class Trial:
+    """One state of a level, judged as far as it is asked to be. Statics comes first, being quicker."""
+
+    def __init__(self, level: Level, simulate: bool, inspection: Inspection | None = None) -> None:
+        self.inspection = inspection or Inspection(level)
+        self._simulate = simulate
+
+    @cached_property
+    def _static_faults(self) -> list[Finding]:
+        found = findings_of(self.inspection, Family.OVERLAPS) + findings_of(self.inspection, Family.SUPPORTS)
+        return list({fault_key(finding): finding for finding in found if finding.rule != "nonstandard-file"}.values())
+
+    @cached_property
+    def _drift_faults(self) -> list[Finding]:
+        found = findings_of(self.inspection, Family.SETTLE) if self._simulate else []
+        return [finding for finding in found if finding.severity is Severity.ERROR]
+
+    @property
+    def faults(self) -> set[tuple[str, ...]]:
+        return set(map(fault_key, self._static_faults))
+
+    @property
+    def sound(self) -> bool:
+        return not (self.inspection.faulty_overlaps or self._static_faults or self._drift_faults)
+
+    def harm_since(self, before: "Trial") -> str | None:
+        """What is wrong now that was not wrong before, if anything."""
+        known = before.faults
+        if new := next((finding for finding in self._static_faults if fault_key(finding) not in known), None):
+            return new.message
+        for finding in self._drift_faults:
+            earlier = [old for old in before._drift_faults if old.rule == finding.rule]
+            if not earlier or _has_grown(earlier[0], finding):
+                return finding.message
+        return None
+
+    def mends(self, before: "Trial") -> bool:
+        """Whether a fault has gone."""
+        return bool(before.faults - self.faults)
+
+
+def fault_key(finding: Finding) -> tuple[str, ...]:
+    return finding.rule, *sorted(finding.objects)
+
+
+def _has_grown(old: Finding, new: Finding) -> bool:
+    was, now = old.data.get("drift"), new.data.get("drift")
+    further = isinstance(was, float) and isinstance(now, float) and now > was * _COLLAPSE_SPREAD
+    return further or len(new.objects) > len(old.objects)

@@ -1,0 +1,69 @@
+"""The baseline file: the findings that a game has agreed to live with."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from scalesling_tools.formats import fields
+from scalesling_tools.formats.decoding import read_source
+from scalesling_tools.formats.fields import TEXT, Kind, Quirks
+from scalesling_tools.formats.json_parser import parse_json
+from scalesling_tools.formats.nodes import Node, ReadError, Table
+from scalesling_tools.formats.shared_fields import VERSION
+from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.model.finding import RULE_NAMES, Severity
+from scalesling_tools.model.level import FORMAT_VERSION
+
+
+class Entry(NamedTuple):
+    rule: str
+    severity: Severity
+    objects: tuple[str, ...]
+    measure: float | None
+
+
+_RECORD = fields.record(
+    {
+        "rule": fields.choice("rule", RULE_NAMES),
+        "severity": fields.choice("severity", [*Severity]).then(Severity),
+        "objects": fields.list_of(TEXT).about("Ids, or else type, shape and position."),
+        "measure": fields.nullable(fields.number(0, 1e300)).about("A finding with a larger one is worse."),
+    }
+)
+
+
+def _entry(node: Node, key: str, quirks: Quirks) -> Entry:
+    values = _RECORD.read(node, key, quirks)
+    if "rule" not in values:
+        raise ReadError("this entry has no `rule`", node.span)
+    return Entry(
+        values["rule"], values.get("severity", Severity.ERROR), values.get("objects", ()), values.get("measure")
+    )
+
+
+BASELINE = fields.record(
+    {
+        "scalesling": VERSION,
+        "baseline": fields.table_of(fields.list_of(Kind(_entry, _RECORD.schema))).about(
+            "Each level's findings, by its path from the baseline's folder."
+        ),
+    }
+)
+
+
+def load_baseline(path: Path) -> dict[str, tuple[Entry, ...]]:
+    source = read_source(path, ConfigError)
+    try:
+        root = parse_json(source.text, [])
+        values = BASELINE.read(root, path.name, Quirks()) if isinstance(root, Table) else {}
+        if "baseline" not in values:
+            raise ReadError("this is not a baseline; make one with --write-baseline", root.span)
+    except ReadError as failure:
+        raise ConfigError(source, failure.cause, failure.span) from None
+    entries: dict[str, tuple[Entry, ...]] = values["baseline"]
+    return entries
+
+
+def baseline_document(entries: Mapping[str, Sequence[Entry]]) -> dict[str, object]:
+    levels = {path: [entry._asdict() for entry in entries[path]] for path in sorted(entries) if entries[path]}
+    return {"scalesling": FORMAT_VERSION, "baseline": levels}

@@ -1,0 +1,31 @@
+"""GitLab's Code Quality report."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+
+from scalesling_tools.model.finding import LEVEL_WIDE_RULES, Severity
+from scalesling_tools.model.report import Report
+from scalesling_tools.reporting.escaping import as_json
+from scalesling_tools.reporting.ordering import all_findings, with_cure
+
+_SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor"}
+
+
+def render_gitlab(reports: Sequence[Report]) -> str:
+    """Fingerprints leave out lines and measures, so that GitLab knows a finding again on another branch."""
+    seen: Counter[str] = Counter()
+    items = []
+    for path, finding in all_findings(reports):
+        key = ascii((path, finding.rule, [] if finding.rule in LEVEL_WIDE_RULES else sorted(finding.identities)))
+        seen[key] += 1
+        items.append(
+            {
+                "description": with_cure(finding),
+                "check_name": finding.rule,
+                "fingerprint": hashlib.sha256(f"{key}{seen[key]}".encode()).hexdigest(),
+                "severity": _SEVERITIES[finding.severity],
+                "location": {"path": path, "lines": {"begin": finding.line}},
+            }
+        )
+    return as_json(items)

@@ -1,0 +1,40 @@
+"""JUnit XML: a suite for each level, with a case for each finding, or one passing case."""
+
+from collections import Counter
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.report import Report
+from scalesling_tools.reporting.escaping import inert
+from scalesling_tools.reporting.ordering import with_cure
+
+
+def render_junit(reports: Sequence[Report], strict: bool) -> str:
+    """A case fails if its finding fails the run. A warning that does not is a passing case with output."""
+    root = ElementTree.Element("testsuites", name="scalesling")
+    for report in reports:
+        path = inert(report.path)
+        suite = ElementTree.SubElement(root, "testsuite", name=path)
+        # GitLab keeps only the first of two cases with one name.
+        seen: Counter[str] = Counter()
+        for finding in report.findings:
+            name = f"{path}:{finding.line}:{finding.column} {finding.rule}"
+            seen[name] += 1
+            name += f" ({seen[name]})" if seen[name] > 1 else ""
+            case = ElementTree.SubElement(suite, "testcase", classname=path, name=name, file=path, time="0")
+            if strict or finding.severity is Severity.ERROR:
+                detail = ElementTree.SubElement(case, "failure", type=finding.rule, message=inert(finding.message))
+            else:
+                detail = ElementTree.SubElement(case, "system-out")
+            detail.text = (
+                f"{path}:{finding.line}:{finding.column}: {finding.severity}[{finding.rule}]: {with_cure(finding)}"
+            )
+        if not report.findings:
+            ElementTree.SubElement(suite, "testcase", classname=path, name=path, file=path, time="0")
+    for element in (root, *root):
+        element.set("tests", str(len(element.findall(".//testcase"))))
+        element.set("failures", str(len(element.findall(".//failure"))))
+        element.set("errors", "0")
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'

@@ -1,0 +1,32 @@
+"""The list of findings that every CI format renders."""
+
+from collections.abc import Sequence
+
+from scalesling_tools.model.finding import RULE_NAMES, Finding, Severity
+from scalesling_tools.model.report import Report
+from scalesling_tools.reporting.escaping import inert
+
+Located = tuple[str, Finding]
+
+
+def all_findings(reports: Sequence[Report]) -> list[Located]:
+    return [(report.path, finding) for report in reports for finding in report.findings]
+
+
+def worst_first(reports: Sequence[Report]) -> list[Located]:
+    """Errors before warnings, causes before effects, and then the largest."""
+
+    def badness(located: Located) -> tuple[bool, int, float]:
+        finding = located[1]
+        return finding.severity is not Severity.ERROR, RULE_NAMES.index(finding.rule), -(finding.measure or 0)
+
+    return sorted(all_findings(reports), key=badness)
+
+
+def with_cure(finding: Finding) -> str:
+    return inert(f"{finding.message}. Cure: {finding.cure}" if finding.cure else finding.message)
+
+
+def end_column(finding: Finding) -> int:
+    """Exclusive, and on the finding's first line."""
+    return finding.column + max(1, finding.excerpt.end - finding.excerpt.start)

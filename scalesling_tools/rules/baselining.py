@@ -1,0 +1,70 @@
+"""Which findings a baseline already knows, and which are new or worse."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from scalesling_tools.formats.baseline import Entry
+from scalesling_tools.model.finding import LEVEL_WIDE_RULES, Finding, Severity
+from scalesling_tools.model.numbers import shown
+
+# These concern no object, so their message tells one from another.
+_BY_MESSAGE = ("invalid-level", "nonstandard-file")
+# Stars that come within reach have improved.
+_IMPROVES_ON = {"stars-stale": "stars-unreachable"}
+# How much a measure may grow and still be the same: a simulation's varies between machines, geometry's does not.
+_SIMULATED_SLACK = 1.1
+_EXACT_SLACK = 1.001
+_NEVER_RECORDED = "not-checked"
+
+
+def entries_for(findings: Sequence[Finding]) -> list[Entry]:
+    """Sorted, so that moving lines in a level leaves the baseline as it was."""
+    entries = [_entry(finding) for finding in findings if finding.rule != _NEVER_RECORDED]
+    return sorted(entries, key=lambda entry: (entry.rule, entry.objects, entry.measure or 0))
+
+
+def against_baseline(findings: Sequence[Finding], entries: Sequence[Entry]) -> tuple[list[Finding], list[Entry]]:
+    """The findings that are new or worse, and the entries that match nothing. An entry excuses one finding."""
+    unused: dict[tuple[object, ...], list[Entry]] = {}
+    for entry in entries:
+        unused.setdefault(_key(entry), []).append(entry)
+    remaining = []
+    for finding in findings:
+        now = _entry(finding)
+        keys = _key(now), _key(now._replace(rule=_IMPROVES_ON.get(now.rule, now.rule)))
+        matches = next((unused[key] for key in keys if unused.get(key)), None)
+        if not matches or finding.rule == _NEVER_RECORDED:
+            remaining.append(finding)
+            continue
+        recorded = next((entry for entry in matches if not _worsening(finding, entry)), matches[0])
+        matches.remove(recorded)
+        if worsening := _worsening(finding, recorded):
+            remaining.append(replace(finding, message=f"{finding.message}; worse than the baseline: {worsening}"))
+    if len(remaining) < len(findings):
+        # A shared message would count findings that are no longer shown.
+        remaining = [replace(finding, shared_cause=None) for finding in remaining]
+    return remaining, [entry for left in unused.values() for entry in left]
+
+
+def _entry(finding: Finding) -> Entry:
+    subject = (re.sub(r"line \d+", "line", finding.message),) if finding.rule in _BY_MESSAGE else finding.identities
+    return Entry(finding.rule, finding.severity, tuple(sorted(subject)), finding.measure)
+
+
+def _key(entry: Entry) -> tuple[object, ...]:
+    return (entry.rule,) if entry.rule in LEVEL_WIDE_RULES else (entry.rule, *sorted(entry.objects))
+
+
+def _worsening(finding: Finding, recorded: Entry) -> str | None:
+    if finding.severity is Severity.ERROR and recorded.severity is Severity.WARNING:
+        return "it was a warning"
+    # A collapse ends differently after any small change, and what causes one has findings of its own.
+    if finding.chaotic and len(recorded.objects) > 1:
+        return None
+    if finding.rule in LEVEL_WIDE_RULES and not set(finding.identities) <= set(recorded.objects):
+        return "more objects move"
+    slack = _SIMULATED_SLACK if finding.rule in LEVEL_WIDE_RULES else _EXACT_SLACK
+    if finding.measure is not None and recorded.measure is not None and finding.measure > recorded.measure * slack:
+        return f"it was {shown(recorded.measure)}"
+    return None

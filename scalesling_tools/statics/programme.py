@@ -1,0 +1,70 @@
+"""A linear programme, built a column at a time and solved by HiGHS."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from scalesling_tools.model.errors import UndecidedError
+
+# A count and not a time, so that the answer is the same on every machine.
+_PIVOTS_PER_ROW = 200
+
+
+class Solution:
+    def __init__(self, solver: Any) -> None:
+        self._solver = solver
+        self.cost: float = solver.getObjectiveValue()
+
+    @property
+    def values(self) -> list[float]:
+        return list(self._solver.getSolution().col_value)
+
+    @property
+    def duals(self) -> list[float]:
+        return list(self._solver.getSolution().row_dual)
+
+
+class Programme:
+    """Minimise the cost of columns that are at least 0, with each row's sum between its bounds."""
+
+    def __init__(self) -> None:
+        self._lower: list[float] = []
+        self._upper: list[float] = []
+        self._costs: list[float] = []
+        self._most: list[float] = []
+        self._starts: list[int] = []
+        self._rows: list[int] = []
+        self._values: list[float] = []
+
+    def add_row(self, lower: float, upper: float = math.inf) -> int:
+        self._lower.append(lower)
+        self._upper.append(upper)
+        return len(self._lower) - 1
+
+    def add_column(self, cost: float, rows: Sequence[int], values: Sequence[float], most: float = math.inf) -> int:
+        self._costs.append(cost)
+        self._most.append(most)
+        self._starts.append(len(self._rows))
+        self._rows += rows
+        self._values += values
+        return len(self._costs) - 1
+
+    def minimise(self) -> Solution:
+        """Callers make their programmes solvable, with priced slack, so anything but an optimum is giving up."""
+        import highspy  # Slow to import, and many runs never need it.
+
+        solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+        count = len(self._costs)
+        matrix = len(self._rows), self._starts, self._rows, self._values
+        solver.silent()
+        statuses = [
+            solver.setOptionValue("presolve", "off"),
+            solver.setOptionValue("simplex_iteration_limit", _PIVOTS_PER_ROW * len(self._lower)),
+            solver.addRows(len(self._lower), self._lower, self._upper, 0, [], [], []),
+            solver.addCols(count, self._costs, [0.0] * count, self._most, *matrix),
+            solver.run(),
+        ]
+        outcome = solver.getModelStatus()
+        if highspy.HighsStatus.kError in statuses or outcome != highspy.HighsModelStatus.kOptimal:
+            raise UndecidedError(f"the equilibrium solver gave up ({solver.modelStatusToString(outcome).lower()})")
+        return Solution(solver)

@@ -1,0 +1,62 @@
+from pathlib import Path
+
+import pytest
+
+from tests.repositories import commit_all, git
+from tests.scenes import SOUND
+
+
+@pytest.fixture
+def checked(game, cli):
+    for name in ("levels/a.yaml", "levels/b.yaml", "levels/moon/c.yaml"):
+        game(name, SOUND)
+    game("levels/moon/scalesling.yaml", "physics: {gravity: 160}")
+    game("package.json", "{}")
+    game(".github/workflows/ci.yml", "on: push")
+    git("init")
+    commit_all()
+
+    def names(*arguments):
+        outcome = cli("stars", "--format", "json", *arguments)
+        assert outcome.code == 0
+        return "".join(Path(level["path"]).stem for level in outcome.levels)
+
+    return names
+
+
+def test_changed_since(checked, game):
+    assert checked("--changed-since", "HEAD") == ""
+    game("levels/a.yaml", SOUND + "# edited\n")
+    commit_all()
+    game("levels/é.yaml", SOUND)
+    Path("levels/b.yaml").unlink()
+    assert (checked("--changed-since", "HEAD"), checked("--changed-since", "HEAD~1")) == ("é", "aé")
+
+
+def test_a_changed_or_removed_config_brings_in_its_levels(checked, game):
+    game("scalesling.yaml", "limits: {drift: 9}")
+    assert checked("--changed-since", "HEAD") == "ab"
+    commit_all()
+    Path("levels/moon/scalesling.yaml").unlink()
+    assert checked("--changed-since", "HEAD") == "c"
+
+
+def test_a_ref_that_cannot_be_used_is_exit_2(checked, game, cli, monkeypatch):
+    for ref in ("nowhere", "--output=x"):
+        outcome = cli("check", f"--changed-since={ref}")
+        assert (outcome.code, "knows no commit" in outcome.err) == (2, True)
+    game("levels/a.yaml", SOUND + "# edited\n")
+    commit_all()
+    git("clone", "--depth", 1, Path.cwd().as_uri(), "shallow")
+    monkeypatch.chdir("shallow")
+    outcome = cli("check", "--changed-since", "HEAD~1")
+    assert (outcome.code, "shallow clone" in outcome.err) == (2, True)
+
+
+def test_a_hook_checks_only_levels(checked, game):
+    assert checked("--only-levels", "package.json", ".github/workflows/ci.yml") == ""
+    assert checked("--only-levels", "package.json", "levels/b.yaml") == "b"
+    game("scalesling.yaml", "levels: [levels/a.yaml, maps/*.json]")
+    game("maps/m.json", '{"objects": []}')
+    assert checked("--only-levels", "levels/b.yaml", "maps/m.json") == "m"
+    assert checked("--only-levels", "scalesling.yaml") == "am"
