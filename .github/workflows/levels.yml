@@ -1,0 +1,19 @@
+name: Levels
+
+on:
+  push:
+    paths: ["levels/**", scalesling.yaml, action.yml, "action/**", .github/workflows/levels.yml]
+  pull_request:
+    paths: ["levels/**", scalesling.yaml, action.yml, "action/**", .github/workflows/levels.yml]
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with:
+          strict: "true"

@@ -1,0 +1,56 @@
+name: scalesling
+description: Check that every fort is standing when the player arrives, and mark the lines that say otherwise.
+branding: {icon: target, color: orange}
+
+inputs:
+  paths:
+    description: Files or folders, separated by spaces, or one on each line. Default is the config's levels, else levels/.
+    default: ""
+  config:
+    description: A config to use in place of the nearest scalesling.yaml.
+    default: ""
+  preset:
+    description: The Science Birds build that XML levels are for.
+    default: ""
+  baseline:
+    description: Fail only on findings that are new or worse than this baseline's.
+    default: ""
+  changed-since:
+    description: Check only the levels that differ from this git ref, which the checkout must have fetched.
+    default: ""
+  strict:
+    description: Set to true to fail on warnings too.
+    default: "false"
+  sarif:
+    description: Also write a SARIF file here, for code scanning.
+    default: ""
+  working-directory:
+    description: The folder to run in.
+    default: .
+
+outputs:
+  exit-code:
+    description: 0 if the levels pass, 1 if one has an error, 2 if the run itself is wrong.
+    value: ${{ steps.check.outputs.exit-code }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: ">=3.11"
+        update-environment: false
+    - id: check
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        SCALESLING_PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_PRESET: ${{ inputs.preset }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_CHANGED_SINCE: ${{ inputs.changed-since }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_SARIF: ${{ inputs.sarif }}
+      run: bash "$GITHUB_ACTION_PATH/action/run.sh"
