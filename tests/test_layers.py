@@ -12,7 +12,7 @@ LAYERS = [
     ["formats", "physics", "statics"],
     ["analysis"],
     ["rules"],
-    ["fixes"],
+    ["fixes", "drafting"],
     ["reporting"],
     ["api", "cli"],
 ]

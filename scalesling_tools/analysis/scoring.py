@@ -9,11 +9,11 @@ from scalesling_tools.model.level import Level
 def expected_stars(level: Level) -> list[int] | None:
     """floor(share × total) for each star; None where the game sets its own thresholds."""
     shares = level.settings.stars
-    return None if shares is None else _thresholds(shares, level.total_points)
+    return None if shares is None else _thresholds(shares, level.best_score)
 
 
 def stars_reachable(level: Level) -> bool:
-    return level.stars is None or max(level.stars.thresholds, default=0) <= level.total_points
+    return level.stars is None or max(level.stars.thresholds, default=0) <= level.best_score
 
 
 def implied_total(level: Level) -> int | None:

@@ -3,7 +3,7 @@
 import glob
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,7 +64,7 @@ def find_targets(
 ) -> list[Target]:
     """Sorted by path, each file once, so that the order of the arguments changes nothing."""
     paths, configs = selection.paths or [], Configs(selection.config)
-    files = [file for path in paths if path != STDIN for file in _files_at(Path(path))]
+    files = [file for path in paths if path != STDIN for file in _files_at(Path(path), configs.for_folder)]
     if not paths:
         files = _default_files(configs)
     elif selection.only_levels:
@@ -82,9 +82,7 @@ def find_targets(
 
     targets = [target(file.as_posix(), file.parent) for file in sorted(files, key=Path.as_posix)]
     if not (targets or STDIN in paths or selection.only_levels):
-        raise RunError(
-            f"no level found in {', '.join(paths) or DEFAULT_FOLDER}: a level ends in {', '.join(LEVEL_SUFFIXES)}"
-        )
+        raise RunError(f"no level found in {', '.join(paths) or DEFAULT_FOLDER}")
     if selection.changed_since is not None and targets:
         changes = git.changes_since(selection.changed_since, Path(targets[0].path).parent)
         targets = [found for found in targets if _is_affected(found, changes)]
@@ -106,13 +104,13 @@ def _levels_of(config: Config) -> list[Path]:
     """The levels that a config's globs name, or else those in the default folder, here or beside the config."""
     if config.level_globs is None:
         folders = {Path(DEFAULT_FOLDER), _shortened(config.folder / DEFAULT_FOLDER)}
-        return [file for folder in sorted(folders) if folder.is_dir() for file in _files_at(folder)]
+        return [file for folder in sorted(folders) if folder.is_dir() for file in _files_at(folder, lambda _: config)]
     matches = [
         _shortened(config.folder / match)
         for pattern in config.level_globs
         for match in glob.glob(pattern, root_dir=config.folder, recursive=True)  # noqa: PTH207
     ]
-    return [file for match in matches for file in _files_at(match)]
+    return [file for match in matches for file in _files_at(match, lambda _: config)]
 
 
 def _levels_among(files: Sequence[Path], configs: Configs) -> list[Path]:
@@ -142,13 +140,13 @@ def _is_affected(target: Target, changes: set[Path]) -> bool:
     return Path(config.source.path).resolve() in changes and bool(config.source.text)
 
 
-def _files_at(path: Path) -> Iterable[Path]:
+def _files_at(path: Path, config_for: Callable[[Path], Config]) -> Iterable[Path]:
     if not os.path.lexists(path):
         raise RunError(f"{path}: no such file or folder")
-    return _walk(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir can raise)
+    return _walk(path, config_for) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir can raise)
 
 
-def _walk(root: Path) -> Iterator[Path]:
+def _walk(root: Path, config_for: Callable[[Path], Config]) -> Iterator[Path]:
     def refuse(failure: OSError) -> None:
         raise RunError(f"{failure.filename}: cannot search this folder: {failure.strerror}")
 
@@ -159,8 +157,9 @@ def _walk(root: Path) -> Iterator[Path]:
             continue
         visited.add(real)
         subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+        mapping = config_for(Path(folder)).mapping if names else None
         for name in names:
-            if name[0] != "." and name.lower().endswith(LEVEL_SUFFIXES):
+            if name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES)):
                 yield Path(folder, name)
 
 

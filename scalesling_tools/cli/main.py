@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from scalesling_tools.cli import checking, fixing, options, reference, terminal
+from scalesling_tools.cli import checking, fixing, options, reference, starting, terminal
 from scalesling_tools.cli.exits import ExitCode, RunError
 from scalesling_tools.model.errors import ConfigError
 
@@ -28,6 +28,7 @@ for _command in (
     checking.bodies,
 ):
     app.command()(options.with_option_groups(_command))
+app.command()(starting.init)
 app.command()(reference.explain)
 app.command()(reference.schema)
 

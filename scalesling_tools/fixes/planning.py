@@ -139,6 +139,9 @@ class Planner:
             scene = trial.inspection.scene
             key = "unsupported", frozenset([scene.item(unsupported[0].part).index])
             model = model_post(plan, scene, unsupported[0])
+            if plan.original.mapped:
+                self.declined[key] = "records are never added to a game's own format, only numbers changed"
+                return None
             if model is None:
                 self.declined[key] = "only a span that tips off a post can be given another"
                 return None

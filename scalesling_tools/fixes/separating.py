@@ -11,10 +11,9 @@ from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
 from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.shapes import Box, Vec
+from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.statics.landing import gaps_below
 
-# Whole numbers are kept only where 1 is a small step: pixels, and not metres.
-_SMALLEST_BLOCK_FOR_WHOLE_STEPS = 10
 _HALVINGS = 24
 
 
@@ -76,7 +75,7 @@ def _grids(scene: Scene, overlaps: Sequence[Overlap]) -> list[float]:
     fine = 10.0**-scene.tolerances.decimals
     items = [scene.item(index) for overlap in overlaps for index in overlap.pair if scene.parts[index].loose]
     whole = any(item.x % 1 == 0 and item.y % 1 == 0 for item in items)
-    return [1.0, fine] if whole and scene.tolerances.block_size >= _SMALLEST_BLOCK_FOR_WHOLE_STEPS else [fine]
+    return [1.0, fine] if whole and scene.tolerances.block_size >= SMALLEST_BLOCK_IN_PIXELS else [fine]
 
 
 def _partings(scene: Scene, overlap: Overlap) -> list[Parting]:

@@ -11,7 +11,8 @@ from typing import Any
 from scalesling_tools.formats import fields
 from scalesling_tools.formats.decoding import read_source
 from scalesling_tools.formats.fields import FLAG, NOT_NEGATIVE, POSITIVE, TEXT, Kind, Quirks
-from scalesling_tools.formats.nodes import Node, ReadError, Scalar, Table
+from scalesling_tools.formats.mapping.language import MAPPING, FormatMapping
+from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table
 from scalesling_tools.formats.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVABLE_RULE, shape_from
 from scalesling_tools.formats.yaml_parser import parse_yaml
 from scalesling_tools.model.errors import ConfigError
@@ -65,6 +66,8 @@ CONFIG = fields.record(
         "levels": fields.list_of(TEXT).about("Globs for the level files, relative to this config."),
         "preset": fields.choice("preset", PRESETS).about("Which build of Science Birds its XML files are for."),
         "unit": TEXT.about("What to call a length in messages."),
+        "pixels_per_unit": POSITIVE.about("How many pixels a length is drawn as. The default limits follow it."),
+        "mapping": MAPPING.about("How to read the game's own level files."),
         "physics": fields.record(
             {
                 "gravity": POSITIVE.about("Downward acceleration, in lengths a second squared."),
@@ -111,14 +114,23 @@ class Config:
     def preset(self) -> str | None:
         return self.values.get("preset")
 
+    @property
+    def mapping(self) -> FormatMapping | None:
+        return self.values.get("mapping")
+
     def over(self, base: Settings) -> Settings:
         values = self.values
+        scale = values.get("pixels_per_unit")
         try:
             return replace(
                 base,
                 unit=values.get("unit", base.unit),
+                pixels_per_unit=scale,
                 physics=replace(base.physics, **values.get("physics", {})),
-                limits=replace(base.limits, **values.get("limits", {})),
+                limits=replace(
+                    base.limits.per_pixel(1 / scale) if scale and base.unit == "px" else base.limits,
+                    **values.get("limits", {}),
+                ),
                 stars=values.get("stars", base.stars),
                 types=_merge_types(base.types, values.get("types", {})),
                 materials=_merge_types(base.materials, values.get("materials", {})),
@@ -145,11 +157,26 @@ def _merge_types(
 
 
 def load_config(path: Path) -> Config:
-    source = read_source(path, ConfigError)
+    return read_config(read_source(path, ConfigError))
+
+
+def read_config(source: Source) -> Config:
     try:
-        return Config(source, CONFIG.read(parse_yaml(source.text), path.name, Quirks()))
+        root = parse_yaml(source.text)
+        _refuse_open_questions(root)
+        return Config(source, CONFIG.read(root, CONFIG_NAME, Quirks()))
     except ReadError as failure:
         raise ConfigError(source, failure.cause, failure.span) from None
+
+
+def _refuse_open_questions(node: Node) -> None:
+    if isinstance(node, Scalar):
+        if node.text.startswith("TODO"):
+            question = node.text.removeprefix("TODO").lstrip(": ") or "what belongs here?"
+            raise ReadError(f"this TODO is still open: {question}", node.span)
+        return
+    for member in node.items if isinstance(node, Items) else [entry.value for entry in node.entries.values()]:
+        _refuse_open_questions(member)
 
 
 def nearest_config_path(folder: Path) -> Path | None:

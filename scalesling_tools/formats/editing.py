@@ -94,7 +94,7 @@ class Editor:
             return None
         if record.holds(typed.span):
             return None if typed.span == typed.home else self._number(typed, number)
-        entry = f"{key}: {_numeral(number, typed.text)}"
+        entry = f"{key}: {_numeral(number, typed.text, self._level.decimal_mark)}"
         if self._text[record.end - 1] == "}":
             end = len(self._text[: record.end - 1].rstrip(", \t\r\n"))
             return Edit(Span(end, end), f", {entry}")
@@ -107,7 +107,7 @@ class Editor:
 
     def _number(self, typed: Typed, number: float) -> Edit:
         """Only the digits are replaced, so quotes, tags and anchors stay."""
-        numeral, digits = _numeral(number, typed.text), typed.text.strip()
+        numeral, digits = _numeral(number, typed.text, self._level.decimal_mark), typed.text.strip()
         found = self._text.rfind(digits, *typed.span)
         if typed.span != typed.home or found < 0:
             return Edit(typed.span, numeral)
@@ -176,10 +176,9 @@ class Editor:
         return rest.end() if rest else offset
 
 
-def _numeral(number: float, like: str) -> str:
+def _numeral(number: float, like: str, mark: str) -> str:
     """A number in the style of the one that it replaces. Never an exponent, which some loaders take for text."""
     text = in_full(number)
-    mark = "," if "," in like else "."
     whole, _, decimals = text.partition(".")
     old_decimals = like.strip().partition(mark)[2]
     if old_decimals.isdigit() and old_decimals.endswith("0"):

@@ -1,22 +1,21 @@
 """From a file to a level: which format it is in, and which settings apply to it."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from scalesling_tools.formats.config import PRESETS, Config, preset_settings
 from scalesling_tools.formats.decoding import read_source
+from scalesling_tools.formats.documents import parse_document
 from scalesling_tools.formats.fields import Quirks
-from scalesling_tools.formats.json_parser import parse_json
 from scalesling_tools.formats.native import read_native
-from scalesling_tools.formats.nodes import Node, ReadError
-from scalesling_tools.formats.science_birds import read_science_birds
-from scalesling_tools.formats.yaml_parser import parse_yaml
+from scalesling_tools.formats.nodes import ReadError
+from scalesling_tools.formats.science_birds import is_science_birds, read_science_birds
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level, Syntax
 from scalesling_tools.model.settings import Settings
-from scalesling_tools.model.source import Source
+from scalesling_tools.model.source import FILE_START, Source
 
-LEVEL_SUFFIXES = (".yaml", ".yml", ".json", ".xml")
+LEVEL_SUFFIXES = (".yaml", ".yml", ".json", ".xml", ".tmx", ".tmj")
 
 
 @dataclass(frozen=True)
@@ -39,24 +38,18 @@ class Loader:
         return replace(level, settings=replace(level.settings, limits=limits))
 
     def _read(self, source: Source, quirks: Quirks) -> Level:
-        suffix = PurePath(source.path).suffix.lower()
-        if suffix == ".xml" or (suffix not in LEVEL_SUFFIXES and source.text.lstrip().startswith("<")):
+        mapping = self.config.mapping
+        if not mapping and is_science_birds(source):
             preset = preset_settings(self.preset or self.config.preset or PRESETS[0])
             return read_science_birds(source, self.config.over(preset), quirks)
-        root, syntax = _parse(source.text, suffix, quirks)
-        return replace(read_native(root, source, self.config.over(Settings()), quirks), syntax=syntax)
+        document = parse_document(source, quirks, mapping)
+        if mapping or document.is_tiled:
+            from scalesling_tools.formats.mapping.reader import read_mapped  # Native levels never need it.
 
-
-def _parse(text: str, suffix: str, quirks: Quirks) -> tuple[Node, Syntax]:
-    if suffix == ".json":
-        return parse_json(text, quirks.found), Syntax.JSON
-    if suffix in LEVEL_SUFFIXES or not text.lstrip().startswith(("{", "/")):
-        return parse_yaml(text), Syntax.YAML
-    # With no suffix to go by, braces are JSON unless only YAML can read them.
-    try:
-        return parse_json(text, quirks.found), Syntax.JSON
-    except ReadError as not_json:
-        try:
-            return parse_yaml(text), Syntax.YAML
-        except ReadError:
-            raise not_json from None
+            return read_mapped(document, source, self.config, quirks)
+        if document.syntax is Syntax.XML:
+            cause = "this XML is neither Science Birds nor Tiled; run `scalesling init` on it to draft a mapping"
+            raise ReadError(cause, document.root.span)
+        if document.syntax is Syntax.TABLE:
+            raise ReadError("a table needs a mapping; run `scalesling init` on it to draft one", FILE_START)
+        return replace(read_native(document.root, source, self.config.over(Settings()), quirks), syntax=document.syntax)

@@ -57,6 +57,10 @@ def read_native(root: Node, source: Source, settings: Settings, quirks: Quirks) 
         raise ReadError("a level is a mapping with an `objects` list, and this file is not", root.span)
     if version := root.entries.get("scalesling"):
         VERSION.read(version.value, "scalesling", quirks)
+    if "objects" not in root.entries and not near_miss(root, "objects", LEVEL_FIELDS):
+        raise ReadError(
+            "the level has no `objects`; if this is the game's own format, run `scalesling init` on it", root.span
+        )
     _require(root, ["objects"], "the level", LEVEL_FIELDS)
     values = fields.read_known(root, LEVEL_FIELDS, quirks)
     _note_near_misses(root, [*LEVEL_FIELDS, "joints"], LEVEL_FIELDS, quirks)
@@ -66,7 +70,7 @@ def read_native(root: Node, source: Source, settings: Settings, quirks: Quirks) 
     if not isinstance(records, Items):
         raise fields.mismatch(records, "objects", "a list")
     objects = tuple(_read_object(index, node, settings, quirks) for index, node in enumerate(records.items))
-    _check_ids(objects, source)
+    check_ids(objects, source)
 
     return Level(
         source=source,
@@ -110,10 +114,10 @@ def _read_object(index: int, node: Node, settings: Settings, quirks: Quirks) -> 
     values["type"] = known_name(node.entries["type"].value, "type", settings.types, quirks)
     shape = shape_from(values, node, settings.types[values["type"]].shape)
     if shape is None:
-        if "w" in values or "h" in values or _near_miss(node, "w", OBJECT_FIELDS):
+        if "w" in values or "h" in values or near_miss(node, "w", OBJECT_FIELDS):
             _require(node, ["w", "h"], "the box", OBJECT_FIELDS)
         for key in ("r", "vertices"):
-            if _near_miss(node, key, OBJECT_FIELDS):
+            if near_miss(node, key, OBJECT_FIELDS):
                 _require(node, [key], "the object", OBJECT_FIELDS)
         raise ReadError(f"this {values['type']} has no shape: give `w` and `h`, or `r`, or `vertices`", node.span)
     sized_by_type = "r" not in values and "vertices" not in values and not ("w" in values and "h" in values)
@@ -134,7 +138,7 @@ def _refuse_split_values(table: Table) -> None:
             raise ReadError(f"`{name}` needs a space after the colon", key.span)
 
 
-def _near_miss(table: Table, key: str, known: Mapping[str, object]) -> str | None:
+def near_miss(table: Table, key: str, known: Mapping[str, object]) -> str | None:
     """An unknown key that looks like a try at `key`."""
     forms = [key, _LONG_FORMS[key]] if key in _LONG_FORMS else [key]
     for typed in table.entries:
@@ -153,7 +157,7 @@ def _same_letters(typed: str, key: str) -> bool:
 def _require(table: Table, keys: Iterable[str], owner: str, known: Mapping[str, object]) -> None:
     for key in keys:
         if key not in table.entries:
-            if typed := _near_miss(table, key, known):
+            if typed := near_miss(table, key, known):
                 cause = f"{owner} has no `{key}`; is `{typed}` meant to be `{key}`?"
                 raise ReadError(cause, table.entries[typed].key.span)
             raise ReadError(f"{owner} has no `{key}`", table.span)
@@ -163,13 +167,13 @@ def _note_near_misses(table: Table, keys: Iterable[str], known: Mapping[str, obj
     if table.entries.keys() <= known.keys():
         return
     for key in keys:
-        if key not in table.entries and (typed := _near_miss(table, key, known)):
+        if key not in table.entries and (typed := near_miss(table, key, known)):
             span = table.entries[typed].key.span
             message = f"`{typed}` is ignored; is it meant to be `{key}`?"
             quirks.note(f"key at {span.start}", message, f"write `{key}`, unless it is the game's own key", span)
 
 
-def _check_ids(objects: tuple[LevelObject, ...], source: Source) -> None:
+def check_ids(objects: tuple[LevelObject, ...], source: Source) -> None:
     first_with: dict[str, LevelObject] = {}
     for item in objects:
         if item.id is None:

@@ -1,6 +1,6 @@
 """A parsed file in which every key and value still knows its place in the text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scalesling_tools.model.source import Span
@@ -43,6 +43,15 @@ class Table:
         if key.text in self.entries:
             raise ReadError(f"`{key.text}` is given twice; keep the one that is meant", key.span)
         self.entries[key.text] = Entry(key, value)
+
+
+@dataclass(frozen=True, slots=True)
+class Element(Table):
+    """An XML element, or a row of delimited text: named entries, and members in order as well."""
+
+    name: str = ""
+    members: "list[Node]" = field(default_factory=list)
+    text: Scalar | None = None
 
 
 Node = Scalar | Items | Table

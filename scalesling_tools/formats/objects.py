@@ -39,7 +39,7 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
             return values[key]
         return next((value for layer in layers if (value := getattr(layer, key)) is not None), default)
 
-    mass = None if "density" in values else resolved("mass", None)
+    mass = None if "density" in values and "mass" not in values else resolved("mass", None)
     if isinstance(mass, Mapping):
         mass = mass.get(material)
     return LevelObject(

@@ -25,6 +25,13 @@ _ELEMENTS = (*_TYPED_ELEMENTS, "TNT", "Platform")
 _ATTRIBUTES = ("type", "material", "x", "y", "rotation", "scaleX", "scaleY", "id")
 
 
+def is_science_birds(source: Source) -> bool:
+    if not source.text.lstrip().startswith("<"):
+        return False
+    root = next((tag.name for tag in xml_tags(source.text) if tag.kind is not TagKind.REMARK), "")
+    return root == "Level" or (root.lower() == "level" and "<gameobjects" in source.text.lower())
+
+
 def read_science_birds(source: Source, settings: Settings, quirks: Quirks) -> Level:
     tags = xml_tags(source.text)
     root = next((tag for tag in tags if tag.kind is not TagKind.REMARK), None)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from scalesling_tools.formats.nodes import ReadError, Scalar, Table
+from scalesling_tools.formats.nodes import Element, Node, ReadError, Scalar, Table, check_depth
 from scalesling_tools.model.source import Span
 
 _NAME = r"[^\W\d][-.:\w]*+"
@@ -40,8 +40,7 @@ class Tag:
         return self.attributes.span
 
 
-def xml_tags(text: str) -> Iterator[Tag]:
-    at = 0
+def xml_tags(text: str, at: int = 0) -> Iterator[Tag]:
     while (at := text.find("<", at)) >= 0:
         if match := _OPENING.match(text, at):
             tag = _element(text, match)
@@ -73,3 +72,35 @@ def _element(text: str, opening: re.Match[str]) -> Tag:
         raise ReadError(cause, Span(at, at + 1))
     kind = TagKind.EMPTY if end[1] else TagKind.OPENING
     return Tag(kind, opening[1], Table(Span(opening.start(), end.end()), attributes.entries))
+
+
+def parse_xml(text: str) -> Element:
+    """The tree of a well-formed document."""
+    open_tags: list[tuple[Tag, list[Node]]] = []
+    for tag in xml_tags(text):
+        if tag.kind is TagKind.OPENING:
+            check_depth(len(open_tags) + 1, tag.span)
+            open_tags.append((tag, []))
+        if tag.kind in (TagKind.OPENING, TagKind.REMARK):
+            continue
+        element = Element(tag.span, tag.attributes.entries, tag.name)
+        if tag.kind is TagKind.CLOSING:
+            if not open_tags or open_tags[-1][0].name != tag.name:
+                awaited = f"</{open_tags[-1][0].name}>" if open_tags else "an opening tag"
+                raise ReadError(f"not valid XML: expected {awaited}, found </{tag.name}>", tag.span)
+            opening, members = open_tags.pop()
+            inner = Span(opening.span.end, tag.span.start)
+            content = None if members else Scalar(inner, html.unescape(text[inner.start : inner.end]).strip())
+            element = Element(
+                Span(opening.span.start, tag.span.end), opening.attributes.entries, tag.name, members, content
+            )
+        if not open_tags:
+            if extra := next(
+                (later for later in xml_tags(text, tag.span.end) if later.kind is not TagKind.REMARK), None
+            ):
+                raise ReadError("not valid XML: there is more after the root element has ended", extra.span)
+            return element
+        open_tags[-1][1].append(element)
+    if open_tags:
+        raise ReadError(f"not valid XML: <{open_tags[-1][0].name}> is never closed", open_tags[-1][0].span)
+    raise ReadError("not valid XML: there is no element in the file", Span(0, 0))

@@ -1,6 +1,7 @@
 """A level's solids, the ground among them, in an order that does not depend on the file's."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -55,6 +56,12 @@ def solid_of(item: LevelObject) -> Solid:
     return place(figure_of(item.shape), Pose(item.x, item.y, item.angle))
 
 
+def block_size(objects: Sequence[LevelObject]) -> float:
+    """The side of a square as large as the median loose object."""
+    loose = [item for item in objects if item.loose] or objects
+    return median([math.sqrt(figure_of(item.shape).area) for item in loose] or [1])
+
+
 def scene_of(level: Level) -> Scene:
     parts = [
         Part(item, solid_of(item), item.friction, item.loose, item.mass * item.gravity_scale)
@@ -63,11 +70,12 @@ def scene_of(level: Level) -> Scene:
     ]
     parts.sort(key=_bottom_up)
     physics = level.settings.physics
-    sizes = [math.sqrt(part.solid.figure.area) for part in parts if part.loose]
     if level.ground and parts:
         extent = Bounds.union([part.solid.bounds for part in parts])
         parts.insert(0, Part(None, _slab(level, level.ground, extent), physics.ground_friction))
-    return Scene(tuple(parts), physics, level.settings.limits, Tolerances(median(sizes or [1]), physics.resting_gap))
+    return Scene(
+        tuple(parts), physics, level.settings.limits, Tolerances(block_size(level.objects), physics.resting_gap)
+    )
 
 
 def _bottom_up(part: Part) -> tuple[object, ...]:

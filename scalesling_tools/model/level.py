@@ -98,6 +98,7 @@ class Syntax(Enum):
     YAML = auto()
     JSON = auto()
     XML = auto()
+    TABLE = auto()
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,11 @@ class Level:
     syntax: Syntax = Syntax.YAML
     y_up: bool = False
     """Whether the file's own y runs the other way."""
+    mapped: bool = False
+    """Whether it is in a game's own format, in which only numbers are ever rewritten."""
+    decimal_mark: str = "."
+    bonus_points: Fraction = Fraction(0)
+    """For the shots left over if the first one clears the board."""
 
     @property
     def path(self) -> str:
@@ -124,3 +130,7 @@ class Level:
     @property
     def total_points(self) -> Fraction:
         return sum((item.points for item in self.objects), Fraction(0))
+
+    @property
+    def best_score(self) -> Fraction:
+        return self.total_points + self.bonus_points

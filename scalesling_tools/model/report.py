@@ -101,6 +101,8 @@ class Report:
     drift: Mapping[str, float] | None = None
     motion: Mapping[str, str] | None = None
     total_points: float | None = None
+    hint: str | None = None
+    """A wrong setting that would explain most of the findings."""
     baselined: int = 0
     """How many findings a baseline took away."""
     fixes: Fixes | None = None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -48,6 +48,10 @@ class Limits:
     tilt: float = 3
     mass_ratio: float = 50
 
+    def per_pixel(self, length: float) -> "Limits":
+        """Limits given in pixels, for a game in which a pixel is this long."""
+        return replace(self, overlap=float(f"{self.overlap * length:.3g}"), drift=float(f"{self.drift * length:.3g}"))
+
 
 @dataclass(frozen=True, slots=True)
 class ObjectType:
@@ -84,6 +88,7 @@ class Settings:
     """The defaults describe the native format; a preset and then a config are laid over them."""
 
     unit: str = "px"
+    pixels_per_unit: float | None = None
     physics: Physics = field(default_factory=Physics)
     limits: Limits = field(default_factory=Limits)
     stars: tuple[Fraction, ...] | None = (Fraction("0.5"), Fraction("0.75"), Fraction("0.95"))

@@ -3,6 +3,11 @@
 import math
 from dataclasses import dataclass
 
+# The size of a typical block in pixels, for which the default limits are meant.
+USUAL_BLOCK = 40
+# A median block smaller than this is not measured in pixels.
+SMALLEST_BLOCK_IN_PIXELS = 8
+
 # Relative error of a coordinate after a few operations. Below it, two lengths are the same length.
 ROUNDING = 1e-9
 

@@ -26,6 +26,7 @@ def _level(report: Report, with_bodies: bool) -> dict[str, Any]:
         "motion": report.motion,
         "total_points": report.total_points,
         "tilt_margin": None,
+        "hint": report.hint,
         "baselined": report.baselined,
         "findings": [_finding(finding) for finding in report.findings],
     }

@@ -77,6 +77,7 @@ def _report() -> Schema:
         findings=_list(finding),
         optional={
             "unit": _nullable(_TEXT),
+            "hint": _nullable(_TEXT),
             "baselined": {"type": "integer"},
             "motion": _nullable({"type": "object", "additionalProperties": _TEXT}),
             "overlaps": _list(_object(first=_TEXT, second=_TEXT, depth=_NUMBER, verdict=_TEXT)),

@@ -15,7 +15,13 @@ _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
 
 
 def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
+    hinted = set()
     for report in reports:
+        if report.hint and report.hint not in hinted:
+            hinted.add(report.hint)
+            yield Text.assemble(
+                (f"{inert(report.path)}:", "bold"), " ", ("hint", "bold cyan"), f": {inert(report.hint)}"
+            )
         yield from _change_lines(report)
         yield from table_lines(report)
         shown_lines: set[tuple[int, int]] = set()

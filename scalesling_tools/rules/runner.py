@@ -11,6 +11,7 @@ from scalesling_tools.model.numbers import plain
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.rules import invalid_level, not_checked
+from scalesling_tools.rules.hints import hint_for
 from scalesling_tools.rules.registry import FAMILIES, Family
 from scalesling_tools.rules.rule import Fault
 from scalesling_tools.rules.tables import drift_rows, tables_for
@@ -44,6 +45,8 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     report = Report(
         level.path, level.name, tuple(findings), level.settings.unit, level.ground.y if level.ground else None
     )
+    if family not in (Family.STARS, Family.BODIES):
+        report = replace(report, hint=hint_for(inspection, findings))
     if family in (Family.ALL, Family.STARS):
         report = replace(report, total_points=plain(level.total_points))
     # Each rule that needed a missing measurement has said so already.

@@ -17,7 +17,7 @@ def what_changed(level: Level) -> str:
     total = implied_total(level)
     if total is None:
         return ""
-    difference = total - level.total_points
+    difference = total - level.best_score
     guess = f"; they fit a board of {total}, {plain(abs(difference))} {'more' if difference > 0 else 'less'}"
     types = [name for name, kind in level.settings.types.items() if kind.points == abs(difference)]
     if len(types) == 1:

@@ -43,7 +43,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     level = inspection.level
     expected = expected_stars(level)
     if level.stars and expected and stars_reachable(level) and list(level.stars.thresholds) != expected:
-        board = f"the board's {plain(level.total_points)} points"
+        board = f"the {plain(level.best_score)} points to be had"
         if level.stars.thresholds:
             message = f"the stars {as_list(level.stars.thresholds)} do not follow from {board}{what_changed(level)}"
         else:

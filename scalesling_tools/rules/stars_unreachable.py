@@ -24,7 +24,8 @@ stars: [250, 375, 475]
 ```
 
 ## Limits
-Only the points of objects count. A bonus for unused shots or for damage is not known here.
+The total is the points of the objects, plus any bonus for unused shots that a mapping gives. Points for damage
+are not known here.
 """
 
 from collections.abc import Iterator
@@ -40,11 +41,12 @@ from scalesling_tools.rules.star_wording import as_list, what_changed
 def check(inspection: Inspection) -> Iterator[Fault]:
     level = inspection.level
     if level.stars and not stars_reachable(level):
-        expected, total = expected_stars(level), plain(level.total_points)
+        expected, total = expected_stars(level), plain(level.best_score)
+        holder = "the board and the unused shots give" if level.bonus_points else "the board holds"
         needed = plain(max(level.stars.thresholds))
         yield Fault(
             level.stars.span,
-            f"the stars need up to {needed} points, but the board holds {total}{what_changed(level)}",
+            f"the stars need up to {needed} points, but {holder} {total}{what_changed(level)}",
             f"set the stars to {as_list(expected)}" if expected else f"lower them to {total} or less",
             data={"expected": expected},
             measure=needed - total,

@@ -85,6 +85,8 @@ def test_the_games_own_keys_raise_no_alarm():
     ("name", "text", "line", "cause"),
     [
         ("a.yaml", "", 1, "empty"),
+        ("a.xml", "<world/>", 1, "scalesling init"),
+        ("a.csv", "a,1,2", 1, "scalesling init"),
         ("a.yaml", "- 1", 1, "mapping"),
         ("a.yaml", "name: a\nobjcts: []", 2, "is `objcts` meant to be `objects`"),
         ("a.yaml", "objects: 3", 1, "a list"),

@@ -1,0 +1,1 @@
+"""Drafting a config from sample levels."""

@@ -1,0 +1,119 @@
+"""Drafting the whole config for some sample files."""
+
+import glob
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from scalesling_tools.drafting import fields
+from scalesling_tools.drafting.draft import Draft
+from scalesling_tools.drafting.frames import choose_frame
+from scalesling_tools.drafting.survey import Sample, is_number, object_lists
+from scalesling_tools.formats.config import PRESETS
+from scalesling_tools.formats.documents import Document, parse_document
+from scalesling_tools.formats.fields import Quirks
+from scalesling_tools.formats.loading import Loader
+from scalesling_tools.formats.mapping.language import SUFFIXES, FormatMapping
+from scalesling_tools.formats.nodes import Element, Items, ReadError, Scalar
+from scalesling_tools.formats.science_birds import is_science_birds
+from scalesling_tools.formats.table_parser import delimiter_of, parse_table
+from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.level import Level, Syntax
+from scalesling_tools.model.source import Source
+from scalesling_tools.rules.hints import reading_hint
+
+_FORMATS = {Syntax.JSON: "json", Syntax.YAML: "yaml", Syntax.XML: "xml", Syntax.TABLE: "table"}
+
+
+def draft_config(sources: Sequence[Source]) -> Draft:
+    """Raises LevelError for a file that cannot be parsed, or in which no objects can be found."""
+    draft = Draft(top={"levels": _globs(sources)})
+    try:
+        if all(map(is_science_birds, sources)):
+            draft.top["preset"] = PRESETS[0]
+            draft.guesses.append(
+                f"the files are for the stock Science Birds; the other presets are {', '.join(PRESETS[1:])}"
+            )
+            return draft
+    except ReadError:
+        pass  # Parsing, below, reports it with its file.
+    documents = [_parsed(source) for source in sources]
+    if all(document.is_tiled for document in documents):
+        _draft_tiled(draft, [Loader().read(source) for source in sources])
+    elif _are_native(sources):
+        draft.guesses.append("the files are native levels, and need no mapping")
+    else:
+        _draft_mapping(draft, sources, documents)
+    return draft
+
+
+def _globs(sources: Sequence[Source]) -> list[str]:
+    """Every file of a sample's suffix beside it; in the current folder, which holds other things, only the sample."""
+    patterns = set()
+    for path in (PurePath(source.path) for source in sources):
+        beside = f"{glob.escape(path.parent.as_posix())}/*{path.suffix}"
+        patterns.add(beside if path.parent.name and path.suffix else glob.escape(path.as_posix()))
+    return sorted(patterns)
+
+
+def _parsed(source: Source) -> Document:
+    known = PurePath(source.path).suffix.lower() in {suffix for suffixes in SUFFIXES.values() for suffix in suffixes}
+    tabular = not known and source.text.lstrip()[:1] not in "{[<"
+    try:
+        document = parse_document(source, Quirks(), FormatMapping(format="table") if tabular else None)
+        if document.syntax is Syntax.TABLE and (header := _header(document)):
+            return Document(parse_table(source.text, Quirks(), delimiter_of(source.text), header).rows, Syntax.TABLE)
+    except ReadError as failure:
+        raise LevelError(source, failure.cause, failure.span) from None
+    return document
+
+
+def _header(document: Document) -> list[str]:
+    """The last row of words before the first row with numbers, if it is as wide."""
+    words: list[str] = []
+    for row in document.root.items if isinstance(document.root, Items) else ():
+        cells = [cell for cell in row.members if isinstance(cell, Scalar)] if isinstance(row, Element) else []
+        if sum(map(is_number, cells)) >= 2:
+            return words if len(words) >= len(cells) else []
+        words = [cell.text for cell in cells]
+    return []
+
+
+def _are_native(sources: Sequence[Source]) -> bool:
+    """Files that merely look native, and fit only under another reading, still need a mapping."""
+    try:
+        levels = [Loader().read(source) for source in sources]
+    except LevelError:
+        return False
+    return not any(level.quirks or reading_hint(level) for level in levels)
+
+
+def _draft_tiled(draft: Draft, levels: Sequence[Level]) -> None:
+    draft.mapping["format"] = "tiled"
+    for level in levels:
+        for name, kind in sorted(level.settings.types.items()):
+            values = {key: getattr(kind, key) for key in ("density", "friction", "static", "sensor")}
+            values["points"] = int(kind.points) if kind.points else None
+            draft.types[name] = {key: value for key, value in values.items() if value is not None}
+    draft.guesses.append("the files are Tiled maps; an object's type is its class, or else its layer's name")
+    draft.guesses.append("lengths are pixels, with gravity 1000")
+
+
+def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[Document]) -> None:
+    lists: dict[str, list[Sample]] = {}
+    for source, document in zip(sources, documents, strict=True):
+        found = list(object_lists(document.root))
+        if not found:
+            raise LevelError(
+                source, "no list of objects with positions was found; docs/mapping.md shows how to write a mapping"
+            )
+        for path, samples in found:
+            lists.setdefault(path, []).extend(samples)
+    draft.mapping["format"] = _FORMATS[documents[0].syntax]
+    if documents[0].syntax is Syntax.TABLE:
+        draft.mapping["delimiter"] = delimiter_of(sources[0].text)
+    fields.add_rules(draft, lists)
+    fields.add_level_values(draft, [document.root for document in documents], lists)
+    choose_frame(draft, sources)
+    draft.guesses.append(
+        f"the types are {', '.join(draft.types)}; densities and frictions not in the files are the defaults"
+    )

@@ -1,0 +1,148 @@
+"""From surveyed records to the rules of a mapping."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from scalesling_tools.drafting.draft import Draft, size_question
+from scalesling_tools.drafting.survey import Sample, is_number, leaves_of, path_for
+from scalesling_tools.formats.nodes import Element, Items, Node, Scalar
+
+_SHAPE_KEYS = ("vertices", "r", "w", "h")
+_OPTIONAL_KEYS = ("angle", "static", "density", "mass", "friction", "points")
+_BODY_WORDS = ("static", "dynamic", "kinematic")
+# Things that have a place in a level file but no body.
+_SCENERY = (
+    "slingshot",
+    "sling",
+    "catapult",
+    "camera",
+    "gravity",
+    "background",
+    "spawn",
+    "goalposts",
+    "scorelimits",
+    "stars",
+)
+STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "static")
+
+
+def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:
+    for path, samples in lists.items():
+        start = {"list": path} if path else {}
+        bodies = [sample for sample in samples if sample.placed and _type_of(sample).lower() not in _SCENERY]
+        kept = {_type_of(sample) for sample in bodies}
+        skipped: dict[str, set[str]] = {}
+        for sample in samples:
+            # A record of a known type with no position is a fault in that file, and is left to be reported.
+            if _type_of(sample) not in kept:
+                skipped.setdefault(_type_path(sample), set()).add(_type_of(sample))
+        for type_path, names in skipped.items():
+            draft.rules.append(start | {"where": {type_path: sorted(names)}, "skip": True})
+            draft.guesses.append(f"these make no body, and are skipped: {', '.join(sorted(names))}")
+
+        groups: dict[tuple[str, ...], list[Sample]] = {}
+        for sample in bodies:
+            groups.setdefault(tuple(sample.paths.get(key, "") for key in _shape_keys(sample)), []).append(sample)
+        for rank, shape_paths in enumerate(sorted(groups, key=lambda paths: not paths), 1):
+            where = {"where": {shape_paths[0]: "*"}} if rank < len(groups) else {}
+            draft.rules.append(start | where | _fields(groups[shape_paths], draft))
+        for sample in bodies:
+            _add_type(draft, sample)
+        draft.guesses.append(f"{len(bodies)} objects are in {f'`{path}`' if path else 'the rows'}")
+    _note_spelling(draft, [sample for samples in lists.values() for sample in samples])
+
+
+def add_level_values(draft: Draft, roots: Sequence[Node], lists: Mapping[str, object]) -> None:
+    """The ground, stars and name, where every file has them under a telling key."""
+    leaves = [dict(leaves_of(root)) for root in roots]
+    common = {
+        path: node
+        for path, node in leaves[0].items()
+        if all(path in each for each in leaves) and not any(path.startswith(name.rstrip("*")) for name in lists)
+    }
+    numbers = {path: node for path, node in common.items() if is_number(node)}
+    if path := path_for([r"(?:ground|floor)\.?(?:y|level|top)?"], numbers):
+        draft.mapping["ground"] = f"${path}"
+    thresholds = {
+        path: node
+        for path, node in common.items()
+        if isinstance(node, Items) and node.items and all(map(is_number, node.items))
+    }
+    if path := path_for([r"\w*stars?\w*|thresholds|medals"], thresholds):
+        draft.mapping["stars"] = f"${path}"
+        draft.guesses.append(f"`{path}` holds the stars; give each type its `points`, or they will look unreachable")
+    if path := path_for(["name|title"], {path: node for path, node in common.items() if "." not in path}):
+        draft.mapping["name"] = f"${path}"
+
+
+def _shape_keys(sample: Sample) -> tuple[str, ...]:
+    return next((keys for keys in (("vertices",), ("r",), ("w", "h")) if set(keys) <= sample.paths.keys()), ())
+
+
+def _type_path(sample: Sample) -> str:
+    named_element = isinstance(sample.found.node, Element) and sample.found.node.name
+    usable = sample.text("type") and sample.text("type").lower() not in _BODY_WORDS
+    return (
+        sample.paths["type"]
+        if usable and not (named_element and sample.paths["type"] in ("sprite", "texture"))
+        else "@name"
+    )
+
+
+def _type_of(sample: Sample) -> str:
+    return (sample.found.name or "object") if _type_path(sample) == "@name" else sample.text("type")
+
+
+def _fields(samples: Sequence[Sample], draft: Draft) -> dict[str, Any]:
+    first = samples[0]
+    rule: dict[str, Any] = {}
+    if typed := [_type_path(sample) for sample in samples if _type_path(sample) != "@name"]:
+        untyped = [sample for sample in samples if _type_path(sample) == "@name"]
+        rule["type"] = {"from": typed[0], "default": _type_of(untyped[0])} if untyped else f"${typed[0]}"
+    rule |= {key: f"${first.paths[key]}" for key in ("x", "y", *_shape_keys(first))}
+    for key in _OPTIONAL_KEYS:
+        paths = [sample.paths[key] for sample in samples if key in sample.paths]
+        # Box2D games give static bodies a density of 0, which is no density here.
+        weightless = key in ("density", "mass") and any(_number(sample.text(key) or "1") <= 0 for sample in samples)
+        if paths and not weightless:
+            rule[key] = {"from": paths[0], "default": 0 if key == "angle" else None}
+    for sample in samples:
+        word = sample.text("body").lower()
+        if word in _BODY_WORDS or (word.isdigit() and "bodytype" in sample.paths["body"].lower()):
+            rule["static"] = {
+                "from": sample.paths["body"],
+                "map": {"0" if word.isdigit() else "static": True},
+                "default": None,
+            }
+    if "flag" in first.paths:
+        rule["angle"] = {"from": first.paths["flag"], "map": {"true": 90}, "default": 0}
+        draft.guesses.append(f"the flag at `{first.paths['flag']}` means a quarter turn")
+    if rule.get("w", "").endswith("base"):
+        rule["shape"] = "triangle"
+    return rule
+
+
+def _add_type(draft: Draft, sample: Sample) -> None:
+    name = _type_of(sample)
+    name = next((known for known in draft.types if known.lower() == name.lower()), name)
+    if not _shape_keys(sample):
+        draft.types[name] = size_question(name)
+    draft.types.setdefault(name, {"static": True} if name.lower() in STATIC_NAMES else {})
+
+
+def _note_spelling(draft: Draft, samples: Sequence[Sample]) -> None:
+    nodes = [sample.leaves[sample.paths[key]] for sample in samples if sample.placed for key in "xy"]
+    if any(isinstance(node, Scalar) and node.quoted for node in nodes):
+        draft.mapping["quoted_numbers"] = True
+    names = {_type_of(sample) for sample in samples}
+    if len({name.lower() for name in names}) < len(names):
+        draft.mapping["ignore_case"] = True
+    angles = [abs(_number(sample.text("angle"))) for sample in samples if "angle" in sample.paths]
+    if angles and max(angles) <= math.tau + 0.01 and any(angle % 0.5 for angle in angles):
+        draft.mapping["angles"] = "radians"
+        draft.guesses.append("angles are in radians")
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))

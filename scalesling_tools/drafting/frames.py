@@ -1,0 +1,104 @@
+"""Choosing the axis, anchor and half-extent reading under which the levels fit best, and then the ground and scale."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from statistics import mean, median
+from typing import Any
+
+from scalesling_tools.analysis.fit import fit_of
+from scalesling_tools.drafting.draft import Draft
+from scalesling_tools.formats.config import CONFIG_NAME, read_config
+from scalesling_tools.formats.loading import Loader
+from scalesling_tools.geometry.scene import block_size, solid_of
+from scalesling_tools.model.level import Ground, Level
+from scalesling_tools.model.numbers import shown
+from scalesling_tools.model.source import Source
+from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
+
+_MOST_SAMPLES = 5
+# Each departure from the commonest reading must fit this much better to be believed.
+_BURDEN_OF_PROOF = 0.02
+_WORST_CONVINCING_MISFIT = 0.4
+_BOX2D = {"gravity": 9.8, "friction_mix": "sqrt", "resting_gap": 0.015}
+
+
+def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
+    sources = sources[:_MOST_SAMPLES]
+    if draft.questions:
+        draft.mapping.setdefault("ground", "TODO: at what y is the top of the ground? Write null if it is an object")
+        draft.guesses.append("x, y is the centre and y points down; with the sizes unknown, that could not be tested")
+        return
+    size = median(block_size(level.objects) for level in _read(draft, sources))
+    metric = size < SMALLEST_BLOCK_IN_PIXELS
+    if metric:
+        draft.top |= {"unit": "m", "pixels_per_unit": float(f"{USUAL_BLOCK / size:.1g}"), "physics": dict(_BOX2D)}
+        draft.guesses.append("lengths are metres, with gravity 9.8 and Box2D's friction rule")
+    else:
+        draft.guesses.append("lengths are pixels, with gravity 1000")
+
+    scored = []
+    for departures, candidate in _candidates(draft, metric):
+        levels = _read(candidate, sources)
+        if "ground" not in candidate.mapping:
+            ground = _likely_ground(levels)
+            levels = [replace(level, ground=None if ground is None else Ground(ground)) for level in levels]
+            candidate.mapping["ground"] = -ground + 0.0 if ground is not None and levels[0].y_up else ground
+        misfit = mean(fit_of(level).misfit for level in levels)
+        scored.append((misfit + _BURDEN_OF_PROOF * departures, misfit, candidate))
+    _, misfit, best = min(scored, key=lambda entry: entry[0])
+    convincing = misfit <= _WORST_CONVINCING_MISFIT
+    if not convincing:
+        _, misfit, best = scored[0]
+
+    guessed_ground = "ground" not in draft.mapping
+    draft.mapping, draft.rules = best.mapping, best.rules
+    sizes = "half-extents" if best.mapping.get("half_extents") else "full sizes"
+    draft.guesses.append(
+        f"y points {best.mapping['y_axis']}, x, y is the {best.mapping['anchor']} and boxes give {sizes}: "
+        + (
+            f"the levels fit best that way ({1 - misfit:.0%})"
+            if convincing
+            else "no reading fits well, so this is only the usual one"
+        )
+    )
+    if guessed_ground:
+        ground = draft.mapping["ground"]
+        where = "an object in the files" if ground is None else f"at y = {shown(ground)}, where the lowest objects end"
+        draft.guesses.append(f"the ground is {where}")
+
+
+def _candidates(draft: Draft, metric: bool) -> Iterator[tuple[int, Draft]]:
+    axes = ["up", "down"] if metric else ["down", "up"]
+    turned = any("angle" in rule for rule in draft.rules)
+    has_circles = any("r" in rule for rule in draft.rules)
+    for y_axis, anchor, half, reverse, circles_too in product(
+        axes, ["centre", "top-left", "bottom-left"], (False, True), (False, True), (False, True)
+    ):
+        if (reverse and not turned) or (circles_too and (anchor == "centre" or not has_circles)):
+            continue
+        frame: dict[str, Any] = {"y_axis": y_axis, "anchor": anchor} | ({"half_extents": True} if half else {})
+        if reverse:
+            frame["turn"] = "clockwise" if y_axis == "up" else "counter-clockwise"
+        centred = {} if circles_too or anchor == "centre" else {"anchor": "centre"}
+        rules = [rule | centred if "r" in rule else rule for rule in draft.rules]
+        departures = (y_axis != axes[0]) + (anchor != "centre") + half + reverse
+        yield departures, replace(draft, mapping=draft.mapping | frame, rules=rules)
+
+
+def _read(draft: Draft, sources: Sequence[Source]) -> list[Level]:
+    """Through the draft's own text, so that what is tested is what will be written."""
+    complete = replace(draft, mapping={"ground": None} | draft.mapping)
+    loader = Loader(read_config(Source(CONFIG_NAME, complete.text())))
+    return [loader.read(source) for source in sources]
+
+
+def _likely_ground(levels: Sequence[Level]) -> float | None:
+    """The commonest bottom edge among the lowest objects; None where something static lies below them all."""
+    bottoms: Counter[float] = Counter()
+    for level in levels:
+        edges = [(solid_of(item).bounds.bottom, item.loose) for item in level.objects if not item.sensor]
+        lowest, size = max(edges)[0], block_size(level.objects)
+        bottoms.update(round(edge, 3) for edge, loose in edges if loose and edge >= lowest - size / 100)
+    return max(bottoms, key=lambda edge: (bottoms[edge], edge), default=None)

@@ -1,0 +1,138 @@
+"""Finding the lists of objects in a game's files, and what their fields mean, from their names."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from scalesling_tools.formats.mapping.paths import Found
+from scalesling_tools.formats.nodes import Element, Items, Node, Scalar, Table
+
+_PLACE = r"(?:pos|position|loc|location|cent(?:er|re)|at|xy|p|translation|coords?|origin)"
+_SIZE = r"(?:size|dim|dims|dimensions|extents?|half(?:size|extents?)?)"
+# Matched against the end of a path, in lower case and without underscores; the earlier pattern wins.
+_MEANINGS = {
+    "x": (rf"{_PLACE}\.?(?:x|0)", r"[cp]?x|xpos|left"),
+    "y": (rf"{_PLACE}\.?(?:y|1)", r"[cp]?y|ypos|top|bottom"),
+    "w": (r"w|width|base|half(?:w|width)|h[wx]|sx|breadth", rf"{_SIZE}\.?(?:x|0)"),
+    "h": (r"h|height|hauteur|half(?:h|height)|h[hy]|sy", rf"{_SIZE}\.?(?:y|1)"),
+    "r": (r"r|radius|rad",),
+    "angle": (r"angle|rotation|rot|degrees|deg|radians|theta|a",),
+    "type": (r"mat|material", r"type|kind|class|t|prefab|block", r"name|sprite|texture"),
+    "static": (r"static|isstatic|fixed|isfixed|immovable",),
+    "body": (r"bodytype|body|motion|type",),
+    "density": (r"density",),
+    "mass": (r"mass",),
+    "friction": (r"friction",),
+    "points": (r"points|score",),
+    "vertices": (r"vertices|verts|points|polygon|poly|outline|v",),
+    "id": (r"id|uid",),
+}
+_NUMERIC = {"x", "y", "w", "h", "r", "angle", "density", "mass", "friction", "points"}
+_NUMBER = re.compile(r"\s*[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?\s*")
+_NOT_BODIES = re.compile(
+    r"birds?|shots?|ammo|projectiles?|camera|sling(?:shot)?|waypoints|path|vertices|verts|decor\w*|backgrounds?|clouds"
+)
+_OWN_PART = rf"{_PLACE}|{_SIZE}|body|shape|fixture|transform|physics"
+_DEEPEST = 4
+_LONGEST_TUPLE = 4
+
+
+class Sample(NamedTuple):
+    """One record, and the path of each field that was recognised in it."""
+
+    found: Found
+    paths: Mapping[str, str]
+    leaves: Mapping[str, Node]
+
+    def text(self, key: str) -> str:
+        node = self.leaves.get(self.paths.get(key, ""))
+        return node.text.strip() if isinstance(node, Scalar) else ""
+
+    @property
+    def placed(self) -> bool:
+        return "x" in self.paths and "y" in self.paths
+
+
+def is_number(node: Node | None) -> bool:
+    return isinstance(node, Scalar) and bool(_NUMBER.fullmatch(node.text))
+
+
+def leaves_of(node: Node, prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Node]]:
+    """Every path into a node, shallow ones first within each branch."""
+    for step, inner in _members(node):
+        content = inner.text if isinstance(inner, Element) and inner.text and not inner.entries else inner
+        yield prefix + step, content
+        # A long list is no position or size, and an element with a place of its own is another record.
+        long_list = isinstance(inner, Items) and len(inner.items) > _LONGEST_TUPLE
+        record = isinstance(inner, Element) and not re.fullmatch(_OWN_PART, step.lower())
+        if depth < _DEEPEST and not long_list and not record:
+            yield from leaves_of(inner, f"{prefix}{step}.", depth + 1)
+
+
+def object_lists(root: Node, prefix: str = "", name: str = "") -> Iterator[tuple[str, list[Sample]]]:
+    """The path and records of each list in which records have positions."""
+    members = root.items if isinstance(root, Items) else root.members if isinstance(root, Element) else []
+    samples = [
+        sample_of(Found(node, node.name if isinstance(node, Element) and node.name else name)) for node in members
+    ]
+    inner = [
+        found
+        for step, node in _members(root, every=True)
+        if not _NOT_BODIES.fullmatch(step.lower())
+        and not (isinstance(root, Items) and any(each.placed for each in samples))
+        for found in object_lists(node, f"{prefix}{step}.", step)
+        if not (isinstance(node, Element) and sample_of(Found(node)).placed)
+    ]
+    placed = sum(sample.placed for sample in samples)
+    if placed and placed >= sum(len(records) for _, records in inner):
+        yield (f"{prefix}*" if isinstance(root, Element) else prefix.rstrip(".")), samples
+    else:
+        yield from inner
+
+
+def sample_of(found: Found) -> Sample:
+    leaves = dict(leaves_of(found.node))
+    paths = {key: path for key in _MEANINGS if (path := path_for(_MEANINGS[key], leaves, key))}
+    if "x" not in paths:
+        paths |= _by_position(leaves)
+    return Sample(found, paths, leaves)
+
+
+def path_for(patterns: Sequence[str], leaves: Mapping[str, Node], key: str = "") -> str | None:
+    for pattern in patterns:
+        for path in sorted(leaves, key=lambda path: path.count(".")):
+            node = leaves[path]
+            fits = is_number(node) if key in _NUMERIC else isinstance(node, Scalar) != (key == "vertices")
+            if (fits or not key) and re.search(rf"(?:^|\.)(?:{pattern})$", re.sub(r"[_ -]", "", path.lower())):
+                return path
+    return None
+
+
+def _by_position(leaves: Mapping[str, Node]) -> dict[str, str]:
+    """A tuple or a row with no names: the type, then x and y, then perhaps sizes and an angle."""
+    own = [path for path in leaves if path.isdigit()]
+    pair = next((path for path in own if all(is_number(leaves.get(f"{path}.{axis}")) for axis in "01")), None)
+    numbers = [path for path in own if is_number(leaves[path])]
+    words = [path for path in own if isinstance(leaves[path], Scalar) and path not in numbers]
+    flags = [path for path in words if getattr(leaves[path], "text", "") in ("true", "false")]
+    words = [path for path in words if path not in flags]
+    if pair and not words and numbers:
+        words = [numbers.pop(0)]
+    numbers = [f"{pair}.0", f"{pair}.1", *numbers] if pair else numbers
+    keys = (
+        {2: "x y", 3: "x y angle", 4: "x y w h", 5: "x y w h angle"}.get(len(numbers), "")
+        if words or len(numbers) > 3
+        else ""
+    )
+    paths = dict(zip(keys.split(), numbers, strict=False))
+    return paths | dict(zip(["type"], words, strict=False)) | dict(zip(["flag"], flags, strict=False))
+
+
+def _members(node: Node, every: bool = False) -> Iterator[tuple[str, Node]]:
+    if isinstance(node, Table):
+        yield from ((key, entry.value) for key, entry in node.entries.items() if "." not in key)
+    if isinstance(node, Element) and node.name:
+        yield from ((member.name, member) for member in node.members if isinstance(member, Element))
+    elif isinstance(node, Items) or (isinstance(node, Element) and not node.entries):
+        members = node.items if isinstance(node, Items) else node.members
+        yield from (("*" if every else str(position), member) for position, member in enumerate(members))

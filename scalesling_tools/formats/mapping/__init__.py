@@ -1,0 +1,1 @@
+"""A game's own files, read through the `mapping` of its config."""

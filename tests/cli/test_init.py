@@ -1,0 +1,109 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.scenes import SOUND, block, science_birds
+
+# Centres and full sizes, y down, on a ground at 600.
+FORT = [
+    (100, 550, 20, 100),
+    (180, 550, 20, 100),
+    (140, 490, 120, 20),
+    (140, 455, 30, 50),
+    (300, 580, 60, 40),
+    (305, 550, 20, 20),
+]
+
+
+def top_left_json():
+    return json.dumps(
+        {"blocks": [{"kind": "wood", "x": x - w / 2, "y": y - h / 2, "width": w, "height": h} for x, y, w, h in FORT]}
+    )
+
+
+def box2d_json():
+    return json.dumps(
+        {"world": {"bodies": [{"pos": [x / 50, (600 - y) / 50], "size": [w / 100, h / 100]} for x, y, w, h in FORT]}}
+    )
+
+
+def bottom_left_csv():
+    return "Level 1\nType;X;Y;W;H\n" + "".join(f"crate;{x - w // 2};{y + h // 2};{w};{h}\n" for x, y, w, h in FORT)
+
+
+def elements_xml():
+    return (
+        "<stage><parts>"
+        + "".join(f'<box x="{x}" y="{y}" w="{w}" h="{h}"/>' for x, y, w, h in FORT)
+        + "</parts></stage>"
+    )
+
+
+def native_look_alike():
+    return json.dumps(
+        {"objects": [{"type": "wood", "x": x - w / 2, "y": y - h / 2, "w": w, "h": h} for x, y, w, h in FORT]}
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "scale", "said"),
+    [
+        ("a.json", top_left_json(), 1, "top-left"),
+        ("a.json", box2d_json(), 50, "y points up, x, y is the centre and boxes give half-extents"),
+        ("a.csv", bottom_left_csv(), 1, "bottom-left"),
+        ("a.xml", elements_xml(), 1, "the ground is at y = 600"),
+        ("a.json", native_look_alike(), 1, "top-left"),
+    ],
+    ids=["top-left", "box2d", "csv", "xml", "look-alike"],
+)
+def test_the_reading_that_fits_is_found(game, cli, name, text, scale, said):
+    game(f"maps/{name}", text)
+    assert said in cli("init", f"maps/{name}").out
+    (level,) = cli("bodies", "--format", "json").levels
+    found = [(b["x"], b["y"] - level["ground"] + 600 / scale, b["w"], b["h"]) for b in level["bodies"]]
+    assert [tuple(round(value * scale, 6) for value in body) for body in found] == FORT
+    assert cli("check").code == 0
+
+
+def test_what_lives_in_code_is_asked_for(game, cli):
+    game("a.csv", "type,x,y\ncrate,100,580\n")
+    assert "how big is `crate`" in cli("init", "a.csv").out
+    refused = cli("check")
+    assert (refused.code, "this TODO is still open: at what y is the top of the ground" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.yaml", SOUND), ("a.xml", science_birds(block("RectSmall", 0, -3.375)))])
+def test_known_formats_need_no_mapping_and_no_config_is_overwritten(game, cli, name, text):
+    game(name, text)
+    assert (cli("init", name).code, cli("check").code) == (0, 0)
+    config = game("scalesling.yaml", "# mine")
+    assert (cli("init", name).code, config.read_text()) == (2, "# mine")
+    assert (cli("init", name, "--force").code, "mapping:" in config.read_text()) == (0, False)
+
+
+def test_a_file_with_no_objects_is_exit_2(game, cli):
+    game("package.json", '{"name": "x"}')
+    assert (cli("init", "package.json").code, Path("scalesling.yaml").exists()) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern", "asks"),
+    [
+        ("sling-critter", "level*", False),
+        ("cannon-birds", "level*", False),
+        ("birds-web", "level*/*", False),
+        ("tiled-birds", "level*", False),
+        ("angry-sparty", "level*", False),
+        ("vistek-birds", "adv*", True),
+        ("birds-replica", "level*", True),
+        ("lvl-birds", "level*", True),
+    ],
+)
+def test_public_games(shared, game, cli, name, pattern, asks):
+    for rank, path in enumerate((shared / "games" / name).glob(pattern)):
+        shutil.copyfile(path, game(f"levels/{rank}{path.suffix}", ""))
+    assert cli("init", "levels").code == 0
+    outcome = cli("bodies")
+    assert (outcome.code, "TODO" in outcome.err) == ((2, True) if asks else (0, False))
