@@ -20,7 +20,7 @@ from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BL
 _MOST_SAMPLES = 5
 # Each departure from the commonest reading must fit this much better to be believed.
 _BURDEN_OF_PROOF = 0.02
-_WORST_CONVINCING_MISFIT = 0.4
+_WORST_CONVINCING_MISFIT = 0.3
 _BOX2D = {"gravity": 9.8, "friction_mix": "sqrt", "resting_gap": 0.015}
 
 
