@@ -24,6 +24,9 @@ inputs:
   sarif:
     description: Also write a SARIF file here, for code scanning.
     default: ""
+  report:
+    description: Also write the HTML report here, to keep as an artifact.
+    default: ""
   working-directory:
     description: The folder to run in.
     default: .
@@ -53,4 +56,5 @@ runs:
         INPUT_CHANGED_SINCE: ${{ inputs.changed-since }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_SARIF: ${{ inputs.sarif }}
+        INPUT_REPORT: ${{ inputs.report }}
       run: bash "$GITHUB_ACTION_PATH/action/run.sh"

@@ -35,6 +35,7 @@ also_write() {
   [ "$status" -lt 2 ] || code=$status
 }
 [ -z "${INPUT_SARIF:-}" ] || also_write check --format=sarif "--output=$INPUT_SARIF"
+[ -z "${INPUT_REPORT:-}" ] || also_write report "--output=$INPUT_REPORT"
 
 echo "exit-code=$code" >>"${GITHUB_OUTPUT:-/dev/null}"
 exit "$code"

@@ -27,6 +27,9 @@ def main() -> None:
     standing = [check_level(load_level(path)) for path in outside.forts("standing")]
     show("standing forts with no error", [report.ok for report in standing])
     print(f"largest drift in a standing fort: {max(report.max_drift or 0 for report in standing):.1f} px")
+    margins = {row["file"]: float(row["degrees"]) for row in outside.table(outside.SHARED / "forts/tilt-margins.tsv")}
+    errors = [abs((report.tilt_margin or 0) - margins[Path(report.path).name]) for report in standing]
+    show(f"tilt margins within 0.25 degrees (largest error {max(errors):.2f})", [error <= 0.25 for error in errors])
     falling = outside.forts("falling")
     show("falling forts caught by supports", [blames_support(alone(Family.SUPPORTS, path)) for path in falling])
     show("falling forts caught by settle", [not alone(Family.SETTLE, path).ok for path in falling])

@@ -88,11 +88,16 @@ def check(objects, config=None, **keys):
 
 
 def supports(objects, config=None, **keys):
-    return run_rules(inspect(objects, config, **keys), Family.SUPPORTS).findings
+    findings = run_rules(inspect(objects, config, **keys), Family.SUPPORTS).findings
+    return [finding for finding in findings if finding.severity == "error"]
 
 
 def rules(report):
     return [finding.rule for finding in report.findings]
+
+
+def errors(report):
+    return [finding.rule for finding in report.findings if finding.severity == "error"]
 
 
 def named(findings):

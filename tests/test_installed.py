@@ -43,10 +43,10 @@ def test_each_form_of_the_package_runs_outside_the_checkout(project, game, form)
     run(uv, "pip", "install", "--python", "env", package, check=True)
     game("levels/a.yaml", SOUND)
     game("levels/b.xml", science_birds(block("RectSmall", 0, -3.393)))
-    assert (
-        run("env/bin/scalesling", "check", "--preset", "science-birds-phyq").stdout
-        == "Checked 2 levels: no problems.\n"
+    assert run("env/bin/scalesling", "check", "--preset", "science-birds-phyq").stdout.startswith(
+        "Checked 2 levels: no problems."
     )
+    assert run("env/bin/scalesling", "report", "-o", "a.html", "levels/a.yaml").returncode == 0
     assert run("env/bin/scalesling", "schema", "config").stdout == (ROOT / "schemas/config.schema.json").read_text()
 
 
@@ -98,7 +98,8 @@ def test_the_actions_script(project, game, tmp_path_factory):
 
     game("levels/fence.yaml", FENCE)
     game("my maps/$(touch hit).yaml", SOUND)
-    failed = act(sarif="out.sarif")
+    failed = act(sarif="out.sarif", report="out.html")
+    assert "Fence" in Path("out.html").read_text()
     assert (failed.returncode, failed.stdout[:39]) == (1, "::error file=levels/fence.yaml,line=4,e")
     assert ("unsupported" in Path("out.sarif").read_text(), Path("outputs").read_text()) == (True, "exit-code=1\n")
     assert (act(paths="my maps/$(touch hit).yaml\n").returncode, Path("hit").exists()) == (0, False)

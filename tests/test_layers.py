@@ -14,10 +14,11 @@ LAYERS = [
     ["rules"],
     ["fixes", "drafting"],
     ["reporting"],
+    ["pictures"],
     ["api", "cli"],
 ]
 RANK = {layer: rank for rank, row in enumerate(LAYERS) for layer in row}
-ONLY_IMPORTER = {"pymunk": "physics", "highspy": "statics", "typer": "cli", "yaml": "formats"}
+ONLY_IMPORTER = {"pymunk": "physics", "highspy": "statics", "typer": "cli", "jinja2": "pictures", "yaml": "formats"}
 
 
 def imports():
@@ -37,5 +38,5 @@ def test_imports_run_one_way():
 
 
 def test_the_solvers_are_loaded_only_when_needed():
-    code = "import sys, scalesling_tools.cli.main; print({'pymunk', 'highspy', 'numpy'} & set(sys.modules))"
+    code = "import sys, scalesling_tools.cli.main; print({'pymunk', 'highspy', 'numpy', 'jinja2'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -43,7 +43,7 @@ def test_standing_forts_only_rock_when_a_post_is_a_pixel_short(shared):
         objects = yaml.safe_load(path.read_text())["objects"]
         post = rng.choice([item for item in objects if "h" in item and item["h"] >= item["w"]])
         post |= {"h": post["h"] - 1, "y": post["y"] + 0.5}
-        assert [finding for finding in supports(objects) if finding.severity == "error"] == [], path
+        assert supports(objects) == [], path
 
 
 def test_falling_forts_are_caught_by_supports_and_by_settle(shared):

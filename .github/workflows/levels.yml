@@ -17,3 +17,9 @@ jobs:
       - uses: ./
         with:
           strict: "true"
+          report: levels.html
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: levels
+          path: levels.html

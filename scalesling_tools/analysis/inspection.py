@@ -4,20 +4,26 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from scalesling_tools.analysis.settling import Settling, settle
+from scalesling_tools.formats.dump import Dump
 from scalesling_tools.geometry.overlaps import Overlap, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.tolerances import ROUNDING
+from scalesling_tools.statics.joint_loads import joint_forces
 from scalesling_tools.statics.results import Support
 from scalesling_tools.statics.support import judge_support
+from scalesling_tools.statics.tilt import Tilt, tilt_margin
 
 
 class Inspection:
     """`support` and `settling` raise UndecidedError where a solver gives up."""
 
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, record: bool = False, dump: Dump | None = None) -> None:
+        """`record` keeps the simulation's frames, for a replay. `dump` is the bodies as the game built them."""
         self.level = level
+        self.dump = dump
+        self._record = record
 
     def waived(self, rule: str, items: Iterable[LevelObject | None] = ()) -> bool:
         """Whether the config turns a rule off, or the level or one of these objects allows it."""
@@ -59,7 +65,6 @@ class Inspection:
     @cached_property
     def _support(self) -> Support | UndecidedError:
         try:
-            self._refuse_joints()
             faulty = {overlap.pair: overlap.depth for overlap in self.faulty_overlaps}
             waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
             return judge_support(self.scene, faulty, held=waived)
@@ -72,16 +77,28 @@ class Inspection:
 
     @cached_property
     def settling(self) -> Settling:
-        self._refuse_joints()
-        return settle(self.scene, self.support_if_known, self._depths(self.deep_overlaps))
+        return settle(self.scene, self.support_if_known, self._depths(self.deep_overlaps), self._record)
 
     @property
     def simulated(self) -> bool:
         return "settling" in vars(self)
 
-    def _refuse_joints(self) -> None:
-        if self.level.joints:
-            raise UndecidedError("joints are not modelled, so nothing can be said about what holds this level up")
+    @cached_property
+    def tilts(self) -> list[Tilt]:
+        """Each structure's tilt margin, smallest first. Empty unless the whole level stands."""
+        support = self.support
+        if len(support.standing) < len(self.scene.loose):
+            return []
+        swinging = self.scene.jointed
+        return sorted(tilt_margin(*found) for found in support.structures if not found.structure.loose <= swinging)
+
+    @cached_property
+    def joint_forces(self) -> dict[int, float]:
+        """The load at rest on each joint of a standing structure, by its index in the scene."""
+        jointed = [
+            found for found in self.support.structures if not self.scene.jointed.isdisjoint(found.structure.loose)
+        ]
+        return {rank: force for found in jointed for rank, force in joint_forces(found.structure).items()}
 
     def _depths(self, overlaps: Iterable[Overlap]) -> dict[int, float]:
         """The deepest of these overlaps for each loose part in them."""

@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.solids import Bounds
+from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.tolerances import NOTICEABLE_TURN
 from scalesling_tools.physics.motion import motion_of, world_floor
 from scalesling_tools.physics.results import Motion, Run
@@ -12,6 +15,11 @@ from scalesling_tools.statics.results import Support
 
 # A drift within this share of the drop that statics foresaw is that drop.
 _AGREEMENT = 0.1
+# A proved structure is watched this long, and is calm if nothing in it moves more than this many touch tolerances.
+_GLANCE_SECONDS = 0.1
+_CALM = 2
+# For each degree of fineness, the most bodies and joints that can be run at it in about ten seconds.
+_MOST_BODIES = {1: 1000, 2: 125}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,18 +34,57 @@ class Settling:
         return sum(motion in tumbling for motion in self.motions.values()) > 1
 
 
-def settle(scene: Scene, support: Support | None, overlaps: Mapping[int, float]) -> Settling:
-    """`support` is None where statics gave up. `overlaps` gives each overlapping part its deepest overlap."""
+def settle(scene: Scene, support: Support | None, overlaps: Mapping[int, float], record: bool = False) -> Settling:
+    """`support` is None where statics gave up. `overlaps` gives each overlapping part its deepest overlap.
+
+    Structures that are proved to be in equilibrium as typed get only a short run, unless something comes near them.
+    """
     from scalesling_tools.physics.settle import simulate  # pymunk is slow to import.
 
-    proved = support is not None and not support.rocking and support.standing.issuperset(scene.loose)
-    run = simulate(scene, stop_at_rest=proved)
+    proved = [found.structure.loose for found in support.structures if found.solved] if support else []
+    as_typed = [group for group in proved if support and not any(support.drops.get(index) for index in group)]
+    glance = simulate(scene, [index for group in as_typed for index in group], seconds=_GLANCE_SECONDS)
+    stir = min(_CALM * scene.tolerances.touch, scene.limits.drift)
+    calm = [group for group in as_typed if all(glance.tracks[index].drift <= stir for index in group)]
+
+    run = replace(glance, tracks={})
+    while members := set(scene.loose).difference(*calm):
+        run = _careful_run(scene, support, members, not members.difference(*proved), record)
+        untouched = _untouched(scene, calm, run)
+        if len(untouched) == len(calm):
+            break
+        calm = untouched
+    # Whatever speed a calm part has left is the solver's own.
+    tracks = {index: replace(glance.tracks[index], speed=0) for group in calm for index in group} | dict(run.tracks)
+    run = replace(run, tracks=dict(sorted(tracks.items())))
+    return Settling(run, _motions(scene, support, run, overlaps))
+
+
+def _careful_run(scene: Scene, support: Support | None, members: set[int], proved: bool, record: bool) -> Run:
+    from scalesling_tools.physics.settle import simulate
+
+    run = simulate(scene, members, stop_at_rest=proved, record=record)
     # The finest run is slow, and only worth it against a proof.
     for fineness in (1, 2) if proved else (1,):
         if not _needs_a_closer_look(scene, support, run):
             break
-        run = simulate(scene, fineness, stop_at_rest=proved)
-    return Settling(run, _motions(scene, support, run, overlaps))
+        if len(members) + len(scene.links) > _MOST_BODIES[fineness]:
+            if proved and run.max_drift > scene.limits.drift:
+                raise UndecidedError(
+                    "statics and the simulation disagree, and the level is too large to simulate more finely"
+                )
+            break
+        run = simulate(scene, members, fineness, stop_at_rest=proved, record=record)
+    return run
+
+
+def _untouched(scene: Scene, calm: list[frozenset[int]], run: Run) -> list[frozenset[int]]:
+    """The calm structures that nothing in the run came near."""
+    boxes = [Bounds.union([scene.parts[index].solid.bounds for index in group]) for group in calm]
+    margin = scene.physics.resting_gap + scene.tolerances.touch
+    pairs = near_pairs(boxes + [track.swept for track in run.tracks.values()], margin) if calm else ()
+    reached = {first for first, second in pairs if first < len(calm) <= second}
+    return [group for rank, group in enumerate(calm) if rank not in reached]
 
 
 def _needs_a_closer_look(scene: Scene, support: Support | None, run: Run) -> bool:
@@ -58,7 +105,7 @@ def _dropped(scene: Scene, support: Support, run: Run) -> set[int]:
     return {
         index
         for index, drop in support.drops.items()
-        if math.isclose(run.tracks[index].drift, drop, rel_tol=_AGREEMENT)
+        if index in run.tracks and math.isclose(run.tracks[index].drift, drop, rel_tol=_AGREEMENT)
     }
 
 
@@ -71,7 +118,7 @@ def _lifted(scene: Scene, support: Support, run: Run) -> set[int]:
         return set()
     most = len(support.standing) * (scene.physics.resting_gap + scene.limits.overlap)
     lifted = set()
-    for index in support.standing:
+    for index in support.standing & run.tracks.keys():
         track, typed = run.tracks[index], scene.parts[index].solid.pose
         upright = math.radians(abs(track.end.angle - typed.angle)) < 10 * NOTICEABLE_TURN
         sunk = track.end.y - typed.y > scene.physics.resting_gap

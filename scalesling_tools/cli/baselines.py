@@ -40,6 +40,11 @@ class Baseline:
         terminal.print_note(f"findings recorded in {path}: {sum(map(len, entries.values()))}")
         return Baseline(path, entries)
 
+    def excuse(self, report: Report) -> tuple[Report, list[Entry]]:
+        """The report without its known findings, and the entries that it did not need."""
+        findings, unused = against_baseline(report.findings, self.entries.get(_key(self.path, report.path), ()))
+        return replace(report, findings=tuple(findings), baselined=len(report.findings) - len(findings)), unused
+
     def apply(self, reports: Sequence[Report], family: Family) -> list[Report]:
         """Take away what is known, and mention the entries that no longer apply."""
         looked_for = {rule.name for rule in FAMILIES[family]} - ({"overlap"} if family is Family.SUPPORTS else set())
@@ -51,8 +56,8 @@ class Baseline:
         ]
         filtered = []
         for report in reports:
-            findings, unused = against_baseline(report.findings, self.entries.get(_key(self.path, report.path), ()))
-            filtered.append(replace(report, findings=tuple(findings), baselined=len(report.findings) - len(findings)))
+            excused, unused = self.excuse(report)
+            filtered.append(excused)
             if not any(finding.rule in ("invalid-level", "not-checked") for finding in report.findings):
                 outdated += [_described(report.path, entry) for entry in unused if entry.rule in looked_for]
         for what in outdated[:_MOST_MENTIONED]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,9 +10,11 @@ import typer
 from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.cli import fixing, terminal
 from scalesling_tools.cli.discovery import Target, find_targets
+from scalesling_tools.cli.exits import RunError
 from scalesling_tools.cli.options import Output, Selection
 from scalesling_tools.cli.results import Results
 from scalesling_tools.cli.workers import WORKER_DIED, results_for
+from scalesling_tools.formats.dump import Dump, load_dump
 from scalesling_tools.formats.fields import LARGEST_NUMBER, SMALLEST_SIZE
 from scalesling_tools.formats.shared_fields import MAX_SECONDS
 from scalesling_tools.model.errors import LevelError
@@ -52,9 +55,15 @@ def stars(selection: Selection, output: Output, fix: Fix = False, diff: fixing.D
     _run(Family.STARS, selection, output)
 
 
-def bodies(selection: Selection, output: Output) -> None:
+def bodies(
+    selection: Selection,
+    output: Output,
+    against: Annotated[
+        Path | None, typer.Option(metavar="DUMP.json", help="Compare them with the bodies that the game built.")
+    ] = None,
+) -> None:
     """List the bodies as measured in the physics space."""
-    _run(Family.BODIES, selection, output)
+    _run(Family.BODIES, selection, output, against=against)
 
 
 def _up_to(most: float) -> Callable[[float | None], float | None]:
@@ -82,16 +91,25 @@ def settle(
     _run(Family.SETTLE, selection, output, limits)
 
 
-def _run(family: Family, selection: Selection, output: Output, limits: dict[str, float] | None = None) -> None:
+def _run(
+    family: Family,
+    selection: Selection,
+    output: Output,
+    limits: dict[str, float] | None = None,
+    against: Path | None = None,
+) -> None:
     results = Results(family, selection, output)
-    targets = find_targets(selection, limits, leave_out=[output.output, output.write_baseline])
-    reports = results_for(targets, partial(_report_on, family), _killed, selection.jobs)
+    targets = find_targets(selection, limits, leave_out=[output.output, output.write_baseline, against])
+    if against and len(targets) != 1:
+        raise RunError(f"a dump is of one level, so --against needs exactly one; {len(targets)} were found")
+    dump = load_dump(against) if against else None
+    reports = results_for(targets, partial(_report_on, family, dump), _killed, selection.jobs)
     raise typer.Exit(results.publish(list(terminal.with_progress(reports, len(targets), "Checking"))))
 
 
-def _report_on(family: Family, target: Target) -> Report:
+def _report_on(family: Family, dump: Dump | None, target: Target) -> Report:
     try:
-        inspection = Inspection(target.load())
+        inspection = Inspection(target.load(), dump=dump)
     except LevelError as failure:
         return unreadable(failure)
     report = run_rules(inspection, family)

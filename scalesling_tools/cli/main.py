@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from scalesling_tools.cli import checking, fixing, options, reference, starting, terminal
+from scalesling_tools.cli import checking, fixing, options, reference, showing, starting, terminal
 from scalesling_tools.cli.exits import ExitCode, RunError
 from scalesling_tools.model.errors import ConfigError
 
@@ -26,6 +26,8 @@ for _command in (
     checking.settle,
     checking.stars,
     checking.bodies,
+    showing.render,
+    showing.report,
 ):
     app.command()(options.with_option_groups(_command))
 app.command()(starting.init)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.separation import separation
 from scalesling_tools.model.shapes import Vec
@@ -49,13 +50,20 @@ def least_movement(
 
 
 def _clearances(scene: Scene, partings: Sequence[Parting], free: Collection[Freedom]) -> Iterator[Parting]:
-    """Every other pair in reach may close its gap down to the resting gap, and no further."""
+    """Every other pair in reach may close its gap down to the resting gap, and no further. Pinned pairs move as one."""
     distances = [parting.distance for parting in partings]
     reach = min(sum(distances), 4 * max(distances)) + scene.physics.resting_gap
     parted = {frozenset(parting[:2]) for parting in partings}
     movers = {part for part, _ in free}
+    for link in scene.links:
+        if link.joint.is_pin and link.second != WORLD:
+            yield from (Parting(link.first, link.second, way, 0) for way in ((1, 0), (-1, 0), (0, 1), (0, -1)))
     for first, second in sorted(near_pairs([part.solid.bounds for part in scene.parts], reach)):
-        if movers.isdisjoint((first, second)) or frozenset((first, second)) in parted:
+        if (
+            movers.isdisjoint((first, second))
+            or frozenset((first, second)) in parted
+            or (first, second) in scene.passing
+        ):
             continue
         for a in scene.parts[first].solid.pieces:
             for b in scene.parts[second].solid.pieces:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from scalesling_tools.geometry.solids import figure_of, is_upright
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Joint, Level, LevelObject
 from scalesling_tools.model.shapes import Box, Circle, Vec
 
 
@@ -51,13 +51,32 @@ class Plan:
             objects.append(
                 replace(model, index=len(objects), id=post.id, x=post.x, y=post.y, shape=post.shape, mass=mass)
             )
-        return replace(self.original, objects=tuple(objects))
+        return replace(
+            self.original, objects=tuple(objects), joints=tuple(map(self._moved_joint, self.original.joints))
+        )
+
+    def anchor_moves(self, joint: Joint) -> tuple[Vec, Vec]:
+        """An anchor moves with its block. The two blocks of a hinge or weld always move alike."""
+        first = self.moves.get(joint.a, (0, 0))
+        return first, first if joint.is_pin else (0, 0) if joint.b is None else self.moves.get(joint.b, (0, 0))
+
+    def _moved_joint(self, joint: Joint) -> Joint:
+        start, end = (
+            (x + dx, y + dy)
+            for (x, y), (dx, dy) in zip((joint.start, joint.end), self.anchor_moves(joint), strict=True)
+        )
+        return replace(joint, start=start, end=end)
 
     def excerpt(self, members: Iterable[int]) -> Level:
         """One structure alone, with the statics and any added post: far quicker to check than the whole level."""
         kept, typed = set(members), len(self.original.objects)
         objects = (item for item in self.level.objects if item.index in kept or item.static or item.index >= typed)
-        return replace(self.level, objects=tuple(objects), stars=None)
+        return replace(
+            self.level,
+            objects=tuple(objects),
+            joints=tuple(joint for joint in self.level.joints if kept & {joint.a, joint.b}),
+            stars=None,
+        )
 
     def can_move(self, item: LevelObject) -> bool:
         return item.loose and not is_rotated(item) and item.index < len(self.original.objects)

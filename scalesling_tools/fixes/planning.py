@@ -86,7 +86,7 @@ class Planner:
             self._settled.add(state)
 
     def _separated(self, members: list[int], before: Trial) -> Plan | None:
-        """The first way that stands; else the first that stands with a post; else the harmless one that mends most."""
+        """The first way that stands steady; else that stands; else that stands with a post; else that does no harm."""
         scene, overlaps = before.inspection.scene, before.inspection.faulty_overlaps
         reason = "there is no room to move them apart"
         fallbacks: list[tuple[Plan, Trial]] = []
@@ -95,11 +95,14 @@ class Planner:
         else:
             try:
                 for plan in self._writable_separations(before):
-                    if (trial := self._trial(plan, members)).sound:
+                    trial = self._trial(plan, members)
+                    if trial.steady if self._effort.simulate else trial.sound:
                         return plan
                     fallbacks.append((plan, trial))
             except UnwritableError as failure:
                 reason = str(failure)
+        if standing := next((plan for plan, trial in fallbacks if trial.sound), None):
+            return standing
         fallbacks.sort(key=lambda fallback: len(fallback[1].inspection.faulty_overlaps))
         for plan, trial in fallbacks[:1] if self._scope.posts else ():
             propped = None if trial.inspection.faulty_overlaps else self._propped(plan, members, trial)
@@ -201,5 +204,5 @@ def _troubled_structures(inspection: Inspection) -> list[list[int]]:
         for key, typed in scene.item(index).origin.values.items()
         if key in ("x", "y")
     ]
-    groups = connected_groups(scene.loose, [*near_pairs(boxes, margin), *sharing])
+    groups = connected_groups(scene.loose, [*near_pairs(boxes, margin), *sharing, *(link[1:3] for link in scene.links)])
     return [[scene.item(index).index for index in group] for group in groups if not troubled.isdisjoint(group)]

@@ -20,7 +20,11 @@ Reader = Callable[[Source], Level]
 def render(plan: Plan, read: Reader) -> Level:
     """The level read back from the edited text. Raises UnwritableError unless that is the level that was planned."""
     tolerances = scene_of(plan.original).tolerances
-    level = rewritten(plan.original, move_edits(plan.original, plan.moves, tolerances.decimals), read)
+    level = rewritten(
+        plan.original,
+        move_edits(plan.original, plan.moves, tolerances.decimals) + _anchor_edits(plan, tolerances.decimals),
+        read,
+    )
     # Later models first, so that each insertion leaves the earlier indices as they were.
     for post in sorted(plan.posts, key=lambda post: post.model)[::-1]:
         level = _with_post(level, post, tolerances.decimals + 1, read)
@@ -58,6 +62,20 @@ def move_edits(level: Level, moves: Mapping[int, Vec], decimals: int) -> list[Ed
                 old = typed_number(values[key]) if key in values else 0
                 numbers[index, key] = round(old + step, decimals)
     return Editor(level).set_numbers(numbers)
+
+
+def _anchor_edits(plan: Plan, decimals: int) -> list[Edit]:
+    editor, edits = Editor(plan.original), []
+    for joint in plan.original.joints:
+        keys = ["at"] if joint.is_pin else ["from", "to"]
+        for key, owner, move in zip(keys, (joint.a, joint.b), plan.anchor_moves(joint), strict=False):
+            for axis, step in enumerate(move):
+                if step and owner is not None:
+                    typed = joint.origin.values[f"{key}.{axis}"]
+                    edits.append(
+                        editor.set_anchor(typed, round(typed_number(typed) + step, decimals), (owner, "xy"[axis]))
+                    )
+    return edits
 
 
 def _with_post(level: Level, post: Post, decimals: int, read: Reader) -> Level:

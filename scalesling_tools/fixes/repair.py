@@ -16,7 +16,7 @@ from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.model.report import Change, Fixes, Report
 from scalesling_tools.model.source import Source
 from scalesling_tools.rules import wording
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.registry import RULES, Family
 from scalesling_tools.rules.runner import findings_of, run_rules
 from scalesling_tools.rules.star_wording import as_list
 
@@ -75,7 +75,7 @@ def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
 
 
 def _has_star_fault(level: Level) -> bool:
-    return any(finding.rule in STAR_RULES for finding in findings_of(Inspection(level), Family.STARS))
+    return bool(findings_of(Inspection(level), [RULES[name] for name in STAR_RULES]))
 
 
 def _with_stars(level: Level, read: Reader) -> tuple[Level, list[Change]]:
@@ -110,6 +110,8 @@ def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
                 if step
             )
             message = f"moved {item.label} {wording.shift(result, (dx, dy))} ({values})"
+            if any(index in (joint.a, joint.b) for joint in plan.original.joints):
+                message += ", and its joints' anchors with it"
             yield Change("move", line, message, (item.name,), {"dx": rounded(dx), "dy": rounded(dy)})
 
 

@@ -5,11 +5,12 @@ from functools import cached_property
 from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Level
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.runner import findings_of
 
 # A collapse is chaotic: the same one ends this much further or nearer after an unrelated change.
 _COLLAPSE_SPREAD = 1.1
+_STATIC_RULES = [RULES[name] for name in ("overlap", "floating", "unsupported", "joint-overload")]
 
 
 class Trial:
@@ -21,12 +22,11 @@ class Trial:
 
     @cached_property
     def _static_faults(self) -> list[Finding]:
-        found = findings_of(self.inspection, Family.OVERLAPS) + findings_of(self.inspection, Family.SUPPORTS)
-        return list({fault_key(finding): finding for finding in found if finding.rule != "nonstandard-file"}.values())
+        return findings_of(self.inspection, _STATIC_RULES)
 
     @cached_property
     def _drift_faults(self) -> list[Finding]:
-        found = findings_of(self.inspection, Family.SETTLE) if self._simulate else []
+        found = findings_of(self.inspection, [RULES["drift"]]) if self._simulate else []
         return [finding for finding in found if finding.severity is Severity.ERROR]
 
     @property
@@ -36,6 +36,11 @@ class Trial:
     @property
     def sound(self) -> bool:
         return not (self.inspection.faulty_overlaps or self._static_faults or self._drift_faults)
+
+    @property
+    def steady(self) -> bool:
+        """Sound, and not fragile either."""
+        return self.sound and not findings_of(self.inspection, [RULES["fragile"]])
 
     def harm_since(self, before: "Trial") -> str | None:
         """What is wrong now that was not wrong before, if anything."""

@@ -17,7 +17,7 @@ from scalesling_tools.formats.shared_fields import BODY_FIELDS, LIMITS, VERSION,
 from scalesling_tools.formats.yaml_parser import parse_yaml
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.settings import FrictionMix, ObjectType, Settings
+from scalesling_tools.model.settings import FrictionMix, ObjectType, Projectile, Settings
 from scalesling_tools.model.source import Source
 
 CONFIG_NAME = "scalesling.yaml"
@@ -44,6 +44,16 @@ def _star_fractions(node: Node, key: str, quirks: Quirks) -> tuple[Fraction, ...
     if not fractions or sorted(fractions) != list(fractions):
         raise ReadError("`stars` must list shares of the total, smallest first, or be null", node.span)
     return fractions
+
+
+_PROJECTILE = fields.record({"r": POSITIVE, "speed": POSITIVE})
+
+
+def _projectile(node: Node, key: str, quirks: Quirks) -> Projectile:
+    values = _PROJECTILE.read(node, key, quirks)
+    if len(values) < 2:
+        raise ReadError("`projectile` needs both `r` and `speed`", node.span)
+    return Projectile(**values)
 
 
 _TYPE_VALUES = fields.record(
@@ -76,7 +86,8 @@ CONFIG = fields.record(
                 .about("A pair's friction: the product, its square root (Box2D) or the minimum (Matter.js)."),
                 "ground_friction": BODY_FIELDS["friction"].about("The ground's coefficient of friction."),
                 "resting_gap": NOT_NEGATIVE.about("How far apart the engine's contact skin keeps resting bodies."),
-                "game_step": POSITIVE.about("Reserved for the rule `tunnelling`: the game's longest step, s."),
+                "game_step": POSITIVE.about("The longest step that the game ever takes, in seconds."),
+                "continuous_collision": FLAG.about("True if the engine sweeps fast bodies, so that nothing tunnels."),
             }
         ),
         "limits": LIMITS,
@@ -85,8 +96,8 @@ CONFIG = fields.record(
         ),
         "types": fields.table_of(_TYPE).about("New types of object, and changes to the built-in ones."),
         "materials": fields.table_of(_TYPE).about("Science Birds materials; a type's own values come first."),
-        "projectile": fields.nullable(fields.record({"r": POSITIVE, "speed": POSITIVE})).about(
-            "Reserved for the rule `tunnelling`."
+        "projectile": fields.nullable(Kind(_projectile, _PROJECTILE.schema | {"required": ["r", "speed"]})).about(
+            "The radius and top speed of what the player fires."
         ),
         "rules": fields.table_of(Kind(_severity, {"enum": [*Severity, "off", False]}), WAIVABLE_RULE).about(
             "Severities that differ from the default."
@@ -134,6 +145,7 @@ class Config:
                 stars=values.get("stars", base.stars),
                 types=_merge_types(base.types, values.get("types", {})),
                 materials=_merge_types(base.materials, values.get("materials", {})),
+                projectile=values.get("projectile", base.projectile),
                 rules={**base.rules, **values.get("rules", {})},
             )
         except ReadError as failure:

@@ -113,6 +113,12 @@ class Editor:
             return Edit(typed.span, numeral)
         return Edit(Span(found, found + len(digits)), numeral)
 
+    def set_anchor(self, typed: Typed, number: float, follows: ValueKey) -> Edit:
+        """One coordinate of a joint, which has to follow a coordinate of an object."""
+        if typed.home in self._uses:
+            raise UnwritableError(f"a joint of {self._level.objects[follows[0]].label} {_SHARED}", [follows])
+        return self._number(typed, number)
+
     def set_stars(self, thresholds: Sequence[int]) -> list[Edit]:
         stars = self._level.stars
         assert stars is not None

@@ -1,19 +1,20 @@
 """The native level, from the nodes of a YAML or JSON file."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from scalesling_tools.formats import fields
 from scalesling_tools.formats.fields import NUMBER, TEXT, Kind, Quirks
+from scalesling_tools.formats.joints import read_joints
+from scalesling_tools.formats.keys import LONG_FORMS, near_miss, note_near_misses, require
 from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table, is_null
 from scalesling_tools.formats.objects import known_name, make_object, origin_of
-from scalesling_tools.formats.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVABLE_RULE, shape_from
-from scalesling_tools.formats.spelling import one_typo_apart
+from scalesling_tools.formats.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVED_RULES, shape_from
 from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Stars
 from scalesling_tools.model.settings import Settings
-from scalesling_tools.model.source import FILE_START, Source, Span
+from scalesling_tools.model.source import FILE_START, Source
 
 DEFAULT_GROUND = 600.0
 
@@ -23,7 +24,6 @@ def _title(node: Node, key: str, quirks: Quirks) -> str | None:
     return node.text if isinstance(node, Scalar) and not is_null(node) else None
 
 
-_ALLOW = fields.list_of(WAIVABLE_RULE).then(frozenset)
 OBJECT_FIELDS: dict[str, Kind[Any]] = {
     "id": fields.nullable(TEXT).about("A name, unique in the level. `ground` is reserved."),
     "type": TEXT.about("A built-in type, or one from the config's `types`."),
@@ -31,7 +31,7 @@ OBJECT_FIELDS: dict[str, Kind[Any]] = {
     "y": NUMBER.about("The centre, downwards."),
     "angle": NUMBER.about("Degrees, clockwise on screen."),
     **BODY_FIELDS,
-    "allow": _ALLOW.about("Rules waived for this object."),
+    "allow": WAIVED_RULES.about("Rules waived for this object."),
 }
 REQUIRED_OBJECT_KEYS = ("type", "x", "y")
 LEVEL_FIELDS: dict[str, Kind[Any]] = {
@@ -39,14 +39,11 @@ LEVEL_FIELDS: dict[str, Kind[Any]] = {
     "name": Kind(_title, {}).about("The level's title."),
     "ground": fields.nullable(NUMBER).about("The y of an endless floor: 600 if absent, null for none."),
     "stars": fields.nullable(fields.list_of(fields.exact(0))).about("The score that each star needs."),
-    "allow": _ALLOW.about("Rules waived for the whole level."),
+    "allow": WAIVED_RULES.about("Rules waived for the whole level."),
     "limits": LIMITS.about("Limits for this level, over the config's."),
 }
 
-_LONG_FORMS = {"w": "width", "h": "height", "r": "radius"}
 _OPTIONAL_OBJECT_KEYS = [key for key in OBJECT_FIELDS if key not in REQUIRED_OBJECT_KEYS]
-# One typo from a key of ours, but far likelier to be the game's own.
-_ORDINARY_WORDS = frozenset({"start", "starts", "round", "game", "points", "limit", "names"})
 _PLACE_NAME = re.compile(r"objects\[(\d{1,9})\]")
 
 
@@ -61,9 +58,9 @@ def read_native(root: Node, source: Source, settings: Settings, quirks: Quirks) 
         raise ReadError(
             "the level has no `objects`; if this is the game's own format, run `scalesling init` on it", root.span
         )
-    _require(root, ["objects"], "the level", LEVEL_FIELDS)
+    require(root, ["objects"], "the level", LEVEL_FIELDS)
     values = fields.read_known(root, LEVEL_FIELDS, quirks)
-    _note_near_misses(root, [*LEVEL_FIELDS, "joints"], LEVEL_FIELDS, quirks)
+    note_near_misses(root, [*LEVEL_FIELDS, "joints"], LEVEL_FIELDS, quirks)
     settings = replace(settings, limits=replace(settings.limits, **values.get("limits", {})))
 
     records = root.entries["objects"].value
@@ -79,7 +76,7 @@ def read_native(root: Node, source: Source, settings: Settings, quirks: Quirks) 
         ground=_ground(root, values),
         objects=objects,
         stars=_stars(root, values),
-        joints=_joints(root),
+        joints=read_joints(root.entries["joints"].value, objects, quirks) if "joints" in root.entries else (),
         allow=values.get("allow", frozenset()),
         quirks=tuple(quirks.found),
     )
@@ -98,31 +95,24 @@ def _stars(root: Table, values: Mapping[str, Any]) -> Stars | None:
     return Stars(values["stars"], entry.span, origin_of(entry.value))
 
 
-def _joints(root: Table) -> Span | None:
-    entry = root.entries.get("joints")
-    if not entry or is_null(entry.value) or (isinstance(entry.value, Items) and not entry.value.items):
-        return None
-    return entry.key.span
-
-
 def _read_object(index: int, node: Node, settings: Settings, quirks: Quirks) -> LevelObject:
     if not isinstance(node, Table):
         raise fields.mismatch(node, f"objects[{index}]", "a mapping such as {type: troll, x: 600, y: 573}")
     _refuse_split_values(node)
-    _require(node, REQUIRED_OBJECT_KEYS, "the object", OBJECT_FIELDS)
+    require(node, REQUIRED_OBJECT_KEYS, "the object", OBJECT_FIELDS)
     values = fields.read_known(node, OBJECT_FIELDS, quirks)
     values["type"] = known_name(node.entries["type"].value, "type", settings.types, quirks)
     shape = shape_from(values, node, settings.types[values["type"]].shape)
     if shape is None:
         if "w" in values or "h" in values or near_miss(node, "w", OBJECT_FIELDS):
-            _require(node, ["w", "h"], "the box", OBJECT_FIELDS)
+            require(node, ["w", "h"], "the box", OBJECT_FIELDS)
         for key in ("r", "vertices"):
             if near_miss(node, key, OBJECT_FIELDS):
-                _require(node, [key], "the object", OBJECT_FIELDS)
+                require(node, [key], "the object", OBJECT_FIELDS)
         raise ReadError(f"this {values['type']} has no shape: give `w` and `h`, or `r`, or `vertices`", node.span)
     sized_by_type = "r" not in values and "vertices" not in values and not ("w" in values and "h" in values)
-    optional = [key for key in _OPTIONAL_OBJECT_KEYS if sized_by_type or key not in _LONG_FORMS]
-    _note_near_misses(node, optional, OBJECT_FIELDS, quirks)
+    optional = [key for key in _OPTIONAL_OBJECT_KEYS if sized_by_type or key not in LONG_FORMS]
+    note_near_misses(node, optional, OBJECT_FIELDS, quirks)
     return make_object(index, values, shape, origin_of(node), settings)
 
 
@@ -136,41 +126,6 @@ def _refuse_split_values(table: Table) -> None:
             raise ReadError(cause, key.span)
         if ":" in name:
             raise ReadError(f"`{name}` needs a space after the colon", key.span)
-
-
-def near_miss(table: Table, key: str, known: Mapping[str, object]) -> str | None:
-    """An unknown key that looks like a try at `key`."""
-    forms = [key, _LONG_FORMS[key]] if key in _LONG_FORMS else [key]
-    for typed in table.entries:
-        if typed in known or typed in _ORDINARY_WORDS:
-            continue
-        if any(one_typo_apart(typed, form) if len(form) > 2 else _same_letters(typed, form) for form in forms):
-            return typed
-    return None
-
-
-def _same_letters(typed: str, key: str) -> bool:
-    """Nearly every short word is one letter from another: `gid` is no misspelt `id`, nor `hp` an `h`."""
-    return sorted(typed.lower()) == sorted(key) or typed == key * 2
-
-
-def _require(table: Table, keys: Iterable[str], owner: str, known: Mapping[str, object]) -> None:
-    for key in keys:
-        if key not in table.entries:
-            if typed := near_miss(table, key, known):
-                cause = f"{owner} has no `{key}`; is `{typed}` meant to be `{key}`?"
-                raise ReadError(cause, table.entries[typed].key.span)
-            raise ReadError(f"{owner} has no `{key}`", table.span)
-
-
-def _note_near_misses(table: Table, keys: Iterable[str], known: Mapping[str, object], quirks: Quirks) -> None:
-    if table.entries.keys() <= known.keys():
-        return
-    for key in keys:
-        if key not in table.entries and (typed := near_miss(table, key, known)):
-            span = table.entries[typed].key.span
-            message = f"`{typed}` is ignored; is it meant to be `{key}`?"
-            quirks.note(f"key at {span.start}", message, f"write `{key}`, unless it is the game's own key", span)
 
 
 def check_ids(objects: tuple[LevelObject, ...], source: Source) -> None:

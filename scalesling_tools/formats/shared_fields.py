@@ -59,14 +59,16 @@ def _waivable_rule(node: Node, key: str, quirks: Quirks) -> str:
 VERSION = Kind(_version, {"const": FORMAT_VERSION}).about("The format version.")
 WAIVABLE_RULE = Kind(_waivable_rule, {"enum": [rule for rule in RULE_NAMES if rule not in UNWAIVABLE]})
 
+WAIVED_RULES = fields.list_of(WAIVABLE_RULE).then(frozenset)
+
 LIMITS = fields.record(
     {
         "overlap": NOT_NEGATIVE.about("The deepest overlap that passes."),
         "drift": POSITIVE.about("The furthest an object may move while the level settles."),
         "drift_of": fields.choice("measure", [*DriftOf]).then(DriftOf).about("The points that count as moving."),
         "seconds": fields.number(fields.SMALLEST_SIZE, MAX_SECONDS).about("How long to simulate."),
-        "tilt": fields.number(0, 90).about("Reserved for the rule `fragile`."),
-        "mass_ratio": POSITIVE.about("Reserved for the rule `mass-ratio`."),
+        "tilt": fields.number(0, 90).about("The smallest tilt margin that passes, in degrees."),
+        "mass_ratio": POSITIVE.about("How many times as heavy an object may be as one under it."),
     }
 )
 

@@ -32,12 +32,16 @@ def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
 
 
 def find_overlaps(scene: Scene) -> list[Overlap]:
-    """Overlaps of any depth, except between two statics, which may overlap."""
+    """Overlaps of any depth, except between two statics or two jointed parts, which may overlap."""
     parts = scene.parts
     found = []
     for first, second in sorted(near_pairs([part.solid.bounds for part in parts], 0)):
         loose = [index for index in (first, second) if parts[index].loose]
-        if loose and (move := way_out(parts[first].solid, parts[second].solid)):
+        if (
+            loose
+            and (first, second) not in scene.passing
+            and (move := way_out(parts[first].solid, parts[second].solid))
+        ):
             if max(loose, key=lambda index: scene.item(index).index) == first:
                 found.append(Overlap(first, second, move))
             else:

@@ -1,10 +1,14 @@
 """Simple polygons: area, centre of mass, validity, and cutting a concave one into convex pieces."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
+
+# An outline that fills less of its hull than this has limbs, and not mere dents.
+_SOLID_SHARE = 0.75
 
 Outline = tuple[Vec, ...]
 
@@ -83,6 +87,15 @@ def convex_hull(points: Sequence[Vec]) -> Outline:
 
     ordered = sorted(set(points))
     return (*chain(ordered), *chain(ordered[::-1]))
+
+
+def narrowest_width(outline: Outline) -> float:
+    """Across its hull; for a concave outline, no more than the mean width of its limbs."""
+    hull = convex_hull(outline)
+    across = min(max(turn(a, b, point) for point in hull) / math.dist(a, b) for a, b in edges(hull))
+    limbs = 2 * signed_area(outline) / sum(math.dist(a, b) for a, b in edges(outline))
+    thin_limbed = signed_area(outline) < _SOLID_SHARE * signed_area(hull)
+    return min(across, limbs) if thin_limbed else across
 
 
 @lru_cache(maxsize=1024)

@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import median
 
+from scalesling_tools.geometry.broad_phase import Pair
+from scalesling_tools.geometry.links import WORLD, Link, links_of, passing_pairs
 from scalesling_tools.geometry.solids import Bounds, Pose, Solid, figure_of, place
 from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject
 from scalesling_tools.model.settings import Limits, Physics
@@ -32,7 +35,7 @@ class Part:
         return self.item.label if self.item else "the ground"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Scene:
     """Statics and simulation refer to parts by their index here. Sensors are left out."""
 
@@ -40,8 +43,15 @@ class Scene:
     physics: Physics
     limits: Limits
     tolerances: Tolerances
+    links: tuple[Link, ...] = ()
+    passing: frozenset[Pair] = frozenset()
+    """The pairs, lower index first, that joints let pass through each other."""
 
-    @property
+    @cached_property
+    def jointed(self) -> frozenset[int]:
+        return frozenset(end for link in self.links for end in (link.first, link.second)) - {WORLD}
+
+    @cached_property
     def loose(self) -> list[int]:
         return [index for index, part in enumerate(self.parts) if part.loose]
 
@@ -73,9 +83,18 @@ def scene_of(level: Level) -> Scene:
     if level.ground and parts:
         extent = Bounds.union([part.solid.bounds for part in parts])
         parts.insert(0, Part(None, _slab(level, level.ground, extent), physics.ground_friction))
-    return Scene(
+    scene = Scene(
         tuple(parts), physics, level.settings.limits, Tolerances(block_size(level.objects), physics.resting_gap)
     )
+    return _with_joints(scene, level) if level.joints else scene
+
+
+def _with_joints(scene: Scene, level: Level) -> Scene:
+    solids = [part.solid for part in scene.parts]
+    part_of = {part.item.index: index for index, part in enumerate(scene.parts) if part.item}
+    links = links_of(level.joints, part_of, solids)
+    fixed = [index for index, part in enumerate(scene.parts) if not part.loose]
+    return replace(scene, links=links, passing=passing_pairs(links, solids, fixed, scene.tolerances.touch))
 
 
 def _bottom_up(part: Part) -> tuple[object, ...]:

@@ -78,6 +78,8 @@ class Figure:
     gyration_squared: float
     reach: float
     """From the centroid to the furthest point."""
+    thickness: float
+    """Its narrowest width."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,10 +103,10 @@ def figure_of(shape: Shape) -> Figure:
     match shape:
         case Circle(r):
             centre = (0.0, 0.0)
-            return Figure((centre,), ((centre,),), r, math.pi * r * r, centre, r * r / 2, r)
+            return Figure((centre,), ((centre,),), r, math.pi * r * r, centre, r * r / 2, r, 2 * r)
         case Box(w, h):
             corners = ((-w / 2, -h / 2), (w / 2, -h / 2), (w / 2, h / 2), (-w / 2, h / 2))
-            return Figure(corners, (corners,), 0, w * h, (0, 0), (w * w + h * h) / 12, math.hypot(w, h) / 2)
+            return Figure(corners, (corners,), 0, w * h, (0, 0), (w * w + h * h) / 12, math.hypot(w, h) / 2, min(w, h))
         case Polygon(vertices):
             outline = polygons.tidy(vertices)
             centre = polygons.centroid(outline)
@@ -116,6 +118,7 @@ def figure_of(shape: Shape) -> Figure:
                 centre,
                 polygons.gyration_squared(outline),
                 max(math.dist(centre, corner) for corner in outline),
+                polygons.narrowest_width(outline),
             )
 
 

@@ -23,7 +23,7 @@ class LevelError(InputError):
 
 
 class ConfigError(InputError):
-    """A config cannot be used. Has `path`, `line`, `column` and `cause`."""
+    """A config, baseline or dump cannot be used. Has `path`, `line`, `column` and `cause`."""
 
 
 class UndecidedError(Exception):

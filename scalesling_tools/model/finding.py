@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from scalesling_tools.model.source import Excerpt
 
-Datum = float | list[int] | None
+Datum = float | list[int] | Mapping[str, object] | None
 
 # Every name that `allow` and `rules` accept, with causes before their effects: findings sort by it.
 RULE_NAMES = (

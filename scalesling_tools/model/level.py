@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from fractions import Fraction
 
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.settings import Settings
-from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
+from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec
 from scalesling_tools.model.source import FILE_START, Origin, Source, Span
 
 FORMAT_VERSION = 1
@@ -66,6 +66,37 @@ class LevelObject:
         return not (self.static or self.sensor)
 
 
+class JointType(StrEnum):
+    ROPE = "rope"
+    ROD = "rod"
+    HINGE = "hinge"
+    WELD = "weld"
+
+
+@dataclass(frozen=True, slots=True)
+class Joint:
+    """Joins object `a` at `start` to object `b`, or the world, at `end`. A hinge's or weld's points are one."""
+
+    index: int
+    type: JointType
+    a: int
+    b: int | None
+    start: Vec
+    end: Vec
+    slack: float
+    strength: float | None
+    allow: frozenset[str]
+    origin: Origin
+
+    @property
+    def is_pin(self) -> bool:
+        return self.type in (JointType.HINGE, JointType.WELD)
+
+    @property
+    def length(self) -> float:
+        return math.dist(self.start, self.end) + self.slack
+
+
 @dataclass(frozen=True, slots=True)
 class Ground:
     """A flat floor with its top at `y`."""
@@ -111,7 +142,7 @@ class Level:
     ground: Ground | None
     objects: tuple[LevelObject, ...]
     stars: Stars | None = None
-    joints: Span | None = None
+    joints: tuple[Joint, ...] = ()
     allow: frozenset[str] = frozenset()
     quirks: tuple[Quirk, ...] = ()
     syntax: Syntax = Syntax.YAML

@@ -101,6 +101,8 @@ class Report:
     drift: Mapping[str, float] | None = None
     motion: Mapping[str, str] | None = None
     total_points: float | None = None
+    tilt_margin: float | None = None
+    tilt_object: str | None = None
     hint: str | None = None
     """A wrong setting that would explain most of the findings."""
     baselined: int = 0

@@ -37,6 +37,13 @@ class Physics:
     ground_friction: float = 1
     resting_gap: float = 0
     game_step: float | None = None
+    continuous_collision: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Projectile:
+    r: float
+    speed: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,5 +101,6 @@ class Settings:
     stars: tuple[Fraction, ...] | None = (Fraction("0.5"), Fraction("0.75"), Fraction("0.95"))
     types: Mapping[str, ObjectType] = field(default_factory=NATIVE_TYPES.copy)
     materials: Mapping[str, ObjectType] = field(default_factory=dict)
+    projectile: Projectile | None = None
     rules: Mapping[str, Severity | None] = field(default_factory=dict)
     """Severities that differ from the default; None is off."""

@@ -18,7 +18,7 @@ def measure_bodies(level: Level) -> list[BodyRow]:
     """One for each object, in the file's order."""
     scene = scene_of(level)
     world = World(scene)
-    built = {part.item.index: body for part, body in zip(scene.parts, world.bodies, strict=True) if part.item}
+    built = {part.item.index: body for part, body in zip(scene.parts, world.bodies.values(), strict=True) if part.item}
     measured = []
     for item in level.objects:
         body = world.add(Part(item, solid_of(item), item.friction)) if item.sensor else built[item.index]

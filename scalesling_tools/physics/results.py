@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from scalesling_tools.geometry.solids import Pose
+from scalesling_tools.geometry.solids import Bounds, Pose
+
+FRAMES_PER_SECOND = 30
 
 
 class Motion(StrEnum):
@@ -28,6 +30,10 @@ class Track:
     """When the time was up."""
     departure: Pose
     """Where it was when first seen past the drift limit, or else `end`."""
+    swept: Bounds
+    """All the space that it may have passed through."""
+    frames: tuple[Pose, ...] = ()
+    """If asked for: its pose at even intervals, until the run stopped."""
 
 
 @dataclass(frozen=True, slots=True)

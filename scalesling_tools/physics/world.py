@@ -2,13 +2,15 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 import pymunk
 
+from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.scene import Part, Scene
 from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
-from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.level import JointType, LevelObject
 from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.model.shapes import Box, Vec
 
@@ -20,13 +22,14 @@ _BEVEL = 5
 
 
 class World:
-    """`bodies[i]` is part i of the scene.
+    """The fixed parts of a scene, and some or all of its loose ones. `bodies[i]` is part i.
 
     pymunk lets a resting contact sink by its slop. Every shape is given a skin that makes up for that, so a stack
     rests as typed, or as far apart as the game's own engine keeps it.
     """
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, members: Collection[int] | None = None) -> None:
+        members = set(scene.loose if members is None else members)
         self._scene = scene
         self.skin = (scene.physics.resting_gap + scene.tolerances.touch) / 2
         self.space = pymunk.Space()
@@ -36,13 +39,24 @@ class World:
             self.space.on_collision(pre_solve=_use_lesser_friction)
 
         # The space carries the commonest gravity and drag, so that few bodies need a call into Python each step.
-        habits = Counter(_habit(scene.item(index)) for index in scene.loose)
+        habits = Counter(_habit(scene.item(index)) for index in members)
         self._habit = max(habits, key=lambda habit: (habits[habit], habit), default=(1.0, 0.0))
         self.space.gravity = 0, scene.physics.gravity * self._habit[0]
         self.space.damping = math.exp(-self._habit[1])
 
         self.shifts: dict[pymunk.Body, Vec] = {}
-        self.bodies = [self.add(part) for part in scene.parts]
+        self.bodies = {
+            index: self.add(part) for index, part in enumerate(scene.parts) if index in members or not part.loose
+        }
+        links = [link for link in scene.links if link.first in members or link.second in members]
+        for link in links:
+            self._join(link)
+        for first, second in sorted(scene.passing - {tuple(sorted(link[1:3])) for link in links}):
+            if (first in members or second in members) and first in self.bodies and second in self.bodies:
+                # pymunk keeps two bodies from colliding only through a constraint, so this one has no strength.
+                idle = pymunk.SimpleMotor(self.bodies[first], self.bodies[second], 0)
+                idle.max_force, idle.collide_bodies = 0, False
+                self.space.add(idle)
 
     def add(self, part: Part) -> pymunk.Body:
         figure, pose, item = part.solid.figure, part.solid.pose, part.item
@@ -82,6 +96,23 @@ class World:
         return [
             pymunk.Poly(body, [(x + dx, y + dy) for x, y in piece], radius=self.skin + bevel) for piece in figure.pieces
         ]
+
+    def _join(self, link: Link) -> None:
+        first = self.bodies[link.first]
+        second = self.space.static_body if link.second == WORLD else self.bodies[link.second]
+        ends = first, second, link.first_anchor, link.second_anchor
+        joint: pymunk.Constraint
+        match link.joint.type:
+            case JointType.ROPE:
+                joint = pymunk.SlideJoint(*ends, 0, link.joint.length)
+            case JointType.ROD:
+                joint = pymunk.PinJoint(*ends)
+            case JointType.HINGE | JointType.WELD:
+                joint = pymunk.PivotJoint(*ends)
+        joint.collide_bodies = tuple(sorted(link[1:3])) not in self._scene.passing
+        self.space.add(joint)
+        if link.joint.type is JointType.WELD:
+            self.space.add(pymunk.GearJoint(first, second, second.angle - first.angle, 1))
 
     def _give_own_habits(self, body: pymunk.Body, item: LevelObject) -> None:
         if _habit(item) != self._habit:

@@ -5,7 +5,9 @@ from collections.abc import Callable
 
 from scalesling_tools.formats.baseline import BASELINE
 from scalesling_tools.formats.config import CONFIG
+from scalesling_tools.formats.dump import DUMP_FIELDS
 from scalesling_tools.formats.fields import Schema, record_schema
+from scalesling_tools.formats.joints import JOINT_FIELDS, REQUIRED_JOINT_KEYS
 from scalesling_tools.formats.native import LEVEL_FIELDS, OBJECT_FIELDS, REQUIRED_OBJECT_KEYS
 from scalesling_tools.formats.shared_fields import POINT
 from scalesling_tools.model.finding import Severity
@@ -35,7 +37,12 @@ def _level() -> Schema:
     level["properties"]["objects"] = _list(
         record_schema(OBJECT_FIELDS) | {"required": REQUIRED_OBJECT_KEYS} | one_shape
     )
+    level["properties"]["joints"] = _nullable(_list(record_schema(JOINT_FIELDS) | {"required": REQUIRED_JOINT_KEYS}))
     return level | {"required": ["objects"]}
+
+
+def _dump() -> Schema:
+    return _object(bodies=_list(record_schema(DUMP_FIELDS) | {"required": ["x", "y"]}))
 
 
 def _report() -> Schema:
@@ -45,7 +52,12 @@ def _report() -> Schema:
         "gap": _nullable(_NUMBER),
         "drift": _NUMBER,
         "speed": _NUMBER,
-        "expected": _nullable(_list(_NUMBER)),
+        "tilt_margin": _NUMBER,
+        "ratio": _NUMBER,
+        "thickness": _NUMBER,
+        "force": _NUMBER,
+        "expected": {"type": ["array", "object", "null"]},
+        "actual": {"type": ["object", "null"]},
     }
     finding = _object(
         rule=_TEXT,
@@ -77,6 +89,7 @@ def _report() -> Schema:
         findings=_list(finding),
         optional={
             "unit": _nullable(_TEXT),
+            "tilt_object": _nullable(_TEXT),
             "hint": _nullable(_TEXT),
             "baselined": {"type": "integer"},
             "motion": _nullable({"type": "object", "additionalProperties": _TEXT}),
@@ -116,4 +129,5 @@ SCHEMAS: dict[str, Callable[[], Schema]] = {
     "config": lambda: CONFIG.schema,
     "report": _report,
     "baseline": lambda: BASELINE.schema,
+    "dump": _dump,
 }

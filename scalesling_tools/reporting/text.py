@@ -33,14 +33,24 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
         if findings or (report.fixes and report.fixes.changes):
             yield Text()
     yield summary(reports)
+    if standing := [report for report in reports if report.tilt_margin is not None]:
+        least = min(standing, key=lambda report: report.tilt_margin or 0)
+        where = inert(f"{least.tilt_object} goes first in {least.path}")
+        yield Text(f"Smallest tilt margin: {least.tilt_margin:.1f}°, where {where}.")
     yield from _fix_summary(reports)
+
+
+def by_cause(report: Report) -> list[list[Finding]]:
+    """The findings, with those that share a cause together."""
+    groups: dict[object, list[Finding]] = {}
+    for rank, finding in enumerate(report.findings):
+        groups.setdefault(finding.shared_cause or rank, []).append(finding)
+    return list(groups.values())
 
 
 def messages(report: Report) -> list[Finding]:
     """The findings that get a message: of those that share a cause, the first."""
-    first = {(finding.shared_cause or rank): finding for rank, finding in reversed(list(enumerate(report.findings)))}
-    chosen = set(map(id, first.values()))
-    return [finding for finding in report.findings if id(finding) in chosen]
+    return [findings[0] for findings in by_cause(report)]
 
 
 def counted(count: int, noun: str) -> str:

@@ -21,6 +21,8 @@ def table_lines(report: Report) -> Iterator[Text]:
     grids = [(headings, rows) for headings, rows in _grids(report) if rows]
     if grids:
         yield Text.assemble((inert(report.path), "bold"), f"  {inert(report.name)}" if report.name else "")
+    if report.tables.supports and report.tilt_margin is not None:
+        yield Text(f"  tilt margin {report.tilt_margin:.1f}°: {inert(report.tilt_object or '')} goes first")
     for headings, rows in grids:
         yield from _aligned(headings, rows)
         yield Text()

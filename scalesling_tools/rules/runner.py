@@ -1,5 +1,6 @@
 """Running a family of rules over one level."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,15 +14,15 @@ from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.rules import invalid_level, not_checked
 from scalesling_tools.rules.hints import hint_for
 from scalesling_tools.rules.registry import FAMILIES, Family
-from scalesling_tools.rules.rule import Fault
+from scalesling_tools.rules.rule import Fault, Rule
 from scalesling_tools.rules.tables import drift_rows, tables_for
 
 
-def findings_of(inspection: Inspection, family: Family) -> list[Finding]:
+def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
     level = inspection.level
     findings: list[Finding] = []
     gave_up: dict[str, None] = {}
-    for rule in FAMILIES[family]:
+    for rule in rules:
         if inspection.waived(rule.name):
             continue
         try:
@@ -41,7 +42,7 @@ def findings_of(inspection: Inspection, family: Family) -> list[Finding]:
 
 
 def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
-    level, findings = inspection.level, findings_of(inspection, family)
+    level, findings = inspection.level, findings_of(inspection, FAMILIES[family])
     report = Report(
         level.path, level.name, tuple(findings), level.settings.unit, level.ground.y if level.ground else None
     )
@@ -52,6 +53,11 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     # Each rule that needed a missing measurement has said so already.
     with suppress(UndecidedError):
         report = replace(report, tables=tables_for(family, inspection))
+        if family in (Family.ALL, Family.SUPPORTS) and inspection.support_if_known and inspection.tilts:
+            least = inspection.tilts[0]
+            report = replace(
+                report, tilt_margin=round(least.degrees, 2), tilt_object=inspection.scene.parts[least.part].name
+            )
         if family is Family.SETTLE or (family is Family.ALL and inspection.simulated):
             rows = drift_rows(inspection)
             report = replace(
@@ -73,5 +79,5 @@ def abandoned(path: str, reason: str) -> Report:
 
 
 def _not_checked(level: Level, reason: str) -> Finding:
-    fault = Fault(level.joints or FILE_START, reason, "see `scalesling explain not-checked`")
+    fault = Fault(FILE_START, reason, "see `scalesling explain not-checked`")
     return not_checked.RULE.finding(fault, level.source)

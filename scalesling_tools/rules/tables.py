@@ -71,7 +71,10 @@ def _support_rows(inspection: Inspection) -> tuple[SupportRow, ...]:
         SupportRow(
             scene.item(index).name,
             scene.item(index).type,
-            tuple(scene.parts[other].name for other in support.rests_on.get(index, ())),
+            (
+                *(scene.parts[other].name for other in support.rests_on.get(index, ())),
+                *(["joints"] if index in scene.jointed else []),
+            ),
             drops.get(index),
             verdicts.get(index, "stands if the rest does"),
         )

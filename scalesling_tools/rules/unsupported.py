@@ -85,6 +85,12 @@ def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, 
             subject = f"{label}, with {load} on it," if load else label
             message = f"{subject} has its centre of mass {overhang} beyond its support, {supports}"
             cure = f"add a support under its {side} end, or move it more than {overhang} to the {back}"
+        case Failure.SWINGS:
+            beside = f": its centre of mass is {overhang} to one side of them" if found.overhang else ""
+            return (
+                f"{label} is not held in place by its joints{beside}",
+                "add a joint or a support, or type it where it would hang",
+            )
         case Failure.PUSHED:
             message = f"{label} cannot stand on {supports} under the push of {load or 'what it carries'}"
             cure = f"brace it on the {side}, or take that load off it"

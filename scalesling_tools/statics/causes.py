@@ -8,7 +8,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 
-from scalesling_tools.statics.equilibrium import closed_contacts, holds, imbalance
+from scalesling_tools.statics.equilibrium import holds, imbalance
 from scalesling_tools.statics.landing import first_below
 from scalesling_tools.statics.results import Below, Failure, Unsupported
 from scalesling_tools.statics.rocking import comes_to_rest
@@ -19,15 +19,17 @@ _GRIP = 60.0
 
 
 def falling_parts(structure: Structure) -> Iterator[Unsupported]:
-    """Each cause is held in place once found, so what follows from it is never taken for another."""
+    """For a structure that falls. Each cause is held once found, so what follows from it is not taken for another."""
     order = structure.top_down()
-    while not comes_to_rest(structure.with_loose(order)):
+    while True:
         # Equilibrium is far cheaper to test than rocking, and the first part to lose it is nearly always the one.
         rank = _first_failing(structure, order, 0, holds)
         if comes_to_rest(structure.with_loose(order[: rank + 1])):
             rank = _first_failing(structure, order, rank + 1, comes_to_rest)
         yield _describe(structure.with_loose(order[: rank + 1]), order[rank])
         del order[rank]
+        if comes_to_rest(structure.with_loose(order)):
+            return
 
 
 def first_to_rock(structure: Structure) -> int:
@@ -61,7 +63,9 @@ def _describe(structure: Structure, index: int) -> Unsupported:
     gentlest = min(bearings, key=_slope, default=None)
     slope = _slope(gentlest) if gentlest else 0.0
     neighbours = sorted({c.other for c in structure.touching[index] if not c.bears and c.other in structure.loose})
-    if solid.figure.radius:
+    if index in structure.scene.jointed:
+        failure, overhang = Failure.SWINGS, _past_joints(structure, index, centre, [c.point[0] for c in bearings])
+    elif solid.figure.radius:
         failure = Failure.ROLLS
     elif (slope >= 1 or right - left <= touch) and _grip_would_hold(structure):
         failure, overhang = Failure.SLIDES, 0.0
@@ -75,6 +79,11 @@ def _describe(structure: Structure, index: int) -> Unsupported:
         part=index,
         failure=failure,
         overhang=overhang,
+        centre=(
+            centre,
+            sum(structure.solids[part].centre[1] * weight for part, weight in weights.items()) / sum(weights.values()),
+        ),
+        base=(left, right, max((contact.point[1] for contact in bearings), default=solid.bounds.bottom)),
         towards_right=towards_right,
         supports=structure.rests_on[index],
         load=tuple(load if failure is Failure.TIPS else neighbours),
@@ -84,6 +93,11 @@ def _describe(structure: Structure, index: int) -> Unsupported:
     )
 
 
+def _past_joints(structure: Structure, index: int, centre: float, bearings: list[float]) -> float:
+    holds_at = bearings + [c.point[0] for c in structure.contacts if c.link is not None and index in (c.part, c.other)]
+    return max(0.0, min(holds_at) - centre, centre - max(holds_at))
+
+
 def _slope(contact: Contact) -> float:
     return math.degrees(math.atan2(abs(contact.normal[0]), -contact.normal[1]))
 
@@ -91,11 +105,16 @@ def _slope(contact: Contact) -> float:
 def _grip_would_hold(structure: Structure) -> bool:
     """Whether it would stand, once it had leant across any hairline gap, if nothing could slip."""
     near = [contact for contact in structure.contacts if contact.gap <= structure.stride]
-    return imbalance(structure, [contact._replace(gap=0, friction=_GRIP) for contact in near]) is None
+    return (
+        imbalance(
+            structure, [contact._replace(gap=0, friction=_GRIP if contact.link is None else 0) for contact in near]
+        )
+        is None
+    )
 
 
 def _missing_moment(structure: Structure, index: int) -> float:
-    giving = imbalance(structure, closed_contacts(structure))
+    giving = imbalance(structure, structure.closed_contacts)
     return giving.missing_moments[index] if giving else 0.0
 
 

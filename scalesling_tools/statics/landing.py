@@ -44,6 +44,8 @@ def landing_drops(scene: Scene, gaps: Gaps) -> dict[int, float]:
 
 
 def _clearance(scene: Scene, upper: int, lower: int) -> float:
+    if scene.passing and (min(upper, lower), max(upper, lower)) in scene.passing:
+        return math.inf
     return clearance(scene.parts[upper].solid, scene.parts[lower].solid, scene.tolerances)
 
 

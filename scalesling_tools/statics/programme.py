@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from scalesling_tools.model.errors import UndecidedError
@@ -11,6 +12,8 @@ _PIVOTS_PER_ROW = 200
 
 
 class Solution:
+    """Valid until the programme is solved again."""
+
     def __init__(self, solver: Any) -> None:
         self._solver = solver
         self.cost: float = solver.getObjectiveValue()
@@ -49,22 +52,48 @@ class Programme:
         self._values += values
         return len(self._costs) - 1
 
+    def free_row(self, row: int) -> None:
+        _require(self._solver.changeRowBounds(row, -math.inf, math.inf))
+
+    def set_column(self, column: int, cost: float, least: float, most: float) -> None:
+        _require(self._solver.changeColCost(column, cost), self._solver.changeColBounds(column, least, most))
+
+    def is_solvable(self) -> bool:
+        return self._run(("kOptimal", "kInfeasible")) == "kOptimal"
+
     def minimise(self) -> Solution:
-        """Callers make their programmes solvable, with priced slack, so anything but an optimum is giving up."""
+        """For a programme that is sure to be solvable, so that anything but an optimum is giving up."""
+        self._run(("kOptimal",))
+        return Solution(self._solver)
+
+    def _run(self, answers: tuple[str, ...]) -> str:
+        _require(self._solver.run())
+        outcome = self._solver.getModelStatus()
+        if outcome.name not in answers:
+            raise UndecidedError(
+                f"the equilibrium solver gave up ({self._solver.modelStatusToString(outcome).lower()})"
+            )
+        return str(outcome.name)
+
+    @cached_property
+    def _solver(self) -> Any:
+        """Built at the first need, after which no row or column can be added. It starts each solve from the last."""
         import highspy  # Slow to import, and many runs never need it.
 
         solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         count = len(self._costs)
         matrix = len(self._rows), self._starts, self._rows, self._values
         solver.silent()
-        statuses = [
+        _require(
             solver.setOptionValue("presolve", "off"),
             solver.setOptionValue("simplex_iteration_limit", _PIVOTS_PER_ROW * len(self._lower)),
             solver.addRows(len(self._lower), self._lower, self._upper, 0, [], [], []),
             solver.addCols(count, self._costs, [0.0] * count, self._most, *matrix),
-            solver.run(),
-        ]
-        outcome = solver.getModelStatus()
-        if highspy.HighsStatus.kError in statuses or outcome != highspy.HighsModelStatus.kOptimal:
-            raise UndecidedError(f"the equilibrium solver gave up ({solver.modelStatusToString(outcome).lower()})")
-        return Solution(solver)
+        )
+        return solver
+
+
+def _require(*statuses: Any) -> None:
+    """HiGHS returns its errors instead of raising them."""
+    if any(status.name == "kError" for status in statuses):
+        raise UndecidedError("the equilibrium solver refused the problem")

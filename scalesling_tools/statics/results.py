@@ -5,6 +5,18 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.statics.equations import Equations
+from scalesling_tools.statics.structure import Structure
+
+
+class Standing(NamedTuple):
+    """A structure that has no fault, in the pose in which it rests."""
+
+    structure: Structure
+    solved: Equations | None
+    """Its equations, if it is in equilibrium without rocking."""
+
 
 class Below(NamedTuple):
     """What an object would land on, and how far it would drop."""
@@ -24,6 +36,8 @@ class Failure(Enum):
     """Its centre of mass, with its load, lies beyond its support."""
     SLIDES = auto()
     ROLLS = auto()
+    SWINGS = auto()
+    """It has joints, and they do not hold it where it is."""
     PUSHED = auto()
     """It is balanced by itself, and what leans on it brings it down."""
 
@@ -33,6 +47,10 @@ class Unsupported:
     part: int
     failure: Failure
     overhang: float
+    centre: Vec
+    """Of its mass, with what it alone carries."""
+    base: tuple[float, float, float]
+    """The left, right and y of what it bears on."""
     towards_right: bool
     supports: tuple[int, ...]
     load: tuple[int, ...]
@@ -49,8 +67,9 @@ class Unsupported:
 class Support:
     floating: tuple[Floating, ...]
     unsupported: tuple[Unsupported, ...]
+    structures: tuple[Standing, ...]
     standing: frozenset[int]
-    """The loose parts of the structures that have no fault."""
+    """The loose parts of those structures."""
     disturbed: frozenset[int]
     """The loose parts of the structures that have an overlap."""
     unjudged: frozenset[int]

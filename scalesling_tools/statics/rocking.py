@@ -18,18 +18,22 @@ _MAX_TURN = 0.1
 
 
 def comes_to_rest(start: Structure) -> bool:
+    return resting_pose(start) is not None
+
+
+def resting_pose(start: Structure) -> Structure | None:
     structure, stride = start, start.stride
     previous: dict[int, Motion] = {}
     for _ in range(_MAX_STRIDES):
         giving = imbalance(structure, rolling_resistance=_rolling_resistance(start, structure))
         if giving is None:
-            return True
+            return structure
         if _reverses(previous, giving.motions, start):
             stride /= 2
         previous = giving.motions
         travel = max((_travel(start, index, motion) for index, motion in previous.items()), default=0)
         if min(travel, stride) < start.scene.tolerances.touch / 10:
-            return True
+            return structure
         turn = max(abs(motion.radians) for motion in previous.values())
         share = min(1, stride / travel, _MAX_TURN / turn if turn else 1)
         structure = structure.with_moved(
@@ -39,7 +43,7 @@ def comes_to_rest(start: Structure) -> bool:
             }
         )
         if any(_has_gone(start, structure, index) for index in previous):
-            return False
+            return None
     raise UndecidedError("the structure neither came to rest nor fell while its supports were followed")
 
 

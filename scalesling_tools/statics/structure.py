@@ -1,6 +1,7 @@
 """A group of loose parts in one pose, with the fixed parts around it and the contacts among them."""
 
 import heapq
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,8 +9,10 @@ from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import Pair, near_pairs
 from scalesling_tools.geometry.contacts import contact_points
+from scalesling_tools.geometry.links import Link
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid
+from scalesling_tools.model.level import JointType
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import WALL_SLOPE
 
@@ -23,6 +26,8 @@ class Contact(NamedTuple):
     gap: float
     """Still to close; exactly 0 where they touch."""
     friction: float
+    link: int | None = None
+    """Where this is one way in which a joint can act, that joint's index in the scene."""
 
     def reversed(self) -> "Contact":
         return self._replace(part=self.other, other=self.part, normal=(-self.normal[0], -self.normal[1]))
@@ -54,11 +59,38 @@ class Structure:
         contacts: list[Contact] = []
         for first, second in sorted(near_pairs([self.solids[index].bounds for index in indices], reach)):
             pair = indices[first], indices[second]
-            if pair[0] in self.loose or pair[1] in self.loose:
+            if (pair[0] in self.loose or pair[1] in self.loose) and pair not in self.scene.passing:
                 if pair not in self._known:
                     self._known[pair] = list(self._between(*pair, reach))
                 contacts += self._known[pair]
+        for rank, link in enumerate(self.scene.links):
+            if link.first in self.loose or link.second in self.loose:
+                contacts += self._joint_contacts(rank, link)
         return contacts
+
+    @cached_property
+    def closed_contacts(self) -> list[Contact]:
+        return [contact for contact in self.contacts if not contact.gap]
+
+    def _joint_contacts(self, rank: int, link: Link) -> list[Contact]:
+        """A joint as frictionless contacts: one for each direction in which it can act."""
+        start, end = link.points(self.solids)
+        gap = 0.0
+        if link.joint.is_pin:
+            ways = [(start, normal) for normal in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))]
+            if link.joint.type is JointType.WELD:
+                # A second pin beside the first carries the moment.
+                beside = start[0] + self.scene.tolerances.block_size, start[1]
+                ways += [(beside, (0.0, 1.0)), (beside, (0.0, -1.0))]
+        else:
+            apart = math.dist(start, end)
+            nx, ny = ((end[0] - start[0]) / apart, (end[1] - start[1]) / apart) if apart else (0.0, -1.0)
+            ways = [(start, (nx, ny))]
+            if link.joint.type is JointType.ROD:
+                ways.append((start, (-nx, -ny)))
+            elif link.joint.length - apart > self.scene.tolerances.touch:
+                gap = link.joint.length - apart
+        return [Contact(link.first, link.second, point, normal, gap, 0, rank) for point, normal in ways]
 
     def _between(self, first: int, second: int, reach: float) -> Iterator[Contact]:
         scene, touch = self.scene, self.scene.tolerances.touch
@@ -71,8 +103,8 @@ class Structure:
     def touching(self) -> dict[int, list[Contact]]:
         """Each loose part's closed contacts, seen from its side."""
         touching: dict[int, list[Contact]] = {index: [] for index in self.loose}
-        for contact in self.contacts:
-            if not contact.gap:
+        for contact in self.closed_contacts:
+            if contact.link is None:
                 for seen in (contact, contact.reversed()):
                     if seen.part in touching:
                         touching[seen.part].append(seen)
@@ -85,10 +117,22 @@ class Structure:
             for index, contacts in self.touching.items()
         }
 
+    @cached_property
+    def hangs_from(self) -> dict[int, list[int]]:
+        """For each jointed part, what its joints lean on: a rope's upper end, or any other joint's `b`."""
+        found: dict[int, list[int]] = {}
+        for link in self.scene.links:
+            from_above = link.joint.type is JointType.ROPE and link.joint.start[1] < link.joint.end[1]
+            swapped = (from_above and link.second in self.loose) or link.first not in self.loose
+            held, holder = (link.second, link.first) if swapped else (link.first, link.second)
+            found.setdefault(held, []).append(holder)
+        return found
+
     def top_down(self) -> list[int]:
         """The loose parts, each before what it rests on. Among parts that lean on each other, the highest first."""
+        needs = {index: {*supports, *self.hangs_from.get(index, ())} for index, supports in self.rests_on.items()}
         carrying = dict.fromkeys(self.loose, 0)
-        for supports in self.rests_on.values():
+        for supports in needs.values():
             for support in supports:
                 if support in carrying:
                     carrying[support] += 1
@@ -99,7 +143,7 @@ class Structure:
             index = -heapq.heappop(ready) if ready else max(carrying)
             del carrying[index]
             order.append(index)
-            for support in self.rests_on[index]:
+            for support in needs[index]:
                 if support in carrying:
                     carrying[support] -= 1
                     if not carrying[support]:

@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
 from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
+from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Bounds, Solid
 from scalesling_tools.statics.causes import falling_parts, first_to_rock
-from scalesling_tools.statics.equilibrium import closed_contacts, holds, imbalance
-from scalesling_tools.statics.landing import first_below, gaps_below, landing_drops
-from scalesling_tools.statics.results import Floating, Support, Unsupported
+from scalesling_tools.statics.equilibrium import holds, imbalance, solved_equations
+from scalesling_tools.statics.landing import Gaps, first_below, gaps_below, landing_drops
+from scalesling_tools.statics.results import Floating, Standing, Support, Unsupported
+from scalesling_tools.statics.rocking import resting_pose
 from scalesling_tools.statics.structure import Structure
 
 # A structure with more causes than this needs rebuilding, not a longer list.
@@ -24,8 +26,10 @@ def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection
     overlapping = {index: depth for pair, depth in sorted(overlaps.items(), key=lambda item: item[1]) for index in pair}
     meaningless = {frozenset(pair) for pair in overlaps}
     gaps = gaps_below(scene, [index for index in scene.loose if index not in held], scene.limits.drift)
-    hanging = {index for index, belows in gaps.items() if not belows}
-    drops = landing_drops(scene, {index: belows for index, belows in gaps.items() if belows})
+    hanging = _hanging(scene, gaps)
+    drops = landing_drops(
+        scene, {index: belows for index, belows in gaps.items() if belows and index not in scene.jointed}
+    )
     landed = {
         index: part.solid.moved(0, drops[index]) if drops.get(index) else part.solid
         for index, part in enumerate(scene.parts)
@@ -33,7 +37,7 @@ def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection
 
     floating: list[Floating] = []
     unsupported: list[Unsupported] = []
-    standing: set[int] = set()
+    structures: list[Standing] = []
     disturbed: set[int] = set()
     unjudged: set[int] = set()
     rocking: set[int] = set()
@@ -53,24 +57,44 @@ def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection
         rests_on |= whole.rests_on
         adrift = _not_clamped(structure, hanging & structure.loose)
         floating += [Floating(index, first_below(scene, index, landed)) for index in sorted(adrift)]
-        structure = structure.with_loose(structure.loose - adrift)
-        balanced = holds(structure)
-        causes = [] if balanced else list(islice(falling_parts(structure), MAX_CAUSES))
-        unsupported += causes
-        if not causes and structure.loose == whole.loose:
-            standing |= whole.loose
-            if not balanced:
+        structure = structure.with_loose(structure.loose - _with_joined(scene, adrift))
+        solved = solved_equations(structure) if structure.loose else None
+        resting = structure if solved else resting_pose(structure)
+        if resting is None:
+            unsupported += islice(falling_parts(structure), MAX_CAUSES)
+        elif structure.loose == whole.loose:
+            structures.append(Standing(resting, solved))
+            if not solved:
                 rocking.add(first_to_rock(structure))
     return Support(
         floating=tuple(floating),
         unsupported=tuple(unsupported),
-        standing=frozenset(standing),
+        structures=tuple(structures),
+        standing=frozenset(index for found in structures for index in found.structure.loose),
         disturbed=frozenset(disturbed),
         unjudged=frozenset(unjudged),
         rocking=frozenset(rocking),
         drops=drops,
         rests_on=rests_on,
     )
+
+
+def _hanging(scene: Scene, gaps: Gaps) -> set[int]:
+    """The parts with nothing below them. Jointed parts hang as a group, named by its lowest, if nothing holds it."""
+    hanging = {index for index, belows in gaps.items() if not belows and index not in scene.jointed}
+    anchored = {end for link in scene.links for end, other in (link[1:3], link[2:0:-1]) if other not in gaps}
+    for group in connected_groups(scene.jointed & gaps.keys(), (link[1:3] for link in scene.links)):
+        members = set(group)
+        if anchored.isdisjoint(group) and all(below.part in members for index in group for below in gaps[index]):
+            hanging.add(group[0])
+    return hanging
+
+
+def _with_joined(scene: Scene, parts: set[int]) -> set[int]:
+    if scene.jointed.isdisjoint(parts):
+        return parts
+    groups = connected_groups(scene.loose, (link[1:3] for link in scene.links))
+    return {index for group in groups if not parts.isdisjoint(group) for index in group}
 
 
 def _structures(scene: Scene, landed: Mapping[int, Solid], depths: Mapping[int, float]) -> Iterator[Structure]:
@@ -80,7 +104,7 @@ def _structures(scene: Scene, landed: Mapping[int, Solid], depths: Mapping[int, 
     for index, depth in depths.items():
         if scene.parts[index].loose:
             swept[index] = Bounds.around([swept[index][:2], swept[index][2:]], depth)
-    links = list(near_pairs(swept, margin))
+    links = [*near_pairs(swept, margin), *((link.first, link.second) for link in scene.links if link.second != WORLD)]
     neighbours: dict[int, list[int]] = {index: [index] for index in landed}
     for first, second in links:
         neighbours[first].append(second)
@@ -105,8 +129,8 @@ def _floating_regardless(
 
 def _stands_apart_from(structure: Structure, pairs: Collection[frozenset[int]]) -> bool:
     """Whether the structure needs no force between the parts of any of these pairs."""
-    others = [c for c in closed_contacts(structure) if frozenset((c.part, c.other)) not in pairs]
-    borne = {c.part if c.normal[1] < 0 else c.other for c in others}
+    others = [c for c in structure.closed_contacts if frozenset((c.part, c.other)) not in pairs]
+    borne = {c.part if c.normal[1] < 0 else c.other for c in others} | structure.scene.jointed
     return borne >= structure.loose and imbalance(structure, others) is None
 
 

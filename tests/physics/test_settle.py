@@ -40,10 +40,10 @@ def test_spin_decays_by_the_angular_drag_alone(preset, drag):
     from scalesling_tools.physics.world import World
 
     world = World(scene_of(parse_level(science_birds(block("RectFat", 0, 90)), preset=preset)))
-    world.bodies[-1].angular_velocity = 1
+    world.bodies[1].angular_velocity = 1
     for _ in range(240):
         world.space.step(1 / 240)
-    assert world.bodies[-1].angular_velocity == pytest.approx(math.exp(-drag), rel=0.01)
+    assert world.bodies[1].angular_velocity == pytest.approx(math.exp(-drag), rel=0.01)
 
 
 @pytest.mark.parametrize(
@@ -82,9 +82,9 @@ def test_a_run_stops_early_only_where_equilibrium_is_proved():
 @pytest.mark.parametrize("objects", [tower(30), [*tower(2), box("anvil", 400, 500, density=1000)]])
 def test_the_solvers_own_error_is_no_verdict(objects):
     inspection = inspect(objects)
-    coarse = simulate(inspection.scene)
+    coarse = simulate(inspection.scene, inspection.scene.loose)
     assert coarse.max_drift > 12 or max(track.speed for track in coarse.tracks.values()) > 1
-    assert rules(check(objects)) == []
+    assert set(rules(check(objects))) <= {"fragile", "mass-ratio"}
 
 
 def test_a_troll_exactly_over_a_joint_stays_put():

@@ -21,9 +21,11 @@ def test_each_manual_page_has_its_parts_and_true_examples(rule):
     parts = re.findall(r"^## (.*)", rule.manual, re.MULTILINE)
     assert parts == ["What it measures", "Why it matters", "Example", "Cure", "Limits"]
     assert rule.name in RULE_NAMES
-    broken, cured = re.findall(r"```yaml\n(.*?)```", rule.manual, re.DOTALL)
-    assert rule.name in fired(broken)
-    assert fired(cured) == []
+    examples = re.findall(r"```yaml\n(.*?)```", rule.manual, re.DOTALL)
+    if rule.name in ("not-checked", "body-mismatch", "tunnelling"):
+        assert not examples, "these need more than a level, and have tests of their own"
+    else:
+        assert (rule.name in fired(examples[0]), fired(examples[1])) == (True, [])
 
 
 @pytest.mark.parametrize(("x", "expected"), [(441.5, []), (441.4, [{"depth": 0.6}]), (432, [{"depth": 10}])])

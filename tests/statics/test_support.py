@@ -4,7 +4,20 @@ import pytest
 
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.statics import programme
-from tests.scenes import box, check, fence, inspect, leaning_pair, named, on_ramp, polygon, rules, supports, troll
+from tests.scenes import (
+    box,
+    check,
+    errors,
+    fence,
+    inspect,
+    leaning_pair,
+    named,
+    on_ramp,
+    polygon,
+    rules,
+    supports,
+    troll,
+)
 
 
 def table(right_height, span=100):
@@ -55,7 +68,7 @@ def test_a_centred_beam_with_a_stone_on_one_end_falls():
 @pytest.mark.parametrize("apart", [0, -0.3, 0.4, 2])
 @pytest.mark.parametrize("degrees", [10, 30, 45])
 def test_two_planks_leaning_together_stand(degrees, apart):
-    assert rules(check(leaning_pair(degrees, apart))) == []
+    assert errors(check(leaning_pair(degrees, apart))) == []
 
 
 def test_leaning_planks_slip_when_the_thrust_outgrows_friction():
@@ -68,7 +81,7 @@ def test_leaning_planks_slip_when_the_thrust_outgrows_friction():
 def test_a_block_slides_where_the_slope_passes_the_friction_angle(game, mix, friction, excess, stands):
     config = game("scalesling.yaml", f"physics: {{friction_mix: {mix}}}\ntypes: {{platform: {{friction: 0.5}}}}")
     report = check(on_ramp(math.degrees(math.atan(friction)) + excess, type="ice"), config)
-    assert rules(report)[:2] == ([] if stands else ["unsupported", "drift"])
+    assert errors(report) == ([] if stands else ["unsupported", "drift"])
     assert stands or "slides" in report.findings[0].message
 
 
@@ -127,7 +140,7 @@ def test_a_block_that_merely_fits_between_walls_is_not_held():
 
 def test_a_block_that_leaning_planks_grip_is_held():
     gripped = box("gripped", 400, 600 - 160 * math.cos(math.radians(30)), 20, 12)
-    assert rules(check([*leaning_pair(30, apart=20), gripped])) == []
+    assert errors(check([*leaning_pair(30, apart=20), gripped])) == []
 
 
 def test_a_concave_arch_stands_over_a_troll():

@@ -1,6 +1,6 @@
 # Science Birds, the stock build (lucasnfe/science-birds). Values are the game's own; y points up.
 unit: units
-physics: {gravity: 9.81, friction_mix: sqrt, ground_friction: 0.4, resting_gap: 0.015, game_step: 0.02}
+physics: {gravity: 9.81, friction_mix: sqrt, ground_friction: 0.4, resting_gap: 0.015}
 # The game calls an object moved once its centre has gone 0.1. An overlap within the two 0.01 skins is
 # parted as gently as a flush joint, and level generators leave such overlaps as a matter of course.
 limits: {overlap: 0.02, drift: 0.1, drift_of: centres}

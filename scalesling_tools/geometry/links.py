@@ -1,0 +1,78 @@
+"""Joints between the parts of a scene."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
+from scalesling_tools.geometry.penetration import way_out
+from scalesling_tools.geometry.separation import separation
+from scalesling_tools.geometry.solids import Bounds, Solid, piece_of
+from scalesling_tools.model.level import Joint
+from scalesling_tools.model.shapes import Vec
+
+WORLD = -1
+
+
+class Link(NamedTuple):
+    """A joint with its ends as parts, and its anchors in their own frames."""
+
+    joint: Joint
+    first: int
+    second: int
+    """A part, or WORLD."""
+    first_anchor: Vec
+    second_anchor: Vec
+
+    def points(self, solids: Mapping[int, Solid]) -> tuple[Vec, Vec]:
+        """Where its two anchors are now."""
+        (start,) = solids[self.first].pose.to_level([self.first_anchor])
+        return start, self.second_anchor if self.second == WORLD else solids[self.second].pose.to_level(
+            [self.second_anchor]
+        )[0]
+
+
+def links_of(joints: Sequence[Joint], part_of: Mapping[int, int], solids: Sequence[Solid]) -> tuple[Link, ...]:
+    """`part_of` gives each object's part. The order does not depend on the file's."""
+    links = []
+    for joint in joints:
+        first, second = part_of[joint.a], WORLD if joint.b is None else part_of[joint.b]
+        far = joint.end if second == WORLD else solids[second].pose.to_local([joint.end])[0]
+        links.append(Link(joint, first, second, solids[first].pose.to_local([joint.start])[0], far))
+    return tuple(sorted(links, key=lambda link: (link[1:], link.joint.type, link.joint.strength or 0)))
+
+
+def passing_pairs(
+    links: Sequence[Link], solids: Sequence[Solid], fixed: Sequence[int], touch: float
+) -> frozenset[Pair]:
+    """The pairs that pass through each other, as jointed bodies do in a game's engine.
+
+    They are those on one hinge or weld, those that a rope or rod joins and that overlap as typed, and a part and
+    any fixed thing that it is pinned into.
+    """
+    pins = [link for link in links if link.joint.is_pin]
+    spots = [Bounds.around([link.joint.start]) for link in pins]
+    pairs: set[Pair] = set()
+    for group in connected_groups(range(len(pins)), near_pairs(spots, touch)):
+        pairs.update(combinations(sorted({end for rank in group for end in pins[rank][1:3]} - {WORLD}), 2))
+    for link in links:
+        others = _fixed_at(link.joint.start, solids, fixed, touch) if link.joint.is_pin else {link.second} - {WORLD}
+        for other in others:
+            for end in {link.first, link.second} - {WORLD, other}:
+                if way_out(solids[end], solids[other]):
+                    pairs.add((min(end, other), max(end, other)))
+    return frozenset(pairs)
+
+
+def _fixed_at(point: Vec, solids: Sequence[Solid], fixed: Sequence[int], touch: float) -> Iterator[int]:
+    dot = piece_of((point,), touch)
+    for index in fixed:
+        if (
+            min(
+                (separation(dot, piece).distance for piece in solids[index].pieces if piece.bounds.near(dot.bounds, 0)),
+                default=math.inf,
+            )
+            <= 0
+        ):
+            yield index

@@ -1,0 +1,1 @@
+"""Pictures of levels, and the HTML report. Only `render` and `report` load this."""

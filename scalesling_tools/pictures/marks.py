@@ -1,0 +1,117 @@
+"""Each finding, drawn where it happens."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.geometry.clipping import shared_regions
+from scalesling_tools.geometry.scene import solid_of
+from scalesling_tools.model.finding import Finding
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.pictures.figures import Body, body_of
+from scalesling_tools.pictures.view import View
+from scalesling_tools.rules import wording
+
+_MOST_GHOSTS = 60
+_MOST_ARROWS = 8
+_BADGE_SPACING = 21
+
+Line = tuple[Vec, Vec]
+
+
+@dataclass
+class Mark:
+    """In the picture's coordinates."""
+
+    number: int
+    severity: str
+    objects: list[int] = field(default_factory=list)
+    badge: Vec | None = None
+    regions: list[str] = field(default_factory=list)
+    outlines: list[Body] = field(default_factory=list)
+    ghosts: list[Body] = field(default_factory=list)
+    arrows: list[Line] = field(default_factory=list)
+    plumb: Line | None = None
+    base: Line | None = None
+    label: tuple[Vec, str] | None = None
+
+
+class Marker:
+    def __init__(self, inspection: Inspection, view: View) -> None:
+        self._inspection, self._view = inspection, view
+        self._items = {item.name: item for item in inspection.level.objects}
+        self._parts = {part.name: index for index, part in enumerate(inspection.scene.parts)}
+        self._badges: list[Vec] = []
+
+    def mark(self, number: int, findings: Sequence[Finding]) -> Mark:
+        """The findings share one message."""
+        items = [self._items[name] for finding in findings for name in finding.objects if name in self._items]
+        mark = Mark(number, findings[0].severity, sorted({item.index for item in items}))
+        draw = {
+            "overlap": self._overlap,
+            "floating": self._floating,
+            "unsupported": self._unsupported,
+            "drift": self._drift,
+        }
+        for finding in findings:
+            draw.get(finding.rule, self._outline)(mark, finding)
+        if items:
+            bounds = solid_of(items[0]).bounds
+            x, y = mark.badge or self._view.point((bounds.right, bounds.top))
+            mark.badge = self._free_spot((x + 12, y - 12))
+        return mark
+
+    def _free_spot(self, spot: Vec) -> Vec:
+        spot = self._view.clamped(spot)
+        for _ in range(len(self._badges)):
+            if all(math.dist(spot, taken) >= _BADGE_SPACING for taken in self._badges):
+                break
+            spot = spot[0] + _BADGE_SPACING, spot[1]
+        self._badges.append(spot)
+        return spot
+
+    def _outline(self, mark: Mark, finding: Finding) -> None:
+        if finding.rule != "not-at-rest":
+            mark.outlines += [body_of(self._items[name], self._view) for name in finding.objects if name in self._items]
+
+    def _overlap(self, mark: Mark, finding: Finding) -> None:
+        first, second = (self._inspection.scene.parts[self._parts[name]].solid for name in finding.objects)
+        for region in shared_regions(first, second):
+            mark.regions.append(self._view.path(region))
+            mark.badge = mark.badge or self._view.point((max(x for x, _ in region), min(y for _, y in region)))
+
+    def _floating(self, mark: Mark, finding: Finding) -> None:
+        self._outline(mark, finding)
+        solid, gap = solid_of(self._items[finding.objects[0]]), finding.data["gap"]
+        x, y = self._view.point((solid.centre[0], solid.bounds.bottom))
+        end = self._view.clamped((x, y + (gap * self._view.scale if isinstance(gap, float) else math.inf)), 0)
+        mark.arrows.append(((x, y), end))
+        if isinstance(gap, float):
+            mark.label = (x + 8, (y + end[1]) / 2), wording.length(self._inspection.level, gap)
+
+    def _unsupported(self, mark: Mark, finding: Finding) -> None:
+        self._outline(mark, finding)
+        found = next(
+            each for each in self._inspection.support.unsupported if each.part == self._parts[finding.objects[0]]
+        )
+        left, right, y = found.base
+        centre, foot = self._view.point(found.centre), self._view.point((found.centre[0], y))
+        mark.plumb = centre, (foot[0], max(foot[1], centre[1]) + 34)
+        mark.base = self._view.point((left, y)), self._view.point((right, y))
+        if found.overhang:
+            edge = mark.base[found.towards_right]
+            mark.arrows.append(((edge[0], foot[1] + 22), (foot[0], foot[1] + 22)))
+            mark.label = (
+                (max(edge[0], foot[0]) + 8, foot[1] + 27),
+                wording.length(self._inspection.level, found.overhang),
+            )
+
+    def _drift(self, mark: Mark, finding: Finding) -> None:
+        tracks = self._inspection.settling.run.tracks
+        for rank, name in enumerate(finding.objects[:_MOST_GHOSTS]):
+            item, end = self._items[name], tracks[self._parts[name]].end
+            mark.ghosts.append(body_of(item, self._view, end))
+            start, stop = self._view.point((item.x, item.y)), self._view.clamped(self._view.point(end[:2]))
+            if rank < _MOST_ARROWS and math.dist(start, stop) > 6:
+                mark.arrows.append((start, stop))

@@ -1,0 +1,145 @@
+"""A body in the running game is not the one that the level asks for.
+
+## What it measures
+`scalesling bodies LEVEL --against DUMP.json` pairs each object with a body measured in the game, by id or else by
+position, and compares their outlines to within `limits.overlap`. It reports a wrong size, place or angle, a body
+that is static when it should not be or the reverse, and missing or extra bodies.
+
+## Why it matters
+A framework that scales a body along with its sprite turns a 26 × 88 plank into a 26 × 131 one, and prints no
+error. The level passes every other check, and the fort that the player meets is a different one.
+
+## Example
+The level has a troll of radius 27, and the game's dump has `{"x": 600, "y": 573, "r": 20}`.
+
+## Cure
+The fault is in the game's loader. Size the sprite first and make the body afterwards, or give the body its size
+once, in the units that the level uses.
+
+## Limits
+Take the dump before the first step. Concave shapes are compared by their hulls. The floor and sensors need no
+body, but walls that the game's code adds count as extra unless they are left out of the dump.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.analysis.matching import Difference, difference, match
+from scalesling_tools.formats.dump import DumpedBody
+from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.model.finding import Severity, SharedCause
+from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.numbers import rounded, shown
+from scalesling_tools.model.shapes import Box, Circle, Polygon
+from scalesling_tools.model.source import FILE_START
+from scalesling_tools.rules import wording
+from scalesling_tools.rules.rule import Fault, Rule
+
+_RESIZED = "was the sprite resized after its body was made?"
+_LOADER = "correct how the game builds it"
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    level, dump = inspection.level, inspection.dump
+    if dump is None:
+        return
+    pairs, missing, extra = match(level, dump.bodies)
+    if not pairs and level.objects:
+        cause = f"no body in this dump matches an object of {level.path}; is it of another level, or in other units?"
+        raise ConfigError(dump.source, cause)
+
+    tolerance = max(level.settings.limits.overlap, inspection.scene.tolerances.touch)
+    patterns: dict[tuple[str, str] | int, list[tuple[LevelObject, Fault]]] = {}
+    for item, body in pairs:
+        found = difference(item, body, tolerance)
+        if found and not inspection.waived(RULE.name, [item]):
+            data = {"expected": _described(item), "actual": _described(body)}
+            cure = _RESIZED if found.size else _LOADER
+            fault = Fault(
+                item.origin.span, f"{item.label} {_differences(level, item, found)}", cure, (item.name,), data
+            )
+            patterns.setdefault(_pattern(level, item, found) or item.index, []).append((item, fault))
+    for pattern, members in patterns.items():
+        shared = (
+            _shared_cause(level, pattern, [item for item, _ in members])
+            if isinstance(pattern, tuple) and len(members) > 1
+            else None
+        )
+        yield from (replace(fault, shared_cause=shared) for _, fault in members)
+
+    for item in missing:
+        if not inspection.waived(RULE.name, [item]):
+            data_of_missing = {"expected": _described(item), "actual": None}
+            yield Fault(
+                item.origin.span,
+                f"{item.label} is missing from the game",
+                "check that the loader knows its type",
+                (item.name,),
+                data_of_missing,
+            )
+    for body in extra:
+        message = f"the game has an extra body{f', {body.id},' if body.id else ''} at {shown(body.x)}, {shown(body.y)}"
+        yield Fault(
+            FILE_START,
+            message,
+            "add it to the level, or leave it out of the dump",
+            (),
+            {"expected": None, "actual": _described(body)},
+        )
+
+
+def _differences(level: Level, item: LevelObject, found: Difference) -> str:
+    said = []
+    if found.size:
+        (want_w, want_h), (w, h) = found.size
+        if isinstance(item.shape, Circle) and shown(w) == shown(h):
+            said.append(f"has radius {wording.length(level, w / 2)} in the game, not {shown(want_w / 2)}")
+        else:
+            said.append(
+                f"is {shown(w)} × {wording.length(level, h)} in the game, not {shown(want_w)} × {shown(want_h)}"
+            )
+    if found.outline:
+        said.append("has another outline in the game")
+    if found.shift:
+        said.append(f"lies {wording.shift(level, found.shift)} of its place in the game")
+    if found.turn is not None:
+        said.append(f"is turned by {shown(found.turn)}° in the game")
+    if found.static is not None:
+        said.append(f"is {'static' if found.static else 'loose'} in the game")
+    return ", and ".join(said)
+
+
+def _pattern(level: Level, item: LevelObject, found: Difference) -> tuple[str, str] | None:
+    """What happened to it and the likely reason, in words that other objects may share."""
+    if found.size:
+        across, down = (f"{have / want:.2f}" for want, have in zip(*found.size, strict=True))
+        return f"scaled by {across if across == down else f'{across} × {down}'}", _RESIZED
+    if found.shift:
+        return f"moved {wording.shift(level, found.shift)}", "does the game use another origin or anchor?"
+    if found.turn is not None and abs(found.turn + 2 * item.angle) % 90 < 1:
+        return "turned the other way", "does the game count angles anticlockwise?"
+    return None
+
+
+def _shared_cause(level: Level, pattern: tuple[str, str], items: list[LevelObject]) -> SharedCause:
+    what, reason = pattern
+    types = {item.type for item in items}
+    every = sum(item.type in types for item in level.objects) == len(items)
+    subject = f"every {wording.listed(sorted(types))} is" if every else f"{len(items)} bodies are"
+    return SharedCause(f"{subject} {what} in the game: {wording.listed(item.label for item in items)}", reason)
+
+
+def _described(body: LevelObject | DumpedBody) -> dict[str, object]:
+    facts: dict[str, object] = {"x": body.x, "y": body.y, "angle": body.angle}
+    match body.shape:
+        case Box(w, h):
+            facts |= {"w": rounded(w), "h": rounded(h)}
+        case Circle(r):
+            facts["r"] = rounded(r)
+        case Polygon(vertices):
+            facts["vertices"] = [[rounded(x), rounded(y)] for x, y in vertices]
+    return facts | {"static": body.static}
+
+
+RULE: Rule = Rule("body-mismatch", Severity.ERROR, __doc__, check)

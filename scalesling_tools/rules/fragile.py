@@ -1,0 +1,54 @@
+"""The level stands, but only just.
+
+## What it measures
+The tilt margin: the largest angle by which gravity can lean, to the worse side, while static equilibrium still
+exists. It fires once a level, under `limits.tilt` degrees, and names the object that goes first.
+
+## Why it matters
+A game's engine is less exact than statics. The smaller the margin, the likelier it is that the engine's own
+jitter brings the fort down before the player does.
+
+## Example
+A 10 × 300 pole has a margin of atan(10 / 300), or 1.9°.
+```yaml
+objects:
+  - {id: pole, type: wood, x: 400, y: 450, w: 10, h: 300}
+```
+
+## Cure
+Widen the object or its footing, lower its load, or brace it.
+```yaml
+objects:
+  - {id: pole, type: wood, x: 400, y: 450, w: 20, h: 300}
+```
+
+## Limits
+Round bodies count as not rolling, and jointed ones as staying put. A level that does not stand has no margin.
+"""
+
+from collections.abc import Iterator
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.numbers import in_full
+from scalesling_tools.rules.rule import Fault, Rule
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    limit = inspection.scene.limits.tilt
+    for tilt in inspection.tilts:
+        item = inspection.scene.item(tilt.part)
+        if tilt.degrees < limit and not inspection.waived(RULE.name, [item]):
+            side, margin = "right" if tilt.towards_right else "left", round(tilt.degrees, 2)
+            yield Fault(
+                item.origin.span,
+                f"{item.label} gives way if gravity leans {margin:g}° to the {side} (limit {in_full(limit)}°)",
+                f"widen its footing, lower its load, or brace it on the {side}",
+                (item.name,),
+                {"tilt_margin": margin},
+                measure=round(limit - margin, 2),
+            )
+            return
+
+
+RULE: Rule = Rule("fragile", Severity.WARNING, __doc__, check)

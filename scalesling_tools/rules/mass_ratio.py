@@ -1,0 +1,63 @@
+"""A heavy object rests on a much lighter one.
+
+## What it measures
+Each object's own mass against that of each loose object that it rests on. It fires above `limits.mass_ratio`.
+
+## Why it matters
+Game engines solve contacts in a few passes, which cannot carry a large weight through a small one. The light
+block is squeezed, shakes or shoots out, although statics and a fine simulation both say that all is well.
+
+## Example
+The stone is 60 times as heavy as the chip under it.
+```yaml
+objects:
+  - {id: chip, type: wood, x: 400, y: 596, w: 40, h: 8}
+  - {id: boulder, type: stone, x: 400, y: 552, w: 80, h: 80}
+```
+
+## Cure
+Make the lower block larger or denser, or the upper one lighter.
+```yaml
+objects:
+  - {id: chip, type: stone, x: 400, y: 596, w: 40, h: 8}
+  - {id: boulder, type: stone, x: 400, y: 552, w: 80, h: 80}
+```
+
+## Limits
+Only two objects in contact are compared, so the summed weight of a tall fort does not count.
+"""
+
+from collections.abc import Iterator
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.numbers import in_full, rounded, shown
+from scalesling_tools.rules import wording
+from scalesling_tools.rules.rule import Fault, Rule
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    scene, limit = inspection.scene, inspection.scene.limits.mass_ratio
+    for index, supports in inspection.support.rests_on.items():
+        heavy = scene.item(index)
+        under = [scene.item(other) for other in supports if scene.parts[other].loose]
+        under = [
+            item
+            for item in under
+            if rounded(heavy.mass / item.mass) > limit and not inspection.waived(RULE.name, [heavy, item])
+        ]
+        if under:
+            light = min(under, key=lambda item: item.mass)
+            ratio = rounded(heavy.mass / light.mass)
+            yield Fault(
+                heavy.origin.span,
+                f"{heavy.label} is {shown(ratio, limit)} times as heavy as {wording.located(inspection.level, light)}, "
+                f"which it rests on (limit {in_full(limit)})",
+                f"make {light.label} larger or denser, or {heavy.label} lighter",
+                (heavy.name, light.name),
+                {"ratio": ratio},
+                measure=ratio,
+            )
+
+
+RULE: Rule = Rule("mass-ratio", Severity.WARNING, __doc__, check)

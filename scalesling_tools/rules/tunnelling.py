@@ -1,0 +1,121 @@
+"""Something can pass right through a solid between two of the game's steps.
+
+## What it measures
+How far the config's `projectile` travels in `physics.game_step`, the longest step that the game ever takes (1/60 s
+if not given). Once a body's centre passes a solid's middle, the engine pushes it out of the far side, so it
+crosses when that travel is more than its radius plus half the solid's thickness. The same test is made for each
+loose object falling from its height onto a static below it. Objects of one type share one finding.
+
+## Why it matters
+On a slow frame the shot goes through the wall, or a troll through the platform that it should have landed on.
+
+## Example
+With `projectile: {r: 10, speed: 960}` at 60 steps a second, a shot moves 16 px a step and can cross a 10 px wall.
+At 15 px a step it cannot.
+
+## Cure
+Clamp the step, lower the speed or thicken the solid: the finding gives the value of each that is safe. If the
+engine sweeps fast bodies, set `physics.continuous_collision: true`.
+
+## Limits
+Nothing is reported without a `projectile` or a `game_step`. A solid's thickness is its narrowest width, and
+touching neighbours are not counted towards it.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.clearance import clearance
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.numbers import rounded, shown
+from scalesling_tools.model.settings import Projectile
+from scalesling_tools.model.tolerances import ROUNDING
+from scalesling_tools.rules import wording
+from scalesling_tools.rules.rule import Fault, Rule
+
+_USUAL_STEP = 1 / 60
+
+
+class _Threat(NamedTuple):
+    """A mover that may hit a solid."""
+
+    solid: LevelObject
+    thickness: float
+    speed: float
+    radius: float
+    faller: LevelObject | None = None
+
+    @property
+    def longest_safe_step(self) -> float:
+        return (self.radius + self.thickness / 2) / self.speed
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    settings = inspection.level.settings
+    if settings.physics.continuous_collision or not (settings.projectile or settings.physics.game_step):
+        return
+    step = settings.physics.game_step or _USUAL_STEP
+    by_type: dict[str, list[_Threat]] = {}
+    for threat in _threats(inspection.scene, settings.projectile):
+        if step > threat.longest_safe_step * (1 + ROUNDING) and not inspection.waived(
+            RULE.name, [threat.solid, threat.faller]
+        ):
+            by_type.setdefault(threat.solid.type, []).append(threat)
+    for threats in by_type.values():
+        yield _fault(
+            inspection, sorted(threats, key=lambda threat: (threat.longest_safe_step, threat.solid.index)), step
+        )
+
+
+def _threats(scene: Scene, projectile: Projectile | None) -> Iterator[_Threat]:
+    for part in scene.parts:
+        if projectile and part.item:
+            yield _Threat(part.item, part.solid.figure.thickness, projectile.speed, projectile.r)
+    columns = [part.solid.bounds._replace(bottom=math.inf) if part.loose else part.solid.bounds for part in scene.parts]
+    for pair in near_pairs(columns, 0):
+        lower, upper = sorted(pair, key=lambda index: scene.parts[index].loose)
+        faller, ledge = scene.parts[upper], scene.parts[lower]
+        if faller.item and ledge.item and faller.loose and not ledge.loose and upper not in scene.jointed:
+            drop = clearance(faller.solid, ledge.solid, scene.tolerances)
+            if 0 < drop < math.inf:
+                speed = math.sqrt(2 * scene.physics.gravity * faller.item.gravity_scale * drop)
+                height = faller.solid.bounds.bottom - faller.solid.bounds.top
+                yield _Threat(ledge.item, ledge.solid.figure.thickness, speed, height / 2, faller.item)
+
+
+def _fault(inspection: Inspection, threats: list[_Threat], step: float) -> Fault:
+    level, worst = inspection.level, threats[0]
+    solids = list({threat.solid.index: threat.solid for threat in threats}.values())
+    travel = worst.speed * step
+    mover = f"{worst.faller.label}, falling from its height," if worst.faller else "the projectile"
+    message = f"{mover} moves {wording.length(level, travel)} in a step of {shown(step)} s, and can cross "
+    message += f"{worst.solid.label}, which is {wording.length(level, worst.thickness)} thick"
+    if len(solids) > 1:
+        message += f"; {wording.listed(item.label for item in solids[1:])} can be crossed too"
+    cures = [f"clamp the step to {_down(worst.longest_safe_step)} s"]
+    if not worst.faller:
+        cures.append(f"keep the speed to {_down(worst.longest_safe_step * worst.speed / step)} {level.settings.unit}/s")
+    cures.append(f"or make it {_down(-2 * (travel - worst.radius)).lstrip('-')} {level.settings.unit} thick")
+    data = {"thickness": rounded(worst.thickness)}
+    return Fault(
+        worst.solid.origin.span,
+        message,
+        ", ".join(cures),
+        tuple(item.name for item in solids),
+        data,
+        measure=rounded(step / worst.longest_safe_step),
+    )
+
+
+def _down(value: float) -> str:
+    """Rounded down to three digits, so that advice is on the safe side."""
+    unit = 10.0 ** (math.floor(math.log10(abs(value))) - 2)
+    return shown(math.floor(round(value / unit, 6)) * unit)
+
+
+RULE: Rule = Rule("tunnelling", Severity.WARNING, __doc__, check)
