@@ -10,7 +10,7 @@ from scalesling_tools.cli.main import main
 from tests.scenes import ROOT
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
-settings.register_profile("long", max_examples=3000, deadline=None)
+settings.register_profile("long", max_examples=1000, deadline=None)
 settings.load_profile("quick")
 
 

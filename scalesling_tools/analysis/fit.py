@@ -27,10 +27,13 @@ class Fit(NamedTuple):
 
 def fit_of(level: Level) -> Fit:
     scene = scene_of(level)
+    overlaps, complete = find_overlaps(scene)
+    if not complete:
+        return Fit(1, 0, False)
     size = scene.tolerances.block_size
     gaps = gaps_below(scene, scene.loose, _WHOLLY_WRONG * size)
     errors = {index: min(belows).gap if belows else size for index, belows in gaps.items()}
-    for overlap in find_overlaps(scene):
+    for overlap in overlaps:
         for index in filter(errors.__contains__, overlap.pair):
             errors[index] = max(errors[index], overlap.depth)
     snug = [index for index, error in errors.items() if error <= _SNUG * size]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from scalesling_tools.analysis.settling import Settling, settle
 from scalesling_tools.formats.dump import Dump
-from scalesling_tools.geometry.overlaps import Overlap, find_overlaps
+from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Level, LevelObject
@@ -36,9 +36,22 @@ class Inspection:
         return scene_of(self.level)
 
     @cached_property
+    def _overlaps(self) -> Overlaps:
+        try:
+            return find_overlaps(self.scene)
+        except UndecidedError:
+            return Overlaps([], complete=False)
+
+    @property
     def overlaps(self) -> list[Overlap]:
         """Of any depth, waived or not."""
-        return find_overlaps(self.scene)
+        return self._overlaps.found
+
+    def refuse_heap(self) -> None:
+        if not self._overlaps.complete:
+            raise UndecidedError(
+                "so many objects lie in one heap that only a few overlaps are listed, and no more is checked"
+            )
 
     @cached_property
     def deep_overlaps(self) -> list[Overlap]:
@@ -65,6 +78,7 @@ class Inspection:
     @cached_property
     def _support(self) -> Support | UndecidedError:
         try:
+            self.refuse_heap()
             faulty = {overlap.pair: overlap.depth for overlap in self.faulty_overlaps}
             waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
             return judge_support(self.scene, faulty, held=waived)
@@ -75,22 +89,40 @@ class Inspection:
     def support_if_known(self) -> Support | None:
         return None if isinstance(self._support, UndecidedError) else self._support
 
-    @cached_property
+    @property
     def settling(self) -> Settling:
-        return settle(self.scene, self.support_if_known, self._depths(self.deep_overlaps), self._record)
+        if isinstance(self._settling, UndecidedError):
+            raise self._settling
+        return self._settling
+
+    @cached_property
+    def _settling(self) -> Settling | UndecidedError:
+        try:
+            self.refuse_heap()
+            return settle(self.scene, self.support_if_known, self._depths(self.deep_overlaps), self._record)
+        except UndecidedError as failure:
+            return failure
 
     @property
     def simulated(self) -> bool:
-        return "settling" in vars(self)
+        return isinstance(vars(self).get("_settling"), Settling)
 
     @cached_property
     def tilts(self) -> list[Tilt]:
-        """Each structure's tilt margin, smallest first. Empty unless the whole level stands."""
+        """Each structure's tilt margin, smallest first. Empty unless the whole level stands.
+
+        Where one is too large to measure, the smallest margin is unknown, and only fragile ones are given.
+        """
         support = self.support
         if len(support.standing) < len(self.scene.loose):
             return []
         swinging = self.scene.jointed
-        return sorted(tilt_margin(*found) for found in support.structures if not found.structure.loose <= swinging)
+        tilts = [tilt_margin(found.structure) for found in support.structures if not found.structure.loose <= swinging]
+        return (
+            sorted(tilt for tilt in tilts if tilt)
+            if all(tilts)
+            else sorted(tilt for tilt in tilts if tilt and tilt.degrees < self.scene.limits.tilt)
+        )
 
     @cached_property
     def joint_forces(self) -> dict[int, float]:

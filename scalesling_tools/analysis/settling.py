@@ -15,9 +15,9 @@ from scalesling_tools.statics.results import Support
 
 # A drift within this share of the drop that statics foresaw is that drop.
 _AGREEMENT = 0.1
-# A proved structure is watched this long, and is calm if nothing in it moves more than this many touch tolerances.
-_GLANCE_SECONDS = 0.1
-_CALM = 2
+# An inert structure is watched this long, and is calm if nothing in it moves more than this many touch tolerances.
+_GLANCE_SECONDS = 1 / 40
+_CALM = 5
 # For each degree of fineness, the most bodies and joints that can be run at it in about ten seconds.
 _MOST_BODIES = {1: 1000, 2: 125}
 
@@ -41,11 +41,12 @@ def settle(scene: Scene, support: Support | None, overlaps: Mapping[int, float],
     """
     from scalesling_tools.physics.settle import simulate  # pymunk is slow to import.
 
-    proved = [found.structure.loose for found in support.structures if found.solved] if support else []
-    as_typed = [group for group in proved if support and not any(support.drops.get(index) for index in group)]
-    glance = simulate(scene, [index for group in as_typed for index in group], seconds=_GLANCE_SECONDS)
+    structures = support.structures if support else ()
+    proved = [found.structure.loose for found in structures if found.balanced]
+    inert = [found.structure.loose for found in structures if found.inert]
+    glance = simulate(scene, [index for group in inert for index in group], seconds=_GLANCE_SECONDS)
     stir = min(_CALM * scene.tolerances.touch, scene.limits.drift)
-    calm = [group for group in as_typed if all(glance.tracks[index].drift <= stir for index in group)]
+    calm = [group for group in inert if all(glance.tracks[index].drift <= stir for index in group)]
 
     run = replace(glance, tracks={})
     while members := set(scene.loose).difference(*calm):

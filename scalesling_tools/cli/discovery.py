@@ -11,8 +11,9 @@ from scalesling_tools.cli import git
 from scalesling_tools.cli.exits import RunError
 from scalesling_tools.cli.options import Selection
 from scalesling_tools.formats.config import CONFIG_NAME, Config, load_config, nearest_config_path
-from scalesling_tools.formats.decoding import MAX_FILE_BYTES, decode
+from scalesling_tools.formats.decoding import decode
 from scalesling_tools.formats.loading import LEVEL_SUFFIXES, Loader
+from scalesling_tools.formats.size_limits import MAX_FILE_BYTES
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 
@@ -160,7 +161,8 @@ def _walk(root: Path, config_for: Callable[[Path], Config]) -> Iterator[Path]:
         mapping = config_for(Path(folder)).mapping if names else None
         for name in names:
             if name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES)):
-                yield Path(folder, name)
+                # A named pipe would be waited on for ever.
+                yield from (file for file in [Path(folder, name)] if not file.is_fifo())
 
 
 def _shortened(path: Path) -> Path:

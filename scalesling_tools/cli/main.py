@@ -1,5 +1,6 @@
 """The `scalesling` command."""
 
+import gc
 import io
 import os
 import sys
@@ -8,6 +9,7 @@ import typer
 
 from scalesling_tools.cli import checking, fixing, options, reference, showing, starting, terminal
 from scalesling_tools.cli.exits import ExitCode, RunError
+from scalesling_tools.cli.workers import stop_workers
 from scalesling_tools.model.errors import ConfigError
 
 app = typer.Typer(name="scalesling", no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -38,6 +40,8 @@ app.command()(reference.schema)
 def main() -> None:
     # NumPy arrives with the solver, and would start a thread for each processor that nothing here uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nearly all that a run makes is freed by reference counts, so frequent sweeps for cycles only cost time.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -45,6 +49,7 @@ def main() -> None:
         try:
             app(prog_name="scalesling")
         finally:
+            stop_workers()
             sys.stdout.flush()
     except BrokenPipeError:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
@@ -53,6 +58,6 @@ def main() -> None:
     except Exception as failure:
         if os.environ.get("SCALESLING_TRACEBACK"):
             raise
-        expected = isinstance(failure, RunError | ConfigError)
+        expected = isinstance(failure, RunError | ConfigError | OSError)
         terminal.print_error(str(failure) if expected else f"internal error: {failure!r}. This is a bug in scalesling")
         sys.exit(ExitCode.RUN_FAILED)

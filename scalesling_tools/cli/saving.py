@@ -42,6 +42,16 @@ def replace_file(path: Path, expected: bytes, content: bytes) -> None:
         raise SaveError(failure.strerror or str(failure)) from None
 
 
+def _write_new(path: Path, content: bytes) -> None:
+    existed = path.exists()
+    try:
+        path.write_bytes(content)
+    except BaseException:
+        if not existed:
+            path.unlink(missing_ok=True)
+        raise
+
+
 def write_result(path: Path, content: bytes) -> None:
     """Write a report, a picture or a baseline. An existing file is replaced whole or not at all."""
     try:
@@ -49,6 +59,6 @@ def write_result(path: Path, content: bytes) -> None:
             replace_file(path, path.read_bytes(), content)
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            _write_new(path, content)
     except (OSError, SaveError) as failure:
         raise RunError(f"{path}: cannot write the file: {getattr(failure, 'strerror', failure)}") from None

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
@@ -64,15 +65,33 @@ def _in_workers(
 
 
 def _pool_map(targets: Sequence[Target], job: Callable[[Target], T], workers: int) -> Iterator[T]:
-    import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     batch = max(1, min(_LARGEST_BATCH, len(targets) // (4 * workers)))
-    with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)) as pool:
+    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         try:
             yield from pool.map(job, targets, chunksize=batch)
         except BaseException:
-            # The pool would otherwise finish its levels first, and Ctrl-C would seem to hang.
-            for child in multiprocessing.active_children():
-                child.terminate()
+            stop_workers()
             raise
+
+
+def stop_workers() -> None:
+    """A pool would otherwise finish its levels first, and Ctrl-C would seem to hang."""
+    if multiprocessing := sys.modules.get("multiprocessing"):
+        for child in multiprocessing.active_children():
+            child.kill()
+
+
+def _start_worker() -> None:
+    """The main process alone answers Ctrl-C. If it is killed outright, its workers follow it."""
+    import multiprocessing
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()

@@ -9,7 +9,7 @@ from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.fixes.lowering import lowerings
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.posts import model_post, posts_for
-from scalesling_tools.fixes.rendering import Reader, render
+from scalesling_tools.fixes.rendering import Reader, edits_for_moves, render
 from scalesling_tools.fixes.safety import Trial
 from scalesling_tools.fixes.separating import obstacle, separations
 from scalesling_tools.formats.editing import UnwritableError, ValueKey
@@ -23,13 +23,14 @@ class Effort(NamedTuple):
     simulate: bool
     most_overlaps: int
     """More than this in one structure are a wrong size or scale, and no slip of the finger."""
+    most_structures: int
     most_ways: int
     most_fallbacks: int
 
 
-THOROUGH = Effort(simulate=True, most_overlaps=100, most_ways=24, most_fallbacks=3)
+THOROUGH = Effort(simulate=True, most_overlaps=100, most_structures=500, most_ways=24, most_fallbacks=3)
 # Enough for `check` to say that a finding looks fixable, at a fraction of the cost.
-GLANCE = Effort(simulate=False, most_overlaps=10, most_ways=3, most_fallbacks=1)
+GLANCE = Effort(simulate=False, most_overlaps=10, most_structures=20, most_ways=3, most_fallbacks=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,13 +59,15 @@ class Planner:
         """Repeat until a pass finds nothing to do, so that a second `fix` has nothing to do either."""
         while True:
             start = self.plan
-            for members in _troubled_structures(inspection):
-                with suppress(UndecidedError):
-                    self._repair(members)
+            with suppress(UndecidedError):
+                inspection.refuse_heap()
+                for members in _troubled_structures(inspection)[: self._effort.most_structures]:
+                    with suppress(UndecidedError):
+                        self._repair(members)
             if self._scope.lower and self.plan is start:
                 with suppress(UndecidedError):
                     self._lower(inspection)
-            if self.plan is start:
+            if self.plan is start or not self._effort.simulate:
                 return
             inspection = Inspection(self.plan.level)
 
@@ -123,7 +126,7 @@ class Planner:
         """Starts again whenever a coordinate turns out to be unwritable, and ends by saying so."""
         for plan in separations(self.plan, before.inspection, self._locked, self._effort.most_ways):
             try:
-                render(plan, self._read)
+                edits_for_moves(plan, before.inspection.scene.tolerances.decimals)
             except UnwritableError as failure:
                 if not failure.keys <= self._locked:
                     self._locked |= failure.keys

@@ -7,7 +7,7 @@ from dataclasses import replace
 from scalesling_tools.fixes.plan import Plan, Post
 from scalesling_tools.fixes.posts import length_key
 from scalesling_tools.formats.editing import Edit, Editor, UnwritableError, ValueKey, edited, typed_number
-from scalesling_tools.geometry.scene import scene_of
+from scalesling_tools.geometry.scene import tolerances_of
 from scalesling_tools.geometry.solids import figure_of
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level, LevelObject
@@ -19,12 +19,8 @@ Reader = Callable[[Source], Level]
 
 def render(plan: Plan, read: Reader) -> Level:
     """The level read back from the edited text. Raises UnwritableError unless that is the level that was planned."""
-    tolerances = scene_of(plan.original).tolerances
-    level = rewritten(
-        plan.original,
-        move_edits(plan.original, plan.moves, tolerances.decimals) + _anchor_edits(plan, tolerances.decimals),
-        read,
-    )
+    tolerances = tolerances_of(plan.original)
+    level = rewritten(plan.original, edits_for_moves(plan, tolerances.decimals), read)
     # Later models first, so that each insertion leaves the earlier indices as they were.
     for post in sorted(plan.posts, key=lambda post: post.model)[::-1]:
         level = _with_post(level, post, tolerances.decimals + 1, read)
@@ -35,6 +31,10 @@ def render(plan: Plan, read: Reader) -> Level:
     if not same or (level.ground and level.ground.y) != (plan.original.ground and plan.original.ground.y):
         raise UnwritableError("the edited file would not read back as intended")
     return level
+
+
+def edits_for_moves(plan: Plan, decimals: int) -> list[Edit]:
+    return move_edits(plan.original, plan.moves, decimals) + _anchor_edits(plan, decimals)
 
 
 def planned_order(plan: Plan) -> list[int]:

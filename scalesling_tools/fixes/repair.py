@@ -42,14 +42,16 @@ def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
     if scope.overlaps or scope.posts or scope.lower:
         planner.run(inspection)
     plan, declined = planner.plan, planner.declined
-    general_reason = None
+    result, general_reason = level, None
     if plan.moves or plan.posts:
-        # Each structure was checked alone, but one may yet fall on another.
-        general_reason = Trial(plan.level, True).harm_since(Trial(level, True, inspection))
-        if general_reason:
-            plan, general_reason = Plan(level), f"once the level is repaired, {general_reason}"
-
-    result = render(plan, read)
+        try:
+            # Each structure was checked alone, but one may yet fall on another.
+            harm = Trial(plan.level, True).harm_since(Trial(level, True, inspection))
+            general_reason = harm and f"once the level is repaired, {harm}"
+            result = level if harm else render(plan, read)
+        except UnwritableError as failure:
+            general_reason = str(failure)
+        plan = Plan(level) if general_reason else plan
     changes = list(_object_changes(plan, result))
     if scope.stars or plan.posts:
         try:

@@ -2,12 +2,12 @@
 
 import codecs
 import re
+import stat
 from pathlib import Path
 
+from scalesling_tools.formats.size_limits import MAX_FILE_BYTES
 from scalesling_tools.model.errors import InputError
 from scalesling_tools.model.source import Source, Span
-
-MAX_FILE_BYTES = 10_000_000
 
 # UTF-32 first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -22,6 +22,8 @@ _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?=\s|$)", re.MULTILINE)
 
 def read_source(path: Path, error: type[InputError]) -> Source:
     try:
+        if stat.S_ISSOCK(mode := path.stat().st_mode) or stat.S_ISCHR(mode) or stat.S_ISBLK(mode):
+            raise OSError(0, "it is not a regular file")
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as failure:

@@ -19,6 +19,7 @@ Schema = dict[str, Any]
 # Beyond these, doubles can no longer tell a resting contact from a gap.
 LARGEST_NUMBER = 1e9
 SMALLEST_SIZE = 1e-6
+LONGEST_TEXT = 2000
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,400}\.?[0-9]{0,400}|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?")
 _LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
@@ -111,6 +112,8 @@ def _numerals(least: float, most: float) -> Kind[str]:
 def _text(node: Node, key: str, quirks: Quirks) -> str:
     if not isinstance(node, Scalar) or is_null(node) or not node.text:
         raise mismatch(node, key, "text")
+    if len(node.text) > LONGEST_TEXT:
+        raise mismatch(node, key, f"at most {LONGEST_TEXT} characters long")
     return node.text
 
 

@@ -10,6 +10,7 @@ from scalesling_tools.formats.fields import Quirks
 from scalesling_tools.formats.native import read_native
 from scalesling_tools.formats.nodes import ReadError
 from scalesling_tools.formats.science_birds import is_science_birds, read_science_birds
+from scalesling_tools.formats.size_limits import refuse_oversized
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level, Syntax
 from scalesling_tools.model.settings import Settings
@@ -39,6 +40,7 @@ class Loader:
 
     def _read(self, source: Source, quirks: Quirks) -> Level:
         mapping = self.config.mapping
+        refuse_oversized(source.text, known_format=not mapping)
         if not mapping and is_science_birds(source):
             preset = preset_settings(self.preset or self.config.preset or PRESETS[0])
             return read_science_birds(source, self.config.over(preset), quirks)

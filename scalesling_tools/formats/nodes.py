@@ -7,8 +7,10 @@ from scalesling_tools.model.source import Span
 
 MAX_DEPTH = 64
 
+# Nodes are never changed once parsed, but are not frozen: that would double the cost of making them.
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Scalar:
     """Text as typed. Whether it is a number or a flag is up to the field that reads it."""
 
@@ -19,7 +21,7 @@ class Scalar:
     """For a YAML alias, the span of its anchor."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Items:
     span: Span
     items: "list[Node]"
@@ -34,7 +36,7 @@ class Entry(NamedTuple):
         return Span(self.key.span.start, self.value.span.end)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Table:
     span: Span
     entries: dict[str, Entry]
@@ -45,7 +47,7 @@ class Table:
         self.entries[key.text] = Entry(key, value)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Element(Table):
     """An XML element, or a row of delimited text: named entries, and members in order as well."""
 

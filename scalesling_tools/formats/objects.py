@@ -6,14 +6,25 @@ from typing import Any
 
 from scalesling_tools.formats.fields import TEXT, Quirks
 from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table
+from scalesling_tools.formats.size_limits import MAX_OBJECTS, TOO_MANY_OBJECTS
 from scalesling_tools.formats.spelling import suggestion
 from scalesling_tools.geometry.solids import figure_of
 from scalesling_tools.model.level import LevelObject
-from scalesling_tools.model.settings import DEFAULT_DENSITY, DEFAULT_FRICTION, ObjectType, Settings
+from scalesling_tools.model.settings import ObjectType, Settings
 from scalesling_tools.model.shapes import Shape
 from scalesling_tools.model.source import Origin, Typed
 
-MAX_OBJECTS = 20_000
+_DEFAULTS = {
+    "mass": None,
+    "density": 1.0,
+    "friction": 0.6,
+    "points": Fraction(0),
+    "static": False,
+    "sensor": False,
+    "gravity_scale": 1.0,
+    "linear_drag": 0.0,
+    "angular_drag": 0.0,
+}
 
 
 def known_name(node: Node, what: str, known: Mapping[str, ObjectType], quirks: Quirks) -> str:
@@ -30,16 +41,12 @@ def known_name(node: Node, what: str, known: Mapping[str, ObjectType], quirks: Q
 def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Origin, settings: Settings) -> LevelObject:
     """`values` has native keys in the native frame, and a `type` and `material` that the settings know."""
     if index >= MAX_OBJECTS:
-        raise ReadError(f"the level has more than {MAX_OBJECTS:,} objects", origin.span)
+        raise ReadError(TOO_MANY_OBJECTS, origin.span)
     material: str | None = values.get("material")
-    layers = [settings.types[values["type"]], *([settings.materials[material]] if material else [])]
-
-    def resolved(key: str, default: Any) -> Any:
-        if key in values:
-            return values[key]
-        return next((value for layer in layers if (value := getattr(layer, key)) is not None), default)
-
-    mass = None if "density" in values and "mass" not in values else resolved("mass", None)
+    resolved = _defaults(settings.types[values["type"]], settings.materials[material] if material else None) | dict(
+        values
+    )
+    mass = None if "density" in values and "mass" not in values else resolved["mass"]
     if isinstance(mass, Mapping):
         mass = mass.get(material)
     return LevelObject(
@@ -51,27 +58,37 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         y=values["y"],
         angle=values.get("angle", 0.0),
         shape=shape,
-        mass=mass or resolved("density", DEFAULT_DENSITY) * figure_of(shape).area,
-        friction=resolved("friction", DEFAULT_FRICTION),
-        points=resolved("points", Fraction(0)),
-        static=resolved("static", False),
-        sensor=resolved("sensor", False),
-        gravity_scale=resolved("gravity_scale", 1.0),
-        linear_drag=resolved("linear_drag", 0.0),
-        angular_drag=resolved("angular_drag", 0.0),
+        mass=mass or resolved["density"] * figure_of(shape).area,
+        friction=resolved["friction"],
+        points=resolved["points"],
+        static=resolved["static"],
+        sensor=resolved["sensor"],
+        gravity_scale=resolved["gravity_scale"],
+        linear_drag=resolved["linear_drag"],
+        angular_drag=resolved["angular_drag"],
         allow=values.get("allow", frozenset()),
         origin=origin,
     )
 
 
+def _defaults(kind: ObjectType, material: ObjectType | None) -> dict[str, Any]:
+    resolved = dict(_DEFAULTS)
+    for layer in filter(None, (material, kind)):
+        for key in _DEFAULTS:
+            if (value := getattr(layer, key)) is not None:
+                resolved[key] = value
+    return resolved
+
+
 def origin_of(node: Table | Items) -> Origin:
     """A list's values go by their position."""
-    members = (
-        enumerate(node.items)
-        if isinstance(node, Items)
-        else ((key, entry.value) for key, entry in node.entries.items())
+    if isinstance(node, Items):
+        return Origin(
+            node.span, {str(rank): typed(item) for rank, item in enumerate(node.items) if isinstance(item, Scalar)}
+        )
+    return Origin(
+        node.span, {key: typed(value) for key, (_, value) in node.entries.items() if isinstance(value, Scalar)}
     )
-    return Origin(node.span, {str(key): typed(value) for key, value in members if isinstance(value, Scalar)})
 
 
 def typed(node: Scalar) -> Typed:

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 
+_LONGEST_COMPARED = 80
+
 
 def one_typo_apart(typed: str, meant: str) -> bool:
     """One letter wrong, missing, added or swapped with its neighbour, in any case."""
@@ -22,6 +24,7 @@ def same_but_for_case(typed: str, known: Collection[str]) -> str | None:
 
 def suggestion(typed: str, known: Collection[str]) -> str:
     """The end of a message about an unknown word: the nearest known one, or else all of them."""
+    typed = typed[:_LONGEST_COMPARED]
     by_lower = {word.lower(): word for word in known}
     near = [word for word in by_lower if one_typo_apart(typed, word)] or get_close_matches(
         typed.lower(), by_lower, n=1, cutoff=0.7

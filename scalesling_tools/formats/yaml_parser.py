@@ -78,7 +78,10 @@ class _Composer:
         return root or Scalar(FILE_START, "")
 
     def _node(self, event: Any, depth: int) -> Node:
-        span = _span(event)
+        span = Span(event.start_mark.index, event.end_mark.index)
+        if type(event) is yaml.ScalarEvent and not event.anchor:
+            self._written += 1
+            return Scalar(span, event.value, bool(event.style))
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), span)
         check_depth(depth, span)

@@ -28,6 +28,8 @@ def _piece_clearance(upper: Piece, lower: Piece, tolerances: Tolerances) -> floa
         return _disc_travel(upper, lower, 1, tolerances)
     if lower.radius:
         return _disc_travel(lower, upper, -1, tolerances)
+    if upper.is_square_on and lower.is_square_on and upper.bounds.bottom <= lower.bounds.top:
+        return max(0.0, lower.bounds.top - upper.bounds.bottom - tolerances.resting_gap)
     # Each face gives a distance, and the rate at which a drop closes it.
     faces = [
         (distance, sign * ny)

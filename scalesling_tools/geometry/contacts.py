@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scalesling_tools.geometry.separation import face_distances, separation
-from scalesling_tools.geometry.solids import Piece, Solid
+from scalesling_tools.geometry.solids import Bounds, Piece, Solid
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
 
@@ -26,7 +26,28 @@ def contact_points(first: Solid, second: Solid, within: float, touch: float) -> 
     return found
 
 
+def _box_contacts(first: Bounds, second: Bounds, within: float, touch: float) -> list[ContactPoint]:
+    """The same as for any two polygons, but far quicker: nearly every block is an unrotated box."""
+    found = []
+    gaps = (
+        (first.left - second.right, first.left, (1.0, 0.0)),
+        (second.left - first.right, first.right, (-1.0, 0.0)),
+        (first.top - second.bottom, first.top, (0.0, 1.0)),
+        (second.top - first.bottom, first.bottom, (0.0, -1.0)),
+    )
+    best = max(gaps)[0]
+    for gap, face, normal in gaps:
+        if best - touch <= gap <= within:
+            axis = 1 if normal[0] else 0
+            if min(first[axis + 2] - second[axis], second[axis + 2] - first[axis]) > touch:
+                ends = max(first[axis], second[axis]), min(first[axis + 2], second[axis + 2])
+                found += [ContactPoint((face, end) if axis else (end, face), normal, gap) for end in ends]
+    return found
+
+
 def piece_contacts(first: Piece, second: Piece, within: float, touch: float) -> list[ContactPoint]:
+    if first.is_square_on and second.is_square_on:
+        return _box_contacts(first.bounds, second.bounds, within, touch)
     if first.radius or second.radius:
         distance, (nx, ny) = separation(first, second)
         (x, y), arm = (first.points[0], -first.radius) if first.radius else (second.points[0], second.radius)

@@ -2,11 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import Pair, near_pairs
 from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.tolerances import ROUNDING
+
+# Past these a level is a heap: every size read twice too large makes only about four overlaps an object.
+_MOST_OVERLAPS = 2000
+_MOST_OVERLAPS_EACH = 5
+_TESTS_PER_OVERLAP = 10
+_SAMPLE = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,19 +39,29 @@ def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
     return first.solid.figure == second.solid.figure and first.solid.pose == second.solid.pose and second.loose
 
 
-def find_overlaps(scene: Scene) -> list[Overlap]:
+class Overlaps(NamedTuple):
+    found: list[Overlap]
+    complete: bool
+    """False for a heap, of which only a sample is given."""
+
+
+def find_overlaps(scene: Scene) -> Overlaps:
     """Overlaps of any depth, except between two statics or two jointed parts, which may overlap."""
     parts = scene.parts
-    found = []
-    for first, second in sorted(near_pairs([part.solid.bounds for part in parts], 0)):
+    most = _MOST_OVERLAPS + _MOST_OVERLAPS_EACH * len(parts)
+    found: list[Overlap] = []
+    tested = 0
+    # Boxes that only touch cannot overlap, and in a sound level that is nearly all of them.
+    for first, second in near_pairs([part.solid.bounds for part in parts], -ROUNDING * scene.tolerances.block_size):
         loose = [index for index in (first, second) if parts[index].loose]
-        if (
-            loose
-            and (first, second) not in scene.passing
-            and (move := way_out(parts[first].solid, parts[second].solid))
-        ):
+        if not loose or (first, second) in scene.passing:
+            continue
+        tested += 1
+        if len(found) > most or tested > _TESTS_PER_OVERLAP * most:
+            return Overlaps(found[:_SAMPLE], complete=False)
+        if move := way_out(parts[first].solid, parts[second].solid):
             if max(loose, key=lambda index: scene.item(index).index) == first:
                 found.append(Overlap(first, second, move))
             else:
                 found.append(Overlap(second, first, (-move[0], -move[1])))
-    return found
+    return Overlaps(sorted(found, key=lambda overlap: sorted(overlap.pair)), complete=True)

@@ -15,6 +15,9 @@ from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
 
 _ORIGIN = (0.0, 0.0)
+# For outlines more intricate than this, the deepest pair of pieces gives the depth, which may understate it.
+_MOST_PIECE_PAIRS = 400
+_MOST_PIECES = 48
 Segment = tuple[Vec, Vec]
 
 
@@ -25,6 +28,11 @@ def way_out(first: Solid, second: Solid) -> Vec | None:
     if move is None or len(first.pieces) == len(second.pieces) == 1:
         return move
     if _deepest_piece_move(first.moved(*move), second, noise) is None:
+        return move
+    if (
+        len(first.pieces) * len(second.pieces) > _MOST_PIECE_PAIRS
+        or len(first.pieces) + len(second.pieces) > _MOST_PIECES
+    ):
         return move
     if first.figure.radius:
         return _disc_way_out(first, second, noise)

@@ -72,6 +72,10 @@ def block_size(objects: Sequence[LevelObject]) -> float:
     return median([math.sqrt(figure_of(item.shape).area) for item in loose] or [1])
 
 
+def tolerances_of(level: Level) -> Tolerances:
+    return Tolerances(block_size(level.objects), level.settings.physics.resting_gap)
+
+
 def scene_of(level: Level) -> Scene:
     parts = [
         Part(item, solid_of(item), item.friction, item.loose, item.mass * item.gravity_scale)
@@ -83,9 +87,7 @@ def scene_of(level: Level) -> Scene:
     if level.ground and parts:
         extent = Bounds.union([part.solid.bounds for part in parts])
         parts.insert(0, Part(None, _slab(level, level.ground, extent), physics.ground_friction))
-    scene = Scene(
-        tuple(parts), physics, level.settings.limits, Tolerances(block_size(level.objects), physics.resting_gap)
-    )
+    scene = Scene(tuple(parts), physics, level.settings.limits, tolerances_of(level))
     return _with_joints(scene, level) if level.joints else scene
 
 

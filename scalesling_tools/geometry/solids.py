@@ -63,6 +63,8 @@ class Piece(NamedTuple):
     """Outward and of unit length; normal i belongs to the edge that starts at point i."""
     radius: float
     bounds: Bounds
+    is_square_on: bool
+    """Whether it is a box that fills its bounds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +136,13 @@ def piece_of(points: Outline, radius: float = 0) -> Piece:
         for (ax, ay), (bx, by) in polygons.edges(points):
             length = math.hypot(bx - ax, by - ay) or math.inf
             normals.append(((by - ay) / length, (ax - bx) / length))
-    return Piece(points, tuple(normals), radius, Bounds.around(points, radius))
+    return Piece(
+        points,
+        tuple(normals),
+        radius,
+        Bounds.around(points, radius),
+        len(normals) == 4 and not any(nx * ny for nx, ny in normals),
+    )
 
 
 def displacement(figure: Figure, start: Pose, end: Pose, measured: DriftOf = DriftOf.CORNERS) -> float:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from fractions import Fraction
+from functools import cached_property
 
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.settings import Settings
@@ -158,7 +159,7 @@ class Level:
     def path(self) -> str:
         return self.source.path
 
-    @property
+    @cached_property
     def total_points(self) -> Fraction:
         return sum((item.points for item in self.objects), Fraction(0))
 

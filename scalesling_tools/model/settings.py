@@ -76,9 +76,6 @@ class ObjectType:
     angular_drag: float | None = None
 
 
-DEFAULT_DENSITY = 1.0
-DEFAULT_FRICTION = 0.6
-
 NATIVE_TYPES = {
     "wood": ObjectType(density=1, friction=0.6, points=Fraction(100)),
     "stone": ObjectType(density=3, friction=0.8, points=Fraction(200)),

@@ -17,6 +17,9 @@ _ITERATIONS = 20
 _LEAST_FIRST_ITERATIONS = 60
 # Iterations × bodies: about two seconds.
 _MOST_FIRST_WORK = 20_000_000
+# Steps × bodies, with a step itself costing as much as a few bodies: about a minute.
+_MOST_WORK = 25_000_000
+_STEP_OVERHEAD = 2
 _FRAMES_PER_LOOK = 3
 # A swaying tower looks still once at each end of its swing, but not this many times running.
 _STILL_LOOKS = 3
@@ -42,6 +45,9 @@ def simulate(
     interval = seconds / looks
     steps = math.ceil(round(interval / _FRAMES_PER_LOOK * _step_rate(scene, loose, seconds) * 4**fineness, 6))
     step = interval / _FRAMES_PER_LOOK / steps
+
+    if looks * _FRAMES_PER_LOOK * steps * (len(loose) + _STEP_OVERHEAD) > _MOST_WORK:
+        raise UndecidedError("simulating this many objects this finely for this long would take too long")
 
     world = World(scene, loose)
     space, bodies = world.space, [world.bodies[index] for index in loose]

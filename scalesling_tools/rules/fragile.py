@@ -24,6 +24,7 @@ objects:
 
 ## Limits
 Round bodies count as not rolling, and jointed ones as staying put. A level that does not stand has no margin.
+Nor is it measured for one structure of over 1,200 blocks, or of over 350 that is proved not to be fragile.
 """
 
 from collections.abc import Iterator

@@ -12,9 +12,8 @@ from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 # Shares of the loose objects that must fit: at most this many as read, and at least this many as hinted.
 _POOR_FIT = 0.5
 _GOOD_FIT = 0.9
-# Trying every reading of a huge level, or a heap, would cost more than the check.
+# Trying every reading of a huge level would cost more than the check.
 _MOST_OBJECTS = 400
-_MOST_OVERLAPS = 2000
 # Gravity in m/s² is under this on any planet that a game is set on.
 _MOST_METRIC_GRAVITY = 30
 
@@ -34,9 +33,7 @@ def hint_for(inspection: Inspection, findings: Sequence[Finding]) -> str | None:
     if level.syntax is Syntax.XML and not level.mapped:
         return None
     misplaced = any(finding.rule in ("overlap", "floating", "drift") for finding in findings)
-    return (misplaced and len(inspection.overlaps) <= _MOST_OVERLAPS and reading_hint(level)) or _gravity_hint(
-        inspection
-    )
+    return (misplaced and reading_hint(level)) or _gravity_hint(inspection)
 
 
 def reading_hint(level: Level) -> str | None:

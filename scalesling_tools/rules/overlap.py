@@ -27,7 +27,8 @@ objects:
 
 ## Limits
 Two statics may overlap, and a sensor such as water overlaps nothing. Text output gives a cluster of overlaps
-one message; JSON has one finding a pair.
+one message; JSON has one finding a pair. For a heap of thousands of pairs, a sample is listed and the level is
+`not-checked`.
 """
 
 from collections import Counter
@@ -44,7 +45,8 @@ from scalesling_tools.rules.rule import Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    return _faults(inspection, inspection.faulty_overlaps)
+    yield from _faults(inspection, inspection.faulty_overlaps)
+    inspection.refuse_heap()
 
 
 def check_under_supports(inspection: Inspection) -> Iterator[Fault]:

@@ -27,7 +27,7 @@ def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
             continue
         try:
             severity = level.settings.rules.get(rule.name)
-            findings += [rule.finding(fault, level.source, severity) for fault in rule.check(inspection)]
+            findings.extend(rule.finding(fault, level.source, severity) for fault in rule.check(inspection))
         except UndecidedError as failure:
             gave_up[str(failure)] = None
     findings += [_not_checked(level, reason) for reason in gave_up]
@@ -46,7 +46,9 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     report = Report(
         level.path, level.name, tuple(findings), level.settings.unit, level.ground.y if level.ground else None
     )
-    if family not in (Family.STARS, Family.BODIES):
+    if family not in (Family.STARS, Family.BODIES) and not any(
+        found.rule == not_checked.RULE.name for found in findings
+    ):
         report = replace(report, hint=hint_for(inspection, findings))
     if family in (Family.ALL, Family.STARS):
         report = replace(report, total_points=plain(level.total_points))

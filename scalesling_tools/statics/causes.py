@@ -10,12 +10,15 @@ from collections.abc import Callable, Iterator
 
 from scalesling_tools.statics.equilibrium import holds, imbalance
 from scalesling_tools.statics.landing import first_below
+from scalesling_tools.statics.load_path import first_unbalanced
 from scalesling_tools.statics.results import Below, Failure, Unsupported
 from scalesling_tools.statics.rocking import comes_to_rest
 from scalesling_tools.statics.structure import Contact, Structure
 
 # Enough to hold anything that friction can hold at all: a slope of 89 degrees.
 _GRIP = 60.0
+# In parts.
+_LARGE = 150
 
 
 def falling_parts(structure: Structure) -> Iterator[Unsupported]:
@@ -30,6 +33,18 @@ def falling_parts(structure: Structure) -> Iterator[Unsupported]:
         del order[rank]
         if comes_to_rest(structure.with_loose(order)):
             return
+
+
+def obvious_causes(structure: Structure) -> Iterator[Unsupported]:
+    """In a large structure, parts that fall even with all but their own load held. This spares solving it whole."""
+    while len(structure.loose) > _LARGE and (suspect := first_unbalanced(structure)) is not None:
+        load = structure.carried_by(suspect)
+        local = structure.with_loose([suspect, *load])
+        if len(load) > _LARGE or comes_to_rest(local):
+            return
+        cause = next(falling_parts(local))
+        yield cause
+        structure = structure.with_loose(structure.loose - {cause.part})
 
 
 def first_to_rock(structure: Structure) -> int:

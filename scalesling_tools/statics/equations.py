@@ -19,6 +19,7 @@ class Equations:
 
     def __init__(self, structure: Structure, rolling_resistance: Mapping[int, float] | None = None) -> None:
         """`rolling_resistance` gives, for some round parts, a slope in radians on which they count as staying put."""
+        structure.budget.spend(3 * len(structure.loose))
         self.structure = structure
         self.programme = Programme()
         self.first_row = {index: 3 * rank for rank, index in enumerate(sorted(structure.loose))}

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from scalesling_tools.statics.equations import Equations
+from scalesling_tools.statics.load_path import first_unbalanced
 from scalesling_tools.statics.structure import Contact, Structure
 
 # In strides. It bounds the dual motion, so it is far more than any gap that the programme sees.
@@ -62,12 +63,13 @@ def imbalance(
     return result
 
 
-def solved_equations(structure: Structure) -> Equations | None:
-    """The equations of a structure that its closed contacts hold where it is, or else None."""
+def holds(structure: Structure) -> bool:
+    """Whether the contacts that are closed now can hold every loose part where it is."""
+    stuck = first_unbalanced(structure)
+    if stuck is None:
+        return True
+    if not structure.touching[stuck] and stuck not in structure.scene.jointed:
+        return False
     equations = Equations(structure)
     equations.add_contacts(structure.closed_contacts)
-    return equations if equations.programme.is_solvable() else None
-
-
-def holds(structure: Structure) -> bool:
-    return not structure.loose or solved_equations(structure) is not None
+    return equations.programme.solve() is not None

@@ -17,7 +17,10 @@ def gaps_below(scene: Scene, loose: Collection[int], within: float) -> Gaps:
     """For each of these parts, what lies no more than `within` straight below it."""
     gaps: Gaps = {index: [] for index in loose}
     within *= 1 + ROUNDING
-    for pair in near_pairs([part.solid.bounds for part in scene.parts], within + scene.physics.resting_gap):
+    boxes = [part.solid.bounds for part in scene.parts]
+    reach = within + scene.physics.resting_gap
+    columns = [box._replace(bottom=box.bottom + reach) if index in gaps else box for index, box in enumerate(boxes)]
+    for pair in near_pairs(columns, 0):
         for upper, lower in (pair, pair[::-1]):
             if upper in gaps and (gap := _clearance(scene, upper, lower)) <= within and gap < math.inf:
                 gaps[upper].append(Below(gap, lower))

@@ -8,7 +8,10 @@ from typing import Any
 from scalesling_tools.model.errors import UndecidedError
 
 # A count and not a time, so that the answer is the same on every machine.
-_PIVOTS_PER_ROW = 200
+_PIVOTS_PER_ROW = 50
+_MOST_INTERIOR_STEPS = 200
+# Beyond this, the interior-point method is the quicker.
+_MOST_ROWS_FOR_SIMPLEX = 800
 
 
 class Solution:
@@ -58,22 +61,21 @@ class Programme:
     def set_column(self, column: int, cost: float, least: float, most: float) -> None:
         _require(self._solver.changeColCost(column, cost), self._solver.changeColBounds(column, least, most))
 
-    def is_solvable(self) -> bool:
-        return self._run(("kOptimal", "kInfeasible")) == "kOptimal"
-
-    def minimise(self) -> Solution:
-        """For a programme that is sure to be solvable, so that anything but an optimum is giving up."""
-        self._run(("kOptimal",))
-        return Solution(self._solver)
-
-    def _run(self, answers: tuple[str, ...]) -> str:
+    def solve(self) -> Solution | None:
+        """None if no values meet the bounds."""
         _require(self._solver.run())
         outcome = self._solver.getModelStatus()
-        if outcome.name not in answers:
+        if outcome.name not in ("kOptimal", "kInfeasible"):
             raise UndecidedError(
                 f"the equilibrium solver gave up ({self._solver.modelStatusToString(outcome).lower()})"
             )
-        return str(outcome.name)
+        return Solution(self._solver) if outcome.name == "kOptimal" else None
+
+    def minimise(self) -> Solution:
+        """For a programme that is sure to be solvable, so that anything but an optimum is giving up."""
+        if solution := self.solve():
+            return solution
+        raise UndecidedError("the equilibrium solver gave up (infeasible)")
 
     @cached_property
     def _solver(self) -> Any:
@@ -86,6 +88,8 @@ class Programme:
         solver.silent()
         _require(
             solver.setOptionValue("presolve", "off"),
+            solver.setOptionValue("solver", "ipm" if len(self._lower) > _MOST_ROWS_FOR_SIMPLEX else "simplex"),
+            solver.setOptionValue("ipm_iteration_limit", _MOST_INTERIOR_STEPS),
             solver.setOptionValue("simplex_iteration_limit", _PIVOTS_PER_ROW * len(self._lower)),
             solver.addRows(len(self._lower), self._lower, self._upper, 0, [], [], []),
             solver.addCols(count, self._costs, [0.0] * count, self._most, *matrix),

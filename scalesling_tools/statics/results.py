@@ -6,7 +6,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from scalesling_tools.model.shapes import Vec
-from scalesling_tools.statics.equations import Equations
 from scalesling_tools.statics.structure import Structure
 
 
@@ -14,8 +13,10 @@ class Standing(NamedTuple):
     """A structure that has no fault, in the pose in which it rests."""
 
     structure: Structure
-    solved: Equations | None
-    """Its equations, if it is in equilibrium without rocking."""
+    balanced: bool
+    """Whether it is in equilibrium as it lands, without rocking."""
+    inert: bool
+    """Whether it is also certain not to stir: no gap to close, nothing pressed, and no need of a squeeze to stand."""
 
 
 class Below(NamedTuple):

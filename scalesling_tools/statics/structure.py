@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,9 +12,27 @@ from scalesling_tools.geometry.contacts import contact_points
 from scalesling_tools.geometry.links import Link
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid
+from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import JointType
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import WALL_SLOPE
+
+# About a minute: a hundred solves of 300 parts.
+_BUDGET = 120_000_000
+_OVERHEAD = 10_000
+_MOST_EQUATIONS = 3 * 1500
+
+
+class Budget:
+    """The solver time that one structure may use, counted in squared equations so that it is the same everywhere."""
+
+    def __init__(self) -> None:
+        self._left = _BUDGET
+
+    def spend(self, equations: int) -> None:
+        self._left -= equations**2 + _OVERHEAD
+        if self._left < 0 or equations > _MOST_EQUATIONS:
+            raise UndecidedError("a structure is too large or too tangled for its supports to be worked out in time")
 
 
 class Contact(NamedTuple):
@@ -26,11 +44,14 @@ class Contact(NamedTuple):
     gap: float
     """Still to close; exactly 0 where they touch."""
     friction: float
+    pressed: bool = False
+    """Whether they are closer than they can rest, so that an engine will push them apart."""
     link: int | None = None
     """Where this is one way in which a joint can act, that joint's index in the scene."""
 
     def reversed(self) -> "Contact":
-        return self._replace(part=self.other, other=self.part, normal=(-self.normal[0], -self.normal[1]))
+        part, other, point, (nx, ny), gap, friction, pressed, link = self
+        return Contact(other, part, point, (-nx, -ny), gap, friction, pressed, link)
 
     @property
     def bears(self) -> bool:
@@ -44,6 +65,7 @@ class Structure:
     solids: Mapping[int, Solid]
     loose: frozenset[int]
     """Parts in `solids` that are not in here are held where they are."""
+    budget: Budget = field(default_factory=Budget, repr=False)
     _known: dict[Pair, list[Contact]] = field(default_factory=dict, repr=False)
 
     @property
@@ -90,14 +112,14 @@ class Structure:
                 ways.append((start, (-nx, -ny)))
             elif link.joint.length - apart > self.scene.tolerances.touch:
                 gap = link.joint.length - apart
-        return [Contact(link.first, link.second, point, normal, gap, 0, rank) for point, normal in ways]
+        return [Contact(link.first, link.second, point, normal, gap, 0, link=rank) for point, normal in ways]
 
     def _between(self, first: int, second: int, reach: float) -> Iterator[Contact]:
         scene, touch = self.scene, self.scene.tolerances.touch
         friction = scene.physics.friction_mix.of(scene.parts[first].friction, scene.parts[second].friction)
         for point, normal, distance in contact_points(self.solids[first], self.solids[second], reach, touch):
             gap = distance - scene.physics.resting_gap
-            yield Contact(first, second, point, normal, gap if gap > touch else 0.0, friction)
+            yield Contact(first, second, point, normal, gap if gap > touch else 0.0, friction, gap < -touch)
 
     @cached_property
     def touching(self) -> dict[int, list[Contact]]:
@@ -129,6 +151,10 @@ class Structure:
         return found
 
     def top_down(self) -> list[int]:
+        return list(self._top_down)
+
+    @cached_property
+    def _top_down(self) -> list[int]:
         """The loose parts, each before what it rests on. Among parts that lean on each other, the highest first."""
         needs = {index: {*supports, *self.hangs_from.get(index, ())} for index, supports in self.rests_on.items()}
         carrying = dict.fromkeys(self.loose, 0)
@@ -159,12 +185,15 @@ class Structure:
         return sorted(group - {base})
 
     def with_loose(self, loose: Collection[int]) -> "Structure":
-        return Structure(self.scene, self.solids, frozenset(loose), self._known)
+        return self if self.loose == loose else replace(self, loose=frozenset(loose))
 
     def without(self, gone: Collection[int]) -> "Structure":
         solids = {index: solid for index, solid in self.solids.items() if index not in gone}
-        return Structure(self.scene, solids, self.loose.difference(gone), self._known)
+        return replace(self, solids=solids, loose=self.loose.difference(gone))
+
+    def without_contacts(self, pairs: Collection[Pair]) -> "Structure":
+        return replace(self, _known=self._known | {(min(pair), max(pair)): [] for pair in pairs})
 
     def with_moved(self, moved: Mapping[int, Solid]) -> "Structure":
         known = {pair: found for pair, found in self._known.items() if moved.keys().isdisjoint(pair)}
-        return Structure(self.scene, {**self.solids, **moved}, self.loose, known)
+        return replace(self, solids={**self.solids, **moved}, _known=known)

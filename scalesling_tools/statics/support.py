@@ -1,5 +1,6 @@
 """The verdict of statics on a whole scene, one unconnected structure at a time."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
@@ -7,10 +8,12 @@ from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_p
 from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Bounds, Solid
-from scalesling_tools.statics.causes import falling_parts, first_to_rock
-from scalesling_tools.statics.equilibrium import holds, imbalance, solved_equations
-from scalesling_tools.statics.landing import Gaps, first_below, gaps_below, landing_drops
-from scalesling_tools.statics.results import Floating, Standing, Support, Unsupported
+from scalesling_tools.model.tolerances import WALL_SLOPE
+from scalesling_tools.statics.causes import falling_parts, first_to_rock, obvious_causes
+from scalesling_tools.statics.equilibrium import holds
+from scalesling_tools.statics.landing import Gaps, gaps_below, landing_drops
+from scalesling_tools.statics.load_path import first_unbalanced
+from scalesling_tools.statics.results import Below, Floating, Standing, Support, Unsupported
 from scalesling_tools.statics.rocking import resting_pose
 from scalesling_tools.statics.structure import Structure
 
@@ -23,10 +26,17 @@ def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection
 
     A `held` part is taken to stay where it is.
     """
-    overlapping = {index: depth for pair, depth in sorted(overlaps.items(), key=lambda item: item[1]) for index in pair}
-    meaningless = {frozenset(pair) for pair in overlaps}
+    overlaps_of: dict[int, dict[Pair, float]] = {}
+    for pair, depth in overlaps.items():
+        for index in pair:
+            overlaps_of.setdefault(index, {})[pair] = depth
     gaps = gaps_below(scene, [index for index in scene.loose if index not in held], scene.limits.drift)
     hanging = _hanging(scene, gaps)
+    below = (
+        {index: min(belows, default=None) for index, belows in gaps_below(scene, hanging, math.inf).items()}
+        if hanging
+        else {}
+    )
     drops = landing_drops(
         scene, {index: belows for index, belows in gaps.items() if belows and index not in scene.jointed}
     )
@@ -42,29 +52,33 @@ def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection
     unjudged: set[int] = set()
     rocking: set[int] = set()
     rests_on: dict[int, tuple[int, ...]] = {}
-    for whole in _structures(scene, landed, overlapping):
+    for whole in _structures(scene, landed, {index: max(own.values()) for index, own in overlaps_of.items()}):
         structure = whole.with_loose(whole.loose.difference(held))
         if structure.loose != whole.loose:
             disturbed |= whole.loose
-        if not whole.loose.isdisjoint(overlapping):
+        if own := {pair: depth for index in whole.loose for pair, depth in overlaps_of.get(index, {}).items()}:
             disturbed |= whole.loose
-            floating += _floating_regardless(scene, hanging & structure.loose, whole.loose, overlaps)
-            if _stands_apart_from(structure, meaningless):
+            floating += _floating_regardless(scene, hanging & structure.loose, below, own)
+            if holds(structure.without_contacts(own)):
                 rests_on |= whole.rests_on
             else:
                 unjudged |= whole.loose
             continue
         rests_on |= whole.rests_on
         adrift = _not_clamped(structure, hanging & structure.loose)
-        floating += [Floating(index, first_below(scene, index, landed)) for index in sorted(adrift)]
+        floating += [Floating(index, below[index]) for index in sorted(adrift)]
         structure = structure.with_loose(structure.loose - _with_joined(scene, adrift))
-        solved = solved_equations(structure) if structure.loose else None
-        resting = structure if solved else resting_pose(structure)
+        causes = list(islice(obvious_causes(structure), MAX_CAUSES))
+        structure = structure.with_loose(structure.loose.difference(cause.part for cause in causes))
+        stacked = first_unbalanced(structure) is None
+        balanced = stacked or len(causes) == MAX_CAUSES or holds(structure)
+        resting = structure if balanced else resting_pose(structure)
+        unsupported += causes
         if resting is None:
-            unsupported += islice(falling_parts(structure), MAX_CAUSES)
+            unsupported += islice(falling_parts(structure), MAX_CAUSES - len(causes))
         elif structure.loose == whole.loose:
-            structures.append(Standing(resting, solved))
-            if not solved:
+            structures.append(Standing(resting, balanced, balanced and _is_inert(structure, stacked, drops)))
+            if not balanced:
                 rocking.add(first_to_rock(structure))
     return Support(
         floating=tuple(floating),
@@ -77,6 +91,14 @@ def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection
         drops=drops,
         rests_on=rests_on,
     )
+
+
+def _is_inert(structure: Structure, stacked: bool, drops: Mapping[int, float]) -> bool:
+    """Equilibrium that leans on friction between walls may be a jam that an engine would not find."""
+    contacts = structure.closed_contacts
+    if any(drops.get(index) for index in structure.loose) or any(contact.pressed for contact in contacts):
+        return False
+    return stacked or all(contact.link is not None or abs(contact.normal[0]) < WALL_SLOPE for contact in contacts)
 
 
 def _hanging(scene: Scene, gaps: Gaps) -> set[int]:
@@ -115,23 +137,14 @@ def _structures(scene: Scene, landed: Mapping[int, Solid], depths: Mapping[int, 
 
 
 def _floating_regardless(
-    scene: Scene, hanging: set[int], members: frozenset[int], overlaps: Mapping[Pair, float]
+    scene: Scene, hanging: set[int], below: Mapping[int, Below | None], overlaps: Mapping[Pair, float]
 ) -> Iterator[Floating]:
     """The parts of a structure that would hang in the air however its overlaps were parted."""
-    own = {pair: depth for pair, depth in overlaps.items() if not members.isdisjoint(pair)}
-    lodged = {index for pair in own if not hanging.issuperset(pair) for index in pair}
-    reach = scene.limits.drift + sum(own.values())
+    lodged = {index for pair in overlaps if not hanging.issuperset(pair) for index in pair}
+    reach = scene.limits.drift + sum(overlaps.values())
     for index in sorted(hanging - lodged):
-        below = first_below(scene, index, range(len(scene.parts)))
-        if below is None or below.gap > reach:
-            yield Floating(index, below)
-
-
-def _stands_apart_from(structure: Structure, pairs: Collection[frozenset[int]]) -> bool:
-    """Whether the structure needs no force between the parts of any of these pairs."""
-    others = [c for c in structure.closed_contacts if frozenset((c.part, c.other)) not in pairs]
-    borne = {c.part if c.normal[1] < 0 else c.other for c in others} | structure.scene.jointed
-    return borne >= structure.loose and imbalance(structure, others) is None
+        if (landing := below[index]) is None or landing.gap > reach:
+            yield Floating(index, landing)
 
 
 def _not_clamped(structure: Structure, hanging: set[int]) -> set[int]:
@@ -141,12 +154,10 @@ def _not_clamped(structure: Structure, hanging: set[int]) -> set[int]:
     if the neighbours need the block there: without it, they would move.
     """
     between = {index for index in hanging if len({contact.other for contact in structure.touching[index]}) > 1}
-    adrift = set(hanging)
-    for index in sorted(between):
-        rest = structure.with_loose(structure.loose - (hanging - between))
-        if holds(rest) and not holds(rest.without(_with_all_above(rest, index))):
-            adrift.remove(index)
-    return adrift
+    rest = structure.with_loose(structure.loose - (hanging - between))
+    if not between or not holds(rest):
+        return hanging
+    return hanging - {index for index in between if not holds(rest.without(_with_all_above(rest, index)))}
 
 
 def _with_all_above(structure: Structure, base: int) -> set[int]:

@@ -4,12 +4,16 @@ import math
 from typing import NamedTuple
 
 from scalesling_tools.statics.equations import Equations
+from scalesling_tools.statics.load_path import first_unbalanced
 from scalesling_tools.statics.structure import Structure
 
 # The tangent of a lean that counts as a right angle, for a block that sits in a slot.
 _MOST_LEAN = 1e4
 # Share of the largest motion in a mechanism below which a part is standing still.
-_STILL = 1e-6
+_STILL = 1e-4
+# In parts: about one second of solving, and about ten. Between the two, only what may be fragile is measured.
+_MOST_MEASURED_ALWAYS = 350
+_MOST_MEASURED = 1200
 
 
 class Tilt(NamedTuple):
@@ -19,27 +23,34 @@ class Tilt(NamedTuple):
     towards_right: bool
 
 
-def tilt_margin(structure: Structure, solved: Equations | None) -> Tilt:
-    """To the worse side. `solved` spares building and solving the equations again.
+def tilt_margin(structure: Structure) -> Tilt | None:
+    """To the worse side. None for a structure too large to measure.
 
     Balls count as not rolling, and jointed parts as staying put: either would give way to the slightest lean, and
     come back.
     """
-    equations = solved or Equations(structure)
-    if not solved:
-        equations.add_contacts(structure.closed_contacts)
+    if len(structure.loose) > _MOST_MEASURED_ALWAYS:
+        lean = math.tan(math.radians(min(structure.scene.limits.tilt, 89)))
+        if len(structure.loose) > _MOST_MEASURED or all(
+            first_unbalanced(structure, side * lean) is None for side in (1, -1)
+        ):
+            return None
+    equations = Equations(structure)
+    equations.add_contacts(structure.closed_contacts)
     programme, jointed = equations.programme, structure.scene.jointed
     for index, row in equations.first_row.items():
         excused = range(3) if index in jointed else [2] if structure.solids[index].figure.radius else []
         for offset in excused:
             programme.free_row(row + offset)
-    if not solved and not programme.is_solvable():
-        return Tilt(0, min(structure.loose), True)
 
-    sides = []
+    sides: list[Tilt] = []
     for side in (1, -1):
+        if sides and first_unbalanced(structure, -math.tan(math.radians(sides[0].degrees))) is None:
+            break  # The other side is proved to be no worse, without solving again.
         programme.set_column(equations.lean, -side, -_MOST_LEAN, _MOST_LEAN)
-        solution = programme.minimise()
+        solution = programme.solve()
+        if solution is None:
+            return Tilt(0, min(structure.loose), side > 0)
         duals = solution.duals
         motions = {index: max(map(abs, duals[row : row + 3])) for index, row in equations.first_row.items()}
         least = _STILL * max(motions.values())

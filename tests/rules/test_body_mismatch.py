@@ -110,4 +110,6 @@ def test_the_dump_functions_measure_the_real_engines(engines, compare, game, cli
     game("dump.json", subprocess.check_output(["node", engines / "build_in_engine.mjs", engine, "level.json", *scaled]))
     findings = cli("bodies", "level.json", "--against", "dump.json", "--format", "json").levels[0]["findings"]
     assert [name for finding in findings for name in finding["objects"] or ["extra"]] == wrong
-    assert not wrong or (findings[0]["data"]["actual"]["h"], findings[1]["data"]["actual"]["r"]) == pytest.approx((131, 19.98), abs=0.01)
+    assert not wrong or (findings[0]["data"]["actual"]["h"], findings[1]["data"]["actual"]["r"]) == pytest.approx(
+        (131, 19.98), abs=0.01
+    )

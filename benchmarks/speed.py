@@ -1,0 +1,128 @@
+"""Speed and memory, each as a ratio to something measured in the same run. Linux or macOS.
+
+Name the parts to run, or none for all: forts, start, levels, blocks, birds, others.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import levels, outside
+
+SCALESLING = str(Path(sys.executable).with_name("scalesling"))
+Command = Sequence[str | Path]
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+    """Of the largest single process."""
+
+
+def cost_of(command: Command) -> Cost:
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{command} ended with {process.returncode}")
+    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
+
+
+def compare(what: str, work: Command, beside: Command, rounds: int) -> None:
+    """The two take turns, and the best round of each counts, which a busy machine disturbs least."""
+    ours, theirs = map(min, zip(*((cost_of(work), cost_of(beside)) for _ in range(rounds)), strict=True))
+    print(
+        f"{what}: {ours.wall / theirs.wall:.2f}x wall, {ours.cpu / theirs.cpu:.2f}x CPU "
+        f"({ours.wall:.2f} s beside {theirs.wall:.2f} s; {ours.megabytes:.0f} MB)",
+        flush=True,
+    )
+
+
+def fort_folder(scratch: Path, count: int) -> Path:
+    folder, standing = scratch / f"forts-{count}", outside.forts("standing")
+    folder.mkdir()
+    for rank in range(count):
+        shutil.copyfile(standing[rank % len(standing)], folder / f"{rank:05}.yaml")
+    return folder
+
+
+def saved(scratch: Path, name: str, level: levels.Record) -> Path:
+    path = scratch / f"{name}.json"
+    path.write_text(json.dumps(level, indent=1))
+    return path
+
+
+def forts(scratch: Path) -> None:
+    folder = fort_folder(scratch, 900)
+    plain = [sys.executable, str(outside.SHARED / "plain_settle.py"), str(folder)]
+    compare("900 forts, beside plain_settle.py", [SCALESLING, "check", folder], plain, 3)
+
+
+def start(scratch: Path) -> None:
+    imports = [sys.executable, "-c", "import pymunk, yaml, typer, rich.console"]
+    compare(
+        "one level, beside the imports", [SCALESLING, "check", outside.ROOT / "levels/03-watchtower.yaml"], imports, 10
+    )
+
+
+def many_levels(scratch: Path) -> None:
+    many, few = fort_folder(scratch, 10_000), fort_folder(scratch, 1000)
+    compare("10,000 levels, beside 1,000", [SCALESLING, "check", many], [SCALESLING, "check", few], 1)
+
+
+def many_blocks(scratch: Path) -> None:
+    for build in (levels.forts, levels.wall):
+        large, small = (
+            [SCALESLING, "check", str(saved(scratch, f"{blocks}", build(blocks)))] for blocks in (3000, 300)
+        )
+        compare(f"3,000 blocks as {build.__name__}, beside 300", large, small, 2)
+
+
+def birds(scratch: Path) -> None:
+    folder = outside.SHARED / "science-birds/levels"
+    count, cost = len(list(folder.glob("*/*.xml"))), cost_of([SCALESLING, "check", folder])
+    print(f"Science Birds: {count} levels in {cost.wall:.1f} s, {count / cost.wall:.0f} a second", flush=True)
+
+
+def others(scratch: Path) -> None:
+    one = [SCALESLING, "check", str(outside.ROOT / "levels/03-watchtower.yaml")]
+    broken = outside.ROOT / "examples/before"
+    work: dict[str, Command] = {
+        "check, the 24 sample levels": ["check", outside.ROOT / "levels"],
+        "fix --diff, the 24 broken examples": ["fix", "--diff", broken],
+        "report, the 24 broken examples": ["report", broken, "-o", scratch / "report.html"],
+        "check, a truss of 199 jointed members": ["check", saved(scratch, "truss", levels.truss(50))],
+        "check, a chain of 200 links": ["check", saved(scratch, "chain", levels.chain(200))],
+        "check, 2,000 blocks in one spot": ["check", saved(scratch, "heap", levels.heap(2000))],
+        "refusing 100,000 blocks": ["check", saved(scratch, "huge", levels.heap(100_000))],
+    }
+    for what, arguments in work.items():
+        compare(f"{what}, beside one level", [SCALESLING, *arguments], one, 2)
+    print(f"the report's size: {(scratch / 'report.html').stat().st_size / 1e6:.2f} MB")
+
+
+PARTS: dict[str, Callable[[Path], None]] = {
+    "forts": forts,
+    "start": start,
+    "levels": many_levels,
+    "blocks": many_blocks,
+    "birds": birds,
+    "others": others,
+}
+
+if __name__ == "__main__":
+    outside.require_shared()
+    for part in sys.argv[1:] or PARTS:
+        with tempfile.TemporaryDirectory() as temporary:
+            PARTS[part](Path(temporary))

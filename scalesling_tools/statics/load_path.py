@@ -1,0 +1,65 @@
+"""A quick proof of equilibrium for stacked structures: hand each part's load down to what it rests on.
+
+It tries one particular set of forces, so failing proves nothing. It takes time in proportion to the number of
+parts, where the linear programme takes far longer.
+"""
+
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.tolerances import UNBALANCED_SHARE
+from scalesling_tools.statics.structure import Contact, Structure
+
+
+def first_unbalanced(structure: Structure, lean: float = 0) -> int | None:
+    """The highest part whose load cannot be handed down, or None if it all reaches something fixed.
+
+    `lean` is gravity's sideways share. Every force is taken to act along gravity.
+    """
+    parts = structure.scene.parts
+    loads = {index: parts[index].weight for index in structure.loose}
+    moments = {index: load * _across(structure.solids[index].centre, lean) for index, load in loads.items()}
+    for index in structure.top_down():
+        load = loads.pop(index)
+        seats: dict[int, tuple[float, float]] = {}
+        for contact in structure.touching[index]:
+            if _grips(contact, lean) and (contact.other in loads or contact.other not in structure.loose):
+                place = _across(contact.point, lean)
+                left, right = seats.get(contact.other, (place, place))
+                seats[contact.other] = min(left, place), max(right, place)
+        centre = moments[index] / load
+        slack = UNBALANCED_SHARE * structure.solids[index].figure.reach * parts[index].weight / load
+        if (
+            not seats
+            or not min(seats.values())[0] - slack <= centre <= max(right for _, right in seats.values()) + slack
+        ):
+            return index
+        # The middle of each seat leaves the most room below; a load beyond all the middles goes where it must.
+        places = [(left + right) / 2 for left, right in seats.values()]
+        if not min(places) <= centre <= max(places):
+            places = [min(max(centre, left), right) for left, right in seats.values()]
+        for seat, place, share in zip(seats, places, _shares(places, centre), strict=True):
+            if seat in loads:
+                loads[seat] += share * load
+                moments[seat] += share * load * place
+    return None
+
+
+def _across(point: Vec, lean: float) -> float:
+    """Where a point is, measured across the direction of gravity."""
+    return point[0] - lean * point[1]
+
+
+def _grips(contact: Contact, lean: float) -> bool:
+    """Whether a push straight against gravity lies within the contact's friction cone."""
+    nx, ny = contact.normal
+    along = -lean * nx - ny
+    return along > 0 and abs(nx - lean * ny) <= contact.friction * along
+
+
+def _shares(places: list[float], centre: float) -> list[float]:
+    """As even as they can be while balancing about the centre: an even split, plus what is needed at one end."""
+    mean = sum(places) / len(places)
+    end = max(places) if centre > mean else min(places)
+    extra = min(1.0, (centre - mean) / (end - mean)) if end != mean else 0.0
+    shares = [(1 - extra) / len(places)] * len(places)
+    shares[places.index(end)] += extra
+    return shares
