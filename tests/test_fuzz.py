@@ -170,6 +170,47 @@ def test_init_drafts_a_config_that_loads_or_asks(name, data):
         assert "TODO" in refusal.cause
 
 
+LENGTHS = st.sampled_from([20, 40, 40, 80, 3, 0.01, 1e-6, 5e4, 1e9])
+PLACES = st.sampled_from([0, 20, 40, 500, 540, 560, 580, 600, 579.9, -1e9, 1e9])
+POINTS = st.lists(PLACES, min_size=2, max_size=2)
+SHAPES = st.one_of(
+    st.fixed_dictionaries({"w": LENGTHS, "h": LENGTHS}),
+    st.fixed_dictionaries({"r": LENGTHS}),
+    st.fixed_dictionaries(
+        {
+            "vertices": st.lists(
+                st.lists(st.integers(-3, 3).map(lambda n: 10 * n), min_size=2, max_size=2), min_size=3, max_size=6
+            )
+        }
+    ),
+)
+OBJECTS = st.fixed_dictionaries(
+    {"type": st.sampled_from(["wood", "wood", "ice", "platform", "water"]), "x": PLACES, "y": PLACES},
+    optional={"angle": st.sampled_from([45, 90, 0.1, 1e9]), "density": LENGTHS, "friction": st.sampled_from([0, 1000])},
+)
+JOINTS = st.fixed_dictionaries(
+    {
+        "type": st.sampled_from(["rope", "rod", "hinge", "weld"]),
+        "a": st.just("objects[0]"),
+        "at": POINTS,
+        "from": POINTS,
+        "to": POINTS,
+    },
+    optional={"b": st.just("objects[1]"), "strength": LENGTHS},
+)
+
+
+@given(
+    st.lists(st.builds(lambda a, b: a | b, OBJECTS, SHAPES), min_size=2, max_size=5),
+    st.lists(JOINTS, max_size=2),
+    st.sampled_from([600, None]),
+)
+def test_valid_but_absurd_levels(objects, joints, ground):
+    config = read_config(Source("scalesling.yaml", "projectile: {r: 1, speed: 999}"))
+    text = json.dumps({"objects": objects, "joints": joints, "ground": ground})
+    survives(Loader(config, limits={"seconds": 0.2}), Source("a.json", text))
+
+
 def plain(node):
     if isinstance(node, Scalar):
         return node.text if node.quoted else json.loads(node.text)

@@ -50,4 +50,5 @@ def _flow(value: object) -> str:
         return value
     if isinstance(value, float):
         value = round(value, 6) if value % 1 else int(value)
-    return json.dumps(value, ensure_ascii=not str(value).isprintable())
+    text = json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
+    return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08x}" for letter in text)
