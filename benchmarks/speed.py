@@ -97,6 +97,8 @@ def birds(scratch: Path) -> None:
 
 def others(scratch: Path) -> None:
     one = [SCALESLING, "check", str(outside.ROOT / "levels/03-watchtower.yaml")]
+    huge = scratch / "huge.yaml"
+    huge.write_text("objects:\n" + "- {type: troll, x: 0, y: 0}\n" * 100_000)
     broken = outside.ROOT / "examples/before"
     work: dict[str, Command] = {
         "check, the 24 sample levels": ["check", outside.ROOT / "levels"],
@@ -105,7 +107,7 @@ def others(scratch: Path) -> None:
         "check, a truss of 199 jointed members": ["check", saved(scratch, "truss", levels.truss(50))],
         "check, a chain of 200 links": ["check", saved(scratch, "chain", levels.chain(200))],
         "check, 2,000 blocks in one spot": ["check", saved(scratch, "heap", levels.heap(2000))],
-        "refusing 100,000 blocks": ["check", saved(scratch, "huge", levels.heap(100_000))],
+        "refusing 100,000 objects": ["check", huge],
     }
     for what, arguments in work.items():
         compare(f"{what}, beside one level", [SCALESLING, *arguments], one, 2)

@@ -1,6 +1,5 @@
 """The `scalesling` command."""
 
-import gc
 import io
 import os
 import sys
@@ -40,8 +39,6 @@ app.command()(reference.schema)
 def main() -> None:
     # NumPy arrives with the solver, and would start a thread for each processor that nothing here uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Nearly all that a run makes is freed by reference counts, so frequent sweeps for cycles only cost time.
-    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
