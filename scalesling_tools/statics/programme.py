@@ -10,6 +10,7 @@ from scalesling_tools.model.errors import UndecidedError
 # A count and not a time, so that the answer is the same on every machine.
 _PIVOTS_PER_ROW = 50
 _MOST_INTERIOR_STEPS = 200
+_PRIMAL_SIMPLEX = 4
 # Beyond this, the interior-point method is the quicker.
 _MOST_ROWS_FOR_SIMPLEX = 800
 
@@ -60,6 +61,8 @@ class Programme:
 
     def set_column(self, column: int, cost: float, least: float, most: float) -> None:
         _require(self._solver.changeColCost(column, cost), self._solver.changeColBounds(column, least, most))
+        # A new cost leaves the last solution feasible, which is where the primal method is quickest.
+        _require(self._solver.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX))
 
     def solve(self) -> Solution | None:
         """None if no values meet the bounds."""
