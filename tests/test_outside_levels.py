@@ -83,3 +83,12 @@ def test_every_unlabelled_science_birds_file_with_known_types_is_read_whole(shar
             except LevelError as failure:
                 counts[path] = failure.cause[:12]
     assert (len(counts), counts) == (60, expected)
+
+
+def test_no_solver_gives_up_on_forts_placed_by_eye(shared):
+    rng = random.Random(0)
+    for path in forts(shared, "standing"):
+        objects = yaml.safe_load(path.read_text())["objects"]
+        for item in objects:
+            item |= {"angle": rng.uniform(-0.15, 0.15), "h": item["h"] - rng.choice([0, 0.5])} if "h" in item else {}
+        assert "not-checked" not in [finding.rule for finding in supports(objects)], path

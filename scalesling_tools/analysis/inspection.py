@@ -111,7 +111,7 @@ class Inspection:
     def tilts(self) -> list[Tilt]:
         """Each structure's tilt margin, smallest first. Empty unless the whole level stands.
 
-        Where one is too large to measure, the smallest margin is unknown, and only fragile ones are given.
+        Where one cannot be measured, the smallest margin is unknown, and only fragile ones are given.
         """
         support = self.support
         if len(support.standing) < len(self.scene.loose):

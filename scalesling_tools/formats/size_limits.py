@@ -10,7 +10,7 @@ MAX_OBJECTS = 20_000
 MAX_VALUES = 1_000_000
 TOO_MANY_OBJECTS = f"the level has more than {MAX_OBJECTS:,} objects"
 
-_KEYS_OF_EVERY_OBJECT = (re.compile(r"""x["']? ?[:=]"""), re.compile(r"""type["']? ?[:=]"""))
+_KEYS_OF_EVERY_OBJECT = (re.compile(r"""\bx["']? ?[:=]"""), re.compile(r"""\btype["']? ?[:=]"""))
 
 
 def refuse_oversized(text: str, known_format: bool) -> None:

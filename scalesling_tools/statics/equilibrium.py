@@ -70,6 +70,5 @@ def holds(structure: Structure) -> bool:
         return True
     if not structure.touching[stuck] and stuck not in structure.scene.jointed:
         return False
-    equations = Equations(structure)
-    equations.add_contacts(structure.closed_contacts)
-    return equations.programme.solve() is not None
+    # With priced slack there is always an optimum, which the solver finds more surely than a proof that none exists.
+    return imbalance(structure, structure.closed_contacts) is None

@@ -11,6 +11,7 @@ from scalesling_tools.model.errors import UndecidedError
 _PIVOTS_PER_ROW = 50
 _MOST_INTERIOR_STEPS = 200
 _PRIMAL_SIMPLEX = 4
+_ANSWERS = ("kOptimal", "kInfeasible")
 # Beyond this, the interior-point method is the quicker.
 _MOST_ROWS_FOR_SIMPLEX = 800
 
@@ -66,9 +67,13 @@ class Programme:
 
     def solve(self) -> Solution | None:
         """None if no values meet the bounds."""
-        _require(self._solver.run())
+        self._solver.run()
+        if self._solver.getModelStatus().name not in _ANSWERS:
+            # A nearly singular basis can stall the simplex method where a fresh start by the other one succeeds.
+            _require(self._solver.clearSolver(), self._solver.setOptionValue("solver", "ipm"))
+            self._solver.run()
         outcome = self._solver.getModelStatus()
-        if outcome.name not in ("kOptimal", "kInfeasible"):
+        if outcome.name not in _ANSWERS:
             raise UndecidedError(
                 f"the equilibrium solver gave up ({self._solver.modelStatusToString(outcome).lower()})"
             )

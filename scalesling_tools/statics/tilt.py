@@ -24,7 +24,7 @@ class Tilt(NamedTuple):
 
 
 def tilt_margin(structure: Structure) -> Tilt | None:
-    """To the worse side. None for a structure too large to measure.
+    """To the worse side. None for a structure that is too large, or that rests a hair short of equilibrium.
 
     Balls count as not rolling, and jointed parts as staying put: either would give way to the slightest lean, and
     come back.
@@ -50,7 +50,7 @@ def tilt_margin(structure: Structure) -> Tilt | None:
         programme.set_column(equations.lean, -side, -_MOST_LEAN, _MOST_LEAN)
         solution = programme.solve()
         if solution is None:
-            return Tilt(0, min(structure.loose), side > 0)
+            return None
         duals = solution.duals
         motions = {index: max(map(abs, duals[row : row + 3])) for index, row in equations.first_row.items()}
         least = _STILL * max(motions.values())

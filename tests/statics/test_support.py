@@ -169,6 +169,7 @@ def test_an_overlap_that_bears_nothing_hides_no_other_fault():
 
 def test_a_solver_that_gives_up_is_never_a_pass(monkeypatch):
     monkeypatch.setattr(programme, "_PIVOTS_PER_ROW", 0)
+    monkeypatch.setattr(programme, "_MOST_INTERIOR_STEPS", 0)
     with pytest.raises(UndecidedError):
-        _ = inspect(table(48)).support
-    assert rules(check(table(48))) == ["not-checked"]
+        _ = inspect(table(47)).support
+    assert rules(check(table(47))) == ["not-checked"]
