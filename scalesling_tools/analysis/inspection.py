@@ -5,13 +5,14 @@ from functools import cached_property
 
 from scalesling_tools.analysis.settling import Settling, settle
 from scalesling_tools.formats.dump import Dump
+from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.tolerances import ROUNDING
 from scalesling_tools.statics.joint_loads import joint_forces
-from scalesling_tools.statics.results import Support
+from scalesling_tools.statics.results import Support, Unsupported
 from scalesling_tools.statics.support import judge_support
 from scalesling_tools.statics.tilt import Tilt, tilt_margin
 
@@ -118,19 +119,51 @@ class Inspection:
             return []
         swinging = self.scene.jointed
         tilts = [tilt_margin(found.structure) for found in support.structures if not found.structure.loose <= swinging]
-        return (
-            sorted(tilt for tilt in tilts if tilt)
-            if all(tilts)
-            else sorted(tilt for tilt in tilts if tilt and tilt.degrees < self.scene.limits.tilt)
-        )
+        measured = sorted(filter(None, tilts))
+        return measured if all(tilts) else [tilt for tilt in measured if tilt.degrees < self.scene.limits.tilt]
 
     @cached_property
     def joint_forces(self) -> dict[int, float]:
-        """The load at rest on each joint of a standing structure, by its index in the scene."""
-        jointed = [
-            found for found in self.support.structures if not self.scene.jointed.isdisjoint(found.structure.loose)
+        """The load at rest on each joint that stays in place, by its index in the scene.
+
+        Statics gives it exactly for what is in equilibrium as typed. Anything else must move or stretch first, as a
+        taut deck does, and only the simulation knows how far.
+        """
+        scene, support = self.scene, self.support
+        forces: dict[int, float] = {}
+        for found in support.structures:
+            if found.balanced and not scene.jointed.isdisjoint(found.structure.loose):
+                forces |= joint_forces(found.structure)
+        for rank, link in enumerate(scene.links):
+            if (
+                rank not in forces
+                and support.disturbed.isdisjoint(link.ends)
+                and not self._held_by_joints.isdisjoint(link.ends)
+            ):
+                forces[rank] = self.settling.run.joint_forces.get(rank, 0)
+        return forces
+
+    @cached_property
+    def unsupported(self) -> list[Unsupported]:
+        """Statics cannot see a taut chain stiffen as it sags, so for jointed parts the simulation must agree."""
+        jointed = self.scene.jointed
+        return [
+            found
+            for found in self.support.unsupported
+            if found.part not in jointed or found.part not in self._held_by_joints
         ]
-        return {rank: force for found in jointed for rank, force in joint_forces(found.structure).items()}
+
+    @cached_property
+    def _held_by_joints(self) -> frozenset[int]:
+        """The jointed parts that, with all that they are joined to, stay within the drift limit."""
+        scene, tracks = self.scene, self.settling.run.tracks
+        groups = connected_groups(scene.jointed.intersection(scene.loose), (link.ends for link in scene.links))
+        return frozenset(
+            index
+            for group in groups
+            if all(tracks[index].drift <= scene.limits.drift for index in group)
+            for index in group
+        )
 
     def _depths(self, overlaps: Iterable[Overlap]) -> dict[int, float]:
         """The deepest of these overlaps for each loose part in them."""

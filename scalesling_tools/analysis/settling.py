@@ -15,9 +15,8 @@ from scalesling_tools.statics.results import Support
 
 # A drift within this share of the drop that statics foresaw is that drop.
 _AGREEMENT = 0.1
-# An inert structure is watched this long, and is calm if nothing in it moves more than this many touch tolerances.
+# An inert structure is simulated only this long: whatever more it did would be the solver's own error.
 _GLANCE_SECONDS = 1 / 40
-_CALM = 5
 # For each degree of fineness, the most bodies and joints that can be run at it in about ten seconds.
 _MOST_BODIES = {1: 1000, 2: 125}
 
@@ -45,8 +44,7 @@ def settle(scene: Scene, support: Support | None, overlaps: Mapping[int, float],
     proved = [found.structure.loose for found in structures if found.balanced]
     inert = [found.structure.loose for found in structures if found.inert]
     glance = simulate(scene, [index for group in inert for index in group], seconds=_GLANCE_SECONDS)
-    stir = min(_CALM * scene.tolerances.touch, scene.limits.drift)
-    calm = [group for group in inert if all(glance.tracks[index].drift <= stir for index in group)]
+    calm = [group for group in inert if all(glance.tracks[index].drift <= scene.limits.drift for index in group)]
 
     run = replace(glance, tracks={})
     while members := set(scene.loose).difference(*calm):

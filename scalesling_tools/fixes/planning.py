@@ -207,5 +207,5 @@ def _troubled_structures(inspection: Inspection) -> list[list[int]]:
         for key, typed in scene.item(index).origin.values.items()
         if key in ("x", "y")
     ]
-    groups = connected_groups(scene.loose, [*near_pairs(boxes, margin), *sharing, *(link[1:3] for link in scene.links)])
+    groups = connected_groups(scene.loose, [*near_pairs(boxes, margin), *sharing, *(link.ends for link in scene.links)])
     return [[scene.item(index).index for index in group] for group in groups if not troubled.isdisjoint(group)]

@@ -28,6 +28,12 @@ def render(plan: Plan, read: Reader) -> Level:
     same = len(planned) == len(level.objects) and all(
         _alike(meant, found, tolerances.touch / 2) for meant, found in zip(planned, level.objects, strict=True)
     )
+    # A joint that names an object by its place would follow the place, were a post inserted before it.
+    order = planned_order(plan)
+    same = same and all(
+        (meant.a, meant.b) == (order[found.a], None if found.b is None else order[found.b])
+        for meant, found in zip(plan.level.joints, level.joints, strict=True)
+    )
     if not same or (level.ground and level.ground.y) != (plan.original.ground and plan.original.ground.y):
         raise UnwritableError("the edited file would not read back as intended")
     return level

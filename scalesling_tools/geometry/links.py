@@ -25,6 +25,10 @@ class Link(NamedTuple):
     first_anchor: Vec
     second_anchor: Vec
 
+    @property
+    def ends(self) -> Pair:
+        return self.first, self.second
+
     def points(self, solids: Mapping[int, Solid]) -> tuple[Vec, Vec]:
         """Where its two anchors are now."""
         (start,) = solids[self.first].pose.to_level([self.first_anchor])
@@ -55,7 +59,7 @@ def passing_pairs(
     spots = [Bounds.around([link.joint.start]) for link in pins]
     pairs: set[Pair] = set()
     for group in connected_groups(range(len(pins)), near_pairs(spots, touch)):
-        pairs.update(combinations(sorted({end for rank in group for end in pins[rank][1:3]} - {WORLD}), 2))
+        pairs.update(combinations(sorted({end for rank in group for end in pins[rank].ends} - {WORLD}), 2))
     for link in links:
         others = _fixed_at(link.joint.start, solids, fixed, touch) if link.joint.is_pin else {link.second} - {WORLD}
         for other in others:

@@ -1,7 +1,7 @@
 """What the simulation finds. Parts are named by their index in the scene."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scalesling_tools.geometry.solids import Bounds, Pose
@@ -39,9 +39,10 @@ class Track:
 @dataclass(frozen=True, slots=True)
 class Run:
     tracks: Mapping[int, Track]
-    steps_per_second: float
     seconds: float
     """Simulated before it stopped."""
+    joint_forces: Mapping[int, float] = field(default_factory=dict)
+    """By the joint's index in the scene: its mean force towards the end, long after the first steps' jolt."""
 
     @property
     def max_drift(self) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from statistics import median
+from statistics import fmean, median
 
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Bounds, Pose, Solid, displacement
@@ -39,7 +39,7 @@ def simulate(
     Pass fewer `seconds`, or `stop_at_rest`, only where equilibrium is proved: a slow toppler looks still at first.
     """
     if not members:
-        return Run({}, _STEPS_PER_SECOND, 0)
+        return Run({}, 0)
     loose, seconds = sorted(members), min(seconds, scene.limits.seconds)
     looks = math.ceil(round(seconds * FRAMES_PER_SECOND / _FRAMES_PER_LOOK, 6))
     interval = seconds / looks
@@ -56,6 +56,7 @@ def simulate(
     space.iterations = _ITERATIONS * 2**fineness
 
     followers = [_Follower(scene.parts[index].solid, scene.limits.drift) for index in loose]
+    forces: dict[int, list[float]] = {rank: [] for rank in world.joints}
     look = still_looks = 0
     while look < looks and not (stop_at_rest and still_looks == _STILL_LOOKS):
         for _ in range(_FRAMES_PER_LOOK):
@@ -63,13 +64,15 @@ def simulate(
                 space.step(step)
             for follower, body in zip(followers, bodies, strict=True) if record else ():
                 follower.frames.append(pose_of(body))
+            for rank, joint in world.joints.items():
+                forces[rank].append(joint.impulse / step)
         look += 1
         travels = [follower.look(pose_of(body)) for follower, body in zip(followers, bodies, strict=True)]
         if not math.isfinite(sum(travels)):
             raise UndecidedError("the simulation became unstable")
         still_looks = still_looks + 1 if max(travels) < scene.tolerances.still_speed * interval else 0
     tracks = {index: follower.track(scene, interval) for index, follower in zip(loose, followers, strict=True)}
-    return Run(tracks, 1 / step, look * interval)
+    return Run(tracks, look * interval, {rank: fmean(seen[len(seen) // 2 :]) for rank, seen in forces.items()})
 
 
 class _Follower:

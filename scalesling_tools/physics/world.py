@@ -48,10 +48,10 @@ class World:
         self.bodies = {
             index: self.add(part) for index, part in enumerate(scene.parts) if index in members or not part.loose
         }
-        links = [link for link in scene.links if link.first in members or link.second in members]
-        for link in links:
-            self._join(link)
-        for first, second in sorted(scene.passing - {tuple(sorted(link[1:3])) for link in links}):
+        self.joints = {
+            rank: self._join(link) for rank, link in enumerate(scene.links) if not members.isdisjoint(link.ends)
+        }
+        for first, second in sorted(scene.passing - {tuple(sorted(link.ends)) for link in scene.links}):
             if (first in members or second in members) and first in self.bodies and second in self.bodies:
                 # pymunk keeps two bodies from colliding only through a constraint, so this one has no strength.
                 idle = pymunk.SimpleMotor(self.bodies[first], self.bodies[second], 0)
@@ -97,7 +97,7 @@ class World:
             pymunk.Poly(body, [(x + dx, y + dy) for x, y in piece], radius=self.skin + bevel) for piece in figure.pieces
         ]
 
-    def _join(self, link: Link) -> None:
+    def _join(self, link: Link) -> pymunk.Constraint:
         first = self.bodies[link.first]
         second = self.space.static_body if link.second == WORLD else self.bodies[link.second]
         ends = first, second, link.first_anchor, link.second_anchor
@@ -109,10 +109,11 @@ class World:
                 joint = pymunk.PinJoint(*ends)
             case JointType.HINGE | JointType.WELD:
                 joint = pymunk.PivotJoint(*ends)
-        joint.collide_bodies = tuple(sorted(link[1:3])) not in self._scene.passing
+        joint.collide_bodies = tuple(sorted(link.ends)) not in self._scene.passing
         self.space.add(joint)
         if link.joint.type is JointType.WELD:
             self.space.add(pymunk.GearJoint(first, second, second.angle - first.angle, 1))
+        return joint
 
     def _give_own_habits(self, body: pymunk.Body, item: LevelObject) -> None:
         if _habit(item) != self._habit:

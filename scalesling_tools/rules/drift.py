@@ -87,7 +87,7 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
     if support is None:
         return "`scalesling settle` shows how each object moved"
     causes = [f"{place(found.part)} hangs in the air" for found in support.floating]
-    causes += [f"{place(found.part)} has too little under it" for found in support.unsupported]
+    causes += [f"{place(found.part)} has too little under it" for found in inspection.unsupported]
     if not support.disturbed.isdisjoint(drifted):
         movers = sorted({overlap.mover for overlap in inspection.deep_overlaps})
         causes += [f"{place(index)} starts inside something" for index in movers]

@@ -1,8 +1,9 @@
 """At rest, a joint carries more than its strength.
 
 ## What it measures
-The force in each joint once the structure stands still, from static equilibrium, against its `strength`. Forces
-are in mass × length a second squared: a 40 px wooden crate weighs 1,600,000.
+The force in each joint at rest, against its `strength`: from static equilibrium where the level is typed at rest,
+and else from the second half of the simulation. Forces are
+in mass × length a second squared: a 40 px wooden crate weighs 1,600,000.
 
 ## Why it matters
 The game breaks the joint as the level opens, and the bridge or the hanging crate comes down by itself.

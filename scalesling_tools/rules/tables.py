@@ -63,7 +63,7 @@ def _support_rows(inspection: Inspection) -> tuple[SupportRow, ...]:
     verdicts |= dict.fromkeys(support.unjudged, "not judged: an overlap is in the way")
     verdicts |= {index: "lands" if support.drops.get(index) else "stands" for index in support.standing}
     verdicts |= dict.fromkeys(support.rocking, "rocks, then stands")
-    verdicts |= {found.part: "unsupported" for found in support.unsupported}
+    verdicts |= {found.part: "unsupported" for found in inspection.unsupported}
     verdicts |= {found.part: "floating" for found in support.floating}
     drops: dict[int, float | None] = {index: rounded(support.drops.get(index, 0)) for index in support.rests_on}
     drops |= {found.part: found.below and rounded(found.below.gap) for found in support.floating}

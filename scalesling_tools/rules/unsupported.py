@@ -44,7 +44,7 @@ from scalesling_tools.statics.results import Failure, Unsupported
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    for found in inspection.support.unsupported:
+    for found in inspection.unsupported:
         item = inspection.scene.item(found.part)
         if not inspection.waived(RULE.name, [item]):
             message, cure = _message_and_cure(inspection, found)

@@ -19,11 +19,17 @@ from scalesling_tools.statics.structure import Contact, Structure
 _GRIP = 60.0
 # In parts.
 _LARGE = 150
+_MANY_JOINTED = 20
 
 
 def falling_parts(structure: Structure) -> Iterator[Unsupported]:
     """For a structure that falls. Each cause is held once found, so what follows from it is not taken for another."""
     order = structure.top_down()
+    if len(structure.scene.jointed & structure.loose) > _MANY_JOINTED:
+        # Following so many joints is slow, and they fall as one: name the first part that cannot stay as it is.
+        rank = _first_failing(structure, order, 0, holds)
+        yield _describe(structure.with_loose(order[: rank + 1]), order[rank])
+        return
     while True:
         # Equilibrium is far cheaper to test than rocking, and the first part to lose it is nearly always the one.
         rank = _first_failing(structure, order, 0, holds)

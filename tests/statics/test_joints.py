@@ -1,3 +1,4 @@
+import json
 import math
 
 import pytest
@@ -111,3 +112,26 @@ joints:
 def test_a_bad_joint_is_a_clear_error(joint, cause):
     with pytest.raises(LevelError, match=cause):
         check([CRATE], joints=[joint])
+
+
+def test_a_post_is_not_added_where_it_would_change_what_a_joint_names():
+    level = {"objects": [*fence(), {key: CRATE[key] for key in CRATE.keys() - {"id"}} | {"x": 900}]}
+    text = json.dumps(level | {"joints": [line("rope", "objects[2]", [900, 280], [900, 100])]})
+    assert fixed(text, "a.json") == text
+
+
+@pytest.mark.parametrize("planks", [2, 6, 12])
+def test_a_taut_deck_is_overloaded_and_not_unsupported(planks):
+    deck = [box(f"p{rank}", 60 * rank + 30, 300, 60, 6) for rank in range(planks)]
+    hinges = [pin("hinge", f"p{rank}", [60 * rank, 300], b=f"p{rank - 1}") for rank in range(1, planks)]
+    hinges += [pin("hinge", "p0", [0, 300]), pin("hinge", f"p{planks - 1}", [60 * planks, 300])]
+    twice_its_weight = 2 * planks * 360 * 1000
+    assert set(errors(check(deck, joints=[hinge | {"strength": twice_its_weight} for hinge in hinges]))) == {
+        "joint-overload"
+    }
+
+
+@pytest.mark.parametrize(("factor", "expected"), [(1.05, []), (0.95, ["joint-overload"])])
+def test_the_jolt_as_a_slack_rope_tightens_is_not_counted(factor, expected):
+    rope = line("rope", "crate", [500, 280], [500, 100], length=188, strength=factor * WEIGHT)
+    assert errors(check([CRATE], joints=[rope])) == expected
