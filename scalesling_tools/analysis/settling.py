@@ -54,7 +54,7 @@ def settle(scene: Scene, support: Support | None, overlaps: Mapping[int, float],
             break
         calm = untouched
     # Whatever speed a calm part has left is the solver's own.
-    tracks = {index: replace(glance.tracks[index], speed=0) for group in calm for index in group} | dict(run.tracks)
+    tracks = {index: glance.tracks[index]._replace(speed=0) for group in calm for index in group} | dict(run.tracks)
     run = replace(run, tracks=dict(sorted(tracks.items())))
     return Settling(run, _motions(scene, support, run, overlaps))
 

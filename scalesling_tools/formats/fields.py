@@ -22,6 +22,7 @@ SMALLEST_SIZE = 1e-6
 LONGEST_TEXT = 2000
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]{1,400}\.?[0-9]{0,400}|\.[0-9]{1,400})(?:[eE][-+]?[0-9]{1,3})?")
+_PLAIN_NUMBER = re.compile(r"-?[1-9][0-9]{0,9}")
 _LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -75,13 +76,8 @@ def _numeral(node: Node, key: str, quirks: Quirks, least: float, most: float) ->
     if not isinstance(node, Scalar):
         raise mismatch(node, key, "a number")
     text = node.text.strip()
-    if _DECIMAL_COMMA.fullmatch(text):
-        cause = f"`{key}` is `{text}`, and loaders disagree about a comma: use a decimal point, and no separator"
-        raise ReadError(cause, node.span)
-    if not _NUMBER.fullmatch(text):
-        raise mismatch(node, key, "a number")
-    if _LEADING_ZERO.fullmatch(text):
-        raise ReadError(f"`{key}` is `{text}`, which is octal to some loaders: drop the leading zero", node.span)
+    if not _PLAIN_NUMBER.fullmatch(text):
+        _refuse_doubtful_number(node, key, text)
     value = float(text)
     if value < least:
         raise mismatch(node, key, "above 0" if value <= 0 < least else f"at least {least:g}")
@@ -93,13 +89,25 @@ def _numeral(node: Node, key: str, quirks: Quirks, least: float, most: float) ->
     return text
 
 
+def _refuse_doubtful_number(node: Scalar, key: str, text: str) -> None:
+    if _DECIMAL_COMMA.fullmatch(text):
+        cause = f"`{key}` is `{text}`, and loaders disagree about a comma: use a decimal point, and no separator"
+        raise ReadError(cause, node.span)
+    if not _NUMBER.fullmatch(text):
+        raise mismatch(node, key, "a number")
+    if _LEADING_ZERO.fullmatch(text):
+        raise ReadError(f"`{key}` is `{text}`, which is octal to some loaders: drop the leading zero", node.span)
+
+
 def exact(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Kind[Fraction]:
     """A number as typed: 0.95 is nineteen twentieths, not the float nearest to that."""
     return _numerals(least, most).then(Fraction)
 
 
 def number(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Kind[float]:
-    return _numerals(least, most).then(float)
+    return Kind(
+        lambda node, key, quirks: float(_numeral(node, key, quirks, least, most)), _numerals(least, most).schema
+    )
 
 
 def _numerals(least: float, most: float) -> Kind[str]:

@@ -98,7 +98,9 @@ def _stars(root: Table, values: Mapping[str, Any]) -> Stars | None:
 def _read_object(index: int, node: Node, settings: Settings, quirks: Quirks) -> LevelObject:
     if not isinstance(node, Table):
         raise fields.mismatch(node, f"objects[{index}]", "a mapping such as {type: troll, x: 600, y: 573}")
-    _refuse_split_values(node)
+    has_own_keys = not node.entries.keys() <= OBJECT_FIELDS.keys()
+    if has_own_keys:
+        _refuse_split_values(node)
     require(node, REQUIRED_OBJECT_KEYS, "the object", OBJECT_FIELDS)
     values = fields.read_known(node, OBJECT_FIELDS, quirks)
     values["type"] = known_name(node.entries["type"].value, "type", settings.types, quirks)
@@ -110,9 +112,10 @@ def _read_object(index: int, node: Node, settings: Settings, quirks: Quirks) -> 
             if near_miss(node, key, OBJECT_FIELDS):
                 require(node, [key], "the object", OBJECT_FIELDS)
         raise ReadError(f"this {values['type']} has no shape: give `w` and `h`, or `r`, or `vertices`", node.span)
-    sized_by_type = "r" not in values and "vertices" not in values and not ("w" in values and "h" in values)
-    optional = [key for key in _OPTIONAL_OBJECT_KEYS if sized_by_type or key not in LONG_FORMS]
-    note_near_misses(node, optional, OBJECT_FIELDS, quirks)
+    if has_own_keys:
+        sized_by_type = "r" not in values and "vertices" not in values and not ("w" in values and "h" in values)
+        optional = [key for key in _OPTIONAL_OBJECT_KEYS if sized_by_type or key not in LONG_FORMS]
+        note_near_misses(node, optional, OBJECT_FIELDS, quirks)
     return make_object(index, values, shape, origin_of(node), settings)
 
 

@@ -13,6 +13,7 @@ from scalesling_tools.model.source import FILE_START, Span
 # Far above what sharing values between real objects needs, and far below what an alias bomb makes.
 MAX_ALIASED_VALUES = 1_000_000
 
+_ENDS = (yaml.SequenceEndEvent, yaml.MappingEndEvent)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -78,10 +79,7 @@ class _Composer:
         return root or Scalar(FILE_START, "")
 
     def _node(self, event: Any, depth: int) -> Node:
-        span = Span(event.start_mark.index, event.end_mark.index)
-        if type(event) is yaml.ScalarEvent and not event.anchor:
-            self._written += 1
-            return Scalar(span, event.value, bool(event.style))
+        span = _span(event)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), span)
         check_depth(depth, span)
@@ -108,11 +106,16 @@ class _Composer:
         return replace(node, span=span, home=node.span) if isinstance(node, Scalar) else replace(node, span=span)
 
     def _children(self, opening: Any, depth: int) -> tuple[Span, list[Node]]:
-        children = []
-        event: Any = next(self._events)
-        while type(event) not in (yaml.SequenceEndEvent, yaml.MappingEndEvent):
-            children.append(self._node(event, depth + 1))
-            event = next(self._events)
+        children: list[Node] = []
+        for event in self._events:
+            if type(event) is yaml.ScalarEvent and not event.anchor:
+                # Nearly every event is one of these, so it is spared the general path.
+                self._written += 1
+                children.append(Scalar(_span(event), event.value, bool(event.style)))
+            elif type(event) in _ENDS:
+                break
+            else:
+                children.append(self._node(event, depth + 1))
         # A block's end mark lies after the comments that follow it.
         end = event.end_mark.index if opening.flow_style else children[-1].span.end
         return Span(opening.start_mark.index, end), children

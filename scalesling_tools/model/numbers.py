@@ -5,7 +5,7 @@ from fractions import Fraction
 
 def rounded(value: float) -> float:
     """A measurement for programs: six significant digits."""
-    return float(f"{round(value, 6):.6g}") + 0.0
+    return (round(value, 6) if -1 < value < 1 else float(f"{value:.6g}")) + 0.0
 
 
 def plain(value: Fraction) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from scalesling_tools.geometry.solids import Bounds, Pose
 
@@ -20,8 +21,7 @@ class Motion(StrEnum):
     LEFT = "left the world"
 
 
-@dataclass(frozen=True, slots=True)
-class Track:
+class Track(NamedTuple):
     """One loose part's way through a run."""
 
     end: Pose

@@ -62,11 +62,13 @@ class World:
         figure, pose, item = part.solid.figure, part.solid.pose, part.item
         if item and part.loose:
             body = pymunk.Body(item.mass, item.mass * figure.gyration_squared)
-            body.center_of_gravity = figure.centroid
+            if any(figure.centroid):
+                body.center_of_gravity = figure.centroid
         else:
             body = pymunk.Body(body_type=pymunk.Body.STATIC)
         # The angle comes first: a body turns about its centre of gravity, which would shift its position.
-        body.angle = math.radians(pose.angle)
+        if pose.angle:
+            body.angle = math.radians(pose.angle)
         body.position = pose.x, pose.y
         shapes = self._shapes(body, part)
         for shape in shapes:
@@ -74,7 +76,8 @@ class World:
             shape.friction = (
                 math.sqrt(part.friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else part.friction
             )
-            shape.sensor = bool(item and item.sensor)
+            if item and item.sensor:
+                shape.sensor = True
         self.space.add(body, *shapes)
         if item and part.loose:
             self._give_own_habits(body, item)

@@ -106,6 +106,6 @@ class Programme:
 
 
 def _require(*statuses: Any) -> None:
-    """HiGHS returns its errors instead of raising them."""
-    if any(status.name == "kError" for status in statuses):
+    """HiGHS returns its errors, as a negative status, instead of raising them."""
+    if min(map(int, statuses)) < 0:
         raise UndecidedError("the equilibrium solver refused the problem")

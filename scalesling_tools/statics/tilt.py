@@ -45,15 +45,16 @@ def tilt_margin(structure: Structure) -> Tilt | None:
 
     sides: list[Tilt] = []
     for side in (1, -1):
-        if sides and first_unbalanced(structure, -math.tan(math.radians(sides[0].degrees))) is None:
-            break  # The other side is proved to be no worse, without solving again.
         programme.set_column(equations.lean, -side, -_MOST_LEAN, _MOST_LEAN)
         solution = programme.solve()
         if solution is None:
             return None
+        degrees = round(math.degrees(math.atan(max(0.0, -solution.cost))), 6)
+        if sides and sides[0].degrees <= degrees:
+            break
         duals = solution.duals
         motions = {index: max(map(abs, duals[row : row + 3])) for index, row in equations.first_row.items()}
         least = _STILL * max(motions.values())
         first = min((index for index, motion in motions.items() if motion > least), default=min(motions))
-        sides.append(Tilt(round(math.degrees(math.atan(max(0.0, -solution.cost))), 6), first, side > 0))
-    return min(sides, key=lambda tilt: tilt.degrees)
+        sides.append(Tilt(degrees, first, side > 0))
+    return sides[-1]
