@@ -76,7 +76,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_shows_real_output(cli, monkeypatch):
     monkeypatch.chdir(ROOT)
-    sessions = re.findall(r"```console\n\$ scalesling (.*?)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    assert sessions
-    for command, shown in sessions:
+    examples = re.findall(r"```console\n\$ scalesling (.*?)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    assert examples
+    for command, shown in examples:
         assert cli(*command.split()).out == shown
