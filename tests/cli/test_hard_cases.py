@@ -98,6 +98,11 @@ def test_workers_that_are_spawned_give_the_same_report(game, cli, monkeypatch):
     assert cli("check", "--jobs", 2) == cli("check", "--jobs", 1)
 
 
+def heed_ctrl_c():
+    """A test run that was started in the background hands SIGINT down as ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_leaves_no_child_and_no_file(game, stop):
     """The levels are pipes, so the workers are certain to be busy, and would be for ever."""
@@ -105,7 +110,7 @@ def test_an_interrupted_run_leaves_no_child_and_no_file(game, stop):
         os.mkfifo(f"{name}.yaml")
     arguments = ["fix", "a.yaml", "b.yaml", "--jobs", "2", "--output", "out.txt"]
     with (
-        subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE) as process,
+        subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c) as process,
         Path("a.yaml").open("w"),
         Path("b.yaml").open("w"),
     ):
