@@ -1,6 +1,7 @@
 """One level under inspection. Each measurement is taken when first asked for, and once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from scalesling_tools.analysis.settling import Settling, settle
@@ -25,6 +26,7 @@ class Inspection:
         self.level = level
         self.dump = dump
         self._record = record
+        self._failures: dict[str, UndecidedError] = {}
 
     def waived(self, rule: str, items: Iterable[LevelObject | None] = ()) -> bool:
         """Whether the config turns a rule off, or the level or one of these objects allows it."""
@@ -70,43 +72,40 @@ class Inspection:
             if not self.waived("overlap", (parts[overlap.mover].item, parts[overlap.other].item))
         ]
 
-    @property
-    def support(self) -> Support:
-        if isinstance(self._support, UndecidedError):
-            raise self._support
-        return self._support
-
     @cached_property
-    def _support(self) -> Support | UndecidedError:
-        try:
-            self.refuse_heap()
+    def support(self) -> Support:
+        with self._giving_up_once("support"):
             faulty = {overlap.pair: overlap.depth for overlap in self.faulty_overlaps}
             waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
             return judge_support(self.scene, faulty, held=waived)
-        except UndecidedError as failure:
-            return failure
 
     @property
     def support_if_known(self) -> Support | None:
-        return None if isinstance(self._support, UndecidedError) else self._support
-
-    @property
-    def settling(self) -> Settling:
-        if isinstance(self._settling, UndecidedError):
-            raise self._settling
-        return self._settling
+        try:
+            return self.support
+        except UndecidedError:
+            return None
 
     @cached_property
-    def _settling(self) -> Settling | UndecidedError:
-        try:
-            self.refuse_heap()
+    def settling(self) -> Settling:
+        with self._giving_up_once("settling"):
             return settle(self.scene, self.support_if_known, self._depths(self.deep_overlaps), self._record)
-        except UndecidedError as failure:
-            return failure
 
     @property
     def simulated(self) -> bool:
-        return isinstance(vars(self).get("_settling"), Settling)
+        return "settling" in vars(self)
+
+    @contextmanager
+    def _giving_up_once(self, measurement: str) -> Iterator[None]:
+        """Giving up can take a minute, and a cached property would try again for each rule that asks."""
+        if measurement in self._failures:
+            raise self._failures[measurement]
+        try:
+            self.refuse_heap()
+            yield
+        except UndecidedError as failure:
+            self._failures[measurement] = failure
+            raise
 
     @cached_property
     def tilts(self) -> list[Tilt]:

@@ -10,6 +10,7 @@ from scalesling_tools.cli.exits import RunError
 from scalesling_tools.cli.saving import write_result
 from scalesling_tools.formats.baseline import Entry, baseline_document, load_baseline
 from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.model.finding import UNWAIVABLE
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import as_json
 from scalesling_tools.rules.baselining import against_baseline, entries_for
@@ -58,7 +59,7 @@ class Baseline:
         for report in reports:
             excused, unused = self.excuse(report)
             filtered.append(excused)
-            if not any(finding.rule in ("invalid-level", "not-checked") for finding in report.findings):
+            if not any(finding.rule in UNWAIVABLE for finding in report.findings):
                 outdated += [_described(report.path, entry) for entry in unused if entry.rule in looked_for]
         for what in outdated[:_MOST_MENTIONED]:
             terminal.print_note(f"{self.path}: an entry no longer applies: {what}")

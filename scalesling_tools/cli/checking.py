@@ -13,14 +13,14 @@ from scalesling_tools.cli.discovery import Target, find_targets
 from scalesling_tools.cli.exits import RunError
 from scalesling_tools.cli.options import Output, Selection
 from scalesling_tools.cli.results import Results
-from scalesling_tools.cli.workers import WORKER_DIED, results_for
+from scalesling_tools.cli.workers import killed, results_for
 from scalesling_tools.formats.dump import Dump, load_dump
 from scalesling_tools.formats.fields import LARGEST_NUMBER, SMALLEST_SIZE
 from scalesling_tools.formats.shared_fields import MAX_SECONDS
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.report import Report
 from scalesling_tools.rules.registry import Family
-from scalesling_tools.rules.runner import abandoned, run_rules, unreadable
+from scalesling_tools.rules.runner import run_rules, unreadable
 
 Fix = Annotated[bool, typer.Option("--fix", help="Repair these faults, then report what remains.")]
 
@@ -32,27 +32,19 @@ def check(selection: Selection, output: Output) -> None:
 
 def overlaps(selection: Selection, output: Output, fix: Fix = False, diff: fixing.Diff = False) -> None:
     """Find solids that start inside each other."""
-    if fix or diff:
-        fixing.run(Family.OVERLAPS, selection, output, diff)
-    _run(Family.OVERLAPS, selection, output)
+    _run_or_fix(Family.OVERLAPS, selection, output, fix, diff)
 
 
 def supports(
     selection: Selection, output: Output, fix: Fix = False, diff: fixing.Diff = False, lower: fixing.Lower = False
 ) -> None:
     """Find objects that nothing can hold up."""
-    if fix or diff:
-        fixing.run(Family.SUPPORTS, selection, output, diff, lower)
-    if lower:
-        raise typer.BadParameter("it goes with --fix or --diff", param_hint="--lower")
-    _run(Family.SUPPORTS, selection, output)
+    _run_or_fix(Family.SUPPORTS, selection, output, fix, diff, lower)
 
 
 def stars(selection: Selection, output: Output, fix: Fix = False, diff: fixing.Diff = False) -> None:
     """Compare the star thresholds with the points on the board."""
-    if fix or diff:
-        fixing.run(Family.STARS, selection, output, diff)
-    _run(Family.STARS, selection, output)
+    _run_or_fix(Family.STARS, selection, output, fix, diff)
 
 
 def bodies(
@@ -91,6 +83,17 @@ def settle(
     _run(Family.SETTLE, selection, output, limits)
 
 
+def _run_or_fix(
+    family: Family, selection: Selection, output: Output, fix: bool, diff: bool, lower: bool = False
+) -> None:
+    if fix or diff:
+        fixing.run(family, selection, output, diff, lower)
+    elif lower:
+        raise typer.BadParameter("it goes with --fix or --diff", param_hint="--lower")
+    else:
+        _run(family, selection, output)
+
+
 def _run(
     family: Family,
     selection: Selection,
@@ -103,7 +106,7 @@ def _run(
     if against and len(targets) != 1:
         raise RunError(f"a dump is of one level, so --against needs exactly one; {len(targets)} were found")
     dump = load_dump(against) if against else None
-    reports = results_for(targets, partial(_report_on, family, dump), _killed, selection.jobs)
+    reports = results_for(targets, partial(_report_on, family, dump), killed, selection.jobs)
     raise typer.Exit(results.publish(list(terminal.with_progress(reports, len(targets), "Checking"))))
 
 
@@ -118,7 +121,3 @@ def _report_on(family: Family, dump: Dump | None, target: Target) -> Report:
     from scalesling_tools.fixes.marking import with_fixable_marked  # A clean run never needs the fixes.
 
     return with_fixable_marked(report, inspection, target.loader.read)
-
-
-def _killed(target: Target) -> Report:
-    return abandoned(target.path, WORKER_DIED)

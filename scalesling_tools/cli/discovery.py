@@ -10,7 +10,7 @@ from pathlib import Path
 from scalesling_tools.cli import git
 from scalesling_tools.cli.exits import RunError
 from scalesling_tools.cli.options import Selection
-from scalesling_tools.formats.config import CONFIG_NAME, Config, load_config, nearest_config_path
+from scalesling_tools.formats.config import CONFIG_NAME, Config, load_config, nearest_config_path, shortened
 from scalesling_tools.formats.decoding import decode
 from scalesling_tools.formats.loading import LEVEL_SUFFIXES, Loader
 from scalesling_tools.formats.size_limits import MAX_FILE_BYTES
@@ -104,10 +104,10 @@ def _default_files(configs: Configs) -> list[Path]:
 def _levels_of(config: Config) -> list[Path]:
     """The levels that a config's globs name, or else those in the default folder, here or beside the config."""
     if config.level_globs is None:
-        folders = {Path(DEFAULT_FOLDER), _shortened(config.folder / DEFAULT_FOLDER)}
+        folders = {Path(DEFAULT_FOLDER), shortened(config.folder / DEFAULT_FOLDER)}
         return [file for folder in sorted(folders) if folder.is_dir() for file in _files_at(folder, lambda _: config)]
     matches = [
-        _shortened(config.folder / match)
+        shortened(config.folder / match)
         for pattern in config.level_globs
         for match in glob.glob(pattern, root_dir=config.folder, recursive=True)  # noqa: PTH207
     ]
@@ -160,14 +160,10 @@ def _walk(root: Path, config_for: Callable[[Path], Config]) -> Iterator[Path]:
         subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name not in _SKIPPED_FOLDERS)
         mapping = config_for(Path(folder)).mapping if names else None
         for name in names:
-            if name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES)):
-                # A named pipe would be waited on for ever.
-                yield from (file for file in [Path(folder, name)] if not file.is_fifo())
-
-
-def _shortened(path: Path) -> Path:
-    """Relative to the current folder where it lies below it."""
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+            is_level = name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES))
+            # A named pipe would be waited on for ever.
+            if is_level and not (file := Path(folder, name)).is_fifo():
+                yield file
 
 
 def _same_file(first: Path, second: Path) -> bool:

@@ -13,11 +13,11 @@ from scalesling_tools.cli.exits import ExitCode, RunError
 from scalesling_tools.cli.options import Output, Selection
 from scalesling_tools.cli.results import Results
 from scalesling_tools.cli.saving import SaveError, replace_file
-from scalesling_tools.cli.workers import WORKER_DIED, results_for
+from scalesling_tools.cli.workers import killed, results_for
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.report import Report
 from scalesling_tools.rules.registry import Family
-from scalesling_tools.rules.runner import abandoned, unreadable
+from scalesling_tools.rules.runner import unreadable
 
 if TYPE_CHECKING:
     from scalesling_tools.fixes.repair import Repair
@@ -38,7 +38,7 @@ def run(family: Family, selection: Selection, output: Output, diff: bool, lower:
         raise RunError("standard input can be checked but not fixed: there is no file to write")
     results = Results(family, selection, output)
     targets = find_targets(selection, leave_out=[output.output, output.write_baseline])
-    outcomes = results_for(targets, partial(_repair, family, lower), _killed, selection.jobs)
+    outcomes = results_for(targets, partial(_repair, family, lower), killed, selection.jobs)
     reports: list[Report] = []
     diffs, failures = [], []
     for outcome in terminal.with_progress(outcomes, len(targets), "Fixing"):
@@ -67,9 +67,8 @@ def run(family: Family, selection: Selection, output: Output, diff: bool, lower:
 
 
 def _repair(family: Family, lower: bool, target: Target) -> "Repair | Report":
-    from scalesling_tools.fixes.planning import (
-        Scope,
-    )  # Start-up is paid on every commit, and `check` needs none of this.
+    # Start-up is paid on every commit, and `check` needs none of this.
+    from scalesling_tools.fixes.planning import Scope
     from scalesling_tools.fixes.repair import repair
 
     try:
@@ -81,7 +80,3 @@ def _repair(family: Family, lower: bool, target: Target) -> "Repair | Report":
         every or family is Family.OVERLAPS, every or family is Family.SUPPORTS, every or family is Family.STARS, lower
     )
     return repair(level, target.loader.read, scope, family)
-
-
-def _killed(target: Target) -> "Repair | Report":
-    return abandoned(target.path, WORKER_DIED)

@@ -22,7 +22,9 @@ def changes_since(ref: str, folder: Path) -> set[Path]:
     root = repository_root(folder)
     if root is None:
         raise RunError(f"--changed-since needs a git repository, and {folder} is not in one")
-    commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}").strip()
+    commit = _git(
+        root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}", check=False
+    ).strip()
     if not commit:
         if _git(root, "rev-parse", "--is-shallow-repository").strip() == "true":
             raise RunError(
@@ -35,13 +37,13 @@ def changes_since(ref: str, folder: Path) -> set[Path]:
     return {root / name for name in names.split("\0") if name}
 
 
-def _git(root: Path, *arguments: str) -> str:
+def _git(root: Path, *arguments: str, check: bool = True) -> str:
     import subprocess  # Slow to import.
 
     try:
         done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=False)
     except OSError as failure:
         raise RunError(f"--changed-since cannot run git: {failure.strerror}") from None
-    if done.returncode and done.stderr and "--verify" not in arguments:
+    if check and done.returncode and done.stderr:
         raise RunError(f"--changed-since: {os.fsdecode(done.stderr).strip()}")
     return os.fsdecode(done.stdout)

@@ -14,12 +14,12 @@ from scalesling_tools.cli.discovery import Target, find_targets
 from scalesling_tools.cli.exits import ExitCode, RunError, verdict
 from scalesling_tools.cli.options import Selection
 from scalesling_tools.cli.saving import write_result
-from scalesling_tools.cli.workers import WORKER_DIED, results_for
+from scalesling_tools.cli.workers import killed, results_for
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.text import summary, text_lines
 from scalesling_tools.rules.registry import Family
-from scalesling_tools.rules.runner import abandoned, run_rules, unreadable
+from scalesling_tools.rules.runner import run_rules, unreadable
 
 # The template and PNG libraries are slow to import, so `pictures` is loaded only inside these commands.
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ def _card(baseline: Baseline | None, target: Target) -> "Card":
 def _killed(target: Target) -> "Card":
     from scalesling_tools.pictures.page import Card
 
-    return Card(abandoned(target.path, WORKER_DIED))
+    return Card(killed(target))
 
 
 def _finish(output: Path, reports: list[Report], selection: Selection) -> None:

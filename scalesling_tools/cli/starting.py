@@ -12,7 +12,7 @@ from scalesling_tools.cli.exits import RunError
 from scalesling_tools.cli.saving import write_result
 from scalesling_tools.formats.config import CONFIG_NAME
 from scalesling_tools.formats.decoding import read_source
-from scalesling_tools.formats.mapping.language import SUFFIXES
+from scalesling_tools.formats.mapping.language import KNOWN_SUFFIXES
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.reporting.escaping import inert
 
@@ -47,5 +47,4 @@ def _samples(path: Path) -> list[Path]:
         raise RunError(f"{path}: no such file or folder")
     if not path.is_dir():
         return [path]
-    suffixes = {suffix for known in SUFFIXES.values() for suffix in known}
-    return [file for file in path.rglob("[!.]*") if file.suffix.lower() in suffixes and file.name != CONFIG_NAME]
+    return [file for file in path.rglob("[!.]*") if file.suffix.lower() in KNOWN_SUFFIXES and file.name != CONFIG_NAME]

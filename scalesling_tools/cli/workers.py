@@ -10,14 +10,14 @@ from typing import TypeVar
 from scalesling_tools.cli.discovery import Target
 from scalesling_tools.cli.exits import RunError
 from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.model.report import Report
+from scalesling_tools.rules.runner import abandoned
 
 T = TypeVar("T")
 
 # A worker takes about as long to start as this many ordinary levels take to check.
 _LEVELS_PER_WORKER = 16
 _LARGEST_BATCH = 16
-
-WORKER_DIED = "the process that was checking this level died"
 
 
 def results_for(
@@ -28,6 +28,10 @@ def results_for(
     if workers <= 1:
         return (_guarded(job, target) for target in targets)
     return _in_workers(targets, partial(_guarded, job), if_killed, workers)
+
+
+def killed(target: Target) -> Report:
+    return abandoned(target.path, "the process that was checking this level died")
 
 
 def _processors() -> int:

@@ -12,8 +12,8 @@ from scalesling_tools.formats.config import PRESETS
 from scalesling_tools.formats.documents import Document, parse_document
 from scalesling_tools.formats.fields import Quirks
 from scalesling_tools.formats.loading import Loader
-from scalesling_tools.formats.mapping.language import SUFFIXES, FormatMapping
-from scalesling_tools.formats.nodes import Element, Items, ReadError, Scalar
+from scalesling_tools.formats.mapping.language import KNOWN_SUFFIXES, FormatMapping
+from scalesling_tools.formats.nodes import Element, Items, ReadError, Scalar, errors_in
 from scalesling_tools.formats.science_birds import is_science_birds
 from scalesling_tools.formats.table_parser import delimiter_of, parse_table
 from scalesling_tools.model.errors import LevelError
@@ -56,14 +56,12 @@ def _globs(sources: Sequence[Source]) -> list[str]:
 
 
 def _parsed(source: Source) -> Document:
-    known = PurePath(source.path).suffix.lower() in {suffix for suffixes in SUFFIXES.values() for suffix in suffixes}
+    known = PurePath(source.path).suffix.lower() in KNOWN_SUFFIXES
     tabular = not known and source.text.lstrip()[:1] not in "{[<"
-    try:
+    with errors_in(source, LevelError):
         document = parse_document(source, Quirks(), FormatMapping(format="table") if tabular else None)
         if document.syntax is Syntax.TABLE and (header := _header(document)):
             return Document(parse_table(source.text, Quirks(), delimiter_of(source.text), header).rows, Syntax.TABLE)
-    except ReadError as failure:
-        raise LevelError(source, failure.cause, failure.span) from None
     return document
 
 

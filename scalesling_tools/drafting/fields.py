@@ -8,7 +8,6 @@ from scalesling_tools.drafting.draft import Draft, size_question
 from scalesling_tools.drafting.survey import Sample, is_number, leaves_of, path_for
 from scalesling_tools.formats.nodes import Element, Items, Node, Scalar
 
-_SHAPE_KEYS = ("vertices", "r", "w", "h")
 _OPTIONAL_KEYS = ("angle", "static", "density", "mass", "friction", "points")
 _BODY_WORDS = ("static", "dynamic", "kinematic")
 # Things that have a place in a level file but no body.
@@ -24,7 +23,7 @@ _SCENERY = (
     "scorelimits",
     "stars",
 )
-STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "static")
+_STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "static")
 
 
 def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:
@@ -128,7 +127,7 @@ def _add_type(draft: Draft, sample: Sample) -> None:
     name = next((known for known in draft.types if known.lower() == name.lower()), name)
     if not _shape_keys(sample):
         draft.types[name] = size_question(name)
-    draft.types.setdefault(name, {"static": True} if name.lower() in STATIC_NAMES else {})
+    draft.types.setdefault(name, {"static": True} if name.lower() in _STATIC_NAMES else {})
 
 
 def _note_spelling(draft: Draft, samples: Sequence[Sample]) -> None:

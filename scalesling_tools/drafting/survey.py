@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from scalesling_tools.formats.mapping.paths import Found
-from scalesling_tools.formats.nodes import Element, Items, Node, Scalar, Table
+from scalesling_tools.formats.nodes import Element, Items, Node, Scalar, Table, content_of, members_of, text_of
 
 _PLACE = r"(?:pos|position|loc|location|cent(?:er|re)|at|xy|p|translation|coords?|origin)"
 _SIZE = r"(?:size|dim|dims|dimensions|extents?|half(?:size|extents?)?)"
@@ -45,8 +45,7 @@ class Sample(NamedTuple):
     leaves: Mapping[str, Node]
 
     def text(self, key: str) -> str:
-        node = self.leaves.get(self.paths.get(key, ""))
-        return node.text.strip() if isinstance(node, Scalar) else ""
+        return text_of(self.leaves.get(self.paths.get(key, ""))).strip()
 
     @property
     def placed(self) -> bool:
@@ -60,8 +59,7 @@ def is_number(node: Node | None) -> bool:
 def leaves_of(node: Node, prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Node]]:
     """Every path into a node, shallow ones first within each branch."""
     for step, inner in _members(node):
-        content = inner.text if isinstance(inner, Element) and inner.text and not inner.entries else inner
-        yield prefix + step, content
+        yield prefix + step, content_of(inner)
         # A long list is no position or size, and an element with a place of its own is another record.
         long_list = isinstance(inner, Items) and len(inner.items) > _LONGEST_TUPLE
         record = isinstance(inner, Element) and not re.fullmatch(_OWN_PART, step.lower())
@@ -71,9 +69,9 @@ def leaves_of(node: Node, prefix: str = "", depth: int = 0) -> Iterator[tuple[st
 
 def object_lists(root: Node, prefix: str = "", name: str = "") -> Iterator[tuple[str, list[Sample]]]:
     """The path and records of each list in which records have positions."""
-    members = root.items if isinstance(root, Items) else root.members if isinstance(root, Element) else []
     samples = [
-        sample_of(Found(node, node.name if isinstance(node, Element) and node.name else name)) for node in members
+        sample_of(Found(node, node.name if isinstance(node, Element) and node.name else name))
+        for node in members_of(root)
     ]
     inner = [
         found
@@ -114,7 +112,7 @@ def _by_position(leaves: Mapping[str, Node]) -> dict[str, str]:
     pair = next((path for path in own if all(is_number(leaves.get(f"{path}.{axis}")) for axis in "01")), None)
     numbers = [path for path in own if is_number(leaves[path])]
     words = [path for path in own if isinstance(leaves[path], Scalar) and path not in numbers]
-    flags = [path for path in words if getattr(leaves[path], "text", "") in ("true", "false")]
+    flags = [path for path in words if text_of(leaves[path]) in ("true", "false")]
     words = [path for path in words if path not in flags]
     if pair and not words and numbers:
         words = [numbers.pop(0)]
@@ -134,5 +132,4 @@ def _members(node: Node, every: bool = False) -> Iterator[tuple[str, Node]]:
     if isinstance(node, Element) and node.name:
         yield from ((member.name, member) for member in node.members if isinstance(member, Element))
     elif isinstance(node, Items) or (isinstance(node, Element) and not node.entries):
-        members = node.items if isinstance(node, Items) else node.members
-        yield from (("*" if every else str(position), member) for position, member in enumerate(members))
+        yield from (("*" if every else str(position), member) for position, member in enumerate(members_of(node)))

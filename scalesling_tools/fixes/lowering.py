@@ -11,13 +11,12 @@ from scalesling_tools.statics.landing import gaps_below, landing_drops
 
 def lowerings(plan: Plan, inspection: Inspection) -> Iterator[dict[int, tuple[float, float]]]:
     """The moves of each pile that comes down together. An object with joints, or that is allowed to float, stays."""
-    scene, disturbed = inspection.scene, inspection.support.disturbed
+    scene = inspection.scene
+    staying = inspection.support.disturbed | scene.jointed
     movable = [
         index
         for index in scene.loose
-        if plan.can_move(scene.item(index))
-        and index not in disturbed | scene.jointed
-        and "floating" not in scene.item(index).allow
+        if plan.can_move(scene.item(index)) and index not in staying and "floating" not in scene.item(index).allow
     ]
     gaps = gaps_below(scene, movable, math.inf)
     drops = landing_drops(scene, gaps)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.analysis.scoring import expected_stars
-from scalesling_tools.fixes.planning import GLANCE, Planner, Scope
+from scalesling_tools.fixes.planning import GLANCE, STRUCTURAL_RULES, Planner, Scope
 from scalesling_tools.fixes.rendering import Reader
 from scalesling_tools.fixes.safety import Trial, fault_key
 from scalesling_tools.formats.editing import Editor, UnwritableError
@@ -12,21 +12,19 @@ from scalesling_tools.model.finding import STAR_RULES, Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 
-_STRUCTURAL = ("overlap", "unsupported")
-
 
 def with_fixable_marked(report: Report, inspection: Inspection, read: Reader) -> Report:
     remaining = None
-    if any(finding.rule in _STRUCTURAL for finding in report.findings):
+    if any(finding.rule in STRUCTURAL_RULES for finding in report.findings):
         planner = Planner(inspection.level, read, Scope(), GLANCE)
         planner.run(inspection)
-        if planner.plan.moves or planner.plan.posts:
+        if planner.plan.changes_board:
             remaining = Trial(planner.plan.level, simulate=False).faults
 
     def is_fixable(finding: Finding) -> bool:
         if finding.rule in STAR_RULES:
             return _can_write_stars(inspection.level)
-        if finding.rule in _STRUCTURAL:
+        if finding.rule in STRUCTURAL_RULES:
             return remaining is not None and fault_key(finding) not in remaining
         return finding.rule == "drift" and remaining == set()
 

@@ -29,6 +29,17 @@ class Plan:
     moves: Mapping[int, Vec] = field(default_factory=dict)
     posts: tuple[Post, ...] = ()
 
+    @property
+    def changes_board(self) -> bool:
+        return bool(self.moves or self.posts)
+
+    @cached_property
+    def file_order(self) -> list[int]:
+        """Its indices in the order of the written file, where each post follows its model."""
+        typed = len(self.original.objects)
+        places = [*range(typed), *(post.model for post in self.posts)]
+        return sorted(range(len(places)), key=places.__getitem__)
+
     def with_moves(self, moves: Mapping[int, Vec]) -> "Plan":
         total = dict(self.moves)
         for index, (dx, dy) in moves.items():

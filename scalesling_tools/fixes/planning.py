@@ -18,6 +18,12 @@ from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Span
 
+Declined = dict[tuple[str, frozenset[int]], str]
+"""Why a repair was not made, by rule and objects."""
+
+# The rules whose findings are cured by moving objects or adding posts.
+STRUCTURAL_RULES = ("overlap", "unsupported")
+
 
 class Effort(NamedTuple):
     simulate: bool
@@ -44,11 +50,11 @@ class Scope:
 
 
 class Planner:
-    """After `run`, `plan` holds the repairs, and `declined` says why others were not made, by rule and objects."""
+    """After `run`, `plan` holds the repairs, and `declined` says why others were not made."""
 
     def __init__(self, level: Level, read: Reader, scope: Scope, effort: Effort = THOROUGH) -> None:
         self.plan = Plan(level)
-        self.declined: dict[tuple[str, frozenset[int]], str] = {}
+        self.declined: Declined = {}
         self._read = read
         self._scope = scope
         self._effort = effort
@@ -107,7 +113,8 @@ class Planner:
         if standing := next((plan for plan, trial in fallbacks if trial.sound), None):
             return standing
         fallbacks.sort(key=lambda fallback: len(fallback[1].inspection.faulty_overlaps))
-        for plan, trial in fallbacks[:1] if self._scope.posts else ():
+        if fallbacks and self._scope.posts:
+            plan, trial = fallbacks[0]
             propped = None if trial.inspection.faulty_overlaps else self._propped(plan, members, trial)
             if propped and self._trial(propped, members).sound:
                 return propped
@@ -166,9 +173,11 @@ class Planner:
             problem = None if trial.sound else "the structure would not stand even with another post"
         except UnwritableError as failure:
             problem = str(failure)
-        for post in plan.posts[len(start.posts) :] if problem else ():
-            self.declined["unsupported", frozenset([post.beam])] = problem or ""
-        return None if problem else plan
+        if not problem:
+            return plan
+        for post in plan.posts[len(start.posts) :]:
+            self.declined["unsupported", frozenset([post.beam])] = problem
+        return None
 
     def _lower(self, inspection: Inspection) -> None:
         before = Trial(self.plan.level, self._effort.simulate, inspection)
@@ -189,16 +198,16 @@ class Planner:
 def _troubled_structures(inspection: Inspection) -> list[list[int]]:
     """The object indices of each group that has a fault, with everything near enough for a repair to meet."""
     scene, support = inspection.scene, inspection.support_if_known
-    troubled = {overlap.mover for overlap in inspection.faulty_overlaps}
-    troubled |= {found.part for found in support.unsupported} if support else set()
+    unsupported = {found.part for found in support.unsupported} if support else set()
+    troubled = unsupported | {overlap.mover for overlap in inspection.faulty_overlaps}
     if not troubled:
         return []
     margin = scene.limits.drift + 2 * max((overlap.depth for overlap in inspection.faulty_overlaps), default=0)
     boxes = [part.solid.bounds for part in scene.parts]
     # A post may go anywhere under a span.
     floor = max(box.bottom for box in boxes)
-    for found in support.unsupported if support else ():
-        boxes[found.part] = boxes[found.part]._replace(bottom=floor)
+    for index in unsupported:
+        boxes[index] = boxes[index]._replace(bottom=floor)
     # Faults in objects that share a typed value may be cured by one change to it.
     first_user: dict[Span, int] = {}
     sharing = [

@@ -16,6 +16,8 @@ from scalesling_tools.model.source import Source
 
 Reader = Callable[[Source], Level]
 
+MISREAD = "the edited file would not read back as intended"
+
 
 def render(plan: Plan, read: Reader) -> Level:
     """The level read back from the edited text. Raises UnwritableError unless that is the level that was planned."""
@@ -24,31 +26,23 @@ def render(plan: Plan, read: Reader) -> Level:
     # Later models first, so that each insertion leaves the earlier indices as they were.
     for post in sorted(plan.posts, key=lambda post: post.model)[::-1]:
         level = _with_post(level, post, tolerances.decimals + 1, read)
-    planned = [plan.level.objects[index] for index in planned_order(plan)]
+    order = plan.file_order
+    planned = [plan.level.objects[index] for index in order]
     same = len(planned) == len(level.objects) and all(
         _alike(meant, found, tolerances.touch / 2) for meant, found in zip(planned, level.objects, strict=True)
     )
     # A joint that names an object by its place would follow the place, were a post inserted before it.
-    order = planned_order(plan)
     same = same and all(
         (meant.a, meant.b) == (order[found.a], None if found.b is None else order[found.b])
         for meant, found in zip(plan.level.joints, level.joints, strict=True)
     )
     if not same or (level.ground and level.ground.y) != (plan.original.ground and plan.original.ground.y):
-        raise UnwritableError("the edited file would not read back as intended")
+        raise UnwritableError(MISREAD)
     return level
 
 
 def edits_for_moves(plan: Plan, decimals: int) -> list[Edit]:
     return move_edits(plan.original, plan.moves, decimals) + _anchor_edits(plan, decimals)
-
-
-def planned_order(plan: Plan) -> list[int]:
-    """The plan's indices in the order of the written file, where each post follows its model."""
-    typed = len(plan.original.objects)
-    return sorted(
-        range(len(plan.level.objects)), key=lambda index: index if index < typed else plan.posts[index - typed].model
-    )
 
 
 def rewritten(level: Level, edits: list[Edit], read: Reader) -> Level:

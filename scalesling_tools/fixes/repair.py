@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.analysis.scoring import expected_stars
 from scalesling_tools.fixes.plan import Plan
-from scalesling_tools.fixes.planning import Planner, Scope
-from scalesling_tools.fixes.rendering import Reader, planned_order, render, rewritten
+from scalesling_tools.fixes.planning import STRUCTURAL_RULES, Declined, Planner, Scope
+from scalesling_tools.fixes.rendering import MISREAD, Reader, render, rewritten
 from scalesling_tools.fixes.safety import Trial
 from scalesling_tools.formats.editing import Editor, UnwritableError
+from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import STAR_RULES, Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded
@@ -21,8 +22,6 @@ from scalesling_tools.rules.runner import findings_of, run_rules
 from scalesling_tools.rules.star_wording import as_list
 
 _LOWER_HINT = "blocks are lowered only with `--lower`"
-
-Declined = Mapping[tuple[str, frozenset[int]], str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +42,10 @@ def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
         planner.run(inspection)
     plan, declined = planner.plan, planner.declined
     result, general_reason = level, None
-    if plan.moves or plan.posts:
+    if plan.changes_board:
         try:
             # Each structure was checked alone, but one may yet fall on another.
-            harm = Trial(plan.level, True).harm_since(Trial(level, True, inspection))
+            harm = Trial(plan.level, simulate=True).harm_since(Trial(level, simulate=True, inspection=inspection))
             general_reason = harm and f"once the level is repaired, {harm}"
             result = level if harm else render(plan, read)
         except UnwritableError as failure:
@@ -64,9 +63,10 @@ def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
 
     after = Inspection(result) if changes else inspection
     report = run_rules(after, family) if changes else unrepaired
-    moved = bool(plan.moves or plan.posts)
-    fixes = Fixes(tuple(changes), _max_drift(inspection) if moved else None, _max_drift(after) if moved else None)
-    index_of = {item.name: index for item, index in zip(result.objects, planned_order(plan), strict=True)}
+    fixes = Fixes(tuple(changes))
+    if plan.changes_board:
+        fixes = replace(fixes, drift_before=_max_drift(inspection), drift_after=_max_drift(after))
+    index_of = {item.name: index for item, index in zip(result.objects, plan.file_order, strict=True)}
     findings = tuple(
         replace(finding, not_fixed=_why_not(finding, index_of, declined, scope, general_reason))
         for finding in report.findings
@@ -88,7 +88,7 @@ def _with_stars(level: Level, read: Reader) -> tuple[Level, list[Change]]:
         raise UnwritableError("the game sets its own stars (`stars: null`), so they are never written")
     result = rewritten(level, Editor(level).set_stars(expected), read)
     if not result.stars or list(result.stars.thresholds) != expected or len(result.objects) != len(level.objects):
-        raise UnwritableError("the edited file would not read back as intended")
+        raise UnwritableError(MISREAD)
     message = f"set the stars to {as_list(expected)} (were {as_list(level.stars.thresholds)})"
     return result, [
         Change("stars", result.source.position(result.stars.span.start)[0], message, (), {"stars": expected})
@@ -97,7 +97,7 @@ def _with_stars(level: Level, read: Reader) -> tuple[Level, list[Change]]:
 
 def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
     typed = len(plan.original.objects)
-    for item, index in zip(result.objects, planned_order(plan), strict=True):
+    for item, index in zip(result.objects, plan.file_order, strict=True):
         line = result.source.position(item.origin.span.start)[0]
         if index >= typed:
             post = plan.posts[index - typed]
@@ -118,7 +118,10 @@ def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
 
 
 def _max_drift(inspection: Inspection) -> float | None:
-    return run_rules(inspection, Family.SETTLE).max_drift
+    try:
+        return rounded(inspection.settling.run.max_drift)
+    except UndecidedError:
+        return None
 
 
 def _why_not(
@@ -127,4 +130,4 @@ def _why_not(
     indices = frozenset(index_of[name] for name in finding.objects if name in index_of)
     if finding.rule == "floating" and not scope.lower:
         return _LOWER_HINT
-    return declined.get((finding.rule, indices), general if finding.rule in ("overlap", "unsupported") else None)
+    return declined.get((finding.rule, indices), general if finding.rule in STRUCTURAL_RULES else None)

@@ -8,7 +8,7 @@ from scalesling_tools.formats import fields
 from scalesling_tools.formats.decoding import read_source
 from scalesling_tools.formats.fields import TEXT, Kind, Quirks
 from scalesling_tools.formats.json_parser import parse_json
-from scalesling_tools.formats.nodes import Node, ReadError, Table
+from scalesling_tools.formats.nodes import Node, ReadError, Table, errors_in
 from scalesling_tools.formats.shared_fields import VERSION
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import RULE_NAMES, Severity
@@ -53,13 +53,11 @@ BASELINE = fields.record(
 
 def load_baseline(path: Path) -> dict[str, tuple[Entry, ...]]:
     source = read_source(path, ConfigError)
-    try:
+    with errors_in(source, ConfigError):
         root = parse_json(source.text, [])
         values = BASELINE.read(root, path.name, Quirks()) if isinstance(root, Table) else {}
         if "baseline" not in values:
             raise ReadError("this is not a baseline; make one with --write-baseline", root.span)
-    except ReadError as failure:
-        raise ConfigError(source, failure.cause, failure.span) from None
     entries: dict[str, tuple[Entry, ...]] = values["baseline"]
     return entries
 

@@ -12,7 +12,7 @@ from scalesling_tools.formats import fields
 from scalesling_tools.formats.decoding import read_source
 from scalesling_tools.formats.fields import FLAG, NOT_NEGATIVE, POSITIVE, TEXT, Kind, Quirks
 from scalesling_tools.formats.mapping.language import MAPPING, FormatMapping
-from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table
+from scalesling_tools.formats.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
 from scalesling_tools.formats.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVABLE_RULE, shape_from
 from scalesling_tools.formats.yaml_parser import parse_yaml
 from scalesling_tools.model.errors import ConfigError
@@ -132,7 +132,7 @@ class Config:
     def over(self, base: Settings) -> Settings:
         values = self.values
         scale = values.get("pixels_per_unit")
-        try:
+        with errors_in(self.source, ConfigError):
             return replace(
                 base,
                 unit=values.get("unit", base.unit),
@@ -148,8 +148,6 @@ class Config:
                 projectile=values.get("projectile", base.projectile),
                 rules={**base.rules, **values.get("rules", {})},
             )
-        except ReadError as failure:
-            raise ConfigError(self.source, failure.cause, failure.span) from None
 
 
 def _merge_types(
@@ -173,32 +171,32 @@ def load_config(path: Path) -> Config:
 
 
 def read_config(source: Source) -> Config:
-    try:
+    with errors_in(source, ConfigError):
         root = parse_yaml(source.text)
         _refuse_open_questions(root)
         return Config(source, CONFIG.read(root, CONFIG_NAME, Quirks()))
-    except ReadError as failure:
-        raise ConfigError(source, failure.cause, failure.span) from None
 
 
-def _refuse_open_questions(node: Node) -> None:
-    if isinstance(node, Scalar):
+def _refuse_open_questions(root: Node) -> None:
+    for node in scalars_in(root):
         if node.text.startswith("TODO"):
             question = node.text.removeprefix("TODO").lstrip(": ") or "what belongs here?"
             raise ReadError(f"this TODO is still open: {question}", node.span)
-        return
-    for member in node.items if isinstance(node, Items) else [entry.value for entry in node.entries.values()]:
-        _refuse_open_questions(member)
 
 
 def nearest_config_path(folder: Path) -> Path | None:
-    """The config in a folder or the nearest one above it, relative to the current folder where it is below that."""
-    here = Path.cwd()
-    start = Path(os.path.normpath(here / folder))
+    """The config in a folder or the nearest one above it."""
+    start = Path(os.path.normpath(Path.cwd() / folder))
     for candidate in (start, *start.parents):
         if os.path.lexists(path := candidate / CONFIG_NAME):
-            return path.relative_to(here) if path.is_relative_to(here) else path
+            return shortened(path)
     return None
+
+
+def shortened(path: Path) -> Path:
+    """Relative to the current folder where it lies below it."""
+    here = Path.cwd()
+    return path.relative_to(here) if path.is_relative_to(here) else path
 
 
 @cache

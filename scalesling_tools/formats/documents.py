@@ -24,11 +24,10 @@ class Document:
     def is_tiled(self) -> bool:
         if isinstance(self.root, Element):
             return self.root.name == "map"
-        keys = self.root.entries if isinstance(self.root, Table) else {}
-        marked = (
-            "tilewidth" in keys or "tiledversion" in keys or getattr(keys.get("type", (0, 0))[1], "text", "") == "map"
-        )
-        return "layers" in keys and marked
+        if not isinstance(self.root, Table) or "layers" not in self.root.entries:
+            return False
+        keys = self.root.entries
+        return "tilewidth" in keys or "tiledversion" in keys or self.root.text_at("type") == "map"
 
 
 def parse_document(source: Source, quirks: Quirks, mapping: FormatMapping | None = None) -> Document:

@@ -8,7 +8,7 @@ from scalesling_tools.formats.decoding import read_source
 from scalesling_tools.formats.fields import FLAG, NUMBER, TEXT, Kind, Quirks
 from scalesling_tools.formats.json_parser import parse_json
 from scalesling_tools.formats.keys import require
-from scalesling_tools.formats.nodes import Items, Node, ReadError, Table
+from scalesling_tools.formats.nodes import Items, Node, ReadError, Table, errors_in
 from scalesling_tools.formats.shared_fields import BODY_FIELDS, shape_from
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.shapes import Shape
@@ -40,14 +40,12 @@ class Dump(NamedTuple):
 
 def load_dump(path: Path) -> Dump:
     source = read_source(path, ConfigError)
-    try:
+    with errors_in(source, ConfigError):
         root = parse_json(source.text, [])
-        bodies = root.entries["bodies"].value if isinstance(root, Table) and "bodies" in root.entries else None
+        bodies = root.get("bodies") if isinstance(root, Table) else None
         if not isinstance(bodies, Items):
             raise ReadError('a dump is {"bodies": [...]}, and this file is not', (bodies or root).span)
         return Dump(source, tuple(map(_body, bodies.items)))
-    except ReadError as failure:
-        raise ConfigError(source, failure.cause, failure.span) from None
 
 
 def _body(node: Node) -> DumpedBody:

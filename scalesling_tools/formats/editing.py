@@ -9,9 +9,8 @@ from typing import NamedTuple
 from scalesling_tools.formats.yaml_parser import parse_yaml, shared_values
 from scalesling_tools.model.level import Level, LevelObject, Syntax
 from scalesling_tools.model.numbers import in_full
-from scalesling_tools.model.source import Source, Span, Typed
+from scalesling_tools.model.source import LINE_END, Source, Span, Typed
 
-_NEWLINE = re.compile(r"\r\n|\r|\n")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _COMMA_ENDS_LINE = re.compile(r"[ \t]*,[ \t]*(?:(?:#|//)[^\r\n]*)?(?=[\r\n])")
 _ANCHOR = re.compile(r"""("(?:[^"\\]|\\.)*"|'[^']*')|(?<![^\s\[{,])&[^\s\[\]{},]+[ \t]*""")
@@ -59,7 +58,7 @@ class Editor:
 
     @cached_property
     def _newline(self) -> str:
-        first = _NEWLINE.search(self._text)
+        first = LINE_END.search(self._text)
         return first[0] if first else "\n"
 
     def set_numbers(self, numbers: Mapping[ValueKey, float]) -> list[Edit]:
@@ -80,9 +79,10 @@ class Editor:
                 edits.append(self._number(first._replace(span=home), numbers[keys[0]]))
                 continue
             for index, key in keys:
-                edit = self._own_value(objects[index], key, numbers[index, key])
-                edits += [edit] if edit else []
-                stuck += [] if edit else [(index, key)]
+                if edit := self._own_value(objects[index], key, numbers[index, key]):
+                    edits.append(edit)
+                else:
+                    stuck.append((index, key))
         if stuck:
             raise UnwritableError(f"the `{stuck[0][1]}` of {objects[stuck[0][0]].label} {_SHARED}", stuck)
         return edits

@@ -105,6 +105,7 @@ def exact(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Kind[
 
 
 def number(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Kind[float]:
+    # Not `then(float)`: this is the commonest read of all, and is spared a call.
     return Kind(
         lambda node, key, quirks: float(_numeral(node, key, quirks, least, most)), _numerals(least, most).schema
     )
@@ -139,6 +140,11 @@ POSITIVE = number(SMALLEST_SIZE)
 NOT_NEGATIVE = number(0)
 TEXT = Kind(_text, {"type": ["string", "number"]})
 FLAG = Kind(_flag, {"type": "boolean"})
+
+
+def number_at(table: Table, key: str, quirks: Quirks, default: float = 0) -> float:
+    node = table.get(key)
+    return default if node is None else NUMBER.read(node, key, quirks)
 
 
 def choice(what: str, words: Collection[str]) -> Kind[str]:

@@ -45,7 +45,7 @@ def _joint(index: int, table: Table, by_name: Mapping[str, LevelObject], quirks:
     require(table, REQUIRED_JOINT_KEYS, "the joint", JOINT_FIELDS)
     values = fields.read_known(table, JOINT_FIELDS, quirks)
     kind: JointType = values["type"]
-    point_keys = ("at", "at") if kind in (JointType.HINGE, JointType.WELD) else ("from", "to")
+    point_keys = ("at", "at") if kind.is_pin else ("from", "to")
     require(table, point_keys, f"the {kind}", JOINT_FIELDS)
     note_near_misses(table, ("b", "strength", "length"), JOINT_FIELDS, quirks)
 
@@ -56,7 +56,7 @@ def _joint(index: int, table: Table, by_name: Mapping[str, LevelObject], quirks:
     start, end = (values[key] for key in point_keys)
     span = math.dist(start, end)
     length = values.get("length", span) if kind is JointType.ROPE else span
-    if point_keys[0] == "from" and length < fields.SMALLEST_SIZE:
+    if not kind.is_pin and length < fields.SMALLEST_SIZE:
         raise ReadError(f"the {kind} has no length; use a hinge to join two things at one point", table.span)
     if length < span * (1 - 1e-3):
         raise ReadError(f"the rope is shorter than the {span:.4g} between its ends", table.entries["length"].value.span)

@@ -8,7 +8,7 @@ from scalesling_tools.formats.decoding import read_source
 from scalesling_tools.formats.documents import parse_document
 from scalesling_tools.formats.fields import Quirks
 from scalesling_tools.formats.native import read_native
-from scalesling_tools.formats.nodes import ReadError
+from scalesling_tools.formats.nodes import ReadError, errors_in
 from scalesling_tools.formats.science_birds import is_science_birds, read_science_birds
 from scalesling_tools.formats.size_limits import refuse_oversized
 from scalesling_tools.model.errors import LevelError
@@ -31,10 +31,8 @@ class Loader:
         return self.read(read_source(path, LevelError))
 
     def read(self, source: Source) -> Level:
-        try:
+        with errors_in(source, LevelError):
             level = self._read(source, Quirks())
-        except ReadError as failure:
-            raise LevelError(source, failure.cause, failure.span) from None
         limits = replace(level.settings.limits, **self.limits)  # type: ignore[arg-type]
         return replace(level, settings=replace(level.settings, limits=limits))
 

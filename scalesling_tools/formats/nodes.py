@@ -1,9 +1,12 @@
 """A parsed file in which every key and value still knows its place in the text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scalesling_tools.model.source import Span
+from scalesling_tools.model.errors import InputError
+from scalesling_tools.model.source import Source, Span
 
 MAX_DEPTH = 64
 
@@ -46,6 +49,13 @@ class Table:
             raise ReadError(f"`{key.text}` is given twice; keep the one that is meant", key.span)
         self.entries[key.text] = Entry(key, value)
 
+    def get(self, key: str) -> "Node | None":
+        return self.entries[key].value if key in self.entries else None
+
+    def text_at(self, key: str) -> str:
+        """Empty unless the key holds a scalar."""
+        return text_of(self.get(key))
+
 
 @dataclass(slots=True)
 class Element(Table):
@@ -60,12 +70,52 @@ Node = Scalar | Items | Table
 
 
 class ReadError(Exception):
-    """Bad input at a place. Whoever knows the file turns it into a LevelError or a ConfigError."""
+    """Bad input at a place. Whoever knows the file adds it, with `errors_in`."""
 
     def __init__(self, cause: str, span: Span) -> None:
         super().__init__(cause)
         self.cause = cause
         self.span = span
+
+
+@contextmanager
+def errors_in(source: Source, error: type[InputError]) -> Iterator[None]:
+    try:
+        yield
+    except ReadError as failure:
+        raise error(source, failure.cause, failure.span) from None
+
+
+def text_of(node: Node | None) -> str:
+    return node.text if isinstance(node, Scalar) else ""
+
+
+def one_or_many(node: Node) -> list[Node]:
+    """A list's items, or else the node itself."""
+    return node.items if isinstance(node, Items) else [node]
+
+
+def members_of(node: Node) -> list[Node]:
+    """What can be reached by position: a list's items, an element's children or a row's cells."""
+    return node.items if isinstance(node, Items) else node.members if isinstance(node, Element) else []
+
+
+def content_of(node: Node) -> Node:
+    """An element that holds only text stands for that text."""
+    return node.text if isinstance(node, Element) and node.text and not node.entries else node
+
+
+def scalars_in(node: Node) -> Iterator[Scalar]:
+    """Every value of a YAML or JSON tree in order, once for each use of it."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Scalar):
+            yield node
+        else:
+            waiting += reversed(
+                node.items if isinstance(node, Items) else [value for _, value in node.entries.values()]
+            )
 
 
 def is_null(node: Node) -> bool:

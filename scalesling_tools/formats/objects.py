@@ -14,7 +14,7 @@ from scalesling_tools.model.settings import ObjectType, Settings
 from scalesling_tools.model.shapes import Shape
 from scalesling_tools.model.source import Origin, Typed
 
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "mass": None,
     "density": 1.0,
     "friction": 0.6,
@@ -43,9 +43,8 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
     if index >= MAX_OBJECTS:
         raise ReadError(TOO_MANY_OBJECTS, origin.span)
     material: str | None = values.get("material")
-    resolved = _defaults(settings.types[values["type"]], settings.materials[material] if material else None) | dict(
-        values
-    )
+    of_material = settings.materials[material].given if material else {}
+    resolved = {**_DEFAULTS, **of_material, **settings.types[values["type"]].given, **values}
     mass = None if "density" in values and "mass" not in values else resolved["mass"]
     if isinstance(mass, Mapping):
         mass = mass.get(material)
@@ -69,15 +68,6 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         allow=values.get("allow", frozenset()),
         origin=origin,
     )
-
-
-def _defaults(kind: ObjectType, material: ObjectType | None) -> dict[str, Any]:
-    resolved = dict(_DEFAULTS)
-    for layer in filter(None, (material, kind)):
-        for key in _DEFAULTS:
-            if (value := getattr(layer, key)) is not None:
-                resolved[key] = value
-    return resolved
 
 
 def origin_of(node: Table | Items) -> Origin:

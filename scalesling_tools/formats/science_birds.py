@@ -9,7 +9,7 @@ from scalesling_tools.formats.fields import NUMBER, Quirks
 from scalesling_tools.formats.nodes import Node, ReadError, Scalar, Table
 from scalesling_tools.formats.objects import known_name, make_object, origin_of
 from scalesling_tools.formats.spelling import suggestion
-from scalesling_tools.formats.xml_tags import Tag, TagKind, xml_tags
+from scalesling_tools.formats.xml_tags import Tag, TagKind, next_tag, xml_tags
 from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Syntax
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
@@ -28,13 +28,14 @@ _ATTRIBUTES = ("type", "material", "x", "y", "rotation", "scaleX", "scaleY", "id
 def is_science_birds(source: Source) -> bool:
     if not source.text.lstrip().startswith("<"):
         return False
-    root = next((tag.name for tag in xml_tags(source.text) if tag.kind is not TagKind.REMARK), "")
-    return root == "Level" or (root.lower() == "level" and "<gameobjects" in source.text.lower())
+    root = next_tag(xml_tags(source.text))
+    name = root.name if root else ""
+    return name == "Level" or (name.lower() == "level" and "<gameobjects" in source.text.lower())
 
 
 def read_science_birds(source: Source, settings: Settings, quirks: Quirks) -> Level:
     tags = xml_tags(source.text)
-    root = next((tag for tag in tags if tag.kind is not TagKind.REMARK), None)
+    root = next_tag(tags)
     if root is None or not quirks.spelling_of(_name(root), ["Level"]):
         cause = "this XML is not a Science Birds level, whose root is <Level>"
         raise ReadError(cause, root.span if root else FILE_START)
@@ -85,13 +86,12 @@ def _object_tags(container: Tag, tags: Iterator[Tag], text: str, quirks: Quirks)
             return
         if tag.kind is TagKind.REMARK:
             quirks.note("comment", "the game refuses a comment inside <GameObjects>", "move it outside", tag.span)
-        elif tag.kind is not TagKind.EMPTY:
-            if tag.kind is TagKind.CLOSING and tag.name != previous.name:
+        elif tag.kind is TagKind.CLOSING:
+            if tag.name != previous.name:
                 raise ReadError(f"expected </GameObjects>, found </{tag.name}>", tag.span)
-            if tag.kind is TagKind.CLOSING:
-                message = "the game refuses a separate end tag on an object"
-                quirks.note("end tag", message, "end each object with `/>`", tag.span)
-        if tag.kind in (TagKind.OPENING, TagKind.EMPTY):
+            message = "the game refuses a separate end tag on an object"
+            quirks.note("end tag", message, "end each object with `/>`", tag.span)
+        else:
             if not between:
                 message = "the game drops objects that have no white space before them"
                 quirks.note("no space", message, "put each object on its own line", tag.span)
@@ -118,14 +118,13 @@ def _read_object(index: int, tag: Tag, settings: Settings, quirks: Quirks) -> Le
         "type": element,
         "x": NUMBER.read(required("x"), "x", quirks),
         "y": 0.0 - NUMBER.read(required("y"), "y", quirks),
-        "angle": 0.0 - _optional_number(table, "rotation", 0, quirks),
+        "angle": 0.0 - fields.number_at(table, "rotation", quirks),
     }
     if element in _TYPED_ELEMENTS:
         values["type"] = known_name(required("type"), "type", settings.types, quirks)
     if element == "Block":
         values["material"] = known_name(required("material"), "material", settings.materials, quirks)
-    if "id" in table.entries and isinstance(name := table.entries["id"].value, Scalar):
-        values["id"] = name.text or None
+    values["id"] = table.text_at("id") or None
 
     shape = settings.types[values["type"]].shape
     if shape is None:
@@ -136,13 +135,9 @@ def _read_object(index: int, tag: Tag, settings: Settings, quirks: Quirks) -> Le
     return make_object(index, values, _y_down(shape), origin_of(table), settings)
 
 
-def _optional_number(table: Table, key: str, default: float, quirks: Quirks) -> float:
-    return NUMBER.read(table.entries[key].value, key, quirks) if key in table.entries else default
-
-
 def _scaled(shape: Shape, table: Table, quirks: Quirks) -> Shape:
     """A negative scale mirrors the platform, which leaves a box as it was."""
-    scales = {key: _optional_number(table, key, 1, quirks) for key in ("scaleX", "scaleY")}
+    scales = {key: fields.number_at(table, key, quirks, default=1) for key in ("scaleX", "scaleY")}
     for key, scale in scales.items():
         if abs(scale) < fields.SMALLEST_SIZE:
             raise ReadError(f"`{key}` is 0, which leaves the platform no size", table.entries[key].value.span)
@@ -162,7 +157,7 @@ def _y_down(shape: Shape) -> Shape:
 
 def _ground(root: Tag, quirks: Quirks) -> Ground:
     """The game lays `width` tiles from a start that is only centred for widths 1 and 2."""
-    tiles = _optional_number(root.attributes, "width", 1, quirks)
+    tiles = fields.number_at(root.attributes, "width", quirks, default=1)
     if tiles < 1 or tiles % 1:
         raise fields.mismatch(root.attributes.entries["width"].value, "width", "a whole number of screens")
     left = -_GROUND_TILE / 2 - (tiles * _SCREEN / 4 if tiles > 1 else 0)

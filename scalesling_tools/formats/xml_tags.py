@@ -56,6 +56,11 @@ def xml_tags(text: str, at: int = 0) -> Iterator[Tag]:
         at = tag.span.end
 
 
+def next_tag(tags: Iterator[Tag]) -> Tag | None:
+    """The next one that is no remark."""
+    return next((tag for tag in tags if tag.kind is not TagKind.REMARK), None)
+
+
 def _element(text: str, opening: re.Match[str]) -> Tag:
     attributes = Table(Span(*opening.span()), {})
     at = opening.end()
@@ -95,9 +100,7 @@ def parse_xml(text: str) -> Element:
                 Span(opening.span.start, tag.span.end), opening.attributes.entries, tag.name, members, content
             )
         if not open_tags:
-            if extra := next(
-                (later for later in xml_tags(text, tag.span.end) if later.kind is not TagKind.REMARK), None
-            ):
+            if extra := next_tag(xml_tags(text, tag.span.end)):
                 raise ReadError("not valid XML: there is more after the root element has ended", extra.span)
             return element
         open_tags[-1][1].append(element)

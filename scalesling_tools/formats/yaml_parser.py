@@ -7,7 +7,17 @@ from typing import Any
 
 import yaml
 
-from scalesling_tools.formats.nodes import Entry, Items, Node, ReadError, Scalar, Table, check_depth
+from scalesling_tools.formats.nodes import (
+    Entry,
+    Items,
+    Node,
+    ReadError,
+    Scalar,
+    Table,
+    check_depth,
+    one_or_many,
+    scalars_in,
+)
 from scalesling_tools.model.source import FILE_START, Span
 
 # Far above what sharing values between real objects needs, and far below what an alias bomb makes.
@@ -31,14 +41,7 @@ def parse_yaml(text: str) -> Node:
 
 def shared_values(root: Node) -> dict[Span, int]:
     """Each value that aliases or merges repeat, with its number of uses."""
-    uses: Counter[Span] = Counter()
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, Scalar):
-            uses[node.home or node.span] += 1
-        else:
-            waiting += node.items if isinstance(node, Items) else [entry.value for entry in node.entries.values()]
+    uses = Counter(node.home or node.span for node in scalars_in(root))
     return {span: count for span, count in uses.items() if count > 1}
 
 
@@ -130,7 +133,7 @@ def _table(span: Span, children: list[Node]) -> Table:
         if key.text != "<<" or key.quoted:
             table.add(key, value)
             continue
-        for base in value.items if isinstance(value, Items) else [value]:
+        for base in one_or_many(value):
             if not isinstance(base, Table):
                 raise ReadError("`<<` merges a mapping, or a list of mappings", base.span)
             inherited = base.entries | inherited

@@ -1,6 +1,5 @@
 """Joints between the parts of a scene."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -32,9 +31,10 @@ class Link(NamedTuple):
     def points(self, solids: Mapping[int, Solid]) -> tuple[Vec, Vec]:
         """Where its two anchors are now."""
         (start,) = solids[self.first].pose.to_level([self.first_anchor])
-        return start, self.second_anchor if self.second == WORLD else solids[self.second].pose.to_level(
-            [self.second_anchor]
-        )[0]
+        if self.second == WORLD:
+            return start, self.second_anchor
+        (end,) = solids[self.second].pose.to_level([self.second_anchor])
+        return start, end
 
 
 def links_of(joints: Sequence[Joint], part_of: Mapping[int, int], solids: Sequence[Solid]) -> tuple[Link, ...]:
@@ -72,11 +72,6 @@ def passing_pairs(
 def _fixed_at(point: Vec, solids: Sequence[Solid], fixed: Sequence[int], touch: float) -> Iterator[int]:
     dot = piece_of((point,), touch)
     for index in fixed:
-        if (
-            min(
-                (separation(dot, piece).distance for piece in solids[index].pieces if piece.bounds.near(dot.bounds, 0)),
-                default=math.inf,
-            )
-            <= 0
-        ):
+        near = (piece for piece in solids[index].pieces if piece.bounds.near(dot.bounds, 0))
+        if any(separation(dot, piece).distance <= 0 for piece in near):
             yield index

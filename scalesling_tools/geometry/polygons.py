@@ -17,6 +17,11 @@ def edges(points: Sequence[Vec]) -> Iterator[tuple[Vec, Vec]]:
     return zip(points, (*points[1:], points[0]), strict=True)
 
 
+def around_circle(centre: Vec, radius: float, sides: int) -> Outline:
+    angles = (math.tau * step / sides for step in range(sides))
+    return tuple((centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)) for angle in angles)
+
+
 def turn(a: Vec, b: Vec, c: Vec) -> float:
     """Twice the signed area of a triangle: positive where it is wound clockwise on screen."""
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])

@@ -46,6 +46,9 @@ class Bounds(NamedTuple):
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return Bounds(min(lefts), min(tops), max(rights), max(bottoms))
 
+    def grown(self, margin: float) -> "Bounds":
+        return Bounds(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
     def near(self, other: "Bounds", margin: float) -> bool:
         return (
             self.left - margin <= other.right

@@ -73,6 +73,11 @@ class JointType(StrEnum):
     HINGE = "hinge"
     WELD = "weld"
 
+    @property
+    def is_pin(self) -> bool:
+        """Whether it joins its two objects at one point."""
+        return self in (JointType.HINGE, JointType.WELD)
+
 
 @dataclass(frozen=True, slots=True)
 class Joint:
@@ -91,7 +96,7 @@ class Joint:
 
     @property
     def is_pin(self) -> bool:
-        return self.type in (JointType.HINGE, JointType.WELD)
+        return self.type.is_pin
 
     @property
     def length(self) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
+from typing import Any
 
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.shapes import Box, Circle, Shape
@@ -74,6 +75,11 @@ class ObjectType:
     gravity_scale: float | None = None
     linear_drag: float | None = None
     angular_drag: float | None = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The values that it sets."""
+        return {key: value for key in self.__slots__ if (value := getattr(self, key)) is not None}
 
 
 NATIVE_TYPES = {

@@ -62,8 +62,9 @@ def simulate(
         for _ in range(_FRAMES_PER_LOOK):
             for _ in range(steps):
                 space.step(step)
-            for follower, body in zip(followers, bodies, strict=True) if record else ():
-                follower.frames.append(pose_of(body))
+            if record:
+                for follower, body in zip(followers, bodies, strict=True):
+                    follower.frames.append(pose_of(body))
             for rank, joint in world.joints.items():
                 forces[rank].append(joint.impulse / step)
         look += 1
@@ -101,7 +102,7 @@ class _Follower:
             # Between two looks it may have bounced out of line by about half of what it travelled.
             swept = Bounds.around([pose[:2] for pose in self._poses], self._reach + self._longest / 2)
         else:
-            swept = Bounds.around([solid.bounds[:2], solid.bounds[2:]], self._limit)
+            swept = solid.bounds.grown(self._limit)
         drift = displacement(solid.figure, solid.pose, end, scene.limits.drift_of)
         return Track(end, drift, self._latest / interval, self._departure or end, swept, tuple(self.frames))
 

@@ -1,8 +1,8 @@
 """The objects and joints of a level, as things to draw."""
 
-import math
 from typing import NamedTuple
 
+from scalesling_tools.geometry.polygons import Outline, around_circle
 from scalesling_tools.geometry.solids import Figure, Pose, figure_of
 from scalesling_tools.model.level import Joint, LevelObject
 from scalesling_tools.model.shapes import Vec
@@ -70,11 +70,8 @@ def _path(figure: Figure, scale: float) -> str:
     return path_through((round(x * scale, 1), round(y * scale, 1)) for x, y in figure.outline)
 
 
-def outline_points(item: LevelObject) -> list[Vec]:
+def outline_points(item: LevelObject) -> Outline:
     """In level coordinates, with a circle as a twelve-sided figure: enough for a thumbnail."""
     figure = figure_of(item.shape)
-    round_outline = [
-        (figure.radius * math.cos(step * math.tau / 12), figure.radius * math.sin(step * math.tau / 12))
-        for step in range(12)
-    ]
-    return list(Pose(item.x, item.y, item.angle).to_level(round_outline if figure.radius else figure.outline))
+    outline = around_circle((0, 0), figure.radius, 12) if figure.radius else figure.outline
+    return Pose(item.x, item.y, item.angle).to_level(outline)

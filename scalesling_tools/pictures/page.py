@@ -13,7 +13,7 @@ from scalesling_tools.physics.results import FRAMES_PER_SECOND
 from scalesling_tools.pictures.drawing import MOST_MARKS, draw, thumbnail_paths
 from scalesling_tools.pictures.templating import environment
 from scalesling_tools.pictures.view import View
-from scalesling_tools.reporting.text import by_cause, summary
+from scalesling_tools.reporting.text import by_cause, messages, summary
 from scalesling_tools.reporting.text_tables import drift_text
 from scalesling_tools.rules.tables import drift_rows
 
@@ -46,7 +46,7 @@ class Card:
 
     @property
     def counts(self) -> tuple[int, int]:
-        severities = [findings[0].severity for findings in by_cause(self.report)]
+        severities = [finding.severity for finding in messages(self.report)]
         return severities.count(Severity.ERROR), severities.count(Severity.WARNING)
 
     @property

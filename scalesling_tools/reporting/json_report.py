@@ -5,7 +5,7 @@ from typing import Any
 
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import BodyRow, Report
-from scalesling_tools.model.shapes import Box, Circle, Polygon
+from scalesling_tools.model.shapes import shape_keys
 from scalesling_tools.reporting.escaping import as_json
 
 REPORT_VERSION = 1
@@ -65,21 +65,17 @@ def _finding(finding: Finding) -> dict[str, Any]:
 
 
 def _body(row: BodyRow) -> dict[str, Any]:
-    body: dict[str, Any] = {
+    return {
         "id": row.id,
         "type": row.type,
         "x": _clean(row.x),
         "y": _clean(row.y),
         "angle": _clean(row.angle),
+        **shape_keys(row.shape, _clean),
+        "static": row.static,
+        "sensor": row.sensor,
+        "mass": row.mass and float(f"{row.mass:.12g}"),
     }
-    match row.shape:
-        case Box(w, h):
-            body |= {"w": _clean(w), "h": _clean(h)}
-        case Circle(r):
-            body["r"] = _clean(r)
-        case Polygon(vertices):
-            body["vertices"] = [[_clean(x), _clean(y)] for x, y in vertices]
-    return body | {"static": row.static, "sensor": row.sensor, "mass": row.mass and float(f"{row.mass:.12g}")}
 
 
 def _clean(value: float) -> float:

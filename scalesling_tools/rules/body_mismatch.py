@@ -31,7 +31,7 @@ from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.model.shapes import Box, Circle, Polygon
+from scalesling_tools.model.shapes import Circle, shape_keys
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.rules import wording
 from scalesling_tools.rules.rule import Fault, Rule
@@ -131,15 +131,7 @@ def _shared_cause(level: Level, pattern: tuple[str, str], items: list[LevelObjec
 
 
 def _described(body: LevelObject | DumpedBody) -> dict[str, object]:
-    facts: dict[str, object] = {"x": body.x, "y": body.y, "angle": body.angle}
-    match body.shape:
-        case Box(w, h):
-            facts |= {"w": rounded(w), "h": rounded(h)}
-        case Circle(r):
-            facts["r"] = rounded(r)
-        case Polygon(vertices):
-            facts["vertices"] = [[rounded(x), rounded(y)] for x, y in vertices]
-    return facts | {"static": body.static}
+    return {"x": body.x, "y": body.y, "angle": body.angle, **shape_keys(body.shape, rounded), "static": body.static}
 
 
 RULE: Rule = Rule("body-mismatch", Severity.ERROR, __doc__, check)

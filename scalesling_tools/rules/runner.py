@@ -61,7 +61,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
                 report, tilt_margin=round(least.degrees, 2), tilt_object=inspection.scene.parts[least.part].name
             )
         if family is Family.SETTLE or (family is Family.ALL and inspection.simulated):
-            rows = drift_rows(inspection)
+            rows = report.tables.settling or drift_rows(inspection)
             report = replace(
                 report,
                 max_drift=max((row.drift for row in rows), default=0.0),

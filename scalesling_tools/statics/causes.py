@@ -77,7 +77,10 @@ def _describe(structure: Structure, index: int) -> Unsupported:
     right = max((contact.point[0] for contact in bearings), default=solid.centre[0])
     load = structure.carried_by(index)
     weights = {part: structure.scene.parts[part].weight for part in (index, *load)}
-    centre = sum(structure.solids[part].centre[0] * weight for part, weight in weights.items()) / sum(weights.values())
+    total = sum(weights.values())
+    centre, centre_y = (
+        sum(structure.solids[part].centre[axis] * weight for part, weight in weights.items()) / total for axis in (0, 1)
+    )
     overhang = max(0.0, left - centre, centre - right)
     towards_right = centre > (left + right) / 2
 
@@ -95,15 +98,12 @@ def _describe(structure: Structure, index: int) -> Unsupported:
     else:
         failure = Failure.PUSHED
         if moment := _missing_moment(structure, index):
-            overhang, towards_right = abs(moment) / sum(weights.values()), moment < 0
+            overhang, towards_right = abs(moment) / total, moment < 0
     return Unsupported(
         part=index,
         failure=failure,
         overhang=overhang,
-        centre=(
-            centre,
-            sum(structure.solids[part].centre[1] * weight for part, weight in weights.items()) / sum(weights.values()),
-        ),
+        centre=(centre, centre_y),
         base=(left, right, max((contact.point[1] for contact in bearings), default=solid.bounds.bottom)),
         towards_right=towards_right,
         supports=structure.rests_on[index],

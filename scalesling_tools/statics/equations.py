@@ -42,6 +42,11 @@ class Equations:
             for lean in (contact.friction, -contact.friction) if contact.friction else (0.0,):
                 self.programme.add_column(contact.gap / stride, *self.push(contact, lean))
 
+    def add_missing_forces(self, price: float) -> list[list[int]]:
+        """For each row, a column each way, for what no contact supplies."""
+        rows = range(3 * len(self.first_row))
+        return [[self.programme.add_column(price, [row], [sign]) for sign in (1.0, -1.0)] for row in rows]
+
     def push(self, contact: Contact, lean: float = 0) -> tuple[list[int], list[float]]:
         """The rows and values of a unit push along a contact's normal, with this much friction."""
         (x, y), (nx, ny) = contact.point, contact.normal

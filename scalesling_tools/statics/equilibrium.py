@@ -44,10 +44,7 @@ def imbalance(
         return None
     equations = Equations(structure, rolling_resistance)
     equations.add_contacts(structure.contacts if contacts is None else contacts)
-    missing = [
-        [equations.programme.add_column(_PRICE_OF_MISSING_FORCE, [row], [sign]) for sign in (1.0, -1.0)]
-        for row in range(3 * len(structure.loose))
-    ]
+    missing = equations.add_missing_forces(_PRICE_OF_MISSING_FORCE)
     solution = equations.programme.minimise()
     if solution.cost <= _ZERO:
         return None

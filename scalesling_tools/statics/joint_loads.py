@@ -6,6 +6,7 @@ strengths, so a joint is overloaded only if no way of standing spares it.
 
 import math
 
+from scalesling_tools.geometry.polygons import around_circle
 from scalesling_tools.model.level import JointType
 from scalesling_tools.statics.equations import Equations
 from scalesling_tools.statics.structure import Contact, Structure
@@ -22,9 +23,7 @@ def joint_forces(structure: Structure) -> dict[int, float]:
     programme, links = equations.programme, structure.scene.links
     unit_force = equations.unit_weight * structure.scene.physics.gravity
     equations.add_contacts(contact for contact in structure.closed_contacts if contact.link is None)
-    for row in range(3 * len(structure.loose)):
-        for sign in (1.0, -1.0):
-            programme.add_column(_PRICE_OF_MISSING_FORCE, [row], [sign])
+    equations.add_missing_forces(_PRICE_OF_MISSING_FORCE)
 
     pulls: dict[int, list[tuple[int, Contact]]] = {}
     for rank, first in {
@@ -60,5 +59,4 @@ def _ways_to_pull(contact: Contact, kind: JointType) -> list[Contact]:
         return [contact]
     if kind is JointType.ROD:
         return [contact, contact._replace(normal=(-contact.normal[0], -contact.normal[1]))]
-    turns = [math.tau * step / _DIRECTIONS for step in range(_DIRECTIONS)]
-    return [contact._replace(normal=(math.cos(turn), math.sin(turn))) for turn in turns]
+    return [contact._replace(normal=normal) for normal in around_circle((0, 0), 1, _DIRECTIONS)]

@@ -7,7 +7,6 @@ from itertools import islice
 from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
 from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Bounds
 from scalesling_tools.model.tolerances import WALL_SLOPE
 from scalesling_tools.statics.causes import falling_parts, first_to_rock, obvious_causes
 from scalesling_tools.statics.equilibrium import holds
@@ -114,7 +113,7 @@ def _structures(scene: Scene, drops: Mapping[int, float], depths: Mapping[int, f
     swept = [part.solid.bounds._replace(bottom=landed[index].bounds.bottom) for index, part in enumerate(scene.parts)]
     for index, depth in depths.items():
         if scene.parts[index].loose:
-            swept[index] = Bounds.around([swept[index][:2], swept[index][2:]], depth)
+            swept[index] = swept[index].grown(depth)
     links = [*near_pairs(swept, margin), *(link.ends for link in scene.links if link.second != WORLD)]
     neighbours: dict[int, list[int]] = {index: [index] for index in landed}
     for first, second in links:

@@ -7,10 +7,13 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from benchmarks import levels
+from scalesling_tools.analysis import inspection
+from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.physics import settle
 from scalesling_tools.statics import structure
 from tests.scenes import FENCE, SOUND, box, check, errors, fence, named
@@ -55,6 +58,13 @@ def test_large_structures():
 def test_running_out_of_work_is_never_a_pass(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 0)
     assert "not-checked" in errors(check(fence()))
+
+
+@pytest.mark.parametrize("measurement", ["judge_support", "settle"])
+def test_a_measurement_that_gives_up_is_not_tried_again(monkeypatch, measurement):
+    give_up = Mock(side_effect=UndecidedError("gave up"))
+    monkeypatch.setattr(inspection, measurement, give_up)
+    assert (errors(check(fence())).count("not-checked"), give_up.call_count) == (1, 1)
 
 
 def test_awkward_files_cost_only_themselves(game, cli):

@@ -7,7 +7,7 @@ from typing import Any
 
 from scalesling_tools.formats import fields
 from scalesling_tools.formats.fields import FLAG, NUMBER, POSITIVE, TEXT, Kind, Quirks
-from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table, is_null
+from scalesling_tools.formats.nodes import Node, ReadError, Scalar, Table, is_null, one_or_many
 from scalesling_tools.formats.shared_fields import BODY_FIELDS
 from scalesling_tools.formats.table_parser import DELIMITERS
 
@@ -18,6 +18,7 @@ SUFFIXES = {
     "table": (".csv", ".tsv", ".txt", ".lvl"),
     "tiled": (".tmx", ".tmj", ".json"),
 }
+KNOWN_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
 # From a shape's centre to its anchor, in widths and heights, with y down.
 ANCHORS = {
     "centre": (0.0, 0.0),
@@ -86,12 +87,12 @@ class FormatMapping:
         return [path for path in paths if path and not path[0].isdigit() and path[0] not in "-@"]
 
 
-def _one_or_many(node: Node, key: str, quirks: Quirks) -> tuple[str, ...]:
-    return tuple(TEXT.read(member, key, quirks) for member in (node.items if isinstance(node, Items) else [node]))
+def _words(node: Node, key: str, quirks: Quirks) -> tuple[str, ...]:
+    return tuple(TEXT.read(member, key, quirks) for member in one_or_many(node))
 
 
 _WORD = {"type": ["string", "number", "boolean"]}
-_WORDS = Kind(_one_or_many, {"anyOf": [_WORD, {"type": "array", "items": _WORD}]})
+_WORDS = Kind(_words, {"anyOf": [_WORD, {"type": "array", "items": _WORD}]})
 _PATH = TEXT.then(lambda path: path.removeprefix("$"))
 _CONDITIONS = fields.table_of(_WORDS).then(
     lambda found: {path.removeprefix("$"): words for path, words in found.items()}
@@ -159,9 +160,7 @@ _LEVEL_FIELDS: dict[str, Kind[Any]] = {
     "ground": _value(NUMBER).about("The y of an endless floor, in the file's own frame, or null."),
     "gravity": _value(POSITIVE).about("Where each file has its own."),
     "stars": Kind(
-        lambda node, key, quirks: [
-            _STAR.read(one, key, quirks) for one in (node.items if isinstance(node, Items) else [node])
-        ],
+        lambda node, key, quirks: [_STAR.read(one, key, quirks) for one in one_or_many(node)],
         {"anyOf": [_STAR.schema, {"type": "array", "items": _STAR.schema}]},
     ).about("The path of the thresholds, or a path for each."),
     "shots": fields.record(

@@ -6,7 +6,18 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from scalesling_tools.formats.mapping.language import Conditions
-from scalesling_tools.formats.nodes import Element, Items, Node, Scalar, Table, is_null
+from scalesling_tools.formats.nodes import (
+    Element,
+    Items,
+    Node,
+    Scalar,
+    Table,
+    content_of,
+    is_null,
+    members_of,
+    one_or_many,
+    text_of,
+)
 from scalesling_tools.formats.spelling import one_typo_apart
 from scalesling_tools.formats.table_parser import column_name
 
@@ -29,18 +40,12 @@ def select(start: Found, path: str) -> list[Found]:
 
 def records_at(root: Node, path: str) -> list[Found]:
     """What a path leads to, with each list opened up."""
-    records = []
-    for node, name in select(Found(root), path):
-        records += [Found(member, name) for member in node.items] if isinstance(node, Items) else [Found(node, name)]
-    return records
+    return [Found(member, name) for node, name in select(Found(root), path) for member in one_or_many(node)]
 
 
 def value_at(start: Found, path: str) -> Node | None:
     """One node, or a list of them for a path that can lead to several. An empty value counts as missing."""
-    nodes = [
-        node.text if isinstance(node, Element) and node.text and not node.entries else node
-        for node, _ in select(start, path)
-    ]
+    nodes = [content_of(node) for node, _ in select(start, path)]
     if len(nodes) > 1 or (nodes and path.endswith(("..", "*"))):
         return Items(nodes[0].span._replace(end=nodes[-1].span.end), nodes)
     return None if not nodes or is_null(nodes[0]) or (isinstance(nodes[0], Scalar) and not nodes[0].text) else nodes[0]
@@ -50,7 +55,7 @@ def meets(record: Found, conditions: Conditions) -> bool:
     """Patterns are globs, in any case: `*` asks only that the value is there."""
     for path, patterns in conditions.items():
         node = value_at(record, path)
-        text = node.text.strip().casefold() if isinstance(node, Scalar) else ""
+        text = text_of(node).strip().casefold()
         if node is None or not any(fnmatchcase(text, pattern.casefold()) for pattern in patterns):
             return False
     return True
@@ -75,7 +80,7 @@ def misspelt_key(start: Found, path: str) -> Scalar | None:
 
 def _step(outer: Found, step: str) -> Iterator[Found]:
     node, name = outer
-    members = node.items if isinstance(node, Items) else node.members if isinstance(node, Element) else []
+    members = members_of(node)
     named = (Found(member, member.name if isinstance(member, Element) else name) for member in members)
     if step == "@name":
         yield Found(Scalar(node.span, name))

@@ -1,7 +1,7 @@
 """A level from a game's own file."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ from scalesling_tools.formats.mapping.paths import Found, meets, misspelt_key, r
 from scalesling_tools.formats.mapping.placement import placed
 from scalesling_tools.formats.mapping.values import ValueReader
 from scalesling_tools.formats.native import check_ids
-from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table
+from scalesling_tools.formats.nodes import Items, ReadError, Scalar, Table, one_or_many
 from scalesling_tools.formats.objects import known_name, make_object, origin_of, typed
 from scalesling_tools.geometry.scene import block_size
 from scalesling_tools.model.level import Ground, Level, LevelObject, Stars
@@ -27,7 +27,6 @@ from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BL
 
 # For a config that lists no types, and so accepts any.
 _USUAL_TYPES = {**NATIVE_TYPES, **dict.fromkeys(("ground", "floor", "terrain", "static"), NATIVE_TYPES["platform"])}
-_ALWAYS_KNOWN = "*"
 
 
 class _Record(NamedTuple):
@@ -49,7 +48,7 @@ class _Reader:
         any_type = not config.values.get("types") or not config.mapping
         listed = config.over(Settings(stars=None, types=_USUAL_TYPES if any_type else {}))
         self._patterns = {name: kind for name, kind in listed.types.items() if "*" in name}
-        self._patterns |= {_ALWAYS_KNOWN: ObjectType()} if any_type else {}
+        self._patterns |= {"*": ObjectType()} if any_type else {}
         self._named = {name: kind for name, kind in listed.types.items() if "*" not in name}
         self._types: dict[str, ObjectType] = {}
         self._settings = replace(listed, types=self._types)
@@ -101,7 +100,7 @@ class _Reader:
         if not self._document.is_tiled or not isinstance(self._root.node, Table):
             raise ReadError("this is not a Tiled map", FILE_START)
         for each in tiled.tiled_objects(self._root.node, self._source.path, self._quirks):
-            found = Found(each.record, getattr(each.record.entries["layer"].value, "text", ""))
+            found = Found(each.record, each.record.text_at("layer"))
             rule = next(rule for rule in self._mapping.rules if meets(found, rule.where))
             if each.caution and not rule.skip:
                 self._quirks.note(
@@ -141,13 +140,7 @@ class _Reader:
         if not matched or quirks.spelling_of(word, self._named):
             name = known_name(word, "type", self._named, quirks)
             matched.append(self._named[name])
-        merged = {
-            key: getattr(kind, key)
-            for kind in matched
-            for key in asdict(ObjectType())
-            if getattr(kind, key) is not None
-        }
-        self._types[name] = ObjectType(**merged)
+        self._types[name] = ObjectType(**{key: value for kind in matched for key, value in kind.given.items()})
         return name
 
     def _shape(self, values: Mapping[str, Any], rule: RecordRule, span: Span) -> Shape:
@@ -201,7 +194,7 @@ class _Reader:
     def _stars(self) -> Stars | None:
         specs: list[Value] = self._mapping.level.get("stars", [])
         found = [node for spec in specs if (node := self._values.locate(spec, self._root, "stars"))]
-        nodes: list[Node] = [one for node in found for one in (node.items if isinstance(node, Items) else [node])]
+        nodes = [one for node in found for one in one_or_many(node)]
         if not found:
             return None
         thresholds = tuple(self._values.convert(node, "stars", fields.exact(0)) for node in nodes)

@@ -11,7 +11,7 @@ from scalesling_tools.formats.decoding import read_source
 from scalesling_tools.formats.documents import parse_document
 from scalesling_tools.formats.fields import Quirks
 from scalesling_tools.formats.mapping.language import ANCHORS, Value
-from scalesling_tools.formats.nodes import Element, Entry, Items, Node, ReadError, Scalar, Table
+from scalesling_tools.formats.nodes import Element, Entry, Items, Node, ReadError, Scalar, Table, one_or_many, text_of
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
@@ -52,9 +52,9 @@ class _Tile(NamedTuple):
 
 def tiled_objects(root: Table, path: str, quirks: Quirks) -> list[TiledObject]:
     found = list(_Map(root, Path(path).parent, quirks).objects(root, (0, 0), {}, True))
-    names = Counter(_text(each.record, "name") for each in found)
+    names = Counter(each.record.text_at("name") for each in found)
     for each in found:
-        name = _text(each.record, "name")
+        name = each.record.text_at("name")
         usable = name and names[name] == 1 and name != "ground" and not name.isdigit()
         if label := each.record.entries.get("name" if usable else "id"):
             each.record.entries["label"] = label
@@ -62,16 +62,16 @@ def tiled_objects(root: Table, path: str, quirks: Quirks) -> list[TiledObject]:
 
 
 def map_bottom(root: Table, quirks: Quirks) -> float | None:
-    return _number(root, "height", quirks) * _number(root, "tileheight", quirks) or None
+    return fields.number_at(root, "height", quirks) * fields.number_at(root, "tileheight", quirks) or None
 
 
 def properties_of(node: Table) -> dict[str, Node]:
     holders = _children(node, "properties", "") if isinstance(node, Element) else [node]
     found: dict[str, Node] = {}
     for each in (each for holder in holders for each in _children(holder, "property", "properties")):
-        value = each.entries["value"].value if "value" in each.entries else getattr(each, "text", None)
+        value = each.get("value") or getattr(each, "text", None)
         if value is not None:
-            found[_text(each, "name")] = value
+            found[each.text_at("name")] = value
     return found
 
 
@@ -83,12 +83,12 @@ class _Map:
 
     def objects(self, parent: Table, offset: Vec, inherited: dict[str, Node], visible: bool) -> Iterator[TiledObject]:
         for layer in _children(parent, "objectgroup group", "layers"):
-            dx, dy = (_number(layer, key, self._quirks) for key in ("offsetx", "offsety"))
+            dx, dy = (fields.number_at(layer, key, self._quirks) for key in ("offsetx", "offsety"))
             moved, properties = (offset[0] + dx, offset[1] + dy), inherited | properties_of(layer)
-            shown = visible and _text(layer, "visible") not in ("0", "false")
+            shown = visible and layer.text_at("visible") not in ("0", "false")
             yield from self.objects(layer, moved, properties, shown)
             for node in _children(layer, "object", "objects"):
-                if found := self._object(node, _text(layer, "name"), moved, properties, shown):
+                if found := self._object(node, layer.text_at("name"), moved, properties, shown):
                     yield found
 
     def _object(
@@ -96,7 +96,7 @@ class _Map:
     ) -> TiledObject | None:
         values, properties = _own_values(node), properties_of(node)
         tilesets, folder = self._root, self._folder
-        if name := _text(node, "template"):
+        if name := node.text_at("template"):
             template = self._file(self._folder / name, node.span)
             base = next(iter(_children(template, "object", "object")), None)
             if base is None:
@@ -116,7 +116,7 @@ class _Map:
                 _borrowed(tile.values, node.span) | values,
                 _borrowed(tile.properties, node.span) | properties,
             )
-            isometric = _text(self._root, "orientation") == "isometric"
+            isometric = self._root.text_at("orientation") == "isometric"
             shape, caution = "tile", tile.caution
             frame["anchor"] = tile.alignment or ("bottom" if isometric else "bottom-left")
         sized = any(fields.NUMBER.read(values[key], key, self._quirks) for key in ("width", "height") if key in values)
@@ -125,7 +125,7 @@ class _Map:
         if shape in ("ellipse", "capsule"):
             frame["shape"] = shape
 
-        visible = visible and getattr(values.get("visible"), "text", "") not in ("0", "false")
+        visible = visible and text_of(values.get("visible")) not in ("0", "false")
         added = {"layer": layer, "shape": shape, "visible": str(visible).lower()}
         values |= {key: Scalar(node.span, text) for key, text in added.items()}
         values.setdefault("type", Scalar(node.span, layer or "object"))
@@ -142,11 +142,11 @@ class _Map:
 
     def _read_tile(self, gid: int, owner: Table, folder: Path, span: Span) -> _Tile:
         tilesets = _children(owner, "tileset", "tilesets" if "tilesets" in owner.entries else "tileset")
-        firsts = [(_number(tileset, "firstgid", self._quirks), tileset) for tileset in tilesets]
+        firsts = [(fields.number_at(tileset, "firstgid", self._quirks), tileset) for tileset in tilesets]
         first, tileset = max((pair for pair in firsts if pair[0] <= gid), key=lambda pair: pair[0], default=(0, None))
         if tileset is None:
             return _Tile(None, {}, {})
-        if name := _text(tileset, "source"):
+        if name := tileset.text_at("source"):
             try:
                 tileset = self._file(folder / name, span)
             except ReadError as failure:
@@ -155,11 +155,11 @@ class _Map:
             key: tileset.entries[f"tile{key}"].value for key in ("width", "height") if f"tile{key}" in tileset.entries
         }
         tile = next(
-            (tile for tile in _children(tileset, "tile", "tiles") if _text(tile, "id") == str(int(gid - first))), None
+            (tile for tile in _children(tileset, "tile", "tiles") if tile.text_at("id") == str(int(gid - first))), None
         )
         if tile and (kind := _own_values(tile).get("type")):
             values["type"] = kind
-        return _Tile(_ALIGNMENTS.get(_text(tileset, "objectalignment")), values, properties_of(tile) if tile else {})
+        return _Tile(_ALIGNMENTS.get(tileset.text_at("objectalignment")), values, properties_of(tile) if tile else {})
 
     def _file(self, path: Path, span: Span) -> Table:
         """A template or tileset. Only a plain file is ever read, never a URL or a device."""
@@ -180,7 +180,7 @@ def _own_values(node: Table) -> dict[str, Node]:
     """The same keys for TMX and JSON. An empty or false value is an absent one."""
     values = {key: entry.value for key, entry in node.entries.items() if key != "properties"}
     for child in _children(node, " ".join(_SHAPES), "") if isinstance(node, Element) else ():
-        values[getattr(child, "name", "")] = child.entries["points"].value if "points" in child.entries else child
+        values[getattr(child, "name", "")] = child.get("points") or child
     absent = [
         key
         for key in ("type", "class", *_SHAPES)
@@ -211,14 +211,5 @@ def _children(node: Table, elements: str, key: str) -> list[Table]:
     """In TMX, the child elements with one of these names; in JSON, what is under this key."""
     if isinstance(node, Element):
         return [member for member in node.members if isinstance(member, Element) and member.name in elements.split()]
-    inner = node.entries[key].value if key in node.entries else None
-    return [member for member in (inner.items if isinstance(inner, Items) else [inner]) if isinstance(member, Table)]
-
-
-def _text(node: Table, key: str) -> str:
-    value = node.entries[key].value if key in node.entries else None
-    return value.text if isinstance(value, Scalar) else ""
-
-
-def _number(node: Table, key: str, quirks: Quirks) -> float:
-    return fields.NUMBER.read(node.entries[key].value, key, quirks) if key in node.entries else 0
+    inner = node.get(key)
+    return [member for member in one_or_many(inner) if isinstance(member, Table)] if inner else []

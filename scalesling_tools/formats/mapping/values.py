@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from scalesling_tools.formats.fields import Kind, Quirks, exact
 from scalesling_tools.formats.mapping.language import Value
 from scalesling_tools.formats.mapping.paths import Found, meets, misspelt_key, records_at, value_at
-from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table
+from scalesling_tools.formats.nodes import Items, Node, ReadError, Scalar, Table, text_of
 from scalesling_tools.formats.spelling import suggestion
 
 _TEXT_KEYS = ("id", "type", "material", "name")
@@ -30,7 +30,7 @@ class ValueReader:
         if node is None:
             return Reading(spec.default)
         if spec.table is not None:
-            word = node.text.strip().casefold() if isinstance(node, Scalar) else ""
+            word = text_of(node).strip().casefold()
             if word not in spec.table and not spec.optional:
                 raise ReadError(f"the mapping has no `{key}` for `{word}`; {suggestion(word, spec.table)}", node.span)
             return Reading(spec.table.get(word, spec.default))
