@@ -85,7 +85,7 @@ def find_targets(
     if not (targets or STDIN in paths or selection.only_levels):
         raise RunError(f"no level found in {', '.join(paths) or DEFAULT_FOLDER}")
     if selection.changed_since is not None and targets:
-        changes = git.changes_since(selection.changed_since, Path(targets[0].path).parent)
+        changes = git.changes_since(selection.changed_since, (Path(found.path).parent for found in targets))
         targets = [found for found in targets if _is_affected(found, changes)]
     if STDIN in paths:
         targets.insert(0, target("<stdin>", Path(), sys.stdin.buffer.read(MAX_FILE_BYTES + 1)))
@@ -131,14 +131,20 @@ def _levels_among(files: Sequence[Path], configs: Configs) -> list[Path]:
 def _is_affected(target: Target, changes: set[Path]) -> bool:
     """Whether the level, its config, or a config that was removed from between the two, has changed."""
     path, config = Path(target.path), target.loader.config
-    if {path.resolve(), path.parent.resolve() / path.name} & changes:
+    in_place = path.parent.resolve() / path.name
+    if _is_among(path.resolve(), changes) or _is_among(in_place, changes):
         return True
-    for folder in path.parent.resolve().joinpath(path.name).parents:
+    for folder in in_place.parents:
         if folder / CONFIG_NAME in changes:
             return True
         if (folder / CONFIG_NAME).exists():
             break
-    return Path(config.source.path).resolve() in changes and bool(config.source.text)
+    return bool(config.source.text) and _is_among(Path(config.source.path).resolve(), changes)
+
+
+def _is_among(path: Path, changes: set[Path]) -> bool:
+    """Git names a changed submodule, and not the files in it."""
+    return not changes.isdisjoint((path, *path.parents))
 
 
 def _files_at(path: Path, config_for: Callable[[Path], Config]) -> Iterable[Path]:

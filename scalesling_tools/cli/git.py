@@ -1,6 +1,7 @@
 """What git knows: where the repository is, and what has changed."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from scalesling_tools.cli.exits import RunError
@@ -17,11 +18,28 @@ def path_from(root: Path, path: str) -> str:
     return real.relative_to(root.resolve()).as_posix() if real.is_relative_to(root.resolve()) else path
 
 
-def changes_since(ref: str, folder: Path) -> set[Path]:
-    """Every file that differs between a ref and the working tree, with new untracked files and deleted ones."""
-    root = repository_root(folder)
-    if root is None:
-        raise RunError(f"--changed-since needs a git repository, and {folder} is not in one")
+def changes_since(ref: str, folders: Iterable[Path]) -> set[Path]:
+    """What differs between a ref and the working tree, in the repositories that hold these folders.
+
+    That is files, new untracked and deleted ones included, and the folders of submodules.
+    """
+    roots = set()
+    for folder in sorted(set(folders)):
+        if (root := repository_root(folder)) is None:
+            raise RunError(f"--changed-since needs a git repository, and {folder} is not in one")
+        roots.add(root)
+    return {path for root in sorted(set(map(_owner_of_refs, roots))) for path in _changes_in(root, ref)}
+
+
+def _owner_of_refs(root: Path) -> Path:
+    """A ref typed outside a submodule is the outer repository's, though the submodule may have one of that name."""
+    if Path.cwd().is_relative_to(root):
+        return root
+    outer = _git(root, "rev-parse", "--show-superproject-working-tree").removesuffix("\n")
+    return _owner_of_refs(Path(outer)) if outer else root
+
+
+def _changes_in(root: Path, ref: str) -> set[Path]:
     commit = _git(
         root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}", check=False
     ).strip()
@@ -32,7 +50,7 @@ def changes_since(ref: str, folder: Path) -> set[Path]:
                 "Fetch it first: `fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow`"
             )
         raise RunError(f"--changed-since: git knows no commit `{ref}`")
-    names = _git(root, "diff", "--name-only", "--no-renames", "-z", commit, "--")
+    names = _git(root, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", commit, "--")
     names += _git(root, "ls-files", "--others", "--exclude-standard", "-z")
     return {root / name for name in names.split("\0") if name}
 

@@ -41,6 +41,39 @@ def test_a_changed_or_removed_config_brings_in_its_levels(checked, game):
     assert checked("--changed-since", "HEAD") == "c"
 
 
+@pytest.mark.parametrize("name", ["0-first", "z-last"])
+def test_levels_in_a_submodule_change_with_it(checked, game, tmp_path_factory, monkeypatch, name):
+    pack = tmp_path_factory.mktemp("pack")
+    for level in "pq":
+        (pack / f"{level}.yaml").write_text(SOUND)
+    git("init", cwd=pack)
+    commit_all(pack)
+    git("-c", "protocol.file.allow=always", "submodule", "add", pack, f"levels/{name}")
+    commit_all()
+
+    game("levels/b.yaml", SOUND + "# edited\n")
+    assert checked("--changed-since", "HEAD") == "b"
+    commit_all()
+    game(f"levels/{name}/p.yaml", SOUND + "# edited\n")
+    commit_all(f"levels/{name}")
+    commit_all()
+    assert (checked("--changed-since", "HEAD"), checked("--changed-since", "HEAD~1")) == ("", "pq")
+    game(f"levels/{name}/r.yaml", SOUND)
+    assert checked("--changed-since", "HEAD") == "pqr"
+    monkeypatch.chdir(f"levels/{name}")
+    assert checked("--changed-since", "HEAD~1", ".") == "pr"
+
+
+def test_levels_of_two_repositories_are_each_compared_in_their_own(checked, game, tmp_path_factory):
+    other = tmp_path_factory.mktemp("other")
+    (other / "o.yaml").write_text(SOUND)
+    git("init", cwd=other)
+    commit_all(other)
+    for path in (other / "o.yaml", Path("levels/b.yaml")):
+        path.write_text(SOUND + "# edited\n")
+    assert sorted(checked("--changed-since", "HEAD", "levels", other)) == ["b", "o"]
+
+
 def test_a_ref_that_cannot_be_used_is_exit_2(checked, game, cli, monkeypatch):
     for ref in ("nowhere", "--output=x"):
         outcome = cli("check", f"--changed-since={ref}")
