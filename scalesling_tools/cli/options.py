@@ -52,7 +52,7 @@ class Selection:
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PATHS]...",
+            metavar="PATHS",
             show_default=False,
             help="Files, folders, or - for standard input. Default: the config's levels, else levels/.",
         ),
