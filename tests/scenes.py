@@ -1,5 +1,6 @@
 """Small levels, built in a line or two."""
 
+import json
 import math
 from pathlib import Path
 
@@ -28,6 +29,11 @@ objects:
   - {id: a, type: wood, x: 400, y: 592, w: 42, h: 16}
   - {id: b, type: wood, x: 432, y: 592, w: 42, h: 16}
 """
+ALL_FAULTS = FENCE.replace("objects:\n", PLANKS.replace("x: 4", "x: 8"))
+
+
+def shipped_schema(name):
+    return json.loads((ROOT / f"schemas/{name}.schema.json").read_text())
 
 
 def box(id, x, y, w=40, h=40, type="wood", **more):

@@ -11,7 +11,7 @@ import jsonschema
 import pytest
 import yaml
 
-from tests.scenes import ROOT
+from tests.scenes import ROOT, shipped_schema
 
 MAPPINGS = sorted((ROOT / "examples/games").glob("*.yaml"))
 each_game = pytest.mark.parametrize("mapping", MAPPINGS, ids=lambda path: path.stem)
@@ -49,7 +49,7 @@ def test_every_body_is_reproduced(mapping, on, shared):
 def test_the_mapping_is_short_and_fits_the_schema(mapping):
     assert len(mapping.read_text().partition("\ntypes:")[0].splitlines()) <= 30
     as_json = json.loads(json.dumps(yaml.safe_load(mapping.read_text())))
-    jsonschema.validate(as_json, json.loads((ROOT / "schemas/config.schema.json").read_text()))
+    jsonschema.validate(as_json, shipped_schema("config"))
 
 
 @each_game

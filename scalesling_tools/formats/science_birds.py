@@ -13,7 +13,7 @@ from scalesling_tools.formats.xml_tags import Tag, TagKind, next_tag, xml_tags
 from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Syntax
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
-from scalesling_tools.model.source import FILE_START, Source, Span
+from scalesling_tools.model.source import Source, Span
 
 _GROUND_Y = 3.5
 _GROUND_TILE = 17.49
@@ -34,11 +34,11 @@ def is_science_birds(source: Source) -> bool:
 
 
 def read_science_birds(source: Source, settings: Settings, quirks: Quirks) -> Level:
+    """For a source that `is_science_birds`."""
     tags = xml_tags(source.text)
     root = next_tag(tags)
-    if root is None or not quirks.spelling_of(_name(root), ["Level"]):
-        cause = "this XML is not a Science Birds level, whose root is <Level>"
-        raise ReadError(cause, root.span if root else FILE_START)
+    assert root is not None
+    quirks.spelling_of(_name(root), ["Level"])
     container = _skip_header(root, tags, quirks)
     objects = tuple(
         _read_object(index, tag, settings, quirks)

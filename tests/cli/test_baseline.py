@@ -5,9 +5,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from tests.scenes import FENCE, PLANKS, ROOT, SOUND
+from tests.scenes import ALL_FAULTS, SOUND, shipped_schema
 
-OLD = re.sub(r"id: \w+, ", "", FENCE.replace("objects:\n", PLANKS.replace("x: 4", "x: 8"))) + "# end\n"
+OLD = re.sub(r"id: \w+, ", "", ALL_FAULTS) + "# end\n"
 NAMED = "objects:\n  - {id: sunk, type: troll, x: 600, y: 578}\n"
 
 
@@ -28,9 +28,7 @@ def adopted(game, cli):
 
 def test_known_findings_pass_and_are_counted(adopted, cli, monkeypatch):
     assert adopted() == []
-    jsonschema.validate(
-        json.loads(Path("known.json").read_text()), json.loads((ROOT / "schemas/baseline.schema.json").read_text())
-    )
+    jsonschema.validate(json.loads(Path("known.json").read_text()), shipped_schema("baseline"))
     monkeypatch.chdir("levels")
     assert cli("check", ".", "--baseline", "../known.json") == (
         0,

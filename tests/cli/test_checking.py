@@ -10,7 +10,19 @@ from scalesling_tools.cli import checking
 from scalesling_tools.cli.discovery import find_targets
 from scalesling_tools.cli.options import Selection
 from scalesling_tools.cli.workers import results_for
-from tests.scenes import FENCE, PLANKS, ROOT, SOUND, block, box, polygon, science_birds, troll
+from tests.scenes import (
+    ALL_FAULTS,
+    FENCE,
+    PLANKS,
+    ROOT,
+    SOUND,
+    block,
+    box,
+    polygon,
+    science_birds,
+    shipped_schema,
+    troll,
+)
 
 COMMANDS = ["check", "overlaps", "supports", "settle", "stars", "bodies"]
 
@@ -55,14 +67,14 @@ def test_a_sunk_row_is_one_message_but_nine_findings(game, cli):
     ],
 )
 def test_each_command_takes_its_own_measures(game, cli, command, rules, measures):
-    game("a.yaml", FENCE.replace("objects:\n", PLANKS.replace("x: 4", "x: 8")))
+    game("a.yaml", ALL_FAULTS)
     game("b.yaml", "objects: 3")
     outcome = cli(command, "a.yaml", "b.yaml", "--format", "json")
     level, broken = outcome.levels
     assert [finding["rule"] for finding in level["findings"]] == rules
     assert {key for key in ("max_drift", "drift", "total_points") if level[key] is not None} == measures
     assert (outcome.code, [finding["rule"] for finding in broken["findings"]]) == (1, ["invalid-level"])
-    jsonschema.validate(json.loads(outcome.out), json.loads((ROOT / "schemas/report.schema.json").read_text()))
+    jsonschema.validate(json.loads(outcome.out), shipped_schema("report"))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +88,7 @@ def test_each_command_takes_its_own_measures(game, cli, command, rules, measures
     ],
 )
 def test_family_commands_print_tables(game, cli, command, row):
-    game("a.yaml", FENCE.replace("objects:\n", PLANKS.replace("x: 4", "x: 8")))
+    game("a.yaml", ALL_FAULTS)
     assert row.split() in [line.split() for line in cli(command, "a.yaml").out.splitlines()]
 
 

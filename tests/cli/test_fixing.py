@@ -9,16 +9,14 @@ import jsonschema
 import pytest
 
 from scalesling_tools.cli import fixing
-from tests.scenes import FENCE, PLANKS, ROOT
-
-ALL_FAULTS = FENCE.replace("objects:\n", PLANKS.replace("x: 4", "x: 8"))
+from tests.scenes import ALL_FAULTS, PLANKS, ROOT, shipped_schema
 
 
 def test_the_broken_examples_all_pass_after_one_run(game, cli):
     shutil.copytree(ROOT / "examples/before", "levels")
     assert all(f["fixable"] for level in cli("check", "--format", "json").levels for f in level["findings"])
     outcome = cli("fix", "--format", "json", "--jobs", 1)
-    jsonschema.validate(json.loads(outcome.out), json.loads((ROOT / "schemas/report.schema.json").read_text()))
+    jsonschema.validate(json.loads(outcome.out), shipped_schema("report"))
     assert (outcome.code, cli("check", "--strict").code, cli("fix", "--diff").out) == (0, 0, "")
 
 

@@ -36,6 +36,7 @@ def test_a_block_beyond_the_ground_leaves_the_world():
     [
         (science_birds(PLANK.replace("wood", "Wood")), "`Wood`"),
         (science_birds(PLANK.replace("Block", "block")), "`block`"),
+        (science_birds(PLANK).replace("Level", "level"), "`level`"),
         (science_birds("<!-- <Block/> -->", PLANK), "comment"),
         (science_birds(PLANK.replace(" />", "></Block>")), "end tag"),
         (science_birds(PLANK).replace(">\n<Block", "><Block"), "white space"),

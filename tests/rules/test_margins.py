@@ -1,8 +1,8 @@
-import csv
 import math
 
 import pytest
 
+from benchmarks import outside
 from scalesling_tools import check_level, load_level
 from tests.scenes import box, check, fence, named, on_ramp, rules, tower, troll
 
@@ -49,7 +49,6 @@ def test_neither_a_tall_fort_nor_a_light_load_is_a_mass_ratio():
 
 
 def test_margins_match_the_reference(shared):
-    with (shared / "forts/tilt-margins.tsv").open() as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
+    rows = outside.table(shared / "forts/tilt-margins.tsv")
     found = [check_level(load_level(shared / "forts/standing" / row["file"])).tilt_margin for row in rows]
     assert sum(abs(margin - float(row["degrees"])) <= 0.25 for margin, row in zip(found, rows, strict=True)) >= 147
