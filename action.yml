@@ -16,13 +16,13 @@ inputs:
     description: Fail only on findings that are new or worse than this baseline's.
     default: ""
   changed-since:
-    description: Check only the levels that differ from this git ref, which the checkout must have fetched.
+    description: Check only the levels changed since the branch parted from this git ref, which the checkout must have fetched.
     default: ""
   strict:
     description: Set to true to fail on warnings too.
     default: "false"
   sarif:
-    description: Also write a SARIF file here, for code scanning.
+    description: Also write a SARIF file here, for code scanning. It covers every level, whatever `changed-since` says.
     default: ""
   report:
     description: Also write the HTML report here, to keep as an artifact.
@@ -40,7 +40,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: ">=3.11"
         update-environment: false

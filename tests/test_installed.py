@@ -103,6 +103,8 @@ def test_the_actions_script(project, game, tmp_path_factory):
     assert (failed.returncode, failed.stdout[:39]) == (1, "::error file=levels/fence.yaml,line=4,e")
     assert ("unsupported" in Path("out.sarif").read_text(), Path("outputs").read_text()) == (True, "exit-code=1\n")
     assert (act(paths="my maps/$(touch hit).yaml\n").returncode, Path("hit").exists()) == (0, False)
+    game("more/a.yaml", SOUND)
+    assert "Checked 2 levels" in act(paths="more levels\n").stdout
     assert act(config="gone.yaml").returncode == 2
 
 
