@@ -30,10 +30,13 @@ class Cost(NamedTuple):
 def cost_of(command: Command) -> Cost:
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
-    _, status, usage = os.wait4(process.pid, 0)
+    with tempfile.TemporaryFile() as said:
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=said, env=environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        said.seek(0)
+        crashed = b"Traceback" in said.read()
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
+    if crashed or process.returncode not in (0, 1):
         sys.exit(f"{command} ended with {process.returncode}")
     peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
@@ -67,6 +70,7 @@ def forts(scratch: Path) -> None:
     folder = fort_folder(scratch, 900)
     plain = [sys.executable, str(outside.SHARED / "plain_settle.py"), str(folder)]
     compare("900 forts, beside plain_settle.py", [SCALESLING, "check", folder], plain, 3)
+    compare("900 forts with --quick, beside plain_settle.py", [SCALESLING, "check", "--quick", folder], plain, 3)
 
 
 def start(scratch: Path) -> None:

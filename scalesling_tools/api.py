@@ -43,9 +43,9 @@ def parse_level(
     return _loader(config, preset).read(decode(content, "<level>", LevelError))
 
 
-def check_level(level: Level) -> Report:
-    """Run every rule, as `scalesling check` does."""
-    return run_rules(Inspection(level))
+def check_level(level: Level, *, quick: bool = False) -> Report:
+    """Run every rule, as `scalesling check` does. `quick` is its `--quick`."""
+    return run_rules(Inspection(level, quick))
 
 
 def _loader(config: AnyPath | None, preset: str | None) -> Loader:

@@ -116,3 +116,25 @@ def fixed(content, name="a.yaml", loader=None):
     source = decode(content if isinstance(content, bytes) else content.encode(), name, LevelError)
     after = repair(loader.read(source), loader.read, Scope(), Family.ALL).after
     return after.content if isinstance(content, bytes) else after.text
+
+
+def grid_stack(rng):
+    """Boxes and balls on a 10 px grid, each put down on whatever is highest below it."""
+    objects = []
+    for rank in range(rng.randint(2, 6)):
+        x = (objects[-1]["x"] if objects else 500) + rng.choice([0, 0, 0, -10, 10, -20, 20, -40, 40])
+        if rng.random() < 0.35:
+            radius = rng.choice([10, 20, 30])
+            item, half = {"r": radius}, (radius, radius)
+        else:
+            item = {"w": rng.choice([20, 20, 40, 60, 100]), "h": rng.choice([20, 20, 40, 80])}
+            half = item["w"] / 2, item["h"] / 2
+        y = 600 - half[1]
+        for other in objects:
+            rounding = item.get("r", 0) + other.get("r", 0)
+            beside = abs(x - other["x"]) - item.get("w", 0) / 2 - other.get("w", 0) / 2
+            if beside < rounding:
+                rise = math.sqrt(rounding**2 - max(beside, 0) ** 2)
+                y = min(y, other["y"] - other.get("h", 0) / 2 - item.get("h", 0) / 2 - rise)
+        objects.append({"id": f"o{rank}", "type": rng.choice(["wood", "stone", "ice"]), "x": x, "y": y, **item})
+    return objects

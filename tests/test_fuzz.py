@@ -128,7 +128,7 @@ def survives(loader, source):
     except LevelError as refusal:
         report = unreadable(refusal)
     else:
-        inspection = Inspection(level, record=True)
+        inspection = Inspection(level)
         card_for(inspection, run_rules(inspection))
         run_rules(inspection, Family.BODIES)
         repaired = repair(level, loader.read, Scope(lower=True), Family.ALL)

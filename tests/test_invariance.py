@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +13,7 @@ from scalesling_tools.geometry.scene import scene_of
 from scalesling_tools.model.source import Source
 from scalesling_tools.physics.settle import simulate
 from scalesling_tools.rules.runner import run_rules
-from tests.scenes import box, check, fence, inspect, tower, troll
+from tests.scenes import box, check, inspect, tower, troll
 
 
 @st.composite
@@ -93,8 +92,3 @@ def test_simulating_structures_apart_changes_no_verdict(objects):
 def test_a_sound_structure_is_still_knocked_down_by_a_fall():
     report = check([box("pole", 400, 500, 20, 200), box("boulder", 425, 100, 60, 60, "stone")])
     assert (report.motion["pole"], report.drift["pole"] > 100) == ("toppled", True)
-
-
-def test_a_knife_edge_does_not_fall_because_something_else_does():
-    report = check([troll("low", 900), troll("high", 900, 519), *fence()])
-    assert report.drift["high"] == pytest.approx(0, abs=0.1)

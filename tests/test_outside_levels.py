@@ -60,7 +60,7 @@ def test_science_birds_verdicts_agree_with_the_game(shared):
         stable = row["stable"] == "1"
         agreed.append(report.ok == stable)
         assert not (stable and {"unsupported", "floating"} & set(rules(report))), row["file"]
-    assert (len(agreed), sum(agreed) >= 173) == (175, True)
+    assert (len(agreed), sum(agreed)) == (175, 175)
 
 
 def test_every_unlabelled_science_birds_file_with_known_types_is_read_whole(shared):

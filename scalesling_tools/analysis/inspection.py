@@ -1,31 +1,36 @@
 """One level under inspection. Each measurement is taken when first asked for, and once."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
-from scalesling_tools.analysis.settling import Settling, settle
+from scalesling_tools.analysis.settling import Proofs, Settling, settle
 from scalesling_tools.formats.dump import Dump
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Level, LevelObject
-from scalesling_tools.model.tolerances import ROUNDING
+from scalesling_tools.model.settings import Limits
+from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, SMALLEST_BLOCK_IN_PIXELS, WALL_SLOPE
 from scalesling_tools.statics.joint_loads import joint_forces
 from scalesling_tools.statics.results import Support, Unsupported
+from scalesling_tools.statics.rocking import slightest_slope
+from scalesling_tools.statics.seats import balls_lie_free
+from scalesling_tools.statics.structure import Structure
 from scalesling_tools.statics.support import judge_support
-from scalesling_tools.statics.tilt import Tilt, tilt_margin
+from scalesling_tools.statics.tilt import Tilt, bears_lean, tilt_margin
 
 
 class Inspection:
     """`support` and `settling` raise UndecidedError where a solver gives up."""
 
-    def __init__(self, level: Level, record: bool = False, dump: Dump | None = None) -> None:
-        """`record` keeps the simulation's frames, for a replay. `dump` is the bodies as the game built them."""
+    def __init__(self, level: Level, quick: bool = False, dump: Dump | None = None) -> None:
+        """`quick` cuts the run short for what is proved stable. `dump` is the bodies as the game built them."""
         self.level = level
         self.dump = dump
-        self._record = record
+        self._quick = quick
+        self._margins: dict[frozenset[int], Tilt | None] = {}
         self._failures: dict[str, UndecidedError] = {}
 
     def waived(self, rule: str, items: Iterable[LevelObject | None] = ()) -> bool:
@@ -37,6 +42,23 @@ class Inspection:
     @cached_property
     def scene(self) -> Scene:
         return scene_of(self.level)
+
+    @cached_property
+    def too_small_for_pixels(self) -> bool:
+        """Whether the limits are those for pixels, and the blocks surely are not measured in them."""
+        settings = self.level.settings
+        in_pixels = not settings.pixels_per_unit and settings.limits.drift == Limits().drift
+        return in_pixels and bool(self.scene.loose) and self.scene.tolerances.block_size < SMALLEST_BLOCK_IN_PIXELS
+
+    @cached_property
+    def limits_are_blind(self) -> bool:
+        """Whether, for that reason, every block could fall several times its own size and pass."""
+        scene = self.scene
+        return (
+            self.too_small_for_pixels
+            and 4 * scene.tolerances.block_size < scene.limits.drift
+            and all(scene.parts[index].solid.figure.thickness < scene.limits.drift for index in scene.loose)
+        )
 
     @cached_property
     def _overlaps(self) -> Overlaps:
@@ -73,11 +95,26 @@ class Inspection:
         ]
 
     @cached_property
-    def support(self) -> Support:
+    def _statics(self) -> Support:
+        """The verdict of statics alone."""
+        return self._judged(frozenset())
+
+    def _judged(self, seen_to_stay: frozenset[int]) -> Support:
         with self._giving_up_once("support"):
             faulty = {overlap.pair: overlap.depth for overlap in self.faulty_overlaps}
             waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
-            return judge_support(self.scene, faulty, held=waived)
+            return judge_support(self.scene, faulty, waived, seen_to_stay)
+
+    @cached_property
+    def support(self) -> Support:
+        """Statics cannot tell whether a seat levels out, or how slowly a part creeps, so the simulation has a say."""
+        scene, statics = self.scene, self._statics
+        creeping = [found.part for found in statics.unsupported if found.creeps]
+        # A run must be long enough to show a roll down any slope that is not nearly level.
+        if not creeping or slightest_slope(scene) > WALL_SLOPE:
+            return statics
+        staying = frozenset(index for index in creeping if self.settling.run.tracks[index].peak <= scene.limits.drift)
+        return self._judged(staying) if staying else statics
 
     @property
     def support_if_known(self) -> Support | None:
@@ -89,7 +126,38 @@ class Inspection:
     @cached_property
     def settling(self) -> Settling:
         with self._giving_up_once("settling"):
-            return settle(self.scene, self.support_if_known, self._depths(self.deep_overlaps), self._record)
+            statics, proofs = None, Proofs()
+            with suppress(UndecidedError):
+                statics = self._statics
+                proofs = self._proofs(statics)
+            return settle(self.scene, statics, proofs, self._depths(self.deep_overlaps))
+
+    def _proofs(self, statics: Support) -> Proofs:
+        balanced = [
+            found
+            for found in statics.structures
+            if found.balanced and not ((tilt := self.margin(found.structure)) and tilt.degrees < KNIFE_EDGE)
+        ]
+        inert = [found.structure for found in balanced if found.inert]
+        return Proofs(
+            [found.structure.loose for found in balanced],
+            [structure.loose for structure in inert],
+            [structure.loose for structure in inert if self._quick and self._is_surely_stable(structure)],
+        )
+
+    def _is_surely_stable(self, structure: Structure) -> bool:
+        tilt = self.margin(structure)
+        return (
+            self.scene.jointed.isdisjoint(structure.loose)
+            and balls_lie_free(structure, self.scene.tolerances.visible_move, steepest=ROUNDING)
+            and (tilt.degrees >= REAL_MARGIN if tilt else bears_lean(structure, REAL_MARGIN))
+        )
+
+    def margin(self, structure: Structure) -> Tilt | None:
+        """The tilt margin of one of the standing structures."""
+        if structure.loose not in self._margins:
+            self._margins[structure.loose] = tilt_margin(structure)
+        return self._margins[structure.loose]
 
     @property
     def simulated(self) -> bool:
@@ -116,10 +184,10 @@ class Inspection:
         support = self.support
         if len(support.standing) < len(self.scene.loose):
             return []
-        swinging = self.scene.jointed
-        tilts = [tilt_margin(found.structure) for found in support.structures if not found.structure.loose <= swinging]
-        measured = sorted(filter(None, tilts))
-        return measured if all(tilts) else [tilt for tilt in measured if tilt.degrees < self.scene.limits.tilt]
+        structures = [found.structure for found in support.structures]
+        measured = sorted(filter(None, map(self.margin, structures)))
+        complete = all(self.margin(structure) or structure.loose <= self.scene.jointed for structure in structures)
+        return measured if complete else [tilt for tilt in measured if tilt.degrees < self.scene.limits.tilt]
 
     @cached_property
     def joint_forces(self) -> dict[int, float]:
@@ -154,13 +222,13 @@ class Inspection:
 
     @cached_property
     def _held_by_joints(self) -> frozenset[int]:
-        """The jointed parts that, with all that they are joined to, stay within the drift limit."""
+        """The jointed parts that, with all that they are joined to, never leave the drift limit."""
         scene, tracks = self.scene, self.settling.run.tracks
         groups = connected_groups(scene.jointed.intersection(scene.loose), (link.ends for link in scene.links))
         return frozenset(
             index
             for group in groups
-            if all(tracks[index].drift <= scene.limits.drift for index in group)
+            if all(tracks[index].peak <= scene.limits.drift for index in group)
             for index in group
         )
 

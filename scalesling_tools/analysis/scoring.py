@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from scalesling_tools.model.level import Level
+from scalesling_tools.model.level import Level, LevelObject
 
 
 def expected_stars(level: Level) -> list[int] | None:
@@ -14,6 +14,17 @@ def expected_stars(level: Level) -> list[int] | None:
 
 def stars_reachable(level: Level) -> bool:
     return level.stars is None or max(level.stars.thresholds, default=0) <= level.best_score
+
+
+def pasted_twice(level: Level) -> LevelObject | None:
+    """An object that scores, and that is identical to an earlier one in the same place."""
+    seen = set()
+    for item in level.objects:
+        key = item.type, item.shape, item.x, item.y, item.angle
+        if item.points and key in seen:
+            return item
+        seen.add(key)
+    return None
 
 
 def implied_total(level: Level) -> int | None:

@@ -25,9 +25,15 @@ from scalesling_tools.rules.runner import run_rules, unreadable
 Fix = Annotated[bool, typer.Option("--fix", help="Repair these faults, then report what remains.")]
 
 
-def check(selection: Selection, output: Output) -> None:
+def check(
+    selection: Selection,
+    output: Output,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="For generators: cut the simulation short for what is proved stable.")
+    ] = False,
+) -> None:
     """Run every rule. Never writes."""
-    _run(Family.ALL, selection, output)
+    _run(Family.ALL, selection, output, quick=quick)
 
 
 def overlaps(selection: Selection, output: Output, fix: Fix = False, diff: fixing.Diff = False) -> None:
@@ -100,19 +106,20 @@ def _run(
     output: Output,
     limits: dict[str, float] | None = None,
     against: Path | None = None,
+    quick: bool = False,
 ) -> None:
     results = Results(family, selection, output)
     targets = find_targets(selection, limits, leave_out=[output.output, output.write_baseline, against])
     if against and len(targets) != 1:
         raise RunError(f"a dump is of one level, so --against needs exactly one; {len(targets)} were found")
     dump = load_dump(against) if against else None
-    reports = results_for(targets, partial(_report_on, family, dump), killed, selection.jobs)
+    reports = results_for(targets, partial(_report_on, family, dump, quick), killed, selection.jobs)
     raise typer.Exit(results.publish(list(terminal.with_progress(reports, len(targets), "Checking"))))
 
 
-def _report_on(family: Family, dump: Dump | None, target: Target) -> Report:
+def _report_on(family: Family, dump: Dump | None, quick: bool, target: Target) -> Report:
     try:
-        inspection = Inspection(target.load(), dump=dump)
+        inspection = Inspection(target.load(), quick, dump)
     except LevelError as failure:
         return unreadable(failure)
     report = run_rules(inspection, family)

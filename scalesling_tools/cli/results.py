@@ -16,6 +16,8 @@ from scalesling_tools.reporting.json_report import render_json
 from scalesling_tools.reporting.text import summary, text_lines
 from scalesling_tools.rules.registry import Family
 
+_WITH_SUMMARY = (OutputFormat.TEXT, OutputFormat.JSON, OutputFormat.GITHUB)
+
 
 class Results:
     """Made before the levels are checked, so that a bad baseline stops the run at once."""
@@ -45,7 +47,9 @@ class Results:
             self._send(_plain(reports).encode(errors="backslashreplace"))
         else:
             terminal.print_lines(text_lines(reports))
-        if destination and diff is None:
+        # Some formats have no place to say that a run was cut short.
+        unsaid = self._output.format not in _WITH_SUMMARY and any(report.cut_short for report in reports)
+        if unsaid or (destination and diff is None):
             terminal.print_lines([summary(reports)], stderr=True)
         return verdict(reports, self._selection.strict)
 

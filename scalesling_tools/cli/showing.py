@@ -101,7 +101,7 @@ def _card(baseline: Baseline | None, target: Target) -> "Card":
     from scalesling_tools.pictures.page import Card, card_for
 
     try:
-        inspection = Inspection(target.load(), record=True)
+        inspection = Inspection(target.load())
     except LevelError as failure:
         return Card(unreadable(failure))
     return card_for(inspection, _checked(inspection, baseline))

@@ -20,6 +20,8 @@ class Entry(NamedTuple):
     severity: Severity
     objects: tuple[str, ...]
     measure: float | None
+    collapsed: bool | None = None
+    """Whether the level collapsed. None in version 1, which knew less: only where things ended, and not how."""
 
 
 _RECORD = fields.record(
@@ -28,6 +30,7 @@ _RECORD = fields.record(
         "severity": fields.choice("severity", [*Severity]).then(Severity),
         "objects": fields.list_of(TEXT).about("Ids, or else type, shape and position."),
         "measure": fields.nullable(fields.number(0, 1e300)).about("A finding with a larger one is worse."),
+        "collapsed": fields.nullable(fields.FLAG).about("Whether the level collapsed when this was recorded."),
     }
 )
 
@@ -37,7 +40,11 @@ def _entry(node: Node, key: str, quirks: Quirks) -> Entry:
     if "rule" not in values:
         raise ReadError("this entry has no `rule`", node.span)
     return Entry(
-        values["rule"], values.get("severity", Severity.ERROR), values.get("objects", ()), values.get("measure")
+        values["rule"],
+        values.get("severity", Severity.ERROR),
+        values.get("objects", ()),
+        values.get("measure"),
+        values.get("collapsed"),
     )
 
 

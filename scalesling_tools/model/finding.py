@@ -49,6 +49,19 @@ class SharedCause:
 
 
 @dataclass(frozen=True, slots=True)
+class Movement:
+    """What the simulation showed, for a finding that comes from it. Objects go by their identities."""
+
+    collapsed: bool
+    """Whether several things tumbled, so that the measure and the objects change with any small difference."""
+    tumbled: frozenset[str]
+    ended_away: Mapping[str, float]
+    """The finding's objects that ended past the limit, with their drifts."""
+    harmless_drop: float
+    """The furthest that landing across small gaps could take anything."""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     """One fault, where it is typed, and what to do about it. Lines and columns count from 1."""
 
@@ -66,8 +79,7 @@ class Finding:
     """For each object, a name that survives lines moving and other objects being inserted."""
     measure: float | None = field(default=None, repr=False)
     """How bad it is: larger is worse."""
-    chaotic: bool = field(default=False, repr=False)
-    """Whether its measure and objects come from a collapse, and so change with any small difference."""
+    movement: Movement | None = field(default=None, repr=False)
     fixable: bool = False
     """Whether `fix` has a repair for it."""
     not_fixed: str | None = None

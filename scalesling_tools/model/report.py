@@ -29,6 +29,8 @@ class DriftRow(NamedTuple):
     drift: float
     turn: float
     motion: str
+    peak: float | None
+    """How far it got, if it came back."""
 
 
 class PointsRow(NamedTuple):
@@ -98,6 +100,10 @@ class Report:
     unit: str | None = None
     ground: float | None = None
     max_drift: float | None = None
+    peak_drift: float | None = None
+    simulated_seconds: float | None = None
+    cut_short: bool = False
+    """Whether a quick run stopped early for some object."""
     drift: Mapping[str, float] | None = None
     motion: Mapping[str, str] | None = None
     total_points: float | None = None

@@ -20,6 +20,11 @@ WALL_SLOPE = 0.02
 # Degrees from a quarter turn within which an object counts as unrotated: editors save 90.00001.
 QUARTER_TURN_SLACK = 0.5
 
+# Tilt margins, in degrees. Under the first, a structure is on a knife edge, and its equilibrium proves nothing.
+# From the second on, the margin is real: no engine's rounding uses it up.
+KNIFE_EDGE = 0.05
+REAL_MARGIN = 0.5
+
 # A turn smaller than this, in radians, is not what moved an object.
 NOTICEABLE_TURN = math.radians(1)
 
@@ -57,9 +62,9 @@ class Tolerances:
         return self.block_size / 40
 
     @property
-    def still_speed(self) -> float:
-        """Length a second below which a simulation has nothing more to show: 0.1 px/s for 40 px blocks."""
-        return self.block_size / 400
+    def visible_move(self) -> float:
+        """The least move that a player could notice: 1 px for 40 px blocks."""
+        return self.block_size / 40
 
     @property
     def free_fall_per_step(self) -> float:

@@ -3,7 +3,7 @@
 import math
 
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Figure, Solid, place
+from scalesling_tools.geometry.solids import Figure, place
 from scalesling_tools.model.tolerances import NOTICEABLE_TURN, ROUND_FILL, STRAIGHT_FALL
 from scalesling_tools.physics.results import Motion, Track
 
@@ -13,11 +13,14 @@ def world_floor(scene: Scene) -> float:
     return max(part.solid.bounds.bottom if part.item else part.solid.bounds.top for part in scene.parts)
 
 
-def motion_of(scene: Scene, solid: Solid, track: Track, floor: float) -> Motion:
-    if track.drift <= scene.limits.drift:
+def motion_of(scene: Scene, index: int, track: Track, floor: float) -> Motion:
+    if track.peak <= scene.limits.drift:
         return Motion.SETTLED
+    solid = scene.parts[index].solid
     if place(solid.figure, track.end).bounds.top > floor + scene.tolerances.touch:
         return Motion.LEFT
+    if track.returned:
+        return Motion.SWUNG if index in scene.jointed else Motion.ROCKED
     x, y = place(solid.figure, track.departure).centre
     across, down = abs(x - solid.centre[0]), y - solid.centre[1]
     turn = math.radians(abs(track.departure.angle - solid.pose.angle))

@@ -3,22 +3,36 @@
 import math
 from collections import Counter
 from collections.abc import Collection
+from itertools import product
 from typing import Any
 
+import numpy as np
 import pymunk
+import pymunk.batch
+from numpy.typing import NDArray
 
+from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.scene import Part, Scene
 from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
 from scalesling_tools.model.level import JointType, LevelObject
 from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.model.shapes import Box, Vec
+from scalesling_tools.physics.results import Priming
 
 # In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
 # and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.
 _HAIR = 1e-7
 # In touch tolerances: the radius of a tilted box's corners, half a pixel for 40 px blocks.
 _BEVEL = 5
+# Degrees between two objects up to which they lie face to face, as in a stack that is a little askew.
+_NEARLY_PARALLEL = 8
+# Share of the slop by which a ball that barely touches is sunk.
+_GRAZE = 1e-4
+_POSE = pymunk.batch.BodyFields.ANGLE | pymunk.batch.BodyFields.POSITION
+_SPEED = pymunk.batch.BodyFields.VELOCITY | pymunk.batch.BodyFields.ANGULAR_VELOCITY
+_POSE_BYTES = 3 * 8
+_STATE = _POSE | _SPEED
 
 
 class World:
@@ -28,13 +42,19 @@ class World:
     rests as typed, or as far apart as the game's own engine keeps it.
     """
 
-    def __init__(self, scene: Scene, members: Collection[int] | None = None) -> None:
+    def __init__(
+        self, scene: Scene, members: Collection[int] | None = None, slop_share: float = 1, primed: bool = False
+    ) -> None:
         members = set(scene.loose if members is None else members)
         self._scene = scene
-        self.skin = (scene.physics.resting_gap + scene.tolerances.touch) / 2
+        slop = slop_share * scene.tolerances.touch
+        self.skin = (scene.physics.resting_gap + slop) / 2
+        # Sunk by the slop, a ball by a seam also meets the next block's corner, which sets it rolling. A run that
+        # starts without a jolt can afford to let it barely touch.
+        self._ball_skin = self.skin - slop * (1 - _GRAZE) if primed else self.skin
         self.space = pymunk.Space()
         self.space.solver_mode = pymunk.SolverMode.BASELINE
-        self.space.collision_slop = scene.tolerances.touch
+        self.space.collision_slop = slop
         if scene.physics.friction_mix is FrictionMix.MIN:
             self.space.on_collision(pre_solve=_use_lesser_friction)
 
@@ -44,6 +64,9 @@ class World:
         self.space.gravity = 0, scene.physics.gravity * self._habit[0]
         self.space.damping = math.exp(-self._habit[1])
 
+        self._loose, self._recorded = len(members), bytearray()
+        self._buffer, self._outgoing = pymunk.batch.Buffer(), pymunk.batch.Buffer()
+        self._bevelled = _meeting_at_corners(scene)
         self.shifts: dict[pymunk.Body, Vec] = {}
         self.bodies = {
             index: self.add(part) for index, part in enumerate(scene.parts) if index in members or not part.loose
@@ -57,6 +80,49 @@ class World:
                 idle = pymunk.SimpleMotor(self.bodies[first], self.bodies[second], 0)
                 idle.max_force, idle.collide_bodies = 0, False
                 self.space.add(idle)
+
+    def prime(self, priming: Priming, step: float) -> None:
+        """Find the forces at rest. The solver starts each step from the last one's, and the first from none.
+
+        Every body is held in its place while the space is stepped, and most of its unspent speed is carried over.
+        That is the heavy-ball method, which converges ten times as fast as more iterations do.
+        """
+        self.space.iterations = priming.iterations
+        home = self._read(_POSE).copy()
+        at_rest = np.hstack([home, np.zeros_like(home)])
+        # From each body's speeds to its next state. A step begins by moving it at its speed, so it is put back by that.
+        carry = priming.momentum * np.hstack([-step * np.eye(3)[:, [2, 0, 1]], np.eye(3)])
+        enough = priming.residue * self._scene.physics.gravity * step
+        for done in range(1, priming.rounds + 1):
+            self.space.step(step)
+            speeds = self._read(_SPEED)
+            if done % 10 == 0 and np.abs(speeds[:, :2]).max() < enough:
+                break
+            self._write(speeds @ carry + at_rest)
+        self._write(at_rest)
+
+    def _read(self, fields: pymunk.batch.BodyFields) -> NDArray[np.float64]:
+        """Three numbers for every body. They last until the next read."""
+        self._buffer.clear()
+        pymunk.batch.get_space_bodies(self.space, fields, self._buffer)
+        return np.frombuffer(self._buffer.float_buf()).reshape(-1, 3)
+
+    def _write(self, state: NDArray[np.float64]) -> None:
+        flat = state.ravel()  # The buffer only borrows it.
+        self._outgoing.set_float_buf(flat)
+        pymunk.batch.set_space_bodies(self.space, _STATE, self._outgoing)
+
+    def record(self) -> None:
+        """Note the pose of every loose body. The space lists them first, in the order in which they were added."""
+        self._buffer.clear()
+        pymunk.batch.get_space_bodies(self.space, _POSE, self._buffer)
+        self._recorded += self._buffer.float_buf()[: self._loose * _POSE_BYTES]
+
+    def recording(self) -> NDArray[np.float64]:
+        """x, y and degrees, for each frame and each loose part."""
+        poses = np.frombuffer(self._recorded).reshape(-1, self._loose, 3)[..., [1, 2, 0]]
+        poses[..., 2] = np.degrees(poses[..., 2])
+        return poses
 
     def add(self, part: Part) -> pymunk.Body:
         figure, pose, item = part.solid.figure, part.solid.pose, part.item
@@ -90,10 +156,9 @@ class World:
         turn = len(self.shifts) + 1
         dx, dy = self.shifts[body] = _HAIR * touch * math.cos(turn), _HAIR * touch * math.sin(turn)
         if figure.radius:
-            return [pymunk.Circle(body, figure.radius + self.skin, (dx, dy))]
+            return [pymunk.Circle(body, max(figure.radius + self._ball_skin, figure.radius / 2), (dx, dy))]
         bevel = 0.0
-        if item and part.loose and isinstance(item.shape, Box) and not is_upright(item.angle):
-            # Tilted planks meet corner to corner, where sharp outlines give the contact an arbitrary direction.
+        if item and item.index in self._bevelled and isinstance(item.shape, Box):
             bevel = min(_BEVEL * touch, item.shape.w / 10, item.shape.h / 10)
             figure = figure_of(Box(item.shape.w - 2 * bevel, item.shape.h - 2 * bevel))
         return [
@@ -135,6 +200,23 @@ class World:
 def pose_of(body: pymunk.Body) -> Pose:
     x, y = body.position
     return Pose(x, y, math.degrees(body.angle))
+
+
+def _meeting_at_corners(scene: Scene) -> set[int]:
+    """The tilted objects that meet tip to tip, where sharp outlines would give the contact an arbitrary direction.
+
+    Only these are bevelled, because a bevel also narrows the base that an object rocks on.
+    """
+    tilted = [part for part in scene.parts if part.item and not is_upright(part.item.angle)]
+    reach = scene.limits.drift
+    meeting = set()
+    for pair in near_pairs([part.solid.bounds for part in tilted], reach) if tilted else ():
+        first, second = (tilted[rank].solid for rank in pair)
+        corners = product(first.pose.to_level(first.figure.outline), second.pose.to_level(second.figure.outline))
+        flush = abs(math.remainder(first.pose.angle - second.pose.angle, 180)) < _NEARLY_PARALLEL
+        if not flush and any(math.dist(*both) <= reach for both in corners):
+            meeting |= {part.item.index for rank in pair if (part := tilted[rank]).item and part.loose}
+    return meeting
 
 
 def _habit(item: LevelObject) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from scalesling_tools.pictures.drawing import MOST_MARKS, draw, thumbnail_paths
 from scalesling_tools.pictures.templating import environment
 from scalesling_tools.pictures.view import View
 from scalesling_tools.reporting.text import by_cause, messages, summary
-from scalesling_tools.reporting.text_tables import drift_text
+from scalesling_tools.reporting.text_tables import drift_text, motion_text
 from scalesling_tools.rules.tables import drift_rows
 
 # Only this many levels, the worst, get a full picture, a replay and a drift table.
@@ -54,14 +54,14 @@ class Card:
         """Worst first: unreadable, then what falls, then by errors, warnings and the smallest margin."""
         report, (errors, warnings) = self.report, self.counts
         falls = any(finding.rule == "drift" and finding.severity is Severity.ERROR for finding in report.findings)
-        fall = -(report.max_drift or 0) if falls else 0
+        fall = -(report.peak_drift or 0) if falls else 0
         return self.thumbnail is not None, not errors, fall, -errors, -warnings, report.tilt_margin or 0, report.path
 
 
 def card_for(inspection: Inspection, report: Report) -> Card:
     drawing = draw(inspection, report, report.name or report.path)
     macros = environment().get_template("level.svg").module
-    rows = sorted(drift_rows(inspection), key=lambda row: -row.drift) if inspection.simulated else []
+    rows = sorted(drift_rows(inspection), key=lambda row: -(row.peak or row.drift)) if inspection.simulated else []
     detail = Detail(
         picture=macros.scene(drawing),  # type: ignore[attr-defined]
         replay=_replay(inspection, drawing.view),
@@ -101,6 +101,7 @@ def render_page(cards: list[Card]) -> str:
             left_out=sum(card.thumbnail is not None and card.detail is None for card in cards),
             by_cause=by_cause,
             drift_text=drift_text,
+            motion_text=motion_text,
             most_in_full=MOST_IN_FULL,
             most_findings=MOST_MARKS,
         )
@@ -110,14 +111,12 @@ def render_page(cards: list[Card]) -> str:
 def _replay(inspection: Inspection, view: View) -> str:
     tracks = inspection.settling.run.tracks if inspection.simulated else {}
     moving = sorted(
-        (index for index, track in tracks.items() if track.drift * view.scale > _VISIBLE),
-        key=lambda index: -tracks[index].drift,
+        (index for index, track in tracks.items() if track.peak * view.scale > _VISIBLE),
+        key=lambda index: -tracks[index].peak,
     )
     bodies = {}
     for index in moving[:_MOST_REPLAYED]:
-        track = tracks[index]
-        poses = [inspection.scene.parts[index].solid.pose, *(track.frames or [track.end])]
-        frames = [(*view.point(pose[:2]), round(pose.angle, 1)) for pose in poses]
+        frames = [(*view.point((x, y)), round(angle, 1)) for x, y, angle in tracks[index].frames.tolist()]
         while len(frames) > 2 and frames[-1] == frames[-2]:
             frames.pop()
         bodies[inspection.scene.item(index).index] = frames

@@ -51,6 +51,7 @@ def _report() -> Schema:
         "overhang": _NUMBER,
         "gap": _nullable(_NUMBER),
         "drift": _NUMBER,
+        "peak_drift": _NUMBER,
         "speed": _NUMBER,
         "tilt_margin": _NUMBER,
         "ratio": _NUMBER,
@@ -89,6 +90,9 @@ def _report() -> Schema:
         findings=_list(finding),
         optional={
             "unit": _nullable(_TEXT),
+            "peak_drift": _nullable(_NUMBER),
+            "simulated_seconds": _nullable(_NUMBER),
+            "quick": _FLAG,
             "tilt_object": _nullable(_TEXT),
             "hint": _nullable(_TEXT),
             "baselined": {"type": "integer"},

@@ -109,6 +109,8 @@ def summary(reports: Sequence[Report]) -> Text:
     checked = f"Checked {counted(len(reports), 'level')}: "
     known = sum(report.baselined for report in reports)
     end = f" ({counted(known, 'finding')} in the baseline)." if known else "."
+    if quick := [report.simulated_seconds or 0 for report in reports if report.cut_short]:
+        end += f" In {counted(len(quick), 'level')}, --quick ran what is proved stable for only {min(quick):g} s."
     if not severities:
         return Text.assemble(checked, ("no problems", "bold green"), end)
     counts = [

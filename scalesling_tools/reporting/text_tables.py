@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from scalesling_tools.model.numbers import in_full, shown
-from scalesling_tools.model.report import Report
+from scalesling_tools.model.report import DriftRow, Report
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
 from scalesling_tools.reporting.escaping import inert
 
@@ -44,7 +44,7 @@ def _grids(report: Report) -> Iterator[Grid]:
     yield (
         ("object", "type", f"drift ({unit})>", "turn (deg)>", "how"),
         [
-            (row.object, row.type, drift_text(row.drift, unit), f"{row.turn:z.1f}", row.motion)
+            (row.object, row.type, drift_text(row.drift, unit), f"{row.turn:z.1f}", motion_text(row, unit))
             for row in tables.settling or ()
         ],
     )
@@ -75,6 +75,10 @@ def _grids(report: Report) -> Iterator[Grid]:
 
 def drift_text(drift: float, unit: str | None) -> str:
     return f"{drift:.{2 if unit == 'px' else 3}f}"
+
+
+def motion_text(row: DriftRow, unit: str | None) -> str:
+    return row.motion if row.peak is None else f"{row.motion}, as far as {drift_text(row.peak, unit)}"
 
 
 def _optional(value: float | None) -> str:

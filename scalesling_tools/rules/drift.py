@@ -2,8 +2,9 @@
 
 ## What it measures
 The level is simulated for `limits.seconds`. An object's drift is how far its furthest-moved corner, or a circle's
-centre, ends from where it began; the Science Birds presets measure centres, as that game does. It fires once a
-level, above `limits.drift`, and lists the worst object first. Where the simulation and statics disagree, the
+centre, gets from where it began; the Science Birds presets measure centres, as that game does. It fires once a
+level, above `limits.drift` at any time, and lists the worst object first. `peak_drift` is the furthest that it got.
+`drift` is where it ended, or the furthest again if it came back. Where the simulation and statics disagree, the
 level is simulated again more finely before anything is reported.
 
 ## Why it matters
@@ -34,11 +35,12 @@ all that happens, the finding is a warning. Nothing bounces, breaks or explodes 
 from collections.abc import Iterator
 
 from scalesling_tools.analysis.inspection import Inspection
-from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.finding import Movement, Severity
 from scalesling_tools.model.numbers import in_full, rounded
-from scalesling_tools.physics.results import Motion
+from scalesling_tools.physics.results import Motion, Track
 from scalesling_tools.rules import wording
 from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.statics.results import Failure
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -46,17 +48,20 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     tracks = settling.run.tracks
     drifted = [
         index
-        for index in sorted(tracks, key=lambda index: -rounded(tracks[index].drift))
-        if tracks[index].drift > scene.limits.drift and not inspection.waived(RULE.name, [scene.item(index)])
+        for index in sorted(tracks, key=lambda index: -rounded(tracks[index].peak))
+        if tracks[index].peak > scene.limits.drift and not inspection.waived(RULE.name, [scene.item(index)])
     ]
     if not drifted:
         return
     drifted = [index for index in drifted if settling.motions[index] is not Motion.LIFTED] or drifted
+    away = {index: _distance(tracks[index], scene.limits.drift) for index in drifted}
+    drifted.sort(key=lambda index: -rounded(away[index]))
     worst = drifted[0]
-    motion = settling.motions[worst]
+    motion, track = settling.motions[worst], tracks[worst]
     verb = f"was {motion}" if motion in (Motion.PUSHED, Motion.LIFTED) else motion
-    distance = wording.length(level, tracks[worst].drift, unlike=scene.limits.drift)
-    message = f"{scene.item(worst).label} {verb}: it moved {distance} in {in_full(scene.limits.seconds)} s"
+    distance = wording.length(level, track.peak if track.returned else track.drift, unlike=scene.limits.drift)
+    moved = f"got {distance} from its place" if track.returned else f"moved {distance}"
+    message = f"{scene.item(worst).label} {verb}: it {moved} in {in_full(scene.limits.seconds)} s"
     message += f" {wording.limit(level, scene.limits.drift)}"
     if len(drifted) > 1:
         message += f"; {wording.listed(scene.item(index).label for index in drifted[1:])} moved too"
@@ -68,11 +73,26 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         message,
         _cure(inspection, drifted),
         objects=tuple(scene.item(index).name for index in drifted),
-        data={"drift": rounded(tracks[worst].drift)},
-        measure=rounded(tracks[worst].drift),
-        chaotic=inspection.settling.collapsed,
+        data={"drift": rounded(away[worst]), "peak_drift": rounded(max(tracks[index].peak for index in drifted))},
+        measure=rounded(max(tracks[index].peak for index in drifted)),
+        movement=movement_of(inspection, drifted),
         harmless=motion is Motion.LIFTED,
     )
+
+
+def movement_of(inspection: Inspection, moved: list[int]) -> Movement:
+    scene, settling, support = inspection.scene, inspection.settling, inspection.support_if_known
+    ends = {scene.item(index).identity: settling.run.tracks[index].drift for index in moved}
+    return Movement(
+        collapsed=settling.collapsed,
+        tumbled=frozenset(scene.item(index).identity for index in settling.tumbled),
+        ended_away={identity: rounded(drift) for identity, drift in ends.items() if drift > scene.limits.drift},
+        harmless_drop=scene.limits.drift + max(support.drops.values() if support else (), default=0),
+    )
+
+
+def _distance(track: Track, limit: float) -> float:
+    return track.drift if track.drift > limit else track.peak
 
 
 def _cure(inspection: Inspection, drifted: list[int]) -> str:
@@ -87,18 +107,24 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
     if support is None:
         return "`scalesling settle` shows how each object moved"
     causes = [f"{place(found.part)} hangs in the air" for found in support.floating]
-    causes += [f"{place(found.part)} has too little under it" for found in inspection.unsupported]
-    if not support.disturbed.isdisjoint(drifted):
+    for found in inspection.unsupported:
+        fault = "is not held by its joints" if found.failure is Failure.SWINGS else "has too little under it"
+        causes.append(f"{place(found.part)} {fault}")
+    drop, track = support.drops.get(worst, 0), inspection.settling.run.tracks[worst]
+    dropped = inspection.settling.motions[worst] is Motion.FELL and drop > track.peak / 2
+    if not (support.disturbed.isdisjoint(drifted) or dropped):
         movers = sorted({overlap.mover for overlap in inspection.deep_overlaps})
         causes += [f"{place(index)} starts inside something" for index in movers]
     if causes:
         return f"fix the cause: {wording.listed(causes)}"
-    if (drop := support.drops.get(worst, 0)) > scene.limits.drift / 2:
-        return f"close the gaps under it, which add up to {wording.length(level, drop)}"
+    if dropped or drop > scene.limits.drift / 2:
+        return f"close the gaps under it, which add up to {wording.length(level, drop)}; `scalesling fix --lower` does"
     if support.rocking:
         return f"even out the supports of {wording.listed(map(place, sorted(support.rocking)))}: it shifts as it lands"
     if any(support.drops.values()):
         return "close the gaps in the structure: it does not survive its own landing"
+    if inspection.settling.motions[worst] is Motion.ROLLED:
+        return "put it on a level surface, clear of any edge, or put a stop beside it"
     return "it is balanced with nothing to spare, or held only by a tight fit: give it a wider base"
 
 

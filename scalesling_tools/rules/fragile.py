@@ -23,7 +23,8 @@ objects:
 ```
 
 ## Limits
-Round bodies count as not rolling, and jointed ones as staying put. A level that does not stand has no margin.
+An unstable balance, such as a ball on a ball or a crate on top of a rod, has a margin of 0. Otherwise round bodies
+count as not rolling, and jointed ones as staying put. A level that does not stand has no margin.
 Nor is it measured for one structure of over 1,200 blocks, or of over 350 that is proved not to be fragile.
 """
 
@@ -41,10 +42,15 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         item = inspection.scene.item(tilt.part)
         if tilt.degrees < limit and not inspection.waived(RULE.name, [item]):
             side, margin = "right" if tilt.towards_right else "left", round(tilt.degrees, 2)
+            message = f"{item.label} gives way if gravity leans {margin:g}° to the {side} (limit {in_full(limit)}°)"
+            cure = f"widen its footing, lower its load, or brace it on the {side}"
+            if tilt.unstable:
+                message = f"{item.label} is in an unstable balance, which the slightest push upsets: its margin is 0°"
+                cure = "give it a flat to rest on, or hold it from both sides"
             yield Fault(
                 item.origin.span,
-                f"{item.label} gives way if gravity leans {margin:g}° to the {side} (limit {in_full(limit)}°)",
-                f"widen its footing, lower its load, or brace it on the {side}",
+                message,
+                cure,
                 (item.name,),
                 {"tilt_margin": margin},
                 measure=round(limit - margin, 2),

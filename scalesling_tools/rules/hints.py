@@ -33,7 +33,7 @@ def hint_for(inspection: Inspection, findings: Sequence[Finding]) -> str | None:
     if level.syntax is Syntax.XML and not level.mapped:
         return None
     misplaced = any(finding.rule in ("overlap", "floating", "drift") for finding in findings)
-    return (misplaced and reading_hint(level)) or _gravity_hint(inspection)
+    return (misplaced and reading_hint(level)) or _gravity_hint(inspection) or _size_hint(inspection)
 
 
 def reading_hint(level: Level) -> str | None:
@@ -43,6 +43,15 @@ def reading_hint(level: Level) -> str | None:
     if fit.snug < _GOOD_FIT or not fit.stacked:
         return None
     return f"{_MEANING[name]} (see `{_SETTING.get(name, 'anchor')}` in the config's `mapping`)"
+
+
+def _size_hint(inspection: Inspection) -> str | None:
+    if not inspection.too_small_for_pixels:
+        return None
+    return (
+        f"the blocks are about {shown(inspection.scene.tolerances.block_size)} across, which is too small to be pixels "
+        "as the limits assume. Set `pixels_per_unit` in the config: to 1, if they really are pixels"
+    )
 
 
 def _gravity_hint(inspection: Inspection) -> str | None:

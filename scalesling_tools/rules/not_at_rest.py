@@ -33,6 +33,7 @@ from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.rules import wording
+from scalesling_tools.rules.drift import movement_of
 from scalesling_tools.rules.rule import Fault, Rule
 
 
@@ -42,6 +43,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         index
         for index in sorted(tracks, key=lambda index: -rounded(tracks[index].speed))
         if tracks[index].speed > scene.tolerances.visible_speed
+        and index not in inspection.settling.run.cut_short
         and not inspection.waived(RULE.name, [scene.item(index)])
     ]
     if not moving:
@@ -53,7 +55,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     if len(items) > 1:
         message += f"; so {'does' if len(items) == 2 else 'do'} {wording.listed(item.label for item in items[1:])}"
     # Where the level drifts, that finding has the cure.
-    drifts = inspection.settling.run.max_drift > scene.limits.drift
+    drifts = inspection.settling.run.peak_drift > scene.limits.drift
     cure = "" if drifts else "level what it rests on; `scalesling settle --seconds 20` shows where it ends"
     yield Fault(
         items[0].origin.span,
@@ -61,7 +63,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         cure,
         tuple(item.name for item in items),
         {"speed": rounded(fastest.speed)},
-        chaotic=inspection.settling.collapsed,
+        movement=movement_of(inspection, moving),
     )
 
 

@@ -54,8 +54,9 @@ class Family(StrEnum):
 
 FAMILIES: dict[Family, tuple[Rule, ...]] = {
     Family.ALL: tuple(RULES.values()),
-    Family.OVERLAPS: (nonstandard_file.RULE, overlap.RULE),
+    Family.OVERLAPS: (not_checked.RULE, nonstandard_file.RULE, overlap.RULE),
     Family.SUPPORTS: (
+        not_checked.RULE,
         nonstandard_file.RULE,
         overlap.UNDER_SUPPORTS,
         floating.RULE,
@@ -64,7 +65,7 @@ FAMILIES: dict[Family, tuple[Rule, ...]] = {
         fragile.RULE,
         mass_ratio.RULE,
     ),
-    Family.SETTLE: (nonstandard_file.RULE, drift.RULE, not_at_rest.RULE),
+    Family.SETTLE: (not_checked.RULE, nonstandard_file.RULE, drift.RULE, not_at_rest.RULE),
     Family.STARS: (nonstandard_file.RULE, stars_unreachable.RULE, stars_stale.RULE),
     Family.BODIES: (nonstandard_file.RULE, body_mismatch.RULE),
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from scalesling_tools.analysis.inspection import Inspection
-from scalesling_tools.model.finding import Datum, Finding, Severity, SharedCause
+from scalesling_tools.model.finding import Datum, Finding, Movement, Severity, SharedCause
 from scalesling_tools.model.source import Source, Span
 
 
@@ -19,7 +19,7 @@ class Fault:
     data: Mapping[str, Datum] = field(default_factory=dict)
     shared_cause: SharedCause | None = None
     measure: float | None = None
-    chaotic: bool = False
+    movement: Movement | None = None
     harmless: bool = False
     """At most a warning, whatever the rule's severity."""
 
@@ -50,5 +50,5 @@ class Rule:
             excerpt=source.excerpt(fault.span),
             shared_cause=fault.shared_cause,
             measure=fault.measure,
-            chaotic=fault.chaotic,
+            movement=fault.movement,
         )

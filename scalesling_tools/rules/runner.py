@@ -8,7 +8,7 @@ from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.model.errors import LevelError, UndecidedError
 from scalesling_tools.model.finding import RULE_NAMES, Finding
 from scalesling_tools.model.level import Level
-from scalesling_tools.model.numbers import plain
+from scalesling_tools.model.numbers import plain, rounded
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.rules import invalid_level, not_checked
@@ -61,10 +61,13 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
                 report, tilt_margin=round(least.degrees, 2), tilt_object=inspection.scene.parts[least.part].name
             )
         if family is Family.SETTLE or (family is Family.ALL and inspection.simulated):
-            rows = report.tables.settling or drift_rows(inspection)
+            rows, run = report.tables.settling or drift_rows(inspection), inspection.settling.run
             report = replace(
                 report,
                 max_drift=max((row.drift for row in rows), default=0.0),
+                peak_drift=rounded(run.peak_drift),
+                simulated_seconds=run.seconds,
+                cut_short=bool(run.cut_short),
                 drift={row.object: row.drift for row in rows},
                 motion={row.object: row.motion for row in rows},
             )

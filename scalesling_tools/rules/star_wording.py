@@ -3,13 +3,20 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from scalesling_tools.analysis.scoring import implied_total
+from scalesling_tools.analysis.scoring import implied_total, pasted_twice
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import plain
+from scalesling_tools.rules import wording
 
 
 def as_list(thresholds: Iterable[Fraction | int]) -> str:
     return str([plain(Fraction(threshold)) for threshold in thresholds])
+
+
+def cure(level: Level, expected: list[int]) -> str:
+    if pasted := pasted_twice(level):
+        return f"first delete {wording.located(level, pasted)}, if it was pasted twice: the total counts both"
+    return f"set the stars to {as_list(expected)}"
 
 
 def what_changed(level: Level) -> str:

@@ -36,7 +36,7 @@ from scalesling_tools.analysis.scoring import expected_stars, stars_reachable
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import plain
 from scalesling_tools.rules.rule import Fault, Rule
-from scalesling_tools.rules.star_wording import as_list, what_changed
+from scalesling_tools.rules.star_wording import as_list, cure, what_changed
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -51,7 +51,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         yield Fault(
             level.stars.span,
             message,
-            f"set the stars to {as_list(expected)}",
+            cure(level, expected),
             data={"expected": expected},
         )
 

@@ -35,7 +35,7 @@ from scalesling_tools.analysis.scoring import expected_stars, stars_reachable
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import plain
 from scalesling_tools.rules.rule import Fault, Rule
-from scalesling_tools.rules.star_wording import as_list, what_changed
+from scalesling_tools.rules.star_wording import cure, what_changed
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -47,7 +47,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         yield Fault(
             level.stars.span,
             f"the stars need up to {needed} points, but {holder} {total}{what_changed(level)}",
-            f"set the stars to {as_list(expected)}" if expected else f"lower them to {total} or less",
+            cure(level, expected) if expected else f"lower them to {total} or less",
             data={"expected": expected},
             measure=needed - total,
         )

@@ -36,7 +36,8 @@ def drift_rows(inspection: Inspection) -> tuple[DriftRow, ...]:
     for index in _in_file_order(inspection):
         item, track = inspection.scene.item(index), settling.run.tracks[index]
         turn = round(track.end.angle - item.angle, 2) + 0.0
-        rows.append(DriftRow(item.name, item.type, rounded(track.drift), turn, settling.motions[index].value))
+        peak = rounded(track.peak) if track.returned else None
+        rows.append(DriftRow(item.name, item.type, rounded(track.drift), turn, settling.motions[index].value, peak))
     return tuple(rows)
 
 

@@ -65,14 +65,14 @@ def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, 
     load = wording.listed(parts[index].label for index in found.load)
     side, back = ("right", "left") if found.towards_right else ("left", "right")
     overhang = wording.length(level, found.overhang)
-    slope = f"{found.slope:.1f}".removesuffix(".0")
+    slope = f"{found.slope:.{1 if found.slope >= 1 else 2}f}".rstrip("0").removesuffix(".")
 
     match found.failure:
         case Failure.ROLLS:
-            if found.slope and found.overhang:
+            if not load or (found.slope and found.overhang):
                 message = f"{label} rolls {side} off {supports}, which meets it at a slope of {slope}°"
             else:
-                message = f"{label} is pushed along {supports} by {load or 'what it carries'}, and rolls"
+                message = f"{label} is pushed along {supports} by {load}, and rolls"
             return message, "put it on a level surface, or put a stop beside it"
         case Failure.SLIDES:
             grip = math.degrees(math.atan(found.friction))
@@ -91,8 +91,10 @@ def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, 
                 f"{label} is not held in place by its joints{beside}",
                 "add a joint or a support, or type it where it would hang",
             )
+        case Failure.PUSHED if not load:
+            message, cure = f"{label} cannot stand on {supports}", f"brace it on the {side}, or widen its footing"
         case Failure.PUSHED:
-            message = f"{label} cannot stand on {supports} under the push of {load or 'what it carries'}"
+            message = f"{label} cannot stand on {supports} under the push of {load}"
             cure = f"brace it on the {side}, or take that load off it"
     if found.too_low:
         gap = wording.length(level, found.too_low.gap)

@@ -85,13 +85,13 @@ def _describe(structure: Structure, index: int) -> Unsupported:
     towards_right = centre > (left + right) / 2
 
     gentlest = min(bearings, key=_slope, default=None)
-    slope = _slope(gentlest) if gentlest else 0.0
+    slope, friction = (_slope(gentlest), gentlest.friction) if gentlest else (0.0, 0.0)
     neighbours = sorted({c.other for c in structure.touching[index] if not c.bears and c.other in structure.loose})
     if index in structure.scene.jointed:
         failure, overhang = Failure.SWINGS, _past_joints(structure, index, centre, [c.point[0] for c in bearings])
     elif solid.figure.radius:
         failure = Failure.ROLLS
-    elif (slope >= 1 or right - left <= touch) and _grip_would_hold(structure):
+    elif (slope > math.degrees(math.atan(friction)) or right - left <= touch) and _grip_would_hold(structure):
         failure, overhang = Failure.SLIDES, 0.0
     elif overhang > 0:
         failure = Failure.TIPS
@@ -107,9 +107,9 @@ def _describe(structure: Structure, index: int) -> Unsupported:
         base=(left, right, max((contact.point[1] for contact in bearings), default=solid.bounds.bottom)),
         towards_right=towards_right,
         supports=structure.rests_on[index],
-        load=tuple(load if failure is Failure.TIPS else neighbours),
+        load=tuple(load if failure is Failure.TIPS else neighbours or load),
         slope=slope,
-        friction=gentlest.friction if gentlest else 0.0,
+        friction=friction,
         too_low=_short_support(structure, index, centre, towards_right),
     )
 

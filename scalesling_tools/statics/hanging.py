@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from scalesling_tools.geometry.broad_phase import Pair, connected_groups
+from scalesling_tools.geometry.broad_phase import Pair
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.statics.equilibrium import holds
 from scalesling_tools.statics.landing import Gaps, gaps_below
@@ -15,15 +15,38 @@ Hanging = Mapping[int, Below | None]
 
 
 def hanging_parts(scene: Scene, gaps: Gaps) -> Hanging:
-    """Jointed parts hang as a group, named by its lowest, if nothing holds any of them."""
-    hanging = {index for index, belows in gaps.items() if not belows and index not in scene.jointed}
-    anchored = {end for link in scene.links for end, other in (link.ends, link.ends[::-1]) if other not in gaps}
-    for group in connected_groups(scene.jointed & gaps.keys(), (link.ends for link in scene.links)):
-        members = set(group)
-        if anchored.isdisjoint(group) and all(below.part in members for index in group for below in gaps[index]):
-            hanging.add(group[0])
-    far_gaps = gaps_below(scene, hanging, math.inf) if hanging else {}
-    return {index: min(belows, default=None) for index, belows in far_gaps.items()}
+    """Parts that lie on or are joined to only each other, as a ball in a cup is, hang as one, named by the lowest."""
+    leans_on = {index: {below.part for below in belows} for index, belows in gaps.items()}
+    for link in scene.links:
+        for end, other in (link.ends, link.ends[::-1]):
+            if end in leans_on:
+                leans_on[end].add(other)
+    groups = list(_dead_ends(leans_on))
+    far_gaps = gaps_below(scene, {index for group in groups for index in group}, math.inf) if groups else {}
+    outside = ([below for index in group for below in far_gaps[index] if below.part not in group] for group in groups)
+    return {min(group): min(belows, default=None) for group, belows in zip(groups, outside, strict=True)}
+
+
+def _dead_ends(leans_on: Mapping[int, set[int]]) -> Iterator[set[int]]:
+    """The smallest groups that lean on nothing outside themselves. A part that is no key is fixed."""
+    carries: dict[int, set[int]] = {}
+    for index, others in leans_on.items():
+        for other in others:
+            carries.setdefault(other, set()).add(index)
+    left = leans_on.keys() - _reached(carries.keys() - leans_on.keys(), carries)
+    while left:
+        start = min(left)
+        while beyond := (group := _reached({start}, leans_on)) - (above := _reached({start}, carries)):
+            start = min(beyond)
+        yield group
+        left -= above
+
+
+def _reached(starts: set[int], steps: Mapping[int, set[int]]) -> set[int]:
+    reached, edge = set(starts), starts
+    while edge := {other for index in edge for other in steps.get(index, ())} - reached:
+        reached |= edge
+    return reached
 
 
 def floating_parts(structure: Structure, hanging: Hanging) -> list[Floating]:

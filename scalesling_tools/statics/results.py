@@ -1,5 +1,6 @@
 """What statics finds. Parts are named by their index in the scene."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -7,6 +8,9 @@ from typing import NamedTuple
 
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.statics.structure import Structure
+
+# Degrees. A seat that is any steeper cannot level out within the drift limit, unless it is under two blocks long.
+_GENTLE_SLOPE = 8
 
 
 class Standing(NamedTuple):
@@ -62,6 +66,12 @@ class Unsupported:
     """Against that support."""
     too_low: Below | None
     """An object under its free end that does not reach it."""
+
+    @property
+    def creeps(self) -> bool:
+        """Whether it is blamed for a slope so gentle that its seat may level out, or that it may hardly move."""
+        grip = 0 if self.failure is Failure.ROLLS else math.degrees(math.atan(self.friction))
+        return self.failure in (Failure.ROLLS, Failure.SLIDES) and self.slope - grip < _GENTLE_SLOPE
 
 
 @dataclass(frozen=True, slots=True)

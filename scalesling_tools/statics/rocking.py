@@ -6,11 +6,12 @@ gone too far.
 
 import math
 
+from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import displacement
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.tolerances import WALL_SLOPE
 from scalesling_tools.statics.equilibrium import Motion, imbalance
-from scalesling_tools.statics.structure import Structure
+from scalesling_tools.statics.structure import Contact, Structure
 
 _MAX_STRIDES = 400
 # In radians. Beyond it, a turn is no longer the straight-line motion that the programme took it for.
@@ -21,11 +22,16 @@ def comes_to_rest(start: Structure) -> bool:
     return resting_pose(start) is not None
 
 
+def slightest_slope(scene: Scene, gravity_scale: float = 1) -> float:
+    """The slope, in radians, down which a disc just rolls past the limit in time: it accelerates at 2/3 g s."""
+    return 3 * scene.limits.drift / (scene.physics.gravity * gravity_scale * scene.limits.seconds**2)
+
+
 def resting_pose(start: Structure) -> Structure | None:
     structure, stride = start, start.stride
     previous: dict[int, Motion] = {}
     for _ in range(_MAX_STRIDES):
-        giving = imbalance(structure, rolling_resistance=_rolling_resistance(start, structure))
+        giving = imbalance(structure, _gripping(structure), _rolling_resistance(start, structure))
         if giving is None:
             return structure
         if _reverses(previous, giving.motions, start):
@@ -61,6 +67,16 @@ def _reverses(before: dict[int, Motion], now: dict[int, Motion], structure: Stru
     return agreement < 0
 
 
+def _gripping(structure: Structure) -> list[Contact]:
+    """A part that was seen to stay put is forgiven a slope that it only creeps down."""
+    return [
+        contact._replace(friction=contact.friction + WALL_SLOPE)
+        if contact.link is None and not structure.seen_to_stay.isdisjoint(contact[:2])
+        else contact
+        for contact in structure.contacts
+    ]
+
+
 def _rolling_resistance(start: Structure, now: Structure) -> dict[int, float]:
     """The slope that each ball is forgiven.
 
@@ -70,10 +86,10 @@ def _rolling_resistance(start: Structure, now: Structure) -> dict[int, float]:
     scene = start.scene
     slopes = {}
     for index in start.loose:
-        if start.solids[index].figure.radius:
-            # A disc rolls down a slope s with acceleration 2/3 g s.
-            gravity = scene.physics.gravity * scene.item(index).gravity_scale
-            slight = min(3 * scene.limits.drift / (gravity * scene.limits.seconds**2), WALL_SLOPE)
+        if index in start.seen_to_stay and start.solids[index].figure.radius:
+            slopes[index] = 1.0
+        elif start.solids[index].figure.radius:
+            slight = min(slightest_slope(scene, scene.item(index).gravity_scale), WALL_SLOPE)
             tilts = [
                 abs(now.solids[contact.other].pose.angle - start.solids[contact.other].pose.angle)
                 for contact in start.touching[index]

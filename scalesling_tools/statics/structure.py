@@ -65,6 +65,8 @@ class Structure:
     solids: Mapping[int, Solid]
     loose: frozenset[int]
     """Parts in `solids` that are not in here are held where they are."""
+    seen_to_stay: frozenset[int] = frozenset()
+    """Parts that statics would have roll or slide, and that a simulation has shown to stay."""
     budget: Budget = field(default_factory=Budget, repr=False)
     _known: dict[Pair, list[Contact]] = field(default_factory=dict, repr=False)
 

@@ -1,7 +1,7 @@
 """The verdict of statics on a whole scene, one unconnected structure at a time."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
@@ -21,7 +21,9 @@ from scalesling_tools.statics.structure import Structure
 MAX_CAUSES = 12
 
 
-def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection[int]) -> Support:
+def judge_support(
+    scene: Scene, overlaps: Mapping[Pair, float], held: Collection[int], seen_to_stay: frozenset[int] = frozenset()
+) -> Support:
     """No cause is looked for in a structure with one of the `overlaps`, which are depths by pair.
 
     A `held` part is taken to stay where it is.
@@ -35,6 +37,7 @@ def judge_support(scene: Scene, overlaps: Mapping[Pair, float], held: Collection
     judge = _Judge(hanging_parts(scene, gaps), landing_drops(scene, landing))
 
     for whole in _structures(scene, judge.drops, {index: max(own.values()) for index, own in overlaps_of.items()}):
+        whole = replace(whole, seen_to_stay=seen_to_stay) if seen_to_stay else whole
         free = whole.with_loose(whole.loose.difference(held))
         if own := {pair: depth for index in whole.loose for pair, depth in overlaps_of.get(index, {}).items()}:
             judge.overlapping(whole, free, own)

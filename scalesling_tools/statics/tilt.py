@@ -1,11 +1,14 @@
 """How far gravity can lean before a standing structure loses its equilibrium."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, WALL_SLOPE
 from scalesling_tools.statics.equations import Equations
 from scalesling_tools.statics.load_path import first_unbalanced
-from scalesling_tools.statics.structure import Structure
+from scalesling_tools.statics.seats import balls_lie_free
+from scalesling_tools.statics.structure import Contact, Structure
 
 # The tangent of a lean that counts as a right angle, for a block that sits in a slot.
 _MOST_LEAN = 1e4
@@ -21,22 +24,49 @@ class Tilt(NamedTuple):
     part: int
     """The lowest part that moves when the structure gives."""
     towards_right: bool
+    unstable: bool = False
+    """Whether it needs no lean at all, since the slightest push grows into a fall."""
+
+
+def bears_lean(structure: Structure, degrees: float) -> bool:
+    """A quick proof that the margin is at least this. Failing proves nothing."""
+    lean = math.tan(math.radians(min(degrees, 89)))
+    return all(first_unbalanced(structure, side * lean) is None for side in (1, -1))
 
 
 def tilt_margin(structure: Structure) -> Tilt | None:
-    """To the worse side. None for a structure that is too large, or that rests a hair short of equilibrium.
+    """To the worse side. None for a structure that is too large, all jointed, or a hair short of equilibrium.
 
-    Balls count as not rolling, and jointed parts as staying put: either would give way to the slightest lean, and
-    come back.
+    A ball or a jointed part gives way to the slightest lean. Where that grows into a fall the margin is 0, and
+    otherwise the ball counts as not rolling and the jointed part as staying put.
     """
-    if len(structure.loose) > _MOST_MEASURED_ALWAYS:
-        lean = math.tan(math.radians(min(structure.scene.limits.tilt, 89)))
-        if len(structure.loose) > _MOST_MEASURED or all(
-            first_unbalanced(structure, side * lean) is None for side in (1, -1)
-        ):
-            return None
+    scene, size = structure.scene, len(structure.loose)
+    if size > _MOST_MEASURED:
+        return None
+    if not (scene.jointed.isdisjoint(structure.loose) and balls_lie_free(structure, scene.tolerances.touch)):
+        from scalesling_tools.statics.stability import buckling  # It needs NumPy, which is slow to import.
+
+        if found := buckling(structure):
+            return Tilt(0, found.part, found.towards_right, unstable=True)
+    if structure.loose <= scene.jointed or (size > _MOST_MEASURED_ALWAYS and bears_lean(structure, scene.limits.tilt)):
+        return None
+    contacts = structure.closed_contacts
+    # Friction between two walls needs a squeeze. The programme may invent one, and so hide a knife edge.
+    slipping = [
+        contact._replace(friction=0) if abs(contact.normal[1]) < WALL_SLOPE else contact for contact in contacts
+    ]
+    if slipping != contacts and not bears_lean(structure, REAL_MARGIN):
+        unsqueezed = _least_lean(structure, slipping)
+        if unsqueezed and -KNIFE_EDGE < unsqueezed.degrees < REAL_MARGIN:
+            return unsqueezed._replace(degrees=max(0.0, unsqueezed.degrees))
+    tilt = _least_lean(structure, contacts)
+    return tilt and tilt._replace(degrees=max(0.0, tilt.degrees))
+
+
+def _least_lean(structure: Structure, contacts: Sequence[Contact]) -> Tilt | None:
+    """Negative where these contacts hold the structure only under a lean."""
     equations = Equations(structure)
-    equations.add_contacts(structure.closed_contacts)
+    equations.add_contacts(contacts)
     programme, jointed = equations.programme, structure.scene.jointed
     for index, row in equations.first_row.items():
         excused = range(3) if index in jointed else [2] if structure.solids[index].figure.radius else []
@@ -49,7 +79,7 @@ def tilt_margin(structure: Structure) -> Tilt | None:
         solution = programme.solve()
         if solution is None:
             return None
-        degrees = round(math.degrees(math.atan(max(0.0, -solution.cost))), 6)
+        degrees = round(math.degrees(math.atan(-solution.cost)), 6)
         if sides and sides[0].degrees <= degrees:
             break
         duals = solution.duals

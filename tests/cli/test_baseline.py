@@ -5,7 +5,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from tests.scenes import ALL_FAULTS, SOUND, shipped_schema
+from tests.scenes import ALL_FAULTS, SOUND, box, shipped_schema
 
 OLD = re.sub(r"id: \w+, ", "", ALL_FAULTS) + "# end\n"
 NAMED = "objects:\n  - {id: sunk, type: troll, x: 600, y: 578}\n"
@@ -88,3 +88,40 @@ def test_another_file_is_never_overwritten_by_a_baseline(game, cli):
     game("levels/a.yaml", SOUND)
     package = game("package.json", "{}")
     assert (cli("check", "--write-baseline", "package.json").code, package.read_text()) == (2, "{}")
+
+
+SUNK_LOAD = [
+    box("left", 440, 560, 20, 80),
+    box("right", 560, 560, 20, 80),
+    box("deck", 500, 512, 160, 16),
+    box("crate", 500, 500),
+    box("mast", 500, 440, 20, 80),
+]
+RELEASED_ENTRIES = [
+    {"rule": "overlap", "severity": "error", "objects": ["crate", "deck"], "measure": 16.0},
+    {"rule": "drift", "severity": "error", "objects": ["crate", "mast"], "measure": 16.0},
+]
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_recorded_overlap_hides_no_later_collapse(game, cli, released):
+    game("a.json", json.dumps({"objects": SUNK_LOAD}))
+    cli("check", "a.json", "--write-baseline", "known.json")
+    if released:
+        game("known.json", json.dumps({"scalesling": 1, "baseline": {"a.json": RELEASED_ENTRIES}}))
+    assert cli("check", "a.json", "--baseline", "known.json").code == 0
+    game("a.json", json.dumps({"objects": SUNK_LOAD[1:]}))
+    assert cli("check", "a.json", "--baseline", "known.json").code == 1
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_recorded_collapse_may_end_otherwise(game, cli, released):
+    game("a.json", json.dumps({"objects": SUNK_LOAD[1:]}))
+    cli("check", "a.json", "--write-baseline", "known.json")
+    document = json.loads(Path("known.json").read_text())
+    for entry in document["baseline"]["a.json"]:
+        entry["measure"] = entry["measure"] and entry["measure"] * (0.6 if entry["rule"] == "drift" else 1)
+        if released:
+            del entry["collapsed"]
+    game("known.json", json.dumps(document))
+    assert cli("check", "a.json", "--baseline", "known.json").code == 0

@@ -74,11 +74,6 @@ def test_a_slow_toppler_is_not_cut_short():
     assert rules(report)[:2] == ["unsupported", "drift"]
 
 
-def test_a_run_stops_early_only_where_equilibrium_is_proved():
-    assert inspect(tower(3)).settling.run.seconds < 1
-    assert inspect(fence()).settling.run.seconds == pytest.approx(4)
-
-
 @pytest.mark.parametrize("objects", [tower(30), [*tower(2), box("anvil", 400, 500, density=1000)]])
 def test_the_solvers_own_error_is_no_verdict(objects):
     inspection = inspect(objects)

@@ -51,4 +51,4 @@ def test_neither_a_tall_fort_nor_a_light_load_is_a_mass_ratio():
 def test_margins_match_the_reference(shared):
     rows = outside.table(shared / "forts/tilt-margins.tsv")
     found = [check_level(load_level(shared / "forts/standing" / row["file"])).tilt_margin for row in rows]
-    assert sum(abs(margin - float(row["degrees"])) <= 0.25 for margin, row in zip(found, rows, strict=True)) >= 147
+    assert sum(abs(margin - float(row["degrees"])) <= 0.25 for margin, row in zip(found, rows, strict=True)) == 150
