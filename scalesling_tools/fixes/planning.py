@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.fixes.lowering import lowerings
+from scalesling_tools.fixes.misfits import too_tall
 from scalesling_tools.fixes.plan import Plan
-from scalesling_tools.fixes.posts import model_post, posts_for
+from scalesling_tools.fixes.posts import props_for
 from scalesling_tools.fixes.rendering import Reader, edits_for_moves, render
 from scalesling_tools.fixes.safety import Trial
 from scalesling_tools.fixes.separating import obstacle, separations
@@ -55,6 +56,8 @@ class Planner:
     def __init__(self, level: Level, read: Reader, scope: Scope, effort: Effort = THOROUGH) -> None:
         self.plan = Plan(level)
         self.declined: Declined = {}
+        self.inspection: Inspection | None = None
+        """Of the planned level, once a thorough run has changed it."""
         self._read = read
         self._scope = scope
         self._effort = effort
@@ -63,7 +66,7 @@ class Planner:
 
     def run(self, inspection: Inspection) -> None:
         """Repeat until a pass finds nothing to do, so that a second `fix` has nothing to do either."""
-        while True:
+        while not inspection.limits_are_blind:
             start = self.plan
             with suppress(UndecidedError):
                 inspection.refuse_heap()
@@ -75,7 +78,7 @@ class Planner:
                     self._lower(inspection)
             if self.plan is start or not self._effort.simulate:
                 return
-            inspection = Inspection(self.plan.level)
+            inspection = self.inspection = Inspection(self.plan.level)
 
     def _trial(self, plan: Plan, members: list[int]) -> Trial:
         return Trial(plan.excerpt(members), self._effort.simulate)
@@ -97,7 +100,8 @@ class Planner:
     def _separated(self, members: list[int], before: Trial) -> Plan | None:
         """The first way that stands steady; else that stands; else that stands with a post; else that does no harm."""
         scene, overlaps = before.inspection.scene, before.inspection.faulty_overlaps
-        reason = "there is no room to move them apart"
+        reason, unwritable = "there is no room to move them apart", None
+        distortions: list[str] = []
         fallbacks: list[tuple[Plan, Trial]] = []
         if len(overlaps) > self._effort.most_overlaps:
             reason = f"{len(overlaps)} overlaps in one structure point to a wrong size or scale"
@@ -105,11 +109,14 @@ class Planner:
             try:
                 for plan in self._writable_separations(before):
                     trial = self._trial(plan, members)
-                    if trial.steady if self._effort.simulate else trial.sound:
+                    if distortion := trial.distortion_since(before):
+                        distortions.append(distortion)
+                    elif trial.steady if self._effort.simulate else trial.sound:
                         return plan
-                    fallbacks.append((plan, trial))
+                    else:
+                        fallbacks.append((plan, trial))
             except UnwritableError as failure:
-                reason = str(failure)
+                unwritable = str(failure)
         if standing := next((plan for plan, trial in fallbacks if trial.sound), None):
             return standing
         fallbacks.sort(key=lambda fallback: len(fallback[1].inspection.faulty_overlaps))
@@ -124,20 +131,28 @@ class Planner:
                 return plan
             if harm and not rank:
                 reason = f"once they are apart, {harm}"
+        if distortions:
+            reason = f"once they are apart, {distortions[0]}"
         for overlap in overlaps:
             items = frozenset(item.index for index in overlap.pair if (item := scene.parts[index].item))
-            self.declined["overlap", items] = obstacle(self.plan, scene, overlap) or reason
+            self.declined["overlap", items] = (
+                obstacle(self.plan, scene, overlap)
+                or unwritable
+                or too_tall(self.plan.original, scene, overlap)
+                or reason
+            )
         return None
 
     def _writable_separations(self, before: Trial) -> Iterator[Plan]:
-        """Starts again whenever a coordinate turns out to be unwritable, and ends by saying so."""
+        """Starts again whenever a coordinate turns out to be unwritable, and ends by naming the first."""
         for plan in separations(self.plan, before.inspection, self._locked, self._effort.most_ways):
             try:
                 edits_for_moves(plan, before.inspection.scene.tolerances.decimals)
             except UnwritableError as failure:
                 if not failure.keys <= self._locked:
                     self._locked |= failure.keys
-                    yield from self._writable_separations(before)
+                    with suppress(UnwritableError):
+                        yield from self._writable_separations(before)
                 raise
             yield plan
 
@@ -149,18 +164,11 @@ class Planner:
             for found in trial.inspection.support.unsupported
             if not trial.inspection.waived("unsupported", [trial.inspection.scene.item(found.part)])
         ]:
-            scene = trial.inspection.scene
-            key = "unsupported", frozenset([scene.item(unsupported[0].part).index])
-            model = model_post(plan, scene, unsupported[0])
-            if plan.original.mapped:
-                self.declined[key] = "records are never added to a game's own format, only numbers changed"
-                return None
-            if model is None:
-                self.declined[key] = "only a span that tips off a post can be given another"
-                return None
-            self.declined[key] = "no post like the one it has fits under its free end"
-            for candidate in posts_for(plan, scene, unsupported[0], model):
-                attempt = self._trial(candidate, members)
+            scene, found = trial.inspection.scene, unsupported[0]
+            key = "unsupported", frozenset([scene.item(found.part).index])
+            self.declined[key], candidates = props_for(plan, scene, found)
+            for candidate in candidates:
+                attempt = self._trial(candidate, [*members, *candidate.moves])
                 if attempt.faults < trial.faults:
                     plan, trial = candidate, attempt
                     break
@@ -171,12 +179,13 @@ class Planner:
         try:
             render(plan, self._read)
             problem = None if trial.sound else "the structure would not stand even with another post"
+            problem = problem or ((flaw := trial.distortion_since(before)) and f"even with another post, {flaw}")
         except UnwritableError as failure:
             problem = str(failure)
         if not problem:
             return plan
-        for post in plan.posts[len(start.posts) :]:
-            self.declined["unsupported", frozenset([post.beam])] = problem
+        for found in before.inspection.support.unsupported:
+            self.declined["unsupported", frozenset([before.inspection.scene.item(found.part).index])] = problem
         return None
 
     def _lower(self, inspection: Inspection) -> None:
@@ -186,7 +195,8 @@ class Planner:
             trial = Trial(plan.level, self._effort.simulate)
             try:
                 render(plan, self._read)
-                problem = (harm := trial.harm_since(before)) and f"once it is lowered, {harm}"
+                harm = trial.harm_since(before) or trial.distortion_since(before)
+                problem = harm and f"once it is lowered, {harm}"
             except UnwritableError as failure:
                 problem = str(failure)
             if problem:

@@ -1,21 +1,57 @@
 """Places for a post under the free end of a span, likeliest first."""
 
 import math
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
 
+from scalesling_tools.fixes.misfits import unlike_its_twin
 from scalesling_tools.fixes.plan import Plan, Post, is_rotated
+from scalesling_tools.fixes.strays import idle_twins, is_a_slip
 from scalesling_tools.geometry.clearance import clearance
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.geometry.solids import Pose, figure_of, place
 from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.roles import special_role
 from scalesling_tools.model.shapes import Box
+from scalesling_tools.rules import wording
 from scalesling_tools.statics.results import Failure, Unsupported
 
 _MOST_PLACES = 8
+# A copy that must be cut to under half of its model's length is a shim, and one over twice as long is a stilt.
+_MOST_STRETCH = 2
 
 
-def model_post(plan: Plan, scene: Scene, found: Unsupported) -> int | None:
+def props_for(plan: Plan, scene: Scene, found: Unsupported) -> tuple[str, Iterable[Plan]]:
+    """What to say if none of them will do, and the ways to give a span its second post."""
+    level, model = plan.original, _model_post(plan, scene, found)
+    place = f"under the {'right' if found.towards_right else 'left'} end of {scene.item(found.part).label}"
+    if found.too_low and (misfit := unlike_its_twin(level, scene, found.too_low.part)):
+        return misfit, ()
+    if model is None:
+        return "only a span that tips off a post can be given another", ()
+    post = scene.item(model)
+    if role := special_role(post):
+        return f"{post.label} is {role}, and only a building block is ever copied: put a support {place}", ()
+    candidates = _posts_for(plan, scene, found, model)
+    if strays := idle_twins(scene_of(plan.level), post):
+        span, touch = scene.parts[found.part].solid.bounds, scene.tolerances.touch
+        returns = [
+            plan.with_moves({stray.index: (meant.x - stray.x, meant.y - stray.y)})
+            for meant in (candidate.posts[-1] for candidate in islice(candidates, 1))
+            for stray in strays
+            if meant.shape == stray.shape
+            and plan.can_move(stray)
+            and is_a_slip(stray, meant.x, meant.y, span.right - span.left, touch)
+        ]
+        names = wording.listed(wording.located(level, stray) for stray in strays)
+        reason = f"a post like its own carries nothing: {names}. Move that back {place}, or add another"
+        return reason, returns if len(returns) == 1 else ()
+    if level.mapped:
+        return "records are never added to a game's own format, only numbers changed", ()
+    return f"no post like the one it has fits: put a support {place}", candidates
+
+
+def _model_post(plan: Plan, scene: Scene, found: Unsupported) -> int | None:
     """The support to copy: an upright box, much narrower than the span, and the nearest one to its free end."""
     beam, span = scene.item(found.part), scene.parts[found.part].solid.bounds
     if found.failure is not Failure.TIPS or is_rotated(beam) or span.right - span.left <= span.bottom - span.top:
@@ -30,13 +66,13 @@ def model_post(plan: Plan, scene: Scene, found: Unsupported) -> int | None:
     return None
 
 
-def posts_for(plan: Plan, scene: Scene, found: Unsupported, model: int) -> Iterator[Plan]:
+def _posts_for(plan: Plan, scene: Scene, found: Unsupported, model: int) -> Iterator[Plan]:
     item, bounds = scene.item(model), scene.parts[model].solid.bounds
     width, gap, decimals = bounds.right - bounds.left, scene.physics.resting_gap, scene.tolerances.decimals
     for x in _places(scene, found, model):
         room = _room_below(scene, found.part, x, width, bounds.top)
         height = round(room - gap, decimals)
-        if not scene.tolerances.touch < height < math.inf:
+        if not 1 / _MOST_STRETCH <= height / (bounds.bottom - bounds.top) <= _MOST_STRETCH:
             continue
         if length_key(item) not in item.origin.values:
             # Its type fixes its size, so it serves only where it is nearly the right length.

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from scalesling_tools.analysis.inspection import Inspection
-from scalesling_tools.analysis.scoring import expected_stars
+from scalesling_tools.analysis.scoring import expected_stars, pasted_twice
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planning import STRUCTURAL_RULES, Declined, Planner, Scope
 from scalesling_tools.fixes.rendering import MISREAD, Reader, render, rewritten
@@ -34,23 +35,36 @@ class Repair:
     """What holds if the repaired text cannot be saved."""
 
 
-def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
-    inspection = Inspection(level)
-    unrepaired = run_rules(inspection, family)
+class Repaired(NamedTuple):
+    plan: Plan
+    level: Level
+    """As read back from the edited text."""
+    changes: list[Change]
+    trial: Trial | None
+    """Of the planned level, if any object was moved or added."""
+    declined: Declined
+    general_reason: str | None
+    """Why the whole plan was dropped, if it was."""
+
+
+def repaired(inspection: Inspection, read: Reader, scope: Scope) -> Repaired:
+    level = inspection.level
     planner = Planner(level, read, scope)
     if scope.overlaps or scope.posts or scope.lower:
         planner.run(inspection)
     plan, declined = planner.plan, planner.declined
-    result, general_reason = level, None
+    result, trial, general_reason = level, None, None
     if plan.changes_board:
         try:
             # Each structure was checked alone, but one may yet fall on another.
-            harm = Trial(plan.level, simulate=True).harm_since(Trial(level, simulate=True, inspection=inspection))
+            trial = Trial(plan.level, simulate=True, inspection=planner.inspection)
+            harm = trial.harm_since(Trial(level, simulate=True, inspection=inspection))
             general_reason = harm and f"once the level is repaired, {harm}"
             result = level if harm else render(plan, read)
         except UnwritableError as failure:
             general_reason = str(failure)
-        plan = Plan(level) if general_reason else plan
+        if general_reason:
+            plan, trial = Plan(level), None
     changes = list(_object_changes(plan, result))
     if scope.stars or plan.posts:
         try:
@@ -59,8 +73,14 @@ def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
         except UnwritableError as failure:
             declined |= {(rule, frozenset()): str(failure) for rule in STAR_RULES}
             if plan.posts and not _has_star_fault(level):
-                return repair(level, read, replace(scope, posts=False), family)
+                return repaired(inspection, read, replace(scope, posts=False))
+    return Repaired(plan, result, changes, trial, declined, general_reason)
 
+
+def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
+    inspection = Inspection(level)
+    unrepaired = run_rules(inspection, family)
+    plan, result, changes, _, declined, general_reason = repaired(inspection, read, scope)
     after = Inspection(result) if changes else inspection
     report = run_rules(after, family) if changes else unrepaired
     fixes = Fixes(tuple(changes))
@@ -86,6 +106,8 @@ def _with_stars(level: Level, read: Reader) -> tuple[Level, list[Change]]:
         return level, []
     if expected is None:
         raise UnwritableError("the game sets its own stars (`stars: null`), so they are never written")
+    if pasted := pasted_twice(level):
+        raise UnwritableError(f"{wording.located(level, pasted)} looks pasted twice, and the stars would count both")
     result = rewritten(level, Editor(level).set_stars(expected), read)
     if not result.stars or list(result.stars.thresholds) != expected or len(result.objects) != len(level.objects):
         raise UnwritableError(MISREAD)
@@ -103,6 +125,8 @@ def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
             post = plan.posts[index - typed]
             size = f"{in_full(post.shape.w)} x {in_full(post.shape.h)}"
             message = f"added {item.label}, a {size} post, under {plan.level.objects[post.beam].label}"
+            if left_out := Editor(plan.original).identities(plan.original.objects[post.model]):
+                message += f"; left out {wording.listed(f'`{path}`' for path in left_out)}, which must be its own"
             yield Change("post", line, message, (item.name,), {"x": item.x, "y": item.y})
         elif index in plan.moves:
             old, (dx, dy) = plan.original.objects[index].origin.values, plan.moves[index]

@@ -3,8 +3,11 @@
 from functools import cached_property
 
 from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.fixes.misfits import is_borne, lies_flush
+from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.tolerances import REAL_MARGIN
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.runner import findings_of
 
@@ -53,6 +56,31 @@ class Trial:
                 return finding.message
         return None
 
+    def distortion_since(self, before: "Trial") -> str | None:
+        """Why this is not what the author meant, even if no rule finds fault with it."""
+        old, new = before.inspection.scene, self.inspection.scene
+        places = {part.item.index if part.item else None: index for index, part in enumerate(new.parts)}
+        now = [places[part.item.index if part.item else None] for part in old.parts]
+        unmoved = {now[index] for index, part in enumerate(old.parts) if part.solid == new.parts[now[index]].solid}
+        changed = set(new.loose) - unmoved
+        for pair in near_pairs(
+            [part.solid.bounds for part in old.parts], old.physics.resting_gap + old.tolerances.touch
+        ):
+            for upper, lower in (pair, pair[::-1]) if changed.intersection(now[index] for index in pair) else ():
+                seated = old.parts[upper].loose and lies_flush(old, upper, lower)
+                parted = seated and not lies_flush(new, now[upper], now[lower], new.limits.overlap)
+                # A contact that bore nothing may be an accident of the slip, if the repair finds a proper seat.
+                if parted and (is_borne(old, upper) or not is_borne(new, now[upper])):
+                    return f"{old.parts[upper].label} would no longer rest on {old.parts[lower].label}"
+        support = self.inspection.support_if_known
+        for found in support.structures if support else ():
+            tilt = None if changed.isdisjoint(found.structure.loose) else self.inspection.margin(found.structure)
+            if tilt and tilt.degrees < REAL_MARGIN:
+                return (
+                    f"{new.parts[tilt.part].label} would be left on a knife edge, with a margin of {tilt.degrees:.2f}°"
+                )
+        return None
+
     def mends(self, before: "Trial") -> bool:
         """Whether a fault has gone."""
         return bool(before.faults - self.faults)
@@ -63,6 +91,5 @@ def fault_key(finding: Finding) -> tuple[str, ...]:
 
 
 def _has_grown(old: Finding, new: Finding) -> bool:
-    was, now = old.data.get("drift"), new.data.get("drift")
-    further = isinstance(was, float) and isinstance(now, float) and now > was * _COLLAPSE_SPREAD
+    further = (new.measure or 0) > (old.measure or 0) * _COLLAPSE_SPREAD
     return further or len(new.objects) > len(old.objects)

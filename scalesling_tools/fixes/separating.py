@@ -5,6 +5,7 @@ from itertools import islice
 
 from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.fixes.least_movement import Parting, least_movement
+from scalesling_tools.fixes.misfits import unlike_its_twin
 from scalesling_tools.fixes.plan import Plan, is_rotated
 from scalesling_tools.formats.editing import ValueKey
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
@@ -25,7 +26,10 @@ def obstacle(plan: Plan, scene: Scene, overlap: Overlap) -> str | None:
     if not any(map(plan.can_move, items)):
         rotated = next((item for item in items if item.loose and is_rotated(item)), items[0])
         return f"{rotated.label} is rotated, and a rotated block is never moved"
-    return None
+    vertical = abs(overlap.way_out[1]) > abs(overlap.way_out[0])
+    return next(
+        filter(None, (unlike_its_twin(plan.original, scene, index) for index in overlap.pair if vertical)), None
+    )
 
 
 def separations(plan: Plan, inspection: Inspection, locked: Collection[ValueKey], most_ways: int) -> Iterator[Plan]:
@@ -88,7 +92,7 @@ def _partings(scene: Scene, overlap: Overlap) -> list[Parting]:
     ]
     shortest.sort(key=_length)
     # Going right over or past a neighbour builds a different level; it does not undo a slip of the finger.
-    furthest = max(scene.limits.drift, scene.tolerances.block_size, 2 * shortest[0].distance)
+    furthest = max(scene.limits.drift, min(scene.tolerances.block_size, 4 * overlap.depth), 2 * shortest[0].distance)
     return [parting for parting in shortest if parting.distance <= furthest]
 
 

@@ -3,9 +3,16 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
+from scalesling_tools.formats.fields import as_table
+from scalesling_tools.formats.identities import identities_in
+from scalesling_tools.formats.json_parser import parse_json
+from scalesling_tools.formats.nodes import Entry, Node, Table, members_of
+from scalesling_tools.formats.xml_tags import Tag, TagKind, xml_tags
 from scalesling_tools.formats.yaml_parser import parse_yaml, shared_values
 from scalesling_tools.model.level import Level, LevelObject, Syntax
 from scalesling_tools.model.numbers import in_full
@@ -14,7 +21,7 @@ from scalesling_tools.model.source import LINE_END, Source, Span, Typed
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _COMMA_ENDS_LINE = re.compile(r"[ \t]*,[ \t]*(?:(?:#|//)[^\r\n]*)?(?=[\r\n])")
 _ANCHOR = re.compile(r"""("(?:[^"\\]|\\.)*"|'[^']*')|(?<![^\s\[{,])&[^\s\[\]{},]+[ \t]*""")
-_SHARED = "is shared through a YAML alias, so changing it would change its other users"
+_ANCHOR_NAME = re.compile(r"&[^\s\[\]{},]+")
 
 ValueKey = tuple[int, str]
 """An object's index and one of its native keys."""
@@ -38,7 +45,7 @@ def edited(source: Source, edits: Iterable[Edit]) -> Source:
     at = 0
     for (start, end), text in sorted(edits, key=lambda edit: edit.span):
         parts += (source.text[at:start], text)
-        at = end
+        at = max(at, end)
     return replace(source, text="".join(parts) + source.text[at:])
 
 
@@ -84,8 +91,15 @@ class Editor:
                 else:
                     stuck.append((index, key))
         if stuck:
-            raise UnwritableError(f"the `{stuck[0][1]}` of {objects[stuck[0][0]].label} {_SHARED}", stuck)
+            item, key = objects[stuck[0][0]], stuck[0][1]
+            raise UnwritableError(f"the `{key}` of {item.label} {self._shared(item.origin.values[key])}", stuck)
         return edits
+
+    def _shared(self, typed: Typed) -> str:
+        """The anchor is on the value itself, or else on something that holds it."""
+        anchors = _ANCHOR_NAME.findall(self._text, 0, typed.home.end)
+        name = next((anchor for anchor in reversed(anchors) if f"*{anchor[1:]}" in self._text), "")
+        return f"is shared through the YAML anchor `{name}`, so changing it would change what uses that alias"
 
     def _own_value(self, item: LevelObject, key: str, number: float) -> Edit | None:
         """Give one user of a shared value a value of its own. The one that holds the anchor cannot have it."""
@@ -116,26 +130,32 @@ class Editor:
     def set_anchor(self, typed: Typed, number: float, follows: ValueKey) -> Edit:
         """One coordinate of a joint, which has to follow a coordinate of an object."""
         if typed.home in self._uses:
-            raise UnwritableError(f"a joint of {self._level.objects[follows[0]].label} {_SHARED}", [follows])
+            raise UnwritableError(
+                f"a joint of {self._level.objects[follows[0]].label} {self._shared(typed)}", [follows]
+            )
         return self._number(typed, number)
 
     def set_stars(self, thresholds: Sequence[int]) -> list[Edit]:
         stars = self._level.stars
         assert stars is not None
         span, typed = stars.origin.span, list(stars.origin.values.values())
+        if len(typed) < len(stars.thresholds):
+            raise UnwritableError("a threshold comes from the mapping, and is no number in the file")
+        factors = [*stars.factors, *(stars.factors[-1:] or [Fraction(1)]) * len(thresholds)]
+        numbers = [float(threshold / factor) for threshold, factor in zip(thresholds, factors, strict=False)]
         if self._text[span.start] == "*":
-            return [Edit(span, str(list(thresholds)))]
+            return [Edit(span, f"[{', '.join(map(in_full, numbers))}]")]
         if len(typed) > len(thresholds):
             raise UnwritableError(
                 f"the file has {len(typed)} stars and the config {len(thresholds)}, and none is ever deleted"
             )
         edits = []
-        for old, new in zip(typed, thresholds, strict=False):
+        for old, new in zip(typed, numbers, strict=False):
             if typed_number(old) != new:
                 if old.span in self._uses:
-                    raise UnwritableError(f"a threshold {_SHARED}")
+                    raise UnwritableError(f"a threshold {self._shared(old)}")
                 edits.append(self._number(old, new))
-        added = [str(threshold) for threshold in thresholds[len(typed) :]]
+        added = [in_full(number) for number in numbers[len(typed) :]]
         if not typed:
             start = self._text.index("[", span.start) + 1
             edits.append(Edit(Span(start, start), ", ".join(added)))
@@ -143,16 +163,45 @@ class Editor:
             edits += [self._after(typed[-1].span, numeral) for numeral in added]
         return edits
 
+    def identities(self, item: LevelObject) -> dict[str, tuple[Table, Entry]]:
+        """The game's own keys that a copy of this object must not repeat."""
+        if self._level.syntax is Syntax.XML:
+            records: list[Node] = [tag.attributes for tag in takewhile(self._is_among_objects, xml_tags(self._text))]
+        else:
+            root = parse_yaml(self._text) if self._level.syntax is Syntax.YAML else parse_json(self._text, [])
+            records = members_of(as_table(root, "the level").entries["objects"].value)
+        return identities_in(next(record for record in records if record.span == item.origin.span), records)
+
+    def _is_among_objects(self, tag: Tag) -> bool:
+        return tag.name.lower() != "gameobjects" or tag.kind is not TagKind.CLOSING
+
+    def _removal(self, table: Table, entry: Entry) -> Edit:
+        """Of one key and its value, with the separator that goes with it."""
+        if self._level.syntax is Syntax.XML:
+            return Edit(Span(len(self._text[: entry.span.start].rstrip()), entry.span.end + 1), "")
+        own = sorted(each.span for each in table.entries.values() if table.span.holds(each.span))
+        rank = own.index(entry.span)
+        if rank + 1 < len(own):
+            return Edit(Span(entry.span.start, own[rank + 1].start), "")
+        return Edit(Span(own[rank - 1].end, entry.span.end), "") if rank else Edit(table.span, "{}")
+
     def copy_object(self, item: LevelObject, new_id: str | None) -> Edit:
-        """A second record just like this one, straight after it."""
-        record = item.origin.span
-        own = Source("", self._text[record.start : record.end])
+        """A second record just like this one, but for its identities, straight after it."""
+        record, edits = item.origin.span, []
+        for path, (table, entry) in self.identities(item).items():
+            if not (record.holds(entry.span) and table.span.holds(entry.span)):
+                raise UnwritableError(f"a copy of {item.label} would inherit its `{path}`, which must be its own")
+            edits.append(self._removal(table, entry))
+            # Without this entry, the next removal reaches over it, and leaves no separator behind.
+            del table.entries[entry.key.text]
         if new_id is not None:
             old = item.origin.values["id"]
-            found = self._text.rfind(old.text, *old.span) - record.start
+            found = self._text.rfind(old.text, *old.span)
             if not record.holds(old.span) or found < 0:
                 raise UnwritableError(f"the id of {item.label} is not typed in a way that can be copied")
-            own = edited(own, [Edit(Span(found, found + len(old.text)), new_id)])
+            edits.append(Edit(Span(found, found + len(old.text)), new_id))
+        changed = edited(self._level.source, edits).text
+        own = Source("", changed[record.start : record.end + len(changed) - len(self._text)])
         if self._level.syntax is not Syntax.YAML:
             return self._after(record, own.text)
         return self._after(record, _ANCHOR.sub(lambda match: match[1] or "", own.text))

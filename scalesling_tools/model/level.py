@@ -119,7 +119,9 @@ class Stars:
     span: Span
     """The key and the list."""
     origin: Origin
-    """The list alone."""
+    """The list alone. A threshold that the file does not hold as a number is missing from its values."""
+    factors: tuple[Fraction, ...] = ()
+    """What each number in the file is multiplied by, if it is."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -128,4 +128,4 @@ def test_a_block_is_not_lowered_onto_an_edge_that_it_would_fall_from():
 def test_mistyped_forts_come_out_standing(shared):
     loader = Loader()
     paths = sorted((shared / "forts/mistyped").glob("*.yaml"))
-    assert sum(repair(loader.load(path), loader.read, Scope(), Family.ALL).report.ok for path in paths) >= 98
+    assert sum(repair(loader.load(path), loader.read, Scope(), Family.ALL).report.ok for path in paths) == 100

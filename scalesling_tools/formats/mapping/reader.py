@@ -11,13 +11,13 @@ from scalesling_tools.formats.config import Config
 from scalesling_tools.formats.documents import Document
 from scalesling_tools.formats.fields import NUMBER, TEXT, Quirks
 from scalesling_tools.formats.mapping import tiled
-from scalesling_tools.formats.mapping.language import RECORD_KINDS, FormatMapping, RecordRule, Value
+from scalesling_tools.formats.mapping.language import RECORD_KINDS, FormatMapping, RecordRule
 from scalesling_tools.formats.mapping.paths import Found, meets, misspelt_key, records_at, select
 from scalesling_tools.formats.mapping.placement import placed
 from scalesling_tools.formats.mapping.values import ValueReader
 from scalesling_tools.formats.native import check_ids
-from scalesling_tools.formats.nodes import Items, ReadError, Scalar, Table, one_or_many
-from scalesling_tools.formats.objects import known_name, make_object, origin_of, typed
+from scalesling_tools.formats.nodes import ReadError, Scalar, Table, one_or_many
+from scalesling_tools.formats.objects import known_name, make_object, typed
 from scalesling_tools.geometry.scene import block_size
 from scalesling_tools.model.level import Ground, Level, LevelObject, Stars
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings
@@ -192,13 +192,25 @@ class _Reader:
         return settings
 
     def _stars(self) -> Stars | None:
-        specs: list[Value] = self._mapping.level.get("stars", [])
-        found = [node for spec in specs if (node := self._values.locate(spec, self._root, "stars"))]
-        nodes = [one for node in found for one in one_or_many(node)]
-        if not found:
+        thresholds: list[Fraction] = []
+        factors, numbers, spans = [], {}, []
+        for spec in self._mapping.level.get("stars", []):
+            found = self._values.locate(spec, self._root, "stars")
+            spans += [found.span] if found else []
+            for node in one_or_many(found) if found else [None]:
+                value = self._values.interpret(spec, node, "stars", fields.exact(0)).value if node else spec.default
+                if value is None:
+                    continue
+                if isinstance(node, Scalar) and spec.table is None and spec.times:
+                    numbers[str(len(thresholds))] = typed(node)
+                thresholds.append(value)
+                factors.append(Fraction(str(spec.times)))
+            if found and not one_or_many(found):
+                factors.append(Fraction(str(spec.times or 1)))
+        if not (spans or thresholds):
             return None
-        thresholds = tuple(self._values.convert(node, "stars", fields.exact(0)) for node in nodes)
-        return Stars(thresholds, found[0].span, origin_of(Items(found[0].span, nodes)))
+        span = spans[0] if spans else FILE_START
+        return Stars(tuple(thresholds), span, Origin(span, numbers), tuple(factors))
 
     def _bonus(self) -> Fraction:
         shots = self._mapping.level.get("shots", {})

@@ -29,15 +29,28 @@ class ValueReader:
         node = self.locate(spec, start, key)
         if node is None:
             return Reading(spec.default)
+        return self.interpret(spec, node, key, kind)
+
+    def interpret(self, spec: Value, node: Node, key: str, kind: Kind[Any]) -> Reading:
         if spec.table is not None:
             word = text_of(node).strip().casefold()
             if word not in spec.table and not spec.optional:
                 raise ReadError(f"the mapping has no `{key}` for `{word}`; {suggestion(word, spec.table)}", node.span)
-            return Reading(spec.table.get(word, spec.default))
+            value = spec.table.get(word)
+            if value is None or spec.times == 1 or not isinstance(value, float | Fraction):
+                return Reading(spec.table.get(word, spec.default))
+            node = Scalar(node.span, repr(float(value)))
         if spec.times == 1:
             return Reading(self.convert(node, key, kind), node)
-        scaled = Fraction(self.convert(node, key, exact())) * Fraction(str(spec.times))
-        return Reading(kind.read(Scalar(node.span, repr(float(scaled))), key, self.quirks))
+        return Reading(
+            kind.read(self._scaled(_as_pairs(node) if key == "vertices" else node, key, spec), key, self.quirks)
+        )
+
+    def _scaled(self, node: Node, key: str, spec: Value) -> Node:
+        if isinstance(node, Items) and key == "vertices":
+            return Items(node.span, [self._scaled(member, key, spec) for member in node.items])
+        scaled = exact().read(self._plain(node, key), key, self.quirks) * Fraction(str(spec.times))
+        return Scalar(node.span, repr(float(scaled)))
 
     def locate(self, spec: Value, start: Found, key: str) -> Node | None:
         if spec.path is None:
