@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import RunError
+from scalesling_tools.cli.git import relative_to
 from scalesling_tools.cli.saving import write_result
 from scalesling_tools.formats.baseline import Entry, baseline_document, load_baseline
 from scalesling_tools.model.errors import ConfigError
@@ -69,7 +70,7 @@ class Baseline:
 
 
 def _key(baseline: Path, level: str) -> str:
-    return Path(os.path.relpath(os.path.realpath(level), os.path.realpath(baseline.parent))).as_posix()
+    return relative_to(baseline.parent.resolve(), os.path.realpath(level)).as_posix()
 
 
 def _described(path: str, entry: Entry) -> str:

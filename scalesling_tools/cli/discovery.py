@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 from scalesling_tools.cli import git
 from scalesling_tools.cli.exits import RunError
@@ -94,8 +95,10 @@ def find_targets(
 
 def _default_files(configs: Configs) -> list[Path]:
     config = configs.for_folder(Path())
-    if files := _levels_of(config):
-        return files
+    return _levels_of(config) or _refuse_no_levels(config)
+
+
+def _refuse_no_levels(config: Config) -> NoReturn:
     if config.level_globs is not None:
         raise RunError(f"no level found: `levels` in {config.source.path} matches no file")
     raise RunError(f"no level found: name a file or folder, fill {DEFAULT_FOLDER}/, or set `levels` in {CONFIG_NAME}")
@@ -121,11 +124,28 @@ def _levels_among(files: Sequence[Path], configs: Configs) -> list[Path]:
         config: _levels_of(config) for config in (outermost, *(configs.for_folder(file.parent) for file in files))
     }
     known = {os.path.realpath(level): level for found in levels.values() for level in found}
+    # A hook's output is hidden when it passes, so one that can never check anything must fail.
+    for config, found in levels.items():
+        if not found and config.level_globs:
+            _refuse_no_levels(config)
+    if not known and not any(_levels_of(configs.for_folder(folder)) for folder in _folders_with_configs()):
+        _refuse_no_levels(outermost)
     chosen = [file for file in files if os.path.realpath(file) in known]
     for file in filter(configs.is_config, files):
         config = configs.for_folder(file.parent)
         chosen += levels[config] + [level for level in known.values() if configs.for_folder(level.parent) is config]
     return chosen
+
+
+def _folders_with_configs() -> Iterator[Path]:
+    for folder, subfolders, names in os.walk("."):
+        subfolders[:] = _searched(subfolders)
+        if CONFIG_NAME in names:
+            yield Path(folder)
+
+
+def _searched(subfolders: Iterable[str]) -> list[str]:
+    return sorted(name for name in subfolders if name[0] != "." and name not in _SKIPPED_FOLDERS)
 
 
 def _is_affected(target: Target, changes: set[Path]) -> bool:
@@ -163,7 +183,7 @@ def _walk(root: Path, config_for: Callable[[Path], Config]) -> Iterator[Path]:
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+        subfolders[:] = _searched(subfolders)
         mapping = config_for(Path(folder)).mapping if names else None
         for name in names:
             is_level = name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES))

@@ -12,6 +12,14 @@ def repository_root(folder: Path) -> Path | None:
     return next((candidate for candidate in (start, *start.parents) if (candidate / ".git").exists()), None)
 
 
+def relative_to(folder: Path, path: str | Path) -> Path:
+    """A path from a folder. On Windows, one on another drive has no such form, and stays whole."""
+    try:
+        return Path(os.path.relpath(path, folder))
+    except ValueError:
+        return Path(path)
+
+
 def path_from(root: Path, path: str) -> str:
     """A path as CI services want it: from the root, with symlinks resolved. One outside the root stays as it is."""
     real = Path(os.path.realpath(path))
@@ -19,7 +27,7 @@ def path_from(root: Path, path: str) -> str:
 
 
 def changes_since(ref: str, folders: Iterable[Path]) -> set[Path]:
-    """What differs between a ref and the working tree, in the repositories that hold these folders.
+    """What the working tree has changed since it parted from a ref, in the repositories that hold these folders.
 
     That is files, new untracked and deleted ones included, and the folders of submodules.
     """
@@ -50,6 +58,8 @@ def _changes_in(root: Path, ref: str) -> set[Path]:
                 "Fetch it first: `fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow`"
             )
         raise RunError(f"--changed-since: git knows no commit `{ref}`")
+    # What the ref has gained since is not this branch's doing. A shallow clone may not reach where the two parted.
+    commit = _git(root, "merge-base", commit, "HEAD", check=False).strip() or commit
     names = _git(root, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", commit, "--")
     names += _git(root, "ls-files", "--others", "--exclude-standard", "-z")
     return {root / name for name in names.split("\0") if name}

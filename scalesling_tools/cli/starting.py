@@ -9,6 +9,7 @@ from rich.text import Text
 
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import RunError
+from scalesling_tools.cli.git import relative_to
 from scalesling_tools.cli.saving import write_result
 from scalesling_tools.formats.config import CONFIG_NAME
 from scalesling_tools.formats.decoding import read_source
@@ -26,7 +27,7 @@ def init(
 
     if os.path.lexists(CONFIG_NAME) and not force:
         raise RunError(f"{CONFIG_NAME} already exists; pass --force to replace it")
-    samples = sorted({Path(os.path.relpath(file)) for path in files for file in _samples(path)})
+    samples = sorted({relative_to(Path(), file) for path in files for file in _samples(path)})
     if not samples:
         raise RunError("no level found in what was named")
     try:

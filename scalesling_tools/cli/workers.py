@@ -18,13 +18,15 @@ T = TypeVar("T")
 # A worker takes about as long to start as this many ordinary levels take to check.
 _LEVELS_PER_WORKER = 16
 _LARGEST_BATCH = 16
+# Windows refuses a larger pool.
+_MOST_WORKERS = 61
 
 
 def results_for(
     targets: Sequence[Target], job: Callable[[Target], T], if_killed: Callable[[Target], T], jobs: int | None
 ) -> Iterator[T]:
     """One result a target, in the targets' order whatever the number of workers."""
-    workers = min(jobs or min(_processors(), len(targets) // _LEVELS_PER_WORKER), len(targets))
+    workers = min(jobs or min(_processors(), len(targets) // _LEVELS_PER_WORKER), len(targets), _MOST_WORKERS)
     if workers <= 1:
         return (_guarded(job, target) for target in targets)
     return _in_workers(targets, partial(_guarded, job), if_killed, workers)

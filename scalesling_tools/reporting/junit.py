@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.finding import LEVEL_WIDE_RULES, Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.ordering import with_cure
@@ -16,10 +16,11 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
     for report in reports:
         path = inert(report.path)
         suite = ElementTree.SubElement(root, "testsuite", name=path)
-        # GitLab keeps only the first of two cases with one name.
+        # GitLab knows a case by its name, so that holds no line, and it keeps only the first of two with one name.
         seen: Counter[str] = Counter()
         for finding in report.findings:
-            name = f"{path}:{finding.line}:{finding.column} {finding.rule}"
+            subjects = [] if finding.rule in LEVEL_WIDE_RULES else sorted(finding.identities)
+            name = inert(f"{report.path} {finding.rule}" + (f": {', '.join(subjects)}" if subjects else ""))
             seen[name] += 1
             name += f" ({seen[name]})" if seen[name] > 1 else ""
             case = ElementTree.SubElement(suite, "testcase", classname=path, name=name, file=path, time="0")

@@ -49,8 +49,10 @@ def test_github(levels, cli, monkeypatch):
 
 @pytest.mark.parametrize("command", ["check", "settle"])
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif", "junit", "gitlab"])
-def test_no_format_lets_a_name_act(levels, cli, command, form):
-    out = cli(command, "--format", form).out
+def test_no_format_lets_a_name_act(levels, game, cli, command, form):
+    game("levels/falling.json", json.dumps({"objects": [box(HOSTILE, 400, 500)]}))
+    code, out, _ = cli(command, "--format", form)
+    assert (code, "add-mask" in out) == (1, True)
     assert not re.search(r"\x1b|##\[|^\s*::(?!(error|warning) file=)", out, re.MULTILINE)
 
 
@@ -102,3 +104,12 @@ def test_an_output_file_is_no_level_and_a_bad_one_is_exit_2(game, cli):
     assert cli("check", "levels/a.yaml", "-o", "levels/a.yaml/out").code == 2
     assert cli("check", "levels/a.yaml", "-o", "levels/a.yaml").code == 2
     assert Path("levels/a.yaml").read_text() == SOUND
+
+
+def test_a_junit_case_keeps_its_name_when_lines_move(game, cli):
+    names = []
+    for text in (FENCE, "# a\n# b\n" + FENCE):
+        game("a.yaml", text)
+        root = ElementTree.fromstring(cli("check", "a.yaml", "--format", "junit").out)
+        names.append([case.get("name") for case in root.iter("testcase")])
+    assert names == [["a.yaml unsupported: beam", "a.yaml drift"]] * 2

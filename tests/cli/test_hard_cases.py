@@ -13,6 +13,7 @@ import pytest
 
 from benchmarks import levels
 from scalesling_tools.analysis import inspection
+from scalesling_tools.cli import workers
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.physics import settle
 from scalesling_tools.statics import structure
@@ -129,3 +130,14 @@ def test_an_interrupted_run_leaves_no_child_and_no_file(game, stop):
         _, said = process.communicate(timeout=60)
     assert (process.returncode in (130, -9), b"Traceback" in said) == (True, False)
     assert sorted(path.name for path in Path().iterdir()) == ["a.yaml", "b.yaml"]
+
+
+def test_what_windows_refuses(game, cli, monkeypatch):
+    def across_drives(*paths):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    game("a.yaml", FENCE)
+    monkeypatch.setattr(os.path, "relpath", across_drives)
+    assert [cli("check", "a.yaml", "--write-baseline", "b.json").code, cli("init", "a.yaml").code] == [0, 0]
+    monkeypatch.setattr(workers, "_in_workers", lambda targets, job, if_killed, count: iter([count]))
+    assert list(workers.results_for(range(200), str, str, 128)) == [61]

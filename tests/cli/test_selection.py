@@ -93,3 +93,25 @@ def test_a_hook_checks_only_levels(checked, game):
     game("maps/m.json", '{"objects": []}')
     assert checked("--only-levels", "levels/b.yaml", "maps/m.json") == "m"
     assert checked("--only-levels", "scalesling.yaml") == "am"
+
+
+def test_a_branch_is_compared_with_where_it_parted(checked, game):
+    git("branch", "-M", "main")
+    git("branch", "topic")
+    game("levels/a.yaml", SOUND + "# repaired on main\n")
+    commit_all()
+    git("checkout", "topic")
+    game("levels/b.yaml", SOUND + "# edited\n")
+    commit_all()
+    assert checked("--changed-since", "main") == "b"
+
+
+def test_a_hook_that_can_never_check_anything_fails(game, cli):
+    game("package.json", "{}")
+    assert cli("check", "--only-levels", "package.json").code == 2
+    game("game/maps/a.yaml", SOUND)
+    game("game/scalesling.yaml", "levels: [maps/*.yaml]")
+    assert cli("check", "--only-levels", "package.json").code == 0
+    game("game/scalesling.yaml", "levels: [mpas/*.yaml]")
+    outcome = cli("check", "--only-levels", "game/maps/a.yaml")
+    assert (outcome.code, "matches no file" in outcome.err) == (2, True)
