@@ -34,7 +34,9 @@ def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
     metric = size < SMALLEST_BLOCK_IN_PIXELS
     if metric:
         draft.top |= {"unit": "m", "pixels_per_unit": float(f"{USUAL_BLOCK / size:.1g}"), "physics": dict(_BOX2D)}
-        draft.guesses.append("lengths are metres, with gravity 9.8 and Box2D's friction rule")
+        draft.guesses.append(
+            "lengths are metres, with gravity 9.8 and Box2D 2's contacts; for Box2D 3, delete `resting_gap`"
+        )
     else:
         draft.guesses.append("lengths are pixels, with gravity 1000")
 
