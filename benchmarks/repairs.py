@@ -5,9 +5,9 @@ from pathlib import Path
 
 from benchmarks import outside
 from scalesling_tools import LevelError, Report
-from scalesling_tools.fixes.planning import Scope
+from scalesling_tools.fixes.planner import Scope
 from scalesling_tools.fixes.repair import Repair, repair
-from scalesling_tools.formats.loading import Loader
+from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.registry import Family
 
 

@@ -5,14 +5,14 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from scalesling_tools.analysis.inspection import Inspection
-from scalesling_tools.formats.config import PRESETS, Config, load_config, nearest_config_path
-from scalesling_tools.formats.decoding import decode
-from scalesling_tools.formats.loading import Loader
+from scalesling_tools.check.runner import run_rules
+from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
-from scalesling_tools.rules.runner import run_rules
+from scalesling_tools.readers.config import PRESETS, Config, load_config, nearest_config_path
+from scalesling_tools.readers.loader import Loader
+from scalesling_tools.syntax.decoding import decode
 
 AnyPath = str | os.PathLike[str]
 

@@ -5,13 +5,13 @@ import math
 from pathlib import Path
 
 from scalesling_tools import LevelError, check_level, parse_level
-from scalesling_tools.analysis.inspection import Inspection
-from scalesling_tools.fixes.planning import Scope
+from scalesling_tools.check.runner import run_rules
+from scalesling_tools.fixes.planner import Scope
 from scalesling_tools.fixes.repair import repair
-from scalesling_tools.formats.decoding import decode
-from scalesling_tools.formats.loading import Loader
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.registry import Family
-from scalesling_tools.rules.runner import run_rules
+from scalesling_tools.syntax.decoding import decode
 
 ROOT = Path(__file__).parent.parent
 

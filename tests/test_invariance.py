@@ -6,13 +6,13 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scalesling_tools.analysis.inspection import Inspection
-from scalesling_tools.formats.config import read_config
-from scalesling_tools.formats.loading import Loader
+from scalesling_tools.check.runner import run_rules
 from scalesling_tools.geometry.scene import scene_of
+from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.source import Source
-from scalesling_tools.physics.settle import simulate
-from scalesling_tools.rules.runner import run_rules
+from scalesling_tools.readers.config import read_config
+from scalesling_tools.readers.loader import Loader
+from scalesling_tools.simulation.runs import simulate
 from tests.scenes import box, check, inspect, tower, troll
 
 

@@ -8,17 +8,19 @@ PACKAGE = ROOT / "scalesling_tools"
 # A layer may import those on earlier rows, and not its neighbours on the same row.
 LAYERS = [
     ["model"],
-    ["geometry"],
-    ["formats", "physics", "statics"],
-    ["analysis"],
+    ["geometry", "syntax"],
+    ["readers", "simulation", "statics"],
+    ["inspection"],
     ["rules"],
+    ["check"],
     ["fixes", "drafting"],
     ["reporting"],
     ["pictures"],
+    ["project"],
     ["api", "cli"],
 ]
 RANK = {layer: rank for rank, row in enumerate(LAYERS) for layer in row}
-ONLY_IMPORTER = {"pymunk": "physics", "highspy": "statics", "typer": "cli", "jinja2": "pictures", "yaml": "formats"}
+ONLY_IMPORTER = {"pymunk": "simulation", "highspy": "statics", "typer": "cli", "jinja2": "pictures", "yaml": "syntax"}
 
 
 def imports():

@@ -13,7 +13,7 @@ import scalesling_tools
 from scalesling_tools import api, check_level, load_level
 from scalesling_tools.reporting.manual import rule_reference
 from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
-from tests.formats.test_config import EVERY_KEY
+from tests.readers.test_config import EVERY_KEY
 from tests.scenes import FENCE, ROOT
 
 LEVELS = sorted((ROOT / "levels").glob("*.yaml"))
@@ -49,7 +49,7 @@ def test_the_schema_files_are_current(name):
 
 
 def test_the_schemas_accept_and_refuse_what_the_readers_do():
-    presets = [path.read_text() for path in (ROOT / "scalesling_tools/formats/presets").glob("*.yaml")]
+    presets = [path.read_text() for path in (ROOT / "scalesling_tools/readers/presets").glob("*.yaml")]
     assert all(validator("config").is_valid(yaml.safe_load(text)) for text in [EVERY_KEY, *presets])
     assert not validator("config").is_valid({"limts": {}})
     for old, new in (("w: 16", "w: 0"), ("x: 400, ", ""), ("h: 48", "h: 48, r: 3")):

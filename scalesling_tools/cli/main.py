@@ -6,10 +6,14 @@ import sys
 
 import typer
 
-from scalesling_tools.cli import checking, fixing, options, reference, showing, starting, terminal
+from scalesling_tools.cli import check as checking
+from scalesling_tools.cli import fix as fixing
+from scalesling_tools.cli import init as starting
+from scalesling_tools.cli import options, reference, terminal
+from scalesling_tools.cli import render as showing
 from scalesling_tools.cli.exits import ExitCode, RunError
-from scalesling_tools.cli.workers import stop_workers
 from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.project.workers import stop_workers
 
 app = typer.Typer(name="scalesling", no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-from scalesling_tools.formats.config import PRESETS
-from scalesling_tools.formats.spelling import suggestion
+from scalesling_tools.readers.config import PRESETS
+from scalesling_tools.syntax.spelling import suggestion
 
 
 class OutputFormat(StrEnum):

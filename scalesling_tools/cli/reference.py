@@ -7,10 +7,10 @@ import typer
 
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import RunError
-from scalesling_tools.formats.spelling import suggestion
 from scalesling_tools.reporting.manual import rule_index, rule_page
 from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
 from scalesling_tools.rules.registry import RULES
+from scalesling_tools.syntax.spelling import suggestion
 
 
 def explain(

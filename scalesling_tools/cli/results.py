@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from scalesling_tools.cli import git, terminal
-from scalesling_tools.cli.baselines import Baseline
+from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import ExitCode, RunError, verdict
 from scalesling_tools.cli.options import Output, OutputFormat, Selection, installed_version
-from scalesling_tools.cli.saving import write_result
 from scalesling_tools.model.report import Report
+from scalesling_tools.project import git
+from scalesling_tools.project.atomic_files import write_result
+from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.reporting.json_report import render_json
 from scalesling_tools.reporting.text import summary, text_lines
 from scalesling_tools.rules.registry import Family

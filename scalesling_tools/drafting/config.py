@@ -4,22 +4,22 @@ import glob
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from scalesling_tools.check.hints import reading_hint
 from scalesling_tools.drafting import fields
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.frames import choose_frame
 from scalesling_tools.drafting.survey import Sample, is_number, object_lists
-from scalesling_tools.formats.config import PRESETS
-from scalesling_tools.formats.documents import Document, parse_document
-from scalesling_tools.formats.fields import Quirks
-from scalesling_tools.formats.loading import Loader
-from scalesling_tools.formats.mapping.language import KNOWN_SUFFIXES, FormatMapping
-from scalesling_tools.formats.nodes import Element, Items, ReadError, Scalar, errors_in
-from scalesling_tools.formats.science_birds import is_science_birds
-from scalesling_tools.formats.table_parser import delimiter_of, parse_table
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level, Syntax
 from scalesling_tools.model.source import Source
-from scalesling_tools.rules.hints import reading_hint
+from scalesling_tools.readers.config import PRESETS
+from scalesling_tools.readers.fields import Quirks
+from scalesling_tools.readers.loader import Loader
+from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES, FormatMapping
+from scalesling_tools.readers.science_birds import is_science_birds
+from scalesling_tools.syntax.documents import Document, parse_document
+from scalesling_tools.syntax.nodes import Element, Items, ReadError, Scalar, errors_in
+from scalesling_tools.syntax.table import delimiter_of, parse_table
 
 _FORMATS = {Syntax.JSON: "json", Syntax.YAML: "yaml", Syntax.XML: "xml", Syntax.TABLE: "table"}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from scalesling_tools.drafting.draft import Draft, size_question
 from scalesling_tools.drafting.survey import Sample, is_number, leaves_of, path_for
-from scalesling_tools.formats.nodes import Element, Items, Node, Scalar
+from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar
 
 _OPTIONAL_KEYS = ("angle", "static", "density", "mass", "friction", "points")
 _BODY_WORDS = ("static", "dynamic", "kinematic")

@@ -7,15 +7,15 @@ from itertools import product
 from statistics import mean, median
 from typing import Any
 
-from scalesling_tools.analysis.fit import fit_of
 from scalesling_tools.drafting.draft import Draft
-from scalesling_tools.formats.config import CONFIG_NAME, read_config
-from scalesling_tools.formats.loading import Loader
 from scalesling_tools.geometry.scene import block_size, solid_of
+from scalesling_tools.inspection.fit import fit_of
 from scalesling_tools.model.level import Ground, Level
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
+from scalesling_tools.readers.config import CONFIG_NAME, read_config
+from scalesling_tools.readers.loader import Loader
 
 _MOST_SAMPLES = 5
 # Each departure from the commonest reading must fit this much better to be believed.

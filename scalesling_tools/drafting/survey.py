@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from scalesling_tools.formats.mapping.paths import Found
-from scalesling_tools.formats.nodes import Element, Items, Node, Scalar, Table, content_of, members_of, text_of
+from scalesling_tools.readers.mapping.paths import Found
+from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar, Table, content_of, members_of, text_of
 
 _PLACE = r"(?:pos|position|loc|location|cent(?:er|re)|at|xy|p|translation|coords?|origin)"
 _SIZE = r"(?:size|dim|dims|dimensions|extents?|half(?:size|extents?)?)"

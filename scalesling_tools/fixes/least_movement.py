@@ -19,7 +19,7 @@ _PRICE_OF_CLOSING_A_GAP = 0.9
 _SLIVER = 1e-3
 
 Freedom = tuple[int, int]
-"""A part, and an axis along which it may move: 0 across, 1 down."""
+"""A body, and an axis along which it may move: 0 across, 1 down."""
 
 
 class Parting(NamedTuple):
@@ -34,7 +34,7 @@ class Parting(NamedTuple):
 def least_movement(
     scene: Scene, partings: Sequence[Parting], free: Collection[Freedom], hovering: Collection[int], grid: float
 ) -> dict[int, Vec]:
-    """Moves are multiples of `grid`. Lowering a `hovering` part is preferred, and a tie is shared half each.
+    """Moves are multiples of `grid`. Lowering a `hovering` body is preferred, and a tie is shared half each.
 
     A pair that cannot be parted in full is left as it is.
     """
@@ -43,8 +43,8 @@ def least_movement(
         limits = list(_clearances(scene, wanted, free))
         steps, unmet = _solve(wanted, limits, free, hovering, grid)
         if not unmet:
-            parts = sorted({part for part, _ in steps})
-            return {part: (steps.get((part, 0), 0) * grid, steps.get((part, 1), 0) * grid) for part in parts}
+            bodies = sorted({body for body, _ in steps})
+            return {body: (steps.get((body, 0), 0) * grid, steps.get((body, 1), 0) * grid) for body in bodies}
         wanted = [parting for parting in wanted if parting not in unmet]
     return {}
 
@@ -54,19 +54,19 @@ def _clearances(scene: Scene, partings: Sequence[Parting], free: Collection[Free
     distances = [parting.distance for parting in partings]
     reach = min(sum(distances), 4 * max(distances)) + scene.physics.resting_gap
     parted = {frozenset(parting[:2]) for parting in partings}
-    movers = {part for part, _ in free}
+    movers = {body for body, _ in free}
     for link in scene.links:
         if link.joint.is_pin and link.second != WORLD:
             yield from (Parting(link.first, link.second, way, 0) for way in ((1, 0), (-1, 0), (0, 1), (0, -1)))
-    for first, second in sorted(near_pairs([part.solid.bounds for part in scene.parts], reach)):
+    for first, second in sorted(near_pairs([body.solid.bounds for body in scene.bodies], reach)):
         if (
             movers.isdisjoint((first, second))
             or frozenset((first, second)) in parted
             or (first, second) in scene.passing
         ):
             continue
-        for a in scene.parts[first].solid.pieces:
-            for b in scene.parts[second].solid.pieces:
+        for a in scene.bodies[first].solid.pieces:
+            for b in scene.bodies[second].solid.pieces:
                 if a.bounds.near(b.bounds, reach):
                     distance, normal = separation(a, b)
                     yield Parting(first, second, normal, -max(0.0, distance - scene.physics.resting_gap))
@@ -86,12 +86,12 @@ def _solve(
     for rank, (first, second, direction, distance) in enumerate((*wanted, *limits)):
         # With whole bounds, rounding every move alike keeps each limit that runs along an axis.
         row = programme.add_row(math.ceil(distance / grid - _SLIVER))
-        involved = [(part, axis) for part in (first, second) for axis in (0, 1) if abs(direction[axis]) > _SLIVER]
+        involved = [(body, axis) for body in (first, second) for axis in (0, 1) if abs(direction[axis]) > _SLIVER]
         for freedom in filter(terms.__contains__, involved):
             terms[freedom][row] = direction[freedom[1]] * (1 if freedom[0] == first else -1)
         if rank < len(wanted):
             slacks.append(programme.add_column(_PRICE_OF_STAYING_INSIDE, [row], [1.0]))
-            # One column is at least as large as either part's move, so the cheapest split is the even one.
+            # One column is at least as large as either body's move, so the cheapest split is the even one.
             caps = []
             for freedom in filter(terms.__contains__, involved):
                 caps.append(programme.add_row(0))

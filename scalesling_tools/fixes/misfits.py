@@ -6,28 +6,28 @@ from scalesling_tools.geometry.clearance import clearance
 from scalesling_tools.geometry.overlaps import Overlap
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Bounds
+from scalesling_tools.model import wording
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import shown
-from scalesling_tools.rules import wording
 
 
 def unlike_its_twin(level: Level, scene: Scene, index: int) -> str | None:
     """A post's twin is of its type and width, shares its top, middle or foot, and fits between the same two things."""
-    item, own, touch = scene.parts[index].item, scene.parts[index].solid.bounds, scene.tolerances.touch
+    item, own, touch = scene.bodies[index].item, scene.bodies[index].solid.bounds, scene.tolerances.touch
     if item is None or not item.loose:
         return None
-    for other, part in enumerate(scene.parts):
-        twin = part.solid.bounds
-        if not part.item or part.item.type != item.type or abs(_width(twin) - _width(own)) > touch:
+    for other, body in enumerate(scene.bodies):
+        twin = body.solid.bounds
+        if not body.item or body.item.type != item.type or abs(_width(twin) - _width(own)) > touch:
             continue
         above, below = own.top - twin.top, own.bottom - twin.bottom
         if abs(above - below) <= scene.limits.overlap or min(map(abs, (above, below, above + below))) > touch:
             continue
-        spans = [scene.parts[upper].solid.bounds for upper in resting_on(scene, other)]
+        spans = [scene.bodies[upper].solid.bounds for upper in resting_on(scene, other)]
         if any(span.left < own.right and own.left < span.right for span in spans) and _is_seated(scene, other):
             return (
                 f"the height of {item.label}, {wording.length(level, own.bottom - own.top)}, differs from that of its "
-                f"twin {wording.located(level, part.item)}, {shown(twin.bottom - twin.top)}: correct the size"
+                f"twin {wording.located(level, body.item)}, {shown(twin.bottom - twin.top)}: correct the size"
             )
     return None
 
@@ -38,23 +38,23 @@ def too_tall(level: Level, scene: Scene, overlap: Overlap) -> str | None:
     upper, lower = overlap.pair if dy < 0 else overlap.pair[::-1]
     if (
         abs(dy) <= abs(dx)
-        or not scene.parts[lower].loose
+        or not scene.bodies[lower].loose
         or not (_is_seated(scene, lower) and _is_seated(scene, upper))
     ):
         return None
     return (
-        f"{scene.parts[lower].label} is {wording.length(level, abs(dy))} taller than the room under "
-        f"{scene.parts[upper].label}, which would have to be lifted off its supports"
+        f"{scene.bodies[lower].label} is {wording.length(level, abs(dy))} taller than the room under "
+        f"{scene.bodies[upper].label}, which would have to be lifted off its supports"
     )
 
 
 def lies_flush(scene: Scene, upper: int, lower: int, slack: float = 0) -> bool:
-    """Whether one part lies right on another, with no more than this much over the resting gap between them."""
-    first, second, touch = scene.parts[upper].solid, scene.parts[lower].solid, scene.tolerances.touch
+    """Whether one body lies right on another, with no more than this much over the resting gap between them."""
+    first, second, touch = scene.bodies[upper].solid, scene.bodies[lower].solid, scene.tolerances.touch
     reach = scene.physics.resting_gap + slack + touch
     if upper == lower or not first.bounds.near(second.bounds, reach):
         return False
-    # Lifted by a hair, a part that was only touching has room to drop, and one that was sunk in has none.
+    # Lifted by a hair, a body that was only touching has room to drop, and one that was sunk in has none.
     return 0 < clearance(first.moved(0, -reach), second, scene.tolerances) <= reach + slack + touch
 
 
@@ -64,8 +64,8 @@ def resting_on(scene: Scene, lower: int, slack: float = 0) -> Iterator[int]:
 
 def is_borne(scene: Scene, upper: int) -> bool:
     """Whether what it lies flush on reaches under both sides of its centre of mass."""
-    solid, touch = scene.parts[upper].solid, scene.tolerances.touch
-    seats = [part.solid for lower, part in enumerate(scene.parts) if lies_flush(scene, upper, lower)]
+    solid, touch = scene.bodies[upper].solid, scene.tolerances.touch
+    seats = [body.solid for lower, body in enumerate(scene.bodies) if lies_flush(scene, upper, lower)]
     ends = [
         end
         for seat in seats
@@ -75,7 +75,7 @@ def is_borne(scene: Scene, upper: int) -> bool:
 
 
 def _is_seated(scene: Scene, upper: int) -> bool:
-    return any(lies_flush(scene, upper, lower) for lower in range(len(scene.parts)))
+    return any(lies_flush(scene, upper, lower) for lower in range(len(scene.bodies)))
 
 
 def _width(bounds: Bounds) -> float:

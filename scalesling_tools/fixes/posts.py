@@ -10,10 +10,10 @@ from scalesling_tools.fixes.strays import idle_twins, is_a_slip
 from scalesling_tools.geometry.clearance import clearance
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.geometry.solids import Pose, figure_of, place
+from scalesling_tools.model import wording
 from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.roles import special_role
 from scalesling_tools.model.shapes import Box
-from scalesling_tools.rules import wording
 from scalesling_tools.statics.results import Failure, Unsupported
 
 _MOST_PLACES = 8
@@ -24,8 +24,8 @@ _MOST_STRETCH = 2
 def props_for(plan: Plan, scene: Scene, found: Unsupported) -> tuple[str, Iterable[Plan]]:
     """What to say if none of them will do, and the ways to give a span its second post."""
     level, model = plan.original, _model_post(plan, scene, found)
-    place = f"under the {'right' if found.towards_right else 'left'} end of {scene.item(found.part).label}"
-    if found.too_low and (misfit := unlike_its_twin(level, scene, found.too_low.part)):
+    place = f"under the {'right' if found.towards_right else 'left'} end of {scene.item(found.body).label}"
+    if found.too_low and (misfit := unlike_its_twin(level, scene, found.too_low.body)):
         return misfit, ()
     if model is None:
         return "only a span that tips off a post can be given another", ()
@@ -34,7 +34,7 @@ def props_for(plan: Plan, scene: Scene, found: Unsupported) -> tuple[str, Iterab
         return f"{post.label} is {role}, and only a building block is ever copied: put a support {place}", ()
     candidates = _posts_for(plan, scene, found, model)
     if strays := idle_twins(scene_of(plan.level), post):
-        span, touch = scene.parts[found.part].solid.bounds, scene.tolerances.touch
+        span, touch = scene.bodies[found.body].solid.bounds, scene.tolerances.touch
         returns = [
             plan.with_moves({stray.index: (meant.x - stray.x, meant.y - stray.y)})
             for meant in (candidate.posts[-1] for candidate in islice(candidates, 1))
@@ -53,12 +53,12 @@ def props_for(plan: Plan, scene: Scene, found: Unsupported) -> tuple[str, Iterab
 
 def _model_post(plan: Plan, scene: Scene, found: Unsupported) -> int | None:
     """The support to copy: an upright box, much narrower than the span, and the nearest one to its free end."""
-    beam, span = scene.item(found.part), scene.parts[found.part].solid.bounds
+    beam, span = scene.item(found.body), scene.bodies[found.body].solid.bounds
     if found.failure is not Failure.TIPS or is_rotated(beam) or span.right - span.left <= span.bottom - span.top:
         return None
     side = 1 if found.towards_right else -1
-    for index in sorted(found.supports, key=lambda index: -side * scene.parts[index].solid.centre[0]):
-        item, bounds = scene.parts[index].item, scene.parts[index].solid.bounds
+    for index in sorted(found.supports, key=lambda index: -side * scene.bodies[index].solid.centre[0]):
+        item, bounds = scene.bodies[index].item, scene.bodies[index].solid.bounds
         typed = item is not None and item.index < len(plan.original.objects)
         narrow = bounds.right - bounds.left <= (span.right - span.left) / 2
         if item and typed and narrow and isinstance(item.shape, Box) and not is_rotated(item):
@@ -67,10 +67,10 @@ def _model_post(plan: Plan, scene: Scene, found: Unsupported) -> int | None:
 
 
 def _posts_for(plan: Plan, scene: Scene, found: Unsupported, model: int) -> Iterator[Plan]:
-    item, bounds = scene.item(model), scene.parts[model].solid.bounds
+    item, bounds = scene.item(model), scene.bodies[model].solid.bounds
     width, gap, decimals = bounds.right - bounds.left, scene.physics.resting_gap, scene.tolerances.decimals
     for x in _places(scene, found, model):
-        room = _room_below(scene, found.part, x, width, bounds.top)
+        room = _room_below(scene, found.body, x, width, bounds.top)
         height = round(room - gap, decimals)
         if not 1 / _MOST_STRETCH <= height / (bounds.bottom - bounds.top) <= _MOST_STRETCH:
             continue
@@ -83,7 +83,7 @@ def _posts_for(plan: Plan, scene: Scene, found: Unsupported, model: int) -> Iter
         shape = Box(item.shape.w, height) if length_key(item) == "h" else Box(height, item.shape.h)
         y = round(bounds.top + room - gap - height / 2, decimals + 1)
         yield plan.with_post(
-            Post(item.index, scene.item(found.part).index, _new_id(plan, item), round(x, decimals), y, shape)
+            Post(item.index, scene.item(found.body).index, _new_id(plan, item), round(x, decimals), y, shape)
         )
 
 
@@ -94,7 +94,7 @@ def length_key(post: LevelObject) -> str:
 
 def _places(scene: Scene, found: Unsupported, model: int) -> list[float]:
     """The model's mirror image; else under the very end; else further in, as long as that is past the weight."""
-    span, post = scene.parts[found.part].solid.bounds, scene.parts[model].solid.bounds
+    span, post = scene.bodies[found.body].solid.bounds, scene.bodies[model].solid.bounds
     side, half = 1 if found.towards_right else -1, (post.right - post.left) / 2
     model_x = post.left + half
     end = (span.right if side > 0 else span.left) - side * half
@@ -107,7 +107,7 @@ def _room_below(scene: Scene, beam: int, x: float, width: float, top: float) -> 
     """From the height of the model's top down to the first solid."""
     thickness = scene.tolerances.touch
     probe = place(figure_of(Box(width, thickness)), Pose(x, top + thickness / 2, 0))
-    others = (part.solid for index, part in enumerate(scene.parts) if index != beam)
+    others = (body.solid for index, body in enumerate(scene.bodies) if index != beam)
     drop = min((clearance(probe, other, scene.tolerances) for other in others), default=math.inf)
     return drop + thickness + scene.physics.resting_gap
 

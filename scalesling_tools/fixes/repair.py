@@ -4,23 +4,23 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from scalesling_tools.analysis.inspection import Inspection
-from scalesling_tools.analysis.scoring import expected_stars, pasted_twice
+from scalesling_tools.check.runner import findings_of, run_rules
+from scalesling_tools.fixes.edits import MISREAD, Reader, render, rewritten
 from scalesling_tools.fixes.plan import Plan
-from scalesling_tools.fixes.planning import STRUCTURAL_RULES, Declined, Planner, Scope
-from scalesling_tools.fixes.rendering import MISREAD, Reader, render, rewritten
-from scalesling_tools.fixes.safety import Trial
-from scalesling_tools.formats.editing import Editor, UnwritableError
+from scalesling_tools.fixes.planner import STRUCTURAL_RULES, Declined, Planner, Scope
+from scalesling_tools.fixes.trial import Trial
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
+from scalesling_tools.inspection.star_wording import as_list
+from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import STAR_RULES, Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.model.report import Change, Fixes, Report
 from scalesling_tools.model.source import Source
-from scalesling_tools.rules import wording
+from scalesling_tools.readers.writer import Editor, UnwritableError
 from scalesling_tools.rules.registry import RULES, Family
-from scalesling_tools.rules.runner import findings_of, run_rules
-from scalesling_tools.rules.star_wording import as_list
 
 _LOWER_HINT = "blocks are lowered only with `--lower`"
 

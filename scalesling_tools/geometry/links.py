@@ -1,4 +1,4 @@
-"""Joints between the parts of a scene."""
+"""Joints between the bodies of a scene."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
@@ -15,12 +15,12 @@ WORLD = -1
 
 
 class Link(NamedTuple):
-    """A joint with its ends as parts, and its anchors in their own frames."""
+    """A joint with its ends as bodies, and its anchors in their own frames."""
 
     joint: Joint
     first: int
     second: int
-    """A part, or WORLD."""
+    """A body, or WORLD."""
     first_anchor: Vec
     second_anchor: Vec
 
@@ -37,11 +37,11 @@ class Link(NamedTuple):
         return start, end
 
 
-def links_of(joints: Sequence[Joint], part_of: Mapping[int, int], solids: Sequence[Solid]) -> tuple[Link, ...]:
-    """`part_of` gives each object's part. The order does not depend on the file's."""
+def links_of(joints: Sequence[Joint], body_of: Mapping[int, int], solids: Sequence[Solid]) -> tuple[Link, ...]:
+    """`part_of` gives each object's body. The order does not depend on the file's."""
     links = []
     for joint in joints:
-        first, second = part_of[joint.a], WORLD if joint.b is None else part_of[joint.b]
+        first, second = body_of[joint.a], WORLD if joint.b is None else body_of[joint.b]
         far = joint.end if second == WORLD else solids[second].pose.to_local([joint.end])[0]
         links.append(Link(joint, first, second, solids[first].pose.to_local([joint.start])[0], far))
     return tuple(sorted(links, key=lambda link: (link[1:], link.joint.type, link.joint.strength or 0)))
@@ -52,7 +52,7 @@ def passing_pairs(
 ) -> frozenset[Pair]:
     """The pairs that pass through each other, as jointed bodies do in a game's engine.
 
-    They are those on one hinge or weld, those that a rope or rod joins and that overlap as typed, and a part and
+    They are those on one hinge or weld, those that a rope or rod joins and that overlap as typed, and a body and
     any fixed thing that it is pinned into.
     """
     pins = [link for link in links if link.joint.is_pin]

@@ -20,7 +20,7 @@ _SAMPLE = 20
 @dataclass(frozen=True, slots=True)
 class Overlap:
     mover: int
-    """The part to look at: the loose one, or of two the later in the file."""
+    """The body to look at: the loose one, or of two the later in the file."""
     other: int
     way_out: Vec
     """The shortest move of `mover` that parts them."""
@@ -35,7 +35,7 @@ class Overlap:
 
 
 def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
-    first, second = (scene.parts[index] for index in overlap.pair)
+    first, second = (scene.bodies[index] for index in overlap.pair)
     return first.solid.figure == second.solid.figure and first.solid.pose == second.solid.pose and second.loose
 
 
@@ -46,20 +46,20 @@ class Overlaps(NamedTuple):
 
 
 def find_overlaps(scene: Scene) -> Overlaps:
-    """Overlaps of any depth, except between two statics or two jointed parts, which may overlap."""
-    parts = scene.parts
-    most = _MOST_OVERLAPS + _MOST_OVERLAPS_EACH * len(parts)
+    """Overlaps of any depth, except between two statics or two jointed bodies, which may overlap."""
+    bodies = scene.bodies
+    most = _MOST_OVERLAPS + _MOST_OVERLAPS_EACH * len(bodies)
     found: list[Overlap] = []
     tested = 0
     # Boxes that only touch cannot overlap, and in a sound level that is nearly all of them.
-    for first, second in near_pairs([part.solid.bounds for part in parts], -ROUNDING * scene.tolerances.block_size):
-        loose = [index for index in (first, second) if parts[index].loose]
+    for first, second in near_pairs([body.solid.bounds for body in bodies], -ROUNDING * scene.tolerances.block_size):
+        loose = [index for index in (first, second) if bodies[index].loose]
         if not loose or (first, second) in scene.passing:
             continue
         tested += 1
         if len(found) > most or tested > _TESTS_PER_OVERLAP * most:
             return Overlaps(found[:_SAMPLE], complete=False)
-        if move := way_out(parts[first].solid, parts[second].solid):
+        if move := way_out(bodies[first].solid, bodies[second].solid):
             if max(loose, key=lambda index: scene.item(index).index) == first:
                 found.append(Overlap(first, second, move))
             else:

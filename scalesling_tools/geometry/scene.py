@@ -16,7 +16,7 @@ from scalesling_tools.model.tolerances import Tolerances
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Body:
     """A solid of the scene. The ground is the one that has no object."""
 
     item: LevelObject | None
@@ -37,9 +37,9 @@ class Part:
 
 @dataclass(frozen=True)
 class Scene:
-    """Statics and simulation refer to parts by their index here. Sensors are left out."""
+    """Statics and simulation refer to bodies by their index here. Sensors are left out."""
 
-    parts: tuple[Part, ...]
+    bodies: tuple[Body, ...]
     physics: Physics
     limits: Limits
     tolerances: Tolerances
@@ -53,11 +53,11 @@ class Scene:
 
     @cached_property
     def loose(self) -> list[int]:
-        return [index for index, part in enumerate(self.parts) if part.loose]
+        return [index for index, body in enumerate(self.bodies) if body.loose]
 
     def item(self, index: int) -> LevelObject:
-        """The object of a part that is not the ground."""
-        item = self.parts[index].item
+        """The object of a body that is not the ground."""
+        item = self.bodies[index].item
         assert item is not None
         return item
 
@@ -77,39 +77,39 @@ def tolerances_of(level: Level) -> Tolerances:
 
 
 def scene_of(level: Level) -> Scene:
-    parts = [
-        Part(item, solid_of(item), item.friction, item.loose, item.mass * item.gravity_scale)
+    bodies = [
+        Body(item, solid_of(item), item.friction, item.loose, item.mass * item.gravity_scale)
         for item in level.objects
         if not item.sensor
     ]
-    parts.sort(key=_bottom_up)
+    bodies.sort(key=_bottom_up)
     physics = level.settings.physics
-    if level.ground and parts:
-        extent = Bounds.union([part.solid.bounds for part in parts])
-        parts.insert(0, Part(None, _slab(level, level.ground, extent), physics.ground_friction))
-    scene = Scene(tuple(parts), physics, level.settings.limits, tolerances_of(level))
+    if level.ground and bodies:
+        extent = Bounds.union([body.solid.bounds for body in bodies])
+        bodies.insert(0, Body(None, _slab(level, level.ground, extent), physics.ground_friction))
+    scene = Scene(tuple(bodies), physics, level.settings.limits, tolerances_of(level))
     return _with_joints(scene, level) if level.joints else scene
 
 
 def _with_joints(scene: Scene, level: Level) -> Scene:
-    solids = [part.solid for part in scene.parts]
-    part_of = {part.item.index: index for index, part in enumerate(scene.parts) if part.item}
-    links = links_of(level.joints, part_of, solids)
-    fixed = [index for index, part in enumerate(scene.parts) if not part.loose]
+    solids = [body.solid for body in scene.bodies]
+    body_of = {body.item.index: index for index, body in enumerate(scene.bodies) if body.item}
+    links = links_of(level.joints, body_of, solids)
+    fixed = [index for index, body in enumerate(scene.bodies) if not body.loose]
     return replace(scene, links=links, passing=passing_pairs(links, solids, fixed, scene.tolerances.touch))
 
 
-def _bottom_up(part: Part) -> tuple[object, ...]:
-    solid = part.solid
+def _bottom_up(body: Body) -> tuple[object, ...]:
+    solid = body.solid
     return (
         -solid.bounds.bottom,
         solid.bounds.left,
         solid.pose,
         solid.figure.outline,
-        part.loose,
-        part.weight,
-        part.friction,
-        (part.item and part.item.id) or "",
+        body.loose,
+        body.weight,
+        body.friction,
+        (body.item and body.item.id) or "",
     )
 
 

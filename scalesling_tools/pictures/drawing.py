@@ -4,13 +4,13 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.geometry.solids import Bounds, place
+from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import Report
-from scalesling_tools.pictures.figures import Body, Tie, body_of, look_of, outline_points, tie_of
 from scalesling_tools.pictures.marks import Mark, Marker
+from scalesling_tools.pictures.sprites import Sprite, Tie, look_of, outline_points, sprite_of, tie_of
 from scalesling_tools.pictures.view import LEFT_MARGIN, WIDTH, View, path_through
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.text import by_cause
@@ -28,7 +28,7 @@ class Drawing:
     view: View
     ground: tuple[float, float, float] | None
     """Its left, right and top."""
-    bodies: list[Body]
+    bodies: list[Sprite]
     ties: list[Tie]
     marks: list[Mark]
     captions: list[tuple[Mark | None, str]]
@@ -48,7 +48,9 @@ def draw(inspection: Inspection, report: Report, title: str, view: View | None =
         title=inert(title),
         view=view,
         ground=ground,
-        bodies=[body_of(item, view) for item in sorted(level.objects, key=lambda item: (not item.sensor, item.loose))],
+        bodies=[
+            sprite_of(item, view) for item in sorted(level.objects, key=lambda item: (not item.sensor, item.loose))
+        ],
         ties=[tie_of(joint, view) for joint in level.joints],
         marks=marks,
         captions=_captions(report, groups, marks),
@@ -65,7 +67,7 @@ def view_of(inspection: Inspection) -> View:
         typed = Bounds.union(boxes)
         reach = _FOLLOW * max(typed.right - typed.left, typed.bottom - typed.top)
         ends = (
-            place(inspection.scene.parts[index].solid.figure, track.end).bounds
+            place(inspection.scene.bodies[index].solid.figure, track.end).bounds
             for index, track in inspection.settling.run.tracks.items()
         )
         boxes += [end for end in ends if end.near(typed, reach)]

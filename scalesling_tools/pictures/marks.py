@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.geometry.clipping import shared_regions
 from scalesling_tools.geometry.scene import solid_of
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.shapes import Vec
-from scalesling_tools.pictures.figures import Body, body_of
+from scalesling_tools.pictures.sprites import Sprite, sprite_of
 from scalesling_tools.pictures.view import View
-from scalesling_tools.rules import wording
 
 _MOST_GHOSTS = 60
 _MOST_ARROWS = 8
@@ -29,8 +29,8 @@ class Mark:
     objects: list[int] = field(default_factory=list)
     badge: Vec | None = None
     regions: list[str] = field(default_factory=list)
-    outlines: list[Body] = field(default_factory=list)
-    ghosts: list[Body] = field(default_factory=list)
+    outlines: list[Sprite] = field(default_factory=list)
+    ghosts: list[Sprite] = field(default_factory=list)
     arrows: list[Line] = field(default_factory=list)
     plumb: Line | None = None
     base: Line | None = None
@@ -41,7 +41,7 @@ class Marker:
     def __init__(self, inspection: Inspection, view: View) -> None:
         self._inspection, self._view = inspection, view
         self._items = {item.name: item for item in inspection.level.objects}
-        self._parts = {part.name: index for index, part in enumerate(inspection.scene.parts)}
+        self._bodies = {body.name: index for index, body in enumerate(inspection.scene.bodies)}
         self._badges: list[Vec] = []
 
     def mark(self, number: int, findings: Sequence[Finding]) -> Mark:
@@ -73,10 +73,12 @@ class Marker:
 
     def _outline(self, mark: Mark, finding: Finding) -> None:
         if finding.rule != "not-at-rest":
-            mark.outlines += [body_of(self._items[name], self._view) for name in finding.objects if name in self._items]
+            mark.outlines += [
+                sprite_of(self._items[name], self._view) for name in finding.objects if name in self._items
+            ]
 
     def _overlap(self, mark: Mark, finding: Finding) -> None:
-        first, second = (self._inspection.scene.parts[self._parts[name]].solid for name in finding.objects)
+        first, second = (self._inspection.scene.bodies[self._bodies[name]].solid for name in finding.objects)
         for region in shared_regions(first, second):
             mark.regions.append(self._view.path(region))
             mark.badge = mark.badge or self._view.point((max(x for x, _ in region), min(y for _, y in region)))
@@ -93,7 +95,7 @@ class Marker:
     def _unsupported(self, mark: Mark, finding: Finding) -> None:
         self._outline(mark, finding)
         found = next(
-            each for each in self._inspection.support.unsupported if each.part == self._parts[finding.objects[0]]
+            each for each in self._inspection.support.unsupported if each.body == self._bodies[finding.objects[0]]
         )
         left, right, y = found.base
         centre, foot = self._view.point(found.centre), self._view.point((found.centre[0], y))
@@ -110,8 +112,8 @@ class Marker:
     def _drift(self, mark: Mark, finding: Finding) -> None:
         tracks = self._inspection.settling.run.tracks
         for rank, name in enumerate(finding.objects[:_MOST_GHOSTS]):
-            item, end = self._items[name], tracks[self._parts[name]].end
-            mark.ghosts.append(body_of(item, self._view, end))
+            item, end = self._items[name], tracks[self._bodies[name]].end
+            mark.ghosts.append(sprite_of(item, self._view, end))
             start, stop = self._view.point((item.x, item.y)), self._view.clamped(self._view.point(end[:2]))
             if rank < _MOST_ARROWS and math.dist(start, stop) > 6:
                 mark.arrows.append((start, stop))

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.check.tables import drift_rows
+from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import DriftRow, Report
-from scalesling_tools.physics.results import FRAMES_PER_SECOND
 from scalesling_tools.pictures.drawing import MOST_MARKS, draw, thumbnail_paths
 from scalesling_tools.pictures.templating import environment
 from scalesling_tools.pictures.view import View
 from scalesling_tools.reporting.text import by_cause, messages, summary
 from scalesling_tools.reporting.text_tables import drift_text, motion_text
-from scalesling_tools.rules.tables import drift_rows
+from scalesling_tools.simulation.results import FRAMES_PER_SECOND
 
 # Only this many levels, the worst, get a full picture, a replay and a drift table.
 MOST_IN_FULL = 100

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Callable
 
-from scalesling_tools.formats.baseline import BASELINE
-from scalesling_tools.formats.config import CONFIG
-from scalesling_tools.formats.dump import DUMP_FIELDS
-from scalesling_tools.formats.fields import Schema, record_schema
-from scalesling_tools.formats.joints import JOINT_FIELDS, REQUIRED_JOINT_KEYS
-from scalesling_tools.formats.native import LEVEL_FIELDS, OBJECT_FIELDS, REQUIRED_OBJECT_KEYS
-from scalesling_tools.formats.shared_fields import POINT
 from scalesling_tools.model.finding import Severity
+from scalesling_tools.readers.baseline import BASELINE
+from scalesling_tools.readers.config import CONFIG
+from scalesling_tools.readers.dump import DUMP_FIELDS
+from scalesling_tools.readers.fields import Schema, record_schema
+from scalesling_tools.readers.native.joints import JOINT_FIELDS, REQUIRED_JOINT_KEYS
+from scalesling_tools.readers.native.reader import LEVEL_FIELDS, OBJECT_FIELDS, REQUIRED_OBJECT_KEYS
+from scalesling_tools.readers.shared_fields import POINT
 from scalesling_tools.reporting.json_report import REPORT_VERSION
 
 _NUMBER: Schema = {"type": "number"}

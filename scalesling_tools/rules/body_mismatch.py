@@ -24,16 +24,16 @@ body, but walls that the game's code adds count as extra unless they are left ou
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scalesling_tools.analysis.inspection import Inspection
-from scalesling_tools.analysis.matching import Difference, difference, match
-from scalesling_tools.formats.dump import DumpedBody
+from scalesling_tools.inspection.body_diff import Difference, difference, match
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.shapes import Circle, shape_keys
 from scalesling_tools.model.source import FILE_START
-from scalesling_tools.rules import wording
+from scalesling_tools.readers.dump import DumpedBody
 from scalesling_tools.rules.rule import Fault, Rule
 
 _RESIZED = "was the sprite resized after its body was made?"

@@ -34,12 +34,12 @@ all that happens, the finding is a warning. Nothing bounces, breaks or explodes 
 
 from collections.abc import Iterator
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Movement, Severity
 from scalesling_tools.model.numbers import in_full, rounded
-from scalesling_tools.physics.results import Motion, Track
-from scalesling_tools.rules import wording
 from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.simulation.results import Motion, Track
 from scalesling_tools.statics.results import Failure
 
 
@@ -106,10 +106,10 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
         return f"leave {wording.length(level, scene.physics.resting_gap)} between the layers"
     if support is None:
         return "`scalesling settle` shows how each object moved"
-    causes = [f"{place(found.part)} hangs in the air" for found in support.floating]
+    causes = [f"{place(found.body)} hangs in the air" for found in support.floating]
     for found in inspection.unsupported:
         fault = "is not held by its joints" if found.failure is Failure.SWINGS else "has too little under it"
-        causes.append(f"{place(found.part)} {fault}")
+        causes.append(f"{place(found.body)} {fault}")
     drop, track = support.drops.get(worst, 0), inspection.settling.run.tracks[worst]
     dropped = inspection.settling.motions[worst] is Motion.FELL and drop > track.peak / 2
     if not (support.disturbed.isdisjoint(drifted) or dropped):

@@ -27,10 +27,10 @@ all lies below.
 
 from collections.abc import Iterator
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.rules import wording
 from scalesling_tools.rules.rule import Fault, Rule
 from scalesling_tools.statics.results import Floating
 
@@ -39,15 +39,15 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     level, scene = inspection.level, inspection.scene
     # Objects at one height over one thing are a row typed with one wrong number, or one missing floor.
     rows: dict[tuple[str, int] | None, list[Floating]] = {}
-    for found in sorted(inspection.support.floating, key=lambda found: scene.item(found.part).index):
-        if not inspection.waived(RULE.name, [scene.item(found.part)]):
-            rows.setdefault(found.below and (shown(found.below.gap), found.below.part), []).append(found)
+    for found in sorted(inspection.support.floating, key=lambda found: scene.item(found.body).index):
+        if not inspection.waived(RULE.name, [scene.item(found.body)]):
+            rows.setdefault(found.below and (shown(found.below.gap), found.below.body), []).append(found)
 
     for row in rows.values():
-        items = [scene.item(found.part) for found in row]
+        items = [scene.item(found.body) for found in row]
         if below := row[0].below:
             gap = wording.length(level, below.gap, unlike=scene.limits.drift)
-            where = f"{gap} above {scene.parts[below.part].label} {wording.limit(level, scene.limits.drift)}"
+            where = f"{gap} above {scene.bodies[below.body].label} {wording.limit(level, scene.limits.drift)}"
             cure, row_cure = (f"lower {them} by {gap}, or put a support under {them}" for them in ("it", "them"))
         else:
             where = "with nothing below, not even the ground"

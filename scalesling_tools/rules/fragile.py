@@ -30,7 +30,7 @@ Nor is it measured for one structure of over 1,200 blocks, or of over 350 that i
 
 from collections.abc import Iterator
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.rules.rule import Fault, Rule
@@ -39,7 +39,7 @@ from scalesling_tools.rules.rule import Fault, Rule
 def check(inspection: Inspection) -> Iterator[Fault]:
     limit = inspection.scene.limits.tilt
     for tilt in inspection.tilts:
-        item = inspection.scene.item(tilt.part)
+        item = inspection.scene.item(tilt.body)
         if tilt.degrees < limit and not inspection.waived(RULE.name, [item]):
             side, margin = "right" if tilt.towards_right else "left", round(tilt.degrees, 2)
             message = f"{item.label} gives way if gravity leans {margin:g}° to the {side} (limit {in_full(limit)}°)"

@@ -29,10 +29,10 @@ Only two objects in contact are compared, so the summed weight of a tall fort do
 
 from collections.abc import Iterator
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded, shown
-from scalesling_tools.rules import wording
 from scalesling_tools.rules.rule import Fault, Rule
 
 
@@ -40,7 +40,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     scene, limit = inspection.scene, inspection.scene.limits.mass_ratio
     for index, supports in inspection.support.rests_on.items():
         heavy = scene.item(index)
-        under = [scene.item(other) for other in supports if scene.parts[other].loose]
+        under = [scene.item(other) for other in supports if scene.bodies[other].loose]
         under = [
             item
             for item in under

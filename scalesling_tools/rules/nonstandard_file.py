@@ -26,7 +26,7 @@ A liberty that recurs in a file is reported at its first place only.
 
 from collections.abc import Iterator
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.rules.rule import Fault, Rule
 

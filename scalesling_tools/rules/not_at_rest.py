@@ -29,10 +29,10 @@ Circles meet no rolling resistance in the simulation, so one that has been set r
 
 from collections.abc import Iterator
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded
-from scalesling_tools.rules import wording
 from scalesling_tools.rules.drift import movement_of
 from scalesling_tools.rules.rule import Fault, Rule
 

@@ -21,7 +21,7 @@ This rule cannot be waived or put in a baseline.
 
 from collections.abc import Iterator
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, shown
 from scalesling_tools.rules.rule import Fault, Rule

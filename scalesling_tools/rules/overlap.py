@@ -35,12 +35,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded
-from scalesling_tools.rules import wording
 from scalesling_tools.rules.rule import Fault, Rule
 
 
@@ -57,7 +57,7 @@ def check_under_supports(inspection: Inspection) -> Iterator[Fault]:
 
 def pair_names(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
     """In the file's order, with the ground last."""
-    mover, other = inspection.scene.item(overlap.mover), inspection.scene.parts[overlap.other]
+    mover, other = inspection.scene.item(overlap.mover), inspection.scene.bodies[overlap.other]
     return (other.name, mover.name) if other.item and other.item.index < mover.index else (mover.name, other.name)
 
 
@@ -77,7 +77,7 @@ def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fau
 
 def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
     level, scene = inspection.level, inspection.scene
-    mover, other = scene.item(overlap.mover), scene.parts[overlap.other]
+    mover, other = scene.item(overlap.mover), scene.bodies[overlap.other]
     depth = wording.length(level, overlap.depth, unlike=scene.limits.overlap)
     limit = wording.limit(level, scene.limits.overlap)
     dx, dy = overlap.way_out
@@ -118,16 +118,16 @@ def _shared_cause(inspection: Inspection, cluster: list[Overlap]) -> SharedCause
     ((hub, hub_count),) = counts.most_common(1)
 
     def names(indices: Sequence[int]) -> str:
-        items = [scene.parts[index].item for index in indices]
+        items = [scene.bodies[index].item for index in indices]
         return wording.listed(wording.located(level, item) if item else "the ground" for item in items)
 
     if hub_count < len(cluster):
         message = f"{len(cluster)} pairs among {names(list(counts))} overlap by {depths} {limit}"
         return SharedCause(message, "space them by their full sizes; `scalesling overlaps` lists every pair")
     others = [index for index in counts if index != hub]
-    if scene.parts[hub].loose:
+    if scene.bodies[hub].loose:
         message = f"{names([hub])} overlaps {names(others)} by {depths} {limit}"
-        return SharedCause(message, f"check the position and size of {scene.parts[hub].label}")
+        return SharedCause(message, f"check the position and size of {scene.bodies[hub].label}")
     moves = {wording.shift(level, overlap.way_out) for overlap in cluster}
     cure = f"move them {moves.pop()}" if len(moves) == 1 else "move each out; `scalesling overlaps` says how far"
     return SharedCause(f"{len(others)} objects are sunk {depths} into {names([hub])} {limit}: {names(others)}", cure)

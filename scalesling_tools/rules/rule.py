@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Datum, Finding, Movement, Severity, SharedCause
 from scalesling_tools.model.source import Source, Span
 

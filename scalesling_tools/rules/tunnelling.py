@@ -26,16 +26,16 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scalesling_tools.analysis.inspection import Inspection
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
 from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.settings import Projectile
 from scalesling_tools.model.tolerances import ROUNDING
-from scalesling_tools.rules import wording
 from scalesling_tools.rules.rule import Fault, Rule
 
 _USUAL_STEP = 1 / 60
@@ -73,13 +73,15 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 
 
 def _threats(scene: Scene, projectile: Projectile | None) -> Iterator[_Threat]:
-    for part in scene.parts:
-        if projectile and part.item:
-            yield _Threat(part.item, part.solid.figure.thickness, projectile.speed, projectile.r)
-    columns = [part.solid.bounds._replace(bottom=math.inf) if part.loose else part.solid.bounds for part in scene.parts]
+    for body in scene.bodies:
+        if projectile and body.item:
+            yield _Threat(body.item, body.solid.figure.thickness, projectile.speed, projectile.r)
+    columns = [
+        body.solid.bounds._replace(bottom=math.inf) if body.loose else body.solid.bounds for body in scene.bodies
+    ]
     for pair in near_pairs(columns, 0):
-        lower, upper = sorted(pair, key=lambda index: scene.parts[index].loose)
-        faller, ledge = scene.parts[upper], scene.parts[lower]
+        lower, upper = sorted(pair, key=lambda index: scene.bodies[index].loose)
+        faller, ledge = scene.bodies[upper], scene.bodies[lower]
         if faller.item and ledge.item and faller.loose and not ledge.loose and upper not in scene.jointed:
             drop = clearance(faller.solid, ledge.solid, scene.tolerances)
             if 0 < drop < math.inf:

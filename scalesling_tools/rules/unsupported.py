@@ -35,17 +35,17 @@ jam a block that fits its place exactly; `drift` catches what that lets through.
 import math
 from collections.abc import Iterator
 
-from scalesling_tools.analysis.inspection import Inspection
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.rules import wording
 from scalesling_tools.rules.rule import Fault, Rule
 from scalesling_tools.statics.results import Failure, Unsupported
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     for found in inspection.unsupported:
-        item = inspection.scene.item(found.part)
+        item = inspection.scene.item(found.body)
         if not inspection.waived(RULE.name, [item]):
             message, cure = _message_and_cure(inspection, found)
             yield Fault(
@@ -59,10 +59,10 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 
 
 def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, str]:
-    level, parts = inspection.level, inspection.scene.parts
-    label = parts[found.part].label
-    supports = wording.listed(parts[index].label for index in found.supports) or "what is below it"
-    load = wording.listed(parts[index].label for index in found.load)
+    level, bodies = inspection.level, inspection.scene.bodies
+    label = bodies[found.body].label
+    supports = wording.listed(bodies[index].label for index in found.supports) or "what is below it"
+    load = wording.listed(bodies[index].label for index in found.load)
     side, back = ("right", "left") if found.towards_right else ("left", "right")
     overhang = wording.length(level, found.overhang)
     slope = f"{found.slope:.{1 if found.slope >= 1 else 2}f}".rstrip("0").removesuffix(".")
@@ -98,7 +98,7 @@ def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, 
             cure = f"brace it on the {side}, or take that load off it"
     if found.too_low:
         gap = wording.length(level, found.too_low.gap)
-        cure = f"add a support under its {side} end: {parts[found.too_low.part].label} is {gap} too low to be one"
+        cure = f"add a support under its {side} end: {bodies[found.too_low.body].label} is {gap} too low to be one"
     return message, cure
 
 

@@ -1,6 +1,6 @@
-"""Which part brings a structure down, and how.
+"""Which body brings a structure down, and how.
 
-Parts are let go from the top down while the rest are held. The first one whose release brings a fall is the
+Bodies are let go from the top down while the rest are held. The first one whose release brings a fall is the
 cause: all that it carries stood until then, and nothing below it has been asked to carry anything.
 """
 
@@ -17,21 +17,21 @@ from scalesling_tools.statics.structure import Contact, Structure
 
 # Enough to hold anything that friction can hold at all: a slope of 89 degrees.
 _GRIP = 60.0
-# In parts.
+# In bodies.
 _LARGE = 150
 _MANY_JOINTED = 20
 
 
-def falling_parts(structure: Structure) -> Iterator[Unsupported]:
+def falling_bodies(structure: Structure) -> Iterator[Unsupported]:
     """For a structure that falls. Each cause is held once found, so what follows from it is not taken for another."""
     order = structure.top_down()
     if len(structure.scene.jointed & structure.loose) > _MANY_JOINTED:
-        # Following so many joints is slow, and they fall as one: name the first part that cannot stay as it is.
+        # Following so many joints is slow, and they fall as one: name the first body that cannot stay as it is.
         rank = _first_failing(structure, order, 0, holds)
         yield _describe(structure.with_loose(order[: rank + 1]), order[rank])
         return
     while True:
-        # Equilibrium is far cheaper to test than rocking, and the first part to lose it is nearly always the one.
+        # Equilibrium is far cheaper to test than rocking, and the first body to lose it is nearly always the one.
         rank = _first_failing(structure, order, 0, holds)
         if comes_to_rest(structure.with_loose(order[: rank + 1])):
             rank = _first_failing(structure, order, rank + 1, comes_to_rest)
@@ -42,25 +42,25 @@ def falling_parts(structure: Structure) -> Iterator[Unsupported]:
 
 
 def obvious_causes(structure: Structure) -> Iterator[Unsupported]:
-    """In a large structure, parts that fall even with all but their own load held. This spares solving it whole."""
+    """In a large structure, bodies that fall even with all but their own load held. This spares solving it whole."""
     while len(structure.loose) > _LARGE and (suspect := first_unbalanced(structure)) is not None:
         load = structure.carried_by(suspect)
         local = structure.with_loose([suspect, *load])
         if len(load) > _LARGE or comes_to_rest(local):
             return
-        cause = next(falling_parts(local))
+        cause = next(falling_bodies(local))
         yield cause
-        structure = structure.with_loose(structure.loose - {cause.part})
+        structure = structure.with_loose(structure.loose - {cause.body})
 
 
 def first_to_rock(structure: Structure) -> int:
-    """In a structure that is out of equilibrium, the highest part that cannot stay as it is."""
+    """In a structure that is out of equilibrium, the highest body that cannot stay as it is."""
     order = structure.top_down()
     return order[_first_failing(structure, order, 0, holds)]
 
 
 def _first_failing(structure: Structure, order: list[int], start: int, test: Callable[[Structure], bool]) -> int:
-    """The rank of the first part in `order` whose release fails the test. Releasing all is known to."""
+    """The rank of the first body in `order` whose release fails the test. Releasing all is known to."""
     last = len(order) - 1
     return bisect_left(
         range(last),
@@ -76,10 +76,10 @@ def _describe(structure: Structure, index: int) -> Unsupported:
     left = min((contact.point[0] for contact in bearings), default=solid.centre[0])
     right = max((contact.point[0] for contact in bearings), default=solid.centre[0])
     load = structure.carried_by(index)
-    weights = {part: structure.scene.parts[part].weight for part in (index, *load)}
+    weights = {body: structure.scene.bodies[body].weight for body in (index, *load)}
     total = sum(weights.values())
     centre, centre_y = (
-        sum(structure.solids[part].centre[axis] * weight for part, weight in weights.items()) / total for axis in (0, 1)
+        sum(structure.solids[body].centre[axis] * weight for body, weight in weights.items()) / total for axis in (0, 1)
     )
     overhang = max(0.0, left - centre, centre - right)
     towards_right = centre > (left + right) / 2
@@ -100,7 +100,7 @@ def _describe(structure: Structure, index: int) -> Unsupported:
         if moment := _missing_moment(structure, index):
             overhang, towards_right = abs(moment) / total, moment < 0
     return Unsupported(
-        part=index,
+        body=index,
         failure=failure,
         overhang=overhang,
         centre=(centre, centre_y),
@@ -115,7 +115,7 @@ def _describe(structure: Structure, index: int) -> Unsupported:
 
 
 def _past_joints(structure: Structure, index: int, centre: float, bearings: list[float]) -> float:
-    holds_at = bearings + [c.point[0] for c in structure.contacts if c.link is not None and index in (c.part, c.other)]
+    holds_at = bearings + [c.point[0] for c in structure.contacts if c.link is not None and index in (c.body, c.other)]
     return max(0.0, min(holds_at) - centre, centre - max(holds_at))
 
 
@@ -144,11 +144,11 @@ def _short_support(structure: Structure, index: int, centre: float, towards_righ
     scene = structure.scene
     candidates = [
         other
-        for other, part in enumerate(scene.parts)
+        for other, body in enumerate(scene.bodies)
         if other not in structure.rests_on[index]
-        and (part.solid.bounds.right > centre if towards_right else part.solid.bounds.left < centre)
+        and (body.solid.bounds.right > centre if towards_right else body.solid.bounds.left < centre)
     ]
     below = first_below(scene, index, candidates)
-    if below is None or below.gap <= scene.tolerances.touch or scene.parts[below.part].item is None:
+    if below is None or below.gap <= scene.tolerances.touch or scene.bodies[below.body].item is None:
         return None
     return below

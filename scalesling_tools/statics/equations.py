@@ -1,6 +1,6 @@
 """The equilibrium of a structure, as the rows and columns of a linear programme.
 
-Each loose part has three rows: its forces across, its forces down and its moments sum to zero. Each contact has
+Each loose body has three rows: its forces across, its forces down and its moments sum to zero. Each contact has
 a column for each edge of its friction cone, along which it can only push.
 """
 
@@ -10,20 +10,20 @@ from scalesling_tools.model.tolerances import UNBALANCED_SHARE
 from scalesling_tools.statics.programme import Programme
 from scalesling_tools.statics.structure import Contact, Structure
 
-# The solver loses its accuracy over a wider range of weights, and a part lighter still affects nothing.
+# The solver loses its accuracy over a wider range of weights, and a body lighter still affects nothing.
 _WEIGHT_RANGE = 1e6
 
 
 class Equations:
-    """Forces are counted in `unit_weight`, and moments are divided by the part's reach to match them."""
+    """Forces are counted in `unit_weight`, and moments are divided by the body's reach to match them."""
 
     def __init__(self, structure: Structure, rolling_resistance: Mapping[int, float] | None = None) -> None:
-        """`rolling_resistance` gives, for some round parts, a slope in radians on which they count as staying put."""
+        """`rolling_resistance` gives, for some round bodies, a slope in radians on which they count as staying put."""
         structure.budget.spend(3 * len(structure.loose))
         self.structure = structure
         self.programme = Programme()
         self.first_row = {index: 3 * rank for rank, index in enumerate(sorted(structure.loose))}
-        weights = {index: structure.scene.parts[index].weight for index in self.first_row}
+        weights = {index: structure.scene.bodies[index].weight for index in self.first_row}
         self.unit_weight = max(min(weights.values()), max(weights.values()) / _WEIGHT_RANGE)
         self.weights = {index: weight / self.unit_weight for index, weight in weights.items()}
         for index, weight in self.weights.items():
@@ -53,7 +53,7 @@ class Equations:
         fx, fy = nx - lean * ny, ny + lean * nx
         rows: list[int] = []
         values: list[float] = []
-        for index, sign in ((contact.part, 1), (contact.other, -1)):
+        for index, sign in ((contact.body, 1), (contact.other, -1)):
             if (row := self.first_row.get(index)) is not None:
                 solid = self.structure.solids[index]
                 moment = ((x - solid.centre[0]) * fy - (y - solid.centre[1]) * fx) / solid.figure.reach

@@ -17,21 +17,21 @@ from scalesling_tools.statics.structure import Contact, Structure
 
 # In strides. It bounds the dual motion, so it is far more than any gap that the programme sees.
 _PRICE_OF_MISSING_FORCE = 30.0
-# In weights of the lightest part; ten times the solver's own feasibility tolerance.
+# In weights of the lightest body; ten times the solver's own feasibility tolerance.
 _ZERO = 1e-6
 
 
-class Motion(NamedTuple):
+class Stir(NamedTuple):
     dx: float
     dy: float
     radians: float
 
 
 class Imbalance(NamedTuple):
-    motions: dict[int, Motion]
-    """How each part that moves starts to move."""
+    motions: dict[int, Stir]
+    """How each body that moves starts to move."""
     missing_moments: dict[int, float]
-    """The moment, clockwise, that each part would need from outside, in weight × length."""
+    """The moment, clockwise, that each body would need from outside, in weight × length."""
 
 
 def imbalance(
@@ -54,14 +54,14 @@ def imbalance(
         reach = structure.solids[index].figure.reach
         across, down, around = (-dual * stride for dual in duals[row : row + 3])
         if max(abs(across), abs(down), abs(around)) > _ZERO * stride:
-            result.motions[index] = Motion(across, down, around / reach)
+            result.motions[index] = Stir(across, down, around / reach)
         clockwise, anticlockwise = missing[row + 2]
         result.missing_moments[index] = (forces[clockwise] - forces[anticlockwise]) * reach * equations.unit_weight
     return result
 
 
 def holds(structure: Structure) -> bool:
-    """Whether the contacts that are closed now can hold every loose part where it is."""
+    """Whether the contacts that are closed now can hold every loose body where it is."""
     stuck = first_unbalanced(structure)
     if stuck is None:
         return True

@@ -1,4 +1,4 @@
-"""Parts that have nothing below them, and whether anything else holds them."""
+"""Bodies that have nothing below them, and whether anything else holds them."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -11,24 +11,24 @@ from scalesling_tools.statics.results import Below, Floating
 from scalesling_tools.statics.structure import Structure
 
 Hanging = Mapping[int, Below | None]
-"""Each part with nothing in reach below it, and what it would land on in the end."""
+"""Each body with nothing in reach below it, and what it would land on in the end."""
 
 
-def hanging_parts(scene: Scene, gaps: Gaps) -> Hanging:
-    """Parts that lie on or are joined to only each other, as a ball in a cup is, hang as one, named by the lowest."""
-    leans_on = {index: {below.part for below in belows} for index, belows in gaps.items()}
+def hanging_bodies(scene: Scene, gaps: Gaps) -> Hanging:
+    """Bodies that lie on or are joined to only each other, as a ball in a cup is, hang as one, named by the lowest."""
+    leans_on = {index: {below.body for below in belows} for index, belows in gaps.items()}
     for link in scene.links:
         for end, other in (link.ends, link.ends[::-1]):
             if end in leans_on:
                 leans_on[end].add(other)
     groups = list(_dead_ends(leans_on))
     far_gaps = gaps_below(scene, {index for group in groups for index in group}, math.inf) if groups else {}
-    outside = ([below for index in group for below in far_gaps[index] if below.part not in group] for group in groups)
+    outside = ([below for index in group for below in far_gaps[index] if below.body not in group] for group in groups)
     return {min(group): min(belows, default=None) for group, belows in zip(groups, outside, strict=True)}
 
 
 def _dead_ends(leans_on: Mapping[int, set[int]]) -> Iterator[set[int]]:
-    """The smallest groups that lean on nothing outside themselves. A part that is no key is fixed."""
+    """The smallest groups that lean on nothing outside themselves. A body that is no key is fixed."""
     carries: dict[int, set[int]] = {}
     for index, others in leans_on.items():
         for other in others:
@@ -49,8 +49,8 @@ def _reached(starts: set[int], steps: Mapping[int, set[int]]) -> set[int]:
     return reached
 
 
-def floating_parts(structure: Structure, hanging: Hanging) -> list[Floating]:
-    """The hanging parts that their neighbours do not grip.
+def floating_bodies(structure: Structure, hanging: Hanging) -> list[Floating]:
+    """The hanging bodies that their neighbours do not grip.
 
     Equilibrium alone would let any two walls squeeze a block that merely fits between them. A grip is real only
     if the neighbours need the block there: without it, they would move.
@@ -64,7 +64,7 @@ def floating_parts(structure: Structure, hanging: Hanging) -> list[Floating]:
 
 
 def floating_regardless(structure: Structure, hanging: Hanging, overlaps: Mapping[Pair, float]) -> Iterator[Floating]:
-    """The parts of a structure that would hang in the air however its overlaps were parted."""
+    """The bodies of a structure that would hang in the air however its overlaps were parted."""
     lodged = {index for pair in overlaps if not all(index in hanging for index in pair) for index in pair}
     reach = structure.scene.limits.drift + sum(overlaps.values())
     for index in sorted(structure.loose - lodged):

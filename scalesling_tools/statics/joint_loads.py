@@ -39,9 +39,9 @@ def joint_forces(structure: Structure) -> dict[int, float]:
             pulls[rank].append((programme.add_column(1, [*rows, spare], [*values, -1.0]), contact))
         if joint.type is JointType.WELD:
             ends = [
-                (equations.first_row[part] + 2, sign / structure.solids[part].figure.reach)
-                for part, sign in ((first.part, 1), (first.other, -1))
-                if part in equations.first_row
+                (equations.first_row[body] + 2, sign / structure.solids[body].figure.reach)
+                for body, sign in ((first.body, 1), (first.other, -1))
+                if body in equations.first_row
             ]
             for sign in (1, -1):
                 programme.add_column(0, [row for row, _ in ends], [sign * value for _, value in ends])

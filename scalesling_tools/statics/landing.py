@@ -14,10 +14,10 @@ Gaps = dict[int, list[Below]]
 
 
 def gaps_below(scene: Scene, loose: Collection[int], within: float) -> Gaps:
-    """For each of these parts, what lies no more than `within` straight below it."""
+    """For each of these bodies, what lies no more than `within` straight below it."""
     gaps: Gaps = {index: [] for index in loose}
     within *= 1 + ROUNDING
-    boxes = [part.solid.bounds for part in scene.parts]
+    boxes = [body.solid.bounds for body in scene.bodies]
     reach = within + scene.physics.resting_gap
     columns = [box._replace(bottom=box.bottom + reach) if index in gaps else box for index, box in enumerate(boxes)]
     for pair in near_pairs(columns, 0):
@@ -28,7 +28,7 @@ def gaps_below(scene: Scene, loose: Collection[int], within: float) -> Gaps:
 
 
 def first_below(scene: Scene, upper: int, candidates: Iterable[int]) -> Below | None:
-    """Which of the candidates a part would land on, however far down."""
+    """Which of the candidates a body would land on, however far down."""
     first = min(
         (Below(_clearance(scene, upper, lower), lower) for lower in candidates if lower != upper),
         default=None,
@@ -37,11 +37,11 @@ def first_below(scene: Scene, upper: int, candidates: Iterable[int]) -> Below | 
 
 
 def landing_drops(scene: Scene, gaps: Gaps) -> dict[int, float]:
-    """How far each part in `gaps` drops if they all go straight down and everything else stays."""
+    """How far each body in `gaps` drops if they all go straight down and everything else stays."""
     drops = _shortest_drops(gaps, scene.tolerances.touch)
     deepest = max(drops.values(), default=0)
     if deepest > scene.limits.drift:
-        # Gaps that add up can bring a part down on something that was out of reach as typed.
+        # Gaps that add up can bring a body down on something that was out of reach as typed.
         drops = _shortest_drops(gaps_below(scene, gaps, deepest), scene.tolerances.touch)
     return drops
 
@@ -49,11 +49,11 @@ def landing_drops(scene: Scene, gaps: Gaps) -> dict[int, float]:
 def _clearance(scene: Scene, upper: int, lower: int) -> float:
     if scene.passing and (min(upper, lower), max(upper, lower)) in scene.passing:
         return math.inf
-    return clearance(scene.parts[upper].solid, scene.parts[lower].solid, scene.tolerances)
+    return clearance(scene.bodies[upper].solid, scene.bodies[lower].solid, scene.tolerances)
 
 
 def _shortest_drops(gaps: Gaps, touch: float) -> dict[int, float]:
-    """A part drops by the least sum of gaps on any path down to something fixed: Dijkstra's algorithm."""
+    """A body drops by the least sum of gaps on any path down to something fixed: Dijkstra's algorithm."""
     above: dict[int, list[tuple[float, int]]] = {}
     for upper, belows in gaps.items():
         for gap, lower in belows:

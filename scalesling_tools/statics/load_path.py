@@ -1,7 +1,7 @@
-"""A quick proof of equilibrium for stacked structures: hand each part's load down to what it rests on.
+"""A quick proof of equilibrium for stacked structures: hand each body's load down to what it rests on.
 
 It tries one particular set of forces, so failing proves nothing. It takes time in proportion to the number of
-parts, where the linear programme takes far longer.
+bodies, where the linear programme takes far longer.
 """
 
 from scalesling_tools.model.shapes import Vec
@@ -10,12 +10,12 @@ from scalesling_tools.statics.structure import Contact, Structure
 
 
 def first_unbalanced(structure: Structure, lean: float = 0) -> int | None:
-    """The highest part whose load cannot be handed down, or None if it all reaches something fixed.
+    """The highest body whose load cannot be handed down, or None if it all reaches something fixed.
 
     `lean` is gravity's sideways share. Every force is taken to act along gravity.
     """
-    parts = structure.scene.parts
-    loads = {index: parts[index].weight for index in structure.loose}
+    bodies = structure.scene.bodies
+    loads = {index: bodies[index].weight for index in structure.loose}
     moments = {index: load * _across(structure.solids[index].centre, lean) for index, load in loads.items()}
     for index in structure.top_down():
         load = loads.pop(index)
@@ -26,7 +26,7 @@ def first_unbalanced(structure: Structure, lean: float = 0) -> int | None:
                 left, right = seats.get(contact.other, (place, place))
                 seats[contact.other] = min(left, place), max(right, place)
         centre = moments[index] / load
-        slack = UNBALANCED_SHARE * structure.solids[index].figure.reach * parts[index].weight / load
+        slack = UNBALANCED_SHARE * structure.solids[index].figure.reach * bodies[index].weight / load
         if (
             not seats
             or not min(seats.values())[0] - slack <= centre <= max(right for _, right in seats.values()) + slack

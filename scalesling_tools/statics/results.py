@@ -1,4 +1,4 @@
-"""What statics finds. Parts are named by their index in the scene."""
+"""What statics finds. Bodies are named by their index in the scene."""
 
 import math
 from collections.abc import Mapping
@@ -27,12 +27,12 @@ class Below(NamedTuple):
     """What an object would land on, and how far it would drop."""
 
     gap: float
-    part: int
+    body: int
 
 
 @dataclass(frozen=True, slots=True)
 class Floating:
-    part: int
+    body: int
     below: Below | None
 
 
@@ -49,7 +49,7 @@ class Failure(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Unsupported:
-    part: int
+    body: int
     failure: Failure
     overhang: float
     centre: Vec
@@ -80,14 +80,14 @@ class Support:
     unsupported: tuple[Unsupported, ...]
     structures: tuple[Standing, ...]
     standing: frozenset[int]
-    """The loose parts of those structures."""
+    """The loose bodies of those structures."""
     disturbed: frozenset[int]
-    """The loose parts of the structures that have an overlap."""
+    """The loose bodies of the structures that have an overlap."""
     unjudged: frozenset[int]
     """Of those, the ones whose structure could only stand on the overlap, which has no meaningful contacts."""
     rocking: frozenset[int]
-    """Standing parts that must tilt or shift a little before their structure is in equilibrium."""
+    """Standing bodies that must tilt or shift a little before their structure is in equilibrium."""
     drops: Mapping[int, float]
-    """How far each loose part drops as the gaps under it close."""
+    """How far each loose body drops as the gaps under it close."""
     rests_on: Mapping[int, tuple[int, ...]]
-    """What each judged part rests on once it has landed."""
+    """What each judged body rests on once it has landed."""

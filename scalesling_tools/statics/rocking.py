@@ -10,7 +10,7 @@ from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import displacement
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.tolerances import WALL_SLOPE
-from scalesling_tools.statics.equilibrium import Motion, imbalance
+from scalesling_tools.statics.equilibrium import Stir, imbalance
 from scalesling_tools.statics.structure import Contact, Structure
 
 _MAX_STRIDES = 400
@@ -29,7 +29,7 @@ def slightest_slope(scene: Scene, gravity_scale: float = 1) -> float:
 
 def resting_pose(start: Structure) -> Structure | None:
     structure, stride = start, start.stride
-    previous: dict[int, Motion] = {}
+    previous: dict[int, Stir] = {}
     for _ in range(_MAX_STRIDES):
         giving = imbalance(structure, _gripping(structure), _rolling_resistance(start, structure))
         if giving is None:
@@ -53,11 +53,11 @@ def resting_pose(start: Structure) -> Structure | None:
     raise UndecidedError("the structure neither came to rest nor fell while its supports were followed")
 
 
-def _travel(structure: Structure, index: int, motion: Motion) -> float:
+def _travel(structure: Structure, index: int, motion: Stir) -> float:
     return math.hypot(motion.dx, motion.dy) + abs(motion.radians) * structure.solids[index].figure.reach
 
 
-def _reverses(before: dict[int, Motion], now: dict[int, Motion], structure: Structure) -> bool:
+def _reverses(before: dict[int, Stir], now: dict[int, Stir], structure: Structure) -> bool:
     """A stride that undoes the last one has stepped over a resting place."""
     agreement = 0.0
     for index, (dx, dy, radians) in now.items():
@@ -68,7 +68,7 @@ def _reverses(before: dict[int, Motion], now: dict[int, Motion], structure: Stru
 
 
 def _gripping(structure: Structure) -> list[Contact]:
-    """A part that was seen to stay put is forgiven a slope that it only creeps down."""
+    """A body that was seen to stay put is forgiven a slope that it only creeps down."""
     return [
         contact._replace(friction=contact.friction + WALL_SLOPE)
         if contact.link is None and not structure.seen_to_stay.isdisjoint(contact[:2])

@@ -9,7 +9,7 @@ def flat_reach(structure: Structure, ball: Contact) -> tuple[float, float]:
     """How far a ball's seat runs on flat from a contact: against its tangent, and along it."""
     (x, y), (nx, ny), touch = ball.point, ball.normal, structure.scene.tolerances.touch
     behind = ahead = 0.0
-    for other in {contact.other for contact in structure.touching[ball.part]}:
+    for other in {contact.other for contact in structure.touching[ball.body]}:
         for piece in structure.solids[other].pieces:
             for side, (fx, fy) in zip(edges(piece.points), piece.normals, strict=False):
                 if fx * nx + fy * ny > 0 and abs(fx * ny - fy * nx) < WALL_SLOPE:

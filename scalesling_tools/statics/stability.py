@@ -25,7 +25,7 @@ _NO_STRAIN = 1e-5
 
 
 class Buckling(NamedTuple):
-    part: int
+    body: int
     """The one that moves most."""
     towards_right: bool
 
@@ -59,7 +59,7 @@ def _null_space(rows: NDArray[Any]) -> NDArray[Any]:
 
 
 class _Model:
-    """Motions are x, y and angle for each loose part, scaled by `inertia` so that all weigh alike."""
+    """Motions are x, y and angle for each loose body, scaled by `inertia` so that all weigh alike."""
 
     def __init__(self, structure: Structure) -> None:
         self._structure, self._equations = structure, Equations(structure)
@@ -118,16 +118,16 @@ class _Model:
             ends = (contact.point, contact.point) if link.joint.is_pin else link.points(structure.solids)
             self._add_strut(contact, *ends, force)
             return []
-        if not structure.solids[contact.part].figure.radius:
+        if not structure.solids[contact.body].figure.radius:
             contact, force = contact.reversed(), (-force[0], -force[1])
-        ball, seat = structure.solids[contact.part], structure.solids[contact.other]
+        ball, seat = structure.solids[contact.body], structure.solids[contact.other]
         if not ball.figure.radius:
             self._add_strut(contact, contact.point, contact.point, force)
             return []
         if seat.figure.radius:
             self._add_strut(contact, ball.centre, seat.centre, force)
             return []
-        reaches = flat_reach(structure, contact) if contact.part in structure.loose else (math.inf, math.inf)
+        reaches = flat_reach(structure, contact) if contact.body in structure.loose else (math.inf, math.inf)
         behind, ahead = (reach > structure.scene.tolerances.touch for reach in reaches)
         if behind and ahead:
             self._add_roller(contact, force)
@@ -138,7 +138,7 @@ class _Model:
 
     def _add_strut(self, contact: Contact, start: Vec, end: Vec, force: Vec) -> None:
         """Two points that keep their distance. A pull steadies them, and a push does the opposite."""
-        for index, point, sign in ((contact.part, start, 1), (contact.other, end, -1)):
+        for index, point, sign in ((contact.body, start, 1), (contact.other, end, -1)):
             self._add_arm(index, point, (sign * force[0], sign * force[1]))
         if length := math.dist(start, end):
             ux, uy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
@@ -163,9 +163,9 @@ class _Model:
             self.stiffness[row + 2, row + 2] += force[0] * (point[0] - x) + force[1] * (point[1] - y)
 
     def _relative(self, contact: Contact, own: Vec, other: Vec, way: Vec) -> NDArray[Any]:
-        """How far a point of the part gains on a point of the other along a direction, for each unit motion."""
+        """How far a point of the body gains on a point of the other along a direction, for each unit motion."""
         gain = np.zeros(len(self.inertia))
-        for index, (x, y), sign in ((contact.part, own, 1), (contact.other, other, -1)):
+        for index, (x, y), sign in ((contact.body, own, 1), (contact.other, other, -1)):
             if (row := self._equations.first_row.get(index)) is not None:
                 cx, cy = self._structure.solids[index].centre
                 gain[row : row + 3] = sign * way[0], sign * way[1], sign * ((x - cx) * way[1] - (y - cy) * way[0])

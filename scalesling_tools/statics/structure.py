@@ -1,4 +1,4 @@
-"""A group of loose parts in one pose, with the fixed parts around it and the contacts among them."""
+"""A group of loose bodies in one pose, with the fixed bodies around it and the contacts among them."""
 
 import heapq
 import math
@@ -17,7 +17,7 @@ from scalesling_tools.model.level import JointType
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import WALL_SLOPE
 
-# About a minute: a hundred solves of 300 parts.
+# About a minute: a hundred solves of 300 bodies.
 _BUDGET = 120_000_000
 _OVERHEAD = 10_000
 _MOST_EQUATIONS = 3 * 1500
@@ -36,11 +36,11 @@ class Budget:
 
 
 class Contact(NamedTuple):
-    part: int
+    body: int
     other: int
     point: Vec
     normal: Vec
-    """The way that `other` pushes `part`."""
+    """The way that `other` pushes `body`."""
     gap: float
     """Still to close; exactly 0 where they touch."""
     friction: float
@@ -50,12 +50,12 @@ class Contact(NamedTuple):
     """Where this is one way in which a joint can act, that joint's index in the scene."""
 
     def reversed(self) -> "Contact":
-        part, other, point, (nx, ny), gap, friction, pressed, link = self
-        return Contact(other, part, point, (-nx, -ny), gap, friction, pressed, link)
+        body, other, point, (nx, ny), gap, friction, pressed, link = self
+        return Contact(other, body, point, (-nx, -ny), gap, friction, pressed, link)
 
     @property
     def bears(self) -> bool:
-        """Whether `other` is under `part` here, rather than beside or on top of it."""
+        """Whether `other` is under `body` here, rather than beside or on top of it."""
         return self.normal[1] < -WALL_SLOPE
 
 
@@ -64,20 +64,20 @@ class Structure:
     scene: Scene
     solids: Mapping[int, Solid]
     loose: frozenset[int]
-    """Parts in `solids` that are not in here are held where they are."""
+    """Bodies in `solids` that are not in here are held where they are."""
     seen_to_stay: frozenset[int] = frozenset()
-    """Parts that statics would have roll or slide, and that a simulation has shown to stay."""
+    """Bodies that statics would have roll or slide, and that a simulation has shown to stay."""
     budget: Budget = field(default_factory=Budget, repr=False)
     _known: dict[Pair, list[Contact]] = field(default_factory=dict, repr=False)
 
     @property
     def stride(self) -> float:
-        """How far a part may move before its contacts must be found again."""
+        """How far a body may move before its contacts must be found again."""
         return min(self.scene.limits.drift / 3, self.scene.tolerances.block_size / 4)
 
     @cached_property
     def contacts(self) -> list[Contact]:
-        """Every contact of a loose part that is closed, or could close within a few strides."""
+        """Every contact of a loose body that is closed, or could close within a few strides."""
         reach = 3 * self.stride + self.scene.physics.resting_gap + self.scene.tolerances.touch
         indices = sorted(self.solids)
         contacts: list[Contact] = []
@@ -118,20 +118,20 @@ class Structure:
 
     def _between(self, first: int, second: int, reach: float) -> Iterator[Contact]:
         scene, touch = self.scene, self.scene.tolerances.touch
-        friction = scene.physics.friction_mix.of(scene.parts[first].friction, scene.parts[second].friction)
+        friction = scene.physics.friction_mix.of(scene.bodies[first].friction, scene.bodies[second].friction)
         for point, normal, distance in contact_points(self.solids[first], self.solids[second], reach, touch):
             gap = distance - scene.physics.resting_gap
             yield Contact(first, second, point, normal, gap if gap > touch else 0.0, friction, gap < -touch)
 
     @cached_property
     def touching(self) -> dict[int, list[Contact]]:
-        """Each loose part's closed contacts, seen from its side."""
+        """Each loose body's closed contacts, seen from its side."""
         touching: dict[int, list[Contact]] = {index: [] for index in self.loose}
         for contact in self.closed_contacts:
             if contact.link is None:
                 for seen in (contact, contact.reversed()):
-                    if seen.part in touching:
-                        touching[seen.part].append(seen)
+                    if seen.body in touching:
+                        touching[seen.body].append(seen)
         return touching
 
     @cached_property
@@ -143,7 +143,7 @@ class Structure:
 
     @cached_property
     def hangs_from(self) -> dict[int, list[int]]:
-        """For each jointed part, what its joints lean on: a rope's upper end, or any other joint's `b`."""
+        """For each jointed body, what its joints lean on: a rope's upper end, or any other joint's `b`."""
         found: dict[int, list[int]] = {}
         for link in self.scene.links:
             from_above = link.joint.type is JointType.ROPE and link.joint.start[1] < link.joint.end[1]
@@ -157,7 +157,7 @@ class Structure:
 
     @cached_property
     def _top_down(self) -> list[int]:
-        """The loose parts, each before what it rests on. Among parts that lean on each other, the highest first."""
+        """The loose bodies, each before what it rests on. Among bodies that lean on each other, the highest first."""
         needs = {index: {*supports, *self.hangs_from.get(index, ())} for index, supports in self.rests_on.items()}
         carrying = dict.fromkeys(self.loose, 0)
         for supports in needs.values():
@@ -179,7 +179,7 @@ class Structure:
         return order
 
     def carried_by(self, base: int) -> list[int]:
-        """The loose parts that rest, directly or not, on this part and on nothing else."""
+        """The loose bodies that rest, directly or not, on this body and on nothing else."""
         group = {base}
         for index in reversed(self.top_down()):
             if self.rests_on[index] and group.issuperset(self.rests_on[index]):

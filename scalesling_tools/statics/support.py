@@ -8,9 +8,9 @@ from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_p
 from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.tolerances import WALL_SLOPE
-from scalesling_tools.statics.causes import falling_parts, first_to_rock, obvious_causes
+from scalesling_tools.statics.causes import falling_bodies, first_to_rock, obvious_causes
 from scalesling_tools.statics.equilibrium import holds
-from scalesling_tools.statics.hanging import Hanging, floating_parts, floating_regardless, hanging_parts
+from scalesling_tools.statics.hanging import Hanging, floating_bodies, floating_regardless, hanging_bodies
 from scalesling_tools.statics.landing import gaps_below, landing_drops
 from scalesling_tools.statics.load_path import first_unbalanced
 from scalesling_tools.statics.results import Floating, Standing, Support, Unsupported
@@ -26,7 +26,7 @@ def judge_support(
 ) -> Support:
     """No cause is looked for in a structure with one of the `overlaps`, which are depths by pair.
 
-    A `held` part is taken to stay where it is.
+    A `held` body is taken to stay where it is.
     """
     overlaps_of: dict[int, dict[Pair, float]] = {}
     for pair, depth in overlaps.items():
@@ -34,7 +34,7 @@ def judge_support(
             overlaps_of.setdefault(index, {})[pair] = depth
     gaps = gaps_below(scene, [index for index in scene.loose if index not in held], scene.limits.drift)
     landing = {index: belows for index, belows in gaps.items() if belows and index not in scene.jointed}
-    judge = _Judge(hanging_parts(scene, gaps), landing_drops(scene, landing))
+    judge = _Judge(hanging_bodies(scene, gaps), landing_drops(scene, landing))
 
     for whole in _structures(scene, judge.drops, {index: max(own.values()) for index, own in overlaps_of.items()}):
         whole = replace(whole, seen_to_stay=seen_to_stay) if seen_to_stay else whole
@@ -48,7 +48,7 @@ def judge_support(
 
 @dataclass
 class _Judge:
-    """Collects the verdicts. Each structure comes `whole`, and again with only its `free` parts loose."""
+    """Collects the verdicts. Each structure comes `whole`, and again with only its `free` bodies loose."""
 
     hanging: Hanging
     drops: Mapping[int, float]
@@ -73,20 +73,20 @@ class _Judge:
         self.rests_on |= whole.rests_on
         if free.loose != whole.loose:
             self.disturbed |= whole.loose
-        floating = floating_parts(free, self.hanging)
+        floating = floating_bodies(free, self.hanging)
         self.floating += floating
-        free = free.with_loose(free.loose - _with_joined(free.scene, {found.part for found in floating}))
+        free = free.with_loose(free.loose - _with_joined(free.scene, {found.body for found in floating}))
         causes = list(islice(obvious_causes(free), MAX_CAUSES))
         self.unsupported += causes
         if len(causes) == MAX_CAUSES:
             return
-        free = free.with_loose(free.loose.difference(cause.part for cause in causes))
+        free = free.with_loose(free.loose.difference(cause.body for cause in causes))
 
         stacked = first_unbalanced(free) is None
         balanced = stacked or holds(free)
         resting = free if balanced else resting_pose(free)
         if resting is None:
-            self.unsupported += islice(falling_parts(free), MAX_CAUSES - len(causes))
+            self.unsupported += islice(falling_bodies(free), MAX_CAUSES - len(causes))
         elif free.loose == whole.loose:
             self.structures.append(Standing(resting, balanced, balanced and _is_inert(free, stacked, self.drops)))
             if not balanced:
@@ -107,15 +107,15 @@ class _Judge:
 
 
 def _structures(scene: Scene, drops: Mapping[int, float], depths: Mapping[int, float]) -> Iterator[Structure]:
-    """Loose parts belong together if they are near enough to meet: as typed, as landed, or out of their overlaps."""
+    """Loose bodies belong together if they are near enough to meet: as typed, as landed, or out of their overlaps."""
     landed = {
-        index: part.solid.moved(0, drops[index]) if drops.get(index) else part.solid
-        for index, part in enumerate(scene.parts)
+        index: body.solid.moved(0, drops[index]) if drops.get(index) else body.solid
+        for index, body in enumerate(scene.bodies)
     }
     margin = scene.limits.drift + scene.physics.resting_gap + scene.tolerances.touch
-    swept = [part.solid.bounds._replace(bottom=landed[index].bounds.bottom) for index, part in enumerate(scene.parts)]
+    swept = [body.solid.bounds._replace(bottom=landed[index].bounds.bottom) for index, body in enumerate(scene.bodies)]
     for index, depth in depths.items():
-        if scene.parts[index].loose:
+        if scene.bodies[index].loose:
             swept[index] = swept[index].grown(depth)
     links = [*near_pairs(swept, margin), *(link.ends for link in scene.links if link.second != WORLD)]
     neighbours: dict[int, list[int]] = {index: [index] for index in landed}
@@ -135,8 +135,8 @@ def _is_inert(structure: Structure, stacked: bool, drops: Mapping[int, float]) -
     return stacked or all(contact.link is not None or abs(contact.normal[0]) < WALL_SLOPE for contact in contacts)
 
 
-def _with_joined(scene: Scene, parts: set[int]) -> set[int]:
-    if scene.jointed.isdisjoint(parts):
-        return parts
+def _with_joined(scene: Scene, bodies: set[int]) -> set[int]:
+    if scene.jointed.isdisjoint(bodies):
+        return bodies
     groups = connected_groups(scene.loose, (link.ends for link in scene.links))
-    return {index for group in groups if not parts.isdisjoint(group) for index in group}
+    return {index for group in groups if not bodies.isdisjoint(group) for index in group}

@@ -12,17 +12,17 @@ from scalesling_tools.statics.structure import Contact, Structure
 
 # The tangent of a lean that counts as a right angle, for a block that sits in a slot.
 _MOST_LEAN = 1e4
-# Share of the largest motion in a mechanism below which a part is standing still.
+# Share of the largest motion in a mechanism below which a body is standing still.
 _STILL = 1e-4
-# In parts: about one second of solving, and about ten. Between the two, only what may be fragile is measured.
+# In bodies: about one second of solving, and about ten. Between the two, only what may be fragile is measured.
 _MOST_MEASURED_ALWAYS = 350
 _MOST_MEASURED = 1200
 
 
 class Tilt(NamedTuple):
     degrees: float
-    part: int
-    """The lowest part that moves when the structure gives."""
+    body: int
+    """The lowest body that moves when the structure gives."""
     towards_right: bool
     unstable: bool = False
     """Whether it needs no lean at all, since the slightest push grows into a fall."""
@@ -37,8 +37,8 @@ def bears_lean(structure: Structure, degrees: float) -> bool:
 def tilt_margin(structure: Structure) -> Tilt | None:
     """To the worse side. None for a structure that is too large, all jointed, or a hair short of equilibrium.
 
-    A ball or a jointed part gives way to the slightest lean. Where that grows into a fall the margin is 0, and
-    otherwise the ball counts as not rolling and the jointed part as staying put.
+    A ball or a jointed body gives way to the slightest lean. Where that grows into a fall the margin is 0, and
+    otherwise the ball counts as not rolling and the jointed body as staying put.
     """
     scene, size = structure.scene, len(structure.loose)
     if size > _MOST_MEASURED:
@@ -47,7 +47,7 @@ def tilt_margin(structure: Structure) -> Tilt | None:
         from scalesling_tools.statics.stability import buckling  # It needs NumPy, which is slow to import.
 
         if found := buckling(structure):
-            return Tilt(0, found.part, found.towards_right, unstable=True)
+            return Tilt(0, found.body, found.towards_right, unstable=True)
     if structure.loose <= scene.jointed or (size > _MOST_MEASURED_ALWAYS and bears_lean(structure, scene.limits.tilt)):
         return None
     contacts = structure.closed_contacts

@@ -6,10 +6,10 @@ import sys
 import jsonschema
 import pytest
 
-from scalesling_tools.cli import checking
-from scalesling_tools.cli.discovery import find_targets
+from scalesling_tools.cli import check as checking
 from scalesling_tools.cli.options import Selection
-from scalesling_tools.cli.workers import results_for
+from scalesling_tools.project.discovery import find_targets
+from scalesling_tools.project.workers import results_for
 from tests.scenes import (
     ALL_FAULTS,
     FENCE,

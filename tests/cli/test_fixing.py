@@ -8,7 +8,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from scalesling_tools.cli import fixing
+from scalesling_tools.cli import fix as fixing
 from tests.scenes import ALL_FAULTS, PLANKS, ROOT, shipped_schema
 
 

@@ -12,10 +12,10 @@ from unittest.mock import Mock
 import pytest
 
 from benchmarks import levels
-from scalesling_tools.analysis import inspection
-from scalesling_tools.cli import workers
+from scalesling_tools.inspection import inspection
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.physics import settle
+from scalesling_tools.project import workers
+from scalesling_tools.simulation import runs as settle
 from scalesling_tools.statics import structure
 from tests.scenes import FENCE, SOUND, box, check, errors, fence, named
 

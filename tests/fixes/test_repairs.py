@@ -1,8 +1,8 @@
 import pytest
 
-from scalesling_tools.fixes.planning import Scope
+from scalesling_tools.fixes.planner import Scope
 from scalesling_tools.fixes.repair import repair
-from scalesling_tools.formats.loading import Loader
+from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.registry import Family
 from tests.scenes import block, box, fence, fixed, inspect, named, science_birds, troll
 

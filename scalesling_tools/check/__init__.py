@@ -1,0 +1,1 @@
+"""Running the rules over a level: waivers, the baseline, hints and tables."""

@@ -1,0 +1,70 @@
+"""One wrong setting that would explain most of a level's findings."""
+
+from collections.abc import Sequence
+
+from scalesling_tools.inspection.fit import fit_of, other_readings
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.finding import Finding
+from scalesling_tools.model.level import Level, Syntax
+from scalesling_tools.model.numbers import shown
+from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
+
+# Shares of the loose objects that must fit: at most this many as read, and at least this many as hinted.
+_POOR_FIT = 0.5
+_GOOD_FIT = 0.9
+# Trying every reading of a huge level would cost more than the check.
+_MOST_OBJECTS = 400
+# Gravity in m/s² is under this on any planet that a game is set on.
+_MOST_METRIC_GRAVITY = 30
+
+_MEANING = {
+    "halved": "the boxes fit only at half the size read: are full sizes being taken for half-extents, and doubled?",
+    "doubled": "the boxes fit only at twice the size read: are the sizes half-extents?",
+    "top-left": "the objects fit only if x, y is their top-left corner, but it is read as the centre",
+    "bottom-left": "the objects fit only if x, y is their bottom-left corner, but it is read as the centre",
+    "centre": "the objects fit only if x, y is their centre, but it is read as the top-left corner",
+    "flipped": "the objects fit only upside down: does y point the other way?",
+}
+_SETTING = {"halved": "half_extents", "doubled": "half_extents", "flipped": "y_axis"}
+
+
+def hint_for(inspection: Inspection, findings: Sequence[Finding]) -> str | None:
+    level = inspection.level
+    if level.syntax is Syntax.XML and not level.mapped:
+        return None
+    misplaced = any(finding.rule in ("overlap", "floating", "drift") for finding in findings)
+    return (misplaced and reading_hint(level)) or _gravity_hint(inspection) or _size_hint(inspection)
+
+
+def reading_hint(level: Level) -> str | None:
+    if len(level.objects) > _MOST_OBJECTS or fit_of(level).snug > _POOR_FIT:
+        return None
+    name, fit = max(((name, fit_of(reading)) for name, reading in other_readings(level)), key=lambda pair: pair[1].snug)
+    if fit.snug < _GOOD_FIT or not fit.stacked:
+        return None
+    return f"{_MEANING[name]} (see `{_SETTING.get(name, 'anchor')}` in the config's `mapping`)"
+
+
+def _size_hint(inspection: Inspection) -> str | None:
+    if not inspection.too_small_for_pixels:
+        return None
+    return (
+        f"the blocks are about {shown(inspection.scene.tolerances.block_size)} across, which is too small to be pixels "
+        "as the limits assume. Set `pixels_per_unit` in the config: to 1, if they really are pixels"
+    )
+
+
+def _gravity_hint(inspection: Inspection) -> str | None:
+    scene, settings = inspection.scene, inspection.level.settings
+    gravity, size = scene.physics.gravity, scene.tolerances.block_size
+    if (
+        settings.pixels_per_unit
+        or not scene.loose
+        or gravity > _MOST_METRIC_GRAVITY
+        or size < max(gravity, SMALLEST_BLOCK_IN_PIXELS)
+    ):
+        return None
+    return (
+        f"gravity is {shown(gravity)} but the bodies are about {shown(size)} wide: are pixels being taken for metres? "
+        "Multiply gravity by the pixels in a metre, or set `pixels_per_unit: 1` if the game really is that slow"
+    )

@@ -1,0 +1,88 @@
+"""Running a family of rules over one level."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from scalesling_tools.check.hints import hint_for
+from scalesling_tools.check.tables import drift_rows, tables_for
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.errors import LevelError, UndecidedError
+from scalesling_tools.model.finding import RULE_NAMES, Finding
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.numbers import plain, rounded
+from scalesling_tools.model.report import Report
+from scalesling_tools.model.source import FILE_START, Source
+from scalesling_tools.rules import invalid_level, not_checked
+from scalesling_tools.rules.registry import FAMILIES, Family
+from scalesling_tools.rules.rule import Fault, Rule
+
+
+def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
+    level = inspection.level
+    findings: list[Finding] = []
+    gave_up: dict[str, None] = {}
+    for rule in rules:
+        if inspection.waived(rule.name):
+            continue
+        try:
+            severity = level.settings.rules.get(rule.name)
+            findings.extend(rule.finding(fault, level.source, severity) for fault in rule.check(inspection))
+        except UndecidedError as failure:
+            gave_up[str(failure)] = None
+    findings += [_not_checked(level, reason) for reason in gave_up]
+    findings.sort(key=lambda found: (RULE_NAMES.index(found.rule), found.line, found.column, found.objects))
+    if not any(finding.objects for finding in findings):
+        return findings
+    by_name = {item.name: item for item in level.objects}
+    return [
+        replace(found, identities=tuple(by_name[name].identity if name in by_name else name for name in found.objects))
+        for found in findings
+    ]
+
+
+def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
+    level, findings = inspection.level, findings_of(inspection, FAMILIES[family])
+    report = Report(
+        level.path, level.name, tuple(findings), level.settings.unit, level.ground.y if level.ground else None
+    )
+    if family not in (Family.STARS, Family.BODIES) and not any(
+        found.rule == not_checked.RULE.name for found in findings
+    ):
+        report = replace(report, hint=hint_for(inspection, findings))
+    if family in (Family.ALL, Family.STARS):
+        report = replace(report, total_points=plain(level.total_points))
+    # Each rule that needed a missing measurement has said so already.
+    with suppress(UndecidedError):
+        report = replace(report, tables=tables_for(family, inspection))
+        if family in (Family.ALL, Family.SUPPORTS) and inspection.support_if_known and inspection.tilts:
+            least = inspection.tilts[0]
+            report = replace(
+                report, tilt_margin=round(least.degrees, 2), tilt_object=inspection.scene.bodies[least.body].name
+            )
+        if family is Family.SETTLE or (family is Family.ALL and inspection.simulated):
+            rows, run = report.tables.settling or drift_rows(inspection), inspection.settling.run
+            report = replace(
+                report,
+                max_drift=max((row.drift for row in rows), default=0.0),
+                peak_drift=rounded(run.peak_drift),
+                simulated_seconds=run.seconds,
+                cut_short=bool(run.cut_short),
+                drift={row.object: row.drift for row in rows},
+                motion={row.object: row.motion for row in rows},
+            )
+    return report
+
+
+def unreadable(failure: LevelError) -> Report:
+    finding = invalid_level.RULE.finding(Fault(failure.span, failure.cause, ""), failure.source)
+    return Report(failure.path, None, (finding,))
+
+
+def abandoned(path: str, reason: str) -> Report:
+    return Report(path, None, (not_checked.RULE.finding(Fault(FILE_START, reason, ""), Source(path, "")),))
+
+
+def _not_checked(level: Level, reason: str) -> Finding:
+    fault = Fault(FILE_START, reason, "see `scalesling explain not-checked`")
+    return not_checked.RULE.finding(fault, level.source)

@@ -1,0 +1,51 @@
+"""`init`: a first config, drafted from the game's own files."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from scalesling_tools.cli import terminal
+from scalesling_tools.cli.exits import RunError
+from scalesling_tools.model.errors import LevelError
+from scalesling_tools.project.atomic_files import write_result
+from scalesling_tools.project.git import relative_to
+from scalesling_tools.readers.config import CONFIG_NAME
+from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
+from scalesling_tools.reporting.escaping import inert
+from scalesling_tools.syntax.decoding import read_source
+
+
+def init(
+    files: Annotated[list[Path], typer.Argument(help="Sample level files, or a folder of them.")],
+    force: Annotated[bool, typer.Option("--force", help=f"Replace an existing {CONFIG_NAME}.")] = False,
+) -> None:
+    """Draft scalesling.yaml in this folder from sample levels."""
+    from scalesling_tools.drafting.config import draft_config  # Only this command needs it.
+
+    if os.path.lexists(CONFIG_NAME) and not force:
+        raise RunError(f"{CONFIG_NAME} already exists; pass --force to replace it")
+    samples = sorted({relative_to(Path(), file) for path in files for file in _samples(path)})
+    if not samples:
+        raise RunError("no level found in what was named")
+    try:
+        draft = draft_config([read_source(path, LevelError) for path in samples])
+    except LevelError as failure:
+        raise RunError(str(failure)) from None
+    write_result(Path(CONFIG_NAME), draft.text().encode())
+
+    lines = [f"Wrote {CONFIG_NAME}. It guesses that:", *(f"  - {guess}" for guess in draft.guesses)]
+    if draft.questions:
+        lines += ["The files cannot say, so answer these in it:", *(f"  - {question}" for question in draft.questions)]
+    lines.append("Then run `scalesling check`.")
+    terminal.print_lines(Text(inert(line)) for line in lines)
+
+
+def _samples(path: Path) -> list[Path]:
+    if not path.exists():
+        raise RunError(f"{path}: no such file or folder")
+    if not path.is_dir():
+        return [path]
+    return [file for file in path.rglob("[!.]*") if file.suffix.lower() in KNOWN_SUFFIXES and file.name != CONFIG_NAME]

@@ -1,0 +1,25 @@
+"""Lowering hovering blocks onto what is below them, bottom up."""
+
+import math
+from collections.abc import Iterator
+
+from scalesling_tools.fixes.plan import Plan
+from scalesling_tools.geometry.broad_phase import connected_groups
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.statics.landing import gaps_below, landing_drops
+
+
+def lowerings(plan: Plan, inspection: Inspection) -> Iterator[dict[int, tuple[float, float]]]:
+    """The moves of each pile that comes down together. An object with joints, or that is allowed to float, stays."""
+    scene = inspection.scene
+    staying = inspection.support.disturbed | scene.jointed
+    movable = [
+        index
+        for index in scene.loose
+        if plan.can_move(scene.item(index)) and index not in staying and "floating" not in scene.item(index).allow
+    ]
+    gaps = gaps_below(scene, movable, math.inf)
+    drops = landing_drops(scene, gaps)
+    lowered = [index for index in movable if drops[index] > scene.tolerances.touch]
+    for pile in connected_groups(lowered, ((index, below.body) for index in lowered for below in gaps[index])):
+        yield {scene.item(index).index: (0, round(drops[index], scene.tolerances.decimals)) for index in pile}

@@ -1,0 +1,230 @@
+"""Choosing repairs, one structure at a time. A repair is kept only if the rules find the result no worse."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scalesling_tools.fixes.edits import Reader, edits_for_moves, render
+from scalesling_tools.fixes.lowerings import lowerings
+from scalesling_tools.fixes.misfits import too_tall
+from scalesling_tools.fixes.plan import Plan
+from scalesling_tools.fixes.posts import props_for
+from scalesling_tools.fixes.separations import obstacle, separations
+from scalesling_tools.fixes.trial import Trial
+from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.source import Span
+from scalesling_tools.readers.writer import UnwritableError, ValueKey
+
+Declined = dict[tuple[str, frozenset[int]], str]
+"""Why a repair was not made, by rule and objects."""
+
+# The rules whose findings are cured by moving objects or adding posts.
+STRUCTURAL_RULES = ("overlap", "unsupported")
+
+
+class Effort(NamedTuple):
+    simulate: bool
+    most_overlaps: int
+    """More than this in one structure are a wrong size or scale, and no slip of the finger."""
+    most_structures: int
+    most_ways: int
+    most_fallbacks: int
+
+
+THOROUGH = Effort(simulate=True, most_overlaps=100, most_structures=500, most_ways=24, most_fallbacks=3)
+# Enough for `check` to say that a finding looks fixable, at a fraction of the cost.
+GLANCE = Effort(simulate=False, most_overlaps=10, most_structures=20, most_ways=3, most_fallbacks=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Which repairs to make."""
+
+    overlaps: bool = True
+    posts: bool = True
+    stars: bool = True
+    lower: bool = False
+
+
+class Planner:
+    """After `run`, `plan` holds the repairs, and `declined` says why others were not made."""
+
+    def __init__(self, level: Level, read: Reader, scope: Scope, effort: Effort = THOROUGH) -> None:
+        self.plan = Plan(level)
+        self.declined: Declined = {}
+        self.inspection: Inspection | None = None
+        """Of the planned level, once a thorough run has changed it."""
+        self._read = read
+        self._scope = scope
+        self._effort = effort
+        self._locked: set[ValueKey] = set()
+        self._settled: set[tuple[object, ...]] = set()
+
+    def run(self, inspection: Inspection) -> None:
+        """Repeat until a pass finds nothing to do, so that a second `fix` has nothing to do either."""
+        while not inspection.limits_are_blind:
+            start = self.plan
+            with suppress(UndecidedError):
+                inspection.refuse_heap()
+                for members in _troubled_structures(inspection)[: self._effort.most_structures]:
+                    with suppress(UndecidedError):
+                        self._repair(members)
+            if self._scope.lower and self.plan is start:
+                with suppress(UndecidedError):
+                    self._lower(inspection)
+            if self.plan is start or not self._effort.simulate:
+                return
+            inspection = self.inspection = Inspection(self.plan.level)
+
+    def _trial(self, plan: Plan, members: list[int]) -> Trial:
+        return Trial(plan.excerpt(members), self._effort.simulate)
+
+    def _repair(self, members: list[int]) -> None:
+        state = tuple((index, self.plan.moves.get(index)) for index in members)
+        if state in self._settled:
+            return
+        before = self._trial(self.plan, members)
+        if before.inspection.faulty_overlaps:
+            repaired = self._separated(members, before) if self._scope.overlaps else None
+        else:
+            repaired = self._propped(self.plan, members, before) if self._scope.posts else None
+        if repaired:
+            self.plan = repaired
+        else:
+            self._settled.add(state)
+
+    def _separated(self, members: list[int], before: Trial) -> Plan | None:
+        """The first way that stands steady; else that stands; else that stands with a post; else that does no harm."""
+        scene, overlaps = before.inspection.scene, before.inspection.faulty_overlaps
+        reason, unwritable = "there is no room to move them apart", None
+        distortions: list[str] = []
+        fallbacks: list[tuple[Plan, Trial]] = []
+        if len(overlaps) > self._effort.most_overlaps:
+            reason = f"{len(overlaps)} overlaps in one structure point to a wrong size or scale"
+        else:
+            try:
+                for plan in self._writable_separations(before):
+                    trial = self._trial(plan, members)
+                    if distortion := trial.distortion_since(before):
+                        distortions.append(distortion)
+                    elif trial.steady if self._effort.simulate else trial.sound:
+                        return plan
+                    else:
+                        fallbacks.append((plan, trial))
+            except UnwritableError as failure:
+                unwritable = str(failure)
+        if standing := next((plan for plan, trial in fallbacks if trial.sound), None):
+            return standing
+        fallbacks.sort(key=lambda fallback: len(fallback[1].inspection.faulty_overlaps))
+        if fallbacks and self._scope.posts:
+            plan, trial = fallbacks[0]
+            propped = None if trial.inspection.faulty_overlaps else self._propped(plan, members, trial)
+            if propped and self._trial(propped, members).sound:
+                return propped
+        for rank, (plan, trial) in enumerate(fallbacks[: self._effort.most_fallbacks]):
+            harm = trial.harm_since(before)
+            if not harm and trial.mends(before):
+                return plan
+            if harm and not rank:
+                reason = f"once they are apart, {harm}"
+        if distortions:
+            reason = f"once they are apart, {distortions[0]}"
+        for overlap in overlaps:
+            items = frozenset(item.index for index in overlap.pair if (item := scene.bodies[index].item))
+            self.declined["overlap", items] = (
+                obstacle(self.plan, scene, overlap)
+                or unwritable
+                or too_tall(self.plan.original, scene, overlap)
+                or reason
+            )
+        return None
+
+    def _writable_separations(self, before: Trial) -> Iterator[Plan]:
+        """Starts again whenever a coordinate turns out to be unwritable, and ends by naming the first."""
+        for plan in separations(self.plan, before.inspection, self._locked, self._effort.most_ways):
+            try:
+                edits_for_moves(plan, before.inspection.scene.tolerances.decimals)
+            except UnwritableError as failure:
+                if not failure.keys <= self._locked:
+                    self._locked |= failure.keys
+                    with suppress(UnwritableError):
+                        yield from self._writable_separations(before)
+                raise
+            yield plan
+
+    def _propped(self, start: Plan, members: list[int], before: Trial) -> Plan | None:
+        """Posts under every span that needs one, if the structure then stands."""
+        plan, trial = start, before
+        while unsupported := [
+            found
+            for found in trial.inspection.support.unsupported
+            if not trial.inspection.waived("unsupported", [trial.inspection.scene.item(found.body)])
+        ]:
+            scene, found = trial.inspection.scene, unsupported[0]
+            key = "unsupported", frozenset([scene.item(found.body).index])
+            self.declined[key], candidates = props_for(plan, scene, found)
+            for candidate in candidates:
+                attempt = self._trial(candidate, [*members, *candidate.moves])
+                if attempt.faults < trial.faults:
+                    plan, trial = candidate, attempt
+                    break
+            else:
+                return None
+        if plan is start:
+            return None
+        try:
+            render(plan, self._read)
+            problem = None if trial.sound else "the structure would not stand even with another post"
+            problem = problem or ((flaw := trial.distortion_since(before)) and f"even with another post, {flaw}")
+        except UnwritableError as failure:
+            problem = str(failure)
+        if not problem:
+            return plan
+        for found in before.inspection.support.unsupported:
+            self.declined["unsupported", frozenset([before.inspection.scene.item(found.body).index])] = problem
+        return None
+
+    def _lower(self, inspection: Inspection) -> None:
+        before = Trial(self.plan.level, self._effort.simulate, inspection)
+        for moves in lowerings(self.plan, inspection):
+            plan = self.plan.with_moves(moves)
+            trial = Trial(plan.level, self._effort.simulate)
+            try:
+                render(plan, self._read)
+                harm = trial.harm_since(before) or trial.distortion_since(before)
+                problem = harm and f"once it is lowered, {harm}"
+            except UnwritableError as failure:
+                problem = str(failure)
+            if problem:
+                self.declined |= {("floating", frozenset([index])): problem for index in moves}
+            else:
+                self.plan, before = plan, trial
+
+
+def _troubled_structures(inspection: Inspection) -> list[list[int]]:
+    """The object indices of each group that has a fault, with everything near enough for a repair to meet."""
+    scene, support = inspection.scene, inspection.support_if_known
+    unsupported = {found.body for found in support.unsupported} if support else set()
+    troubled = unsupported | {overlap.mover for overlap in inspection.faulty_overlaps}
+    if not troubled:
+        return []
+    margin = scene.limits.drift + 2 * max((overlap.depth for overlap in inspection.faulty_overlaps), default=0)
+    boxes = [body.solid.bounds for body in scene.bodies]
+    # A post may go anywhere under a span.
+    floor = max(box.bottom for box in boxes)
+    for index in unsupported:
+        boxes[index] = boxes[index]._replace(bottom=floor)
+    # Faults in objects that share a typed value may be cured by one change to it.
+    first_user: dict[Span, int] = {}
+    sharing = [
+        (first_user.setdefault(typed.home, index), index)
+        for index in sorted(troubled)
+        for key, typed in scene.item(index).origin.values.items()
+        if key in ("x", "y")
+    ]
+    groups = connected_groups(scene.loose, [*near_pairs(boxes, margin), *sharing, *(link.ends for link in scene.links)])
+    return [[scene.item(index).index for index in group] for group in groups if not troubled.isdisjoint(group)]

@@ -1,0 +1,95 @@
+"""Whether a changed level is sound, or at least no worse than it was."""
+
+from functools import cached_property
+
+from scalesling_tools.check.runner import findings_of
+from scalesling_tools.fixes.misfits import is_borne, lies_flush
+from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.tolerances import REAL_MARGIN
+from scalesling_tools.rules.registry import RULES
+
+# A collapse is chaotic: the same one ends this much further or nearer after an unrelated change.
+_COLLAPSE_SPREAD = 1.1
+_STATIC_RULES = [RULES[name] for name in ("overlap", "floating", "unsupported", "joint-overload")]
+
+
+class Trial:
+    """One state of a level, judged as far as it is asked to be. Statics comes first, being quicker."""
+
+    def __init__(self, level: Level, simulate: bool, inspection: Inspection | None = None) -> None:
+        self.inspection = inspection or Inspection(level)
+        self._simulate = simulate
+
+    @cached_property
+    def _static_faults(self) -> list[Finding]:
+        return findings_of(self.inspection, _STATIC_RULES)
+
+    @cached_property
+    def _drift_faults(self) -> list[Finding]:
+        found = findings_of(self.inspection, [RULES["drift"]]) if self._simulate else []
+        return [finding for finding in found if finding.severity is Severity.ERROR]
+
+    @property
+    def faults(self) -> set[tuple[str, ...]]:
+        return set(map(fault_key, self._static_faults))
+
+    @property
+    def sound(self) -> bool:
+        return not (self.inspection.faulty_overlaps or self._static_faults or self._drift_faults)
+
+    @property
+    def steady(self) -> bool:
+        """Sound, and not fragile either."""
+        return self.sound and not findings_of(self.inspection, [RULES["fragile"]])
+
+    def harm_since(self, before: "Trial") -> str | None:
+        """What is wrong now that was not wrong before, if anything."""
+        known = before.faults
+        if new := next((finding for finding in self._static_faults if fault_key(finding) not in known), None):
+            return new.message
+        for finding in self._drift_faults:
+            earlier = [old for old in before._drift_faults if old.rule == finding.rule]
+            if not earlier or _has_grown(earlier[0], finding):
+                return finding.message
+        return None
+
+    def distortion_since(self, before: "Trial") -> str | None:
+        """Why this is not what the author meant, even if no rule finds fault with it."""
+        old, new = before.inspection.scene, self.inspection.scene
+        places = {body.item.index if body.item else None: index for index, body in enumerate(new.bodies)}
+        now = [places[body.item.index if body.item else None] for body in old.bodies]
+        unmoved = {now[index] for index, body in enumerate(old.bodies) if body.solid == new.bodies[now[index]].solid}
+        changed = set(new.loose) - unmoved
+        for pair in near_pairs(
+            [body.solid.bounds for body in old.bodies], old.physics.resting_gap + old.tolerances.touch
+        ):
+            for upper, lower in (pair, pair[::-1]) if changed.intersection(now[index] for index in pair) else ():
+                seated = old.bodies[upper].loose and lies_flush(old, upper, lower)
+                parted = seated and not lies_flush(new, now[upper], now[lower], new.limits.overlap)
+                # A contact that bore nothing may be an accident of the slip, if the repair finds a proper seat.
+                if parted and (is_borne(old, upper) or not is_borne(new, now[upper])):
+                    return f"{old.bodies[upper].label} would no longer rest on {old.bodies[lower].label}"
+        support = self.inspection.support_if_known
+        for found in support.structures if support else ():
+            tilt = None if changed.isdisjoint(found.structure.loose) else self.inspection.margin(found.structure)
+            if tilt and tilt.degrees < REAL_MARGIN:
+                return (
+                    f"{new.bodies[tilt.body].label} would be left on a knife edge, with a margin of {tilt.degrees:.2f}°"
+                )
+        return None
+
+    def mends(self, before: "Trial") -> bool:
+        """Whether a fault has gone."""
+        return bool(before.faults - self.faults)
+
+
+def fault_key(finding: Finding) -> tuple[str, ...]:
+    return finding.rule, *sorted(finding.objects)
+
+
+def _has_grown(old: Finding, new: Finding) -> bool:
+    further = (new.measure or 0) > (old.measure or 0) * _COLLAPSE_SPREAD
+    return further or len(new.objects) > len(old.objects)

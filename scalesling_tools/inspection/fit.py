@@ -1,0 +1,80 @@
+"""How well a level's objects fit together as read: the evidence for one reading of a file over another."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from scalesling_tools.geometry.overlaps import find_overlaps
+from scalesling_tools.geometry.scene import scene_of
+from scalesling_tools.geometry.solids import Bounds, figure_of
+from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.shapes import Box
+from scalesling_tools.statics.landing import gaps_below
+
+# In block sizes: an overlap or a gap this large is as wrong as any, and one this small is none.
+_WHOLLY_WRONG = 0.25
+_SNUG = 0.025
+
+
+class Fit(NamedTuple):
+    misfit: float
+    """From 0, where every loose object rests on something and is inside nothing, to 1."""
+    snug: float
+    """The share of loose objects that fit to within a pixel or so."""
+    stacked: bool
+    """Whether any loose object fits snugly on another. Objects that only stand on the ground prove little."""
+
+
+def fit_of(level: Level) -> Fit:
+    scene = scene_of(level)
+    overlaps, complete = find_overlaps(scene)
+    if not complete:
+        return Fit(1, 0, False)
+    size = scene.tolerances.block_size
+    gaps = gaps_below(scene, scene.loose, _WHOLLY_WRONG * size)
+    errors = {index: min(belows).gap if belows else size for index, belows in gaps.items()}
+    for overlap in overlaps:
+        for index in filter(errors.__contains__, overlap.pair):
+            errors[index] = max(errors[index], overlap.depth)
+    snug = [index for index, error in errors.items() if error <= _SNUG * size]
+    return Fit(
+        misfit=sum(min(1, error / (_WHOLLY_WRONG * size)) for error in errors.values()) / (len(errors) or 1),
+        snug=len(snug) / (len(errors) or 1),
+        stacked=any(min(gaps[index]).body in gaps for index in snug),
+    )
+
+
+def other_readings(level: Level) -> Iterator[tuple[str, Level]]:
+    """The level as it would be under each setting that is commonly got wrong."""
+    for name, factor in (("halved", 0.5), ("doubled", 2)):
+        yield name, replace(level, objects=tuple(_resized(item, factor) for item in level.objects))
+    for name, across, down in (("top-left", 1, 1), ("bottom-left", 1, -1), ("centre", -1, -1)):
+        if name != "centre" or level.mapped:
+            for round_too in (True, False):
+                objects = (
+                    _anchored(item, across, down) if round_too or isinstance(item.shape, Box) else item
+                    for item in level.objects
+                )
+                yield name, replace(level, objects=tuple(objects))
+    if level.mapped:
+        ground = level.ground and replace(level.ground, y=-level.ground.y)
+        yield (
+            "flipped",
+            replace(
+                level,
+                ground=ground,
+                objects=tuple(replace(item, y=-item.y, angle=-item.angle) for item in level.objects),
+            ),
+        )
+
+
+def _resized(item: LevelObject, factor: float) -> LevelObject:
+    return (
+        replace(item, shape=Box(item.shape.w * factor, item.shape.h * factor)) if isinstance(item.shape, Box) else item
+    )
+
+
+def _anchored(item: LevelObject, across: int, down: int) -> LevelObject:
+    figure = figure_of(item.shape)
+    left, top, right, bottom = Bounds.around(figure.outline, figure.radius)
+    return replace(item, x=item.x + across * (right - left) / 2, y=item.y + down * (bottom - top) / 2)

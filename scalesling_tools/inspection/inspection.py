@@ -1,0 +1,242 @@
+"""One level under inspection. Each measurement is taken when first asked for, and once."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+from scalesling_tools.geometry.broad_phase import connected_groups
+from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
+from scalesling_tools.geometry.scene import Scene, scene_of
+from scalesling_tools.inspection.settling import Proofs, Settling, settle
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.settings import Limits
+from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, SMALLEST_BLOCK_IN_PIXELS, WALL_SLOPE
+from scalesling_tools.readers.dump import Dump
+from scalesling_tools.statics.joint_loads import joint_forces
+from scalesling_tools.statics.results import Support, Unsupported
+from scalesling_tools.statics.rocking import slightest_slope
+from scalesling_tools.statics.seats import balls_lie_free
+from scalesling_tools.statics.structure import Structure
+from scalesling_tools.statics.support import judge_support
+from scalesling_tools.statics.tilt import Tilt, bears_lean, tilt_margin
+
+
+class Inspection:
+    """`support` and `settling` raise UndecidedError where a solver gives up."""
+
+    def __init__(self, level: Level, quick: bool = False, dump: Dump | None = None) -> None:
+        """`quick` cuts the run short for what is proved stable. `dump` is the bodies as the game built them."""
+        self.level = level
+        self.dump = dump
+        self._quick = quick
+        self._margins: dict[frozenset[int], Tilt | None] = {}
+        self._failures: dict[str, UndecidedError] = {}
+
+    def waived(self, rule: str, items: Iterable[LevelObject | None] = ()) -> bool:
+        """Whether the config turns a rule off, or the level or one of these objects allows it."""
+        rules = self.level.settings.rules
+        switched_off = rule in rules and rules[rule] is None
+        return switched_off or rule in self.level.allow or any(item and rule in item.allow for item in items)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return scene_of(self.level)
+
+    @cached_property
+    def too_small_for_pixels(self) -> bool:
+        """Whether the limits are those for pixels, and the blocks surely are not measured in them."""
+        settings = self.level.settings
+        in_pixels = not settings.pixels_per_unit and settings.limits.drift == Limits().drift
+        return in_pixels and bool(self.scene.loose) and self.scene.tolerances.block_size < SMALLEST_BLOCK_IN_PIXELS
+
+    @cached_property
+    def limits_are_blind(self) -> bool:
+        """Whether, for that reason, every block could fall several times its own size and pass."""
+        scene = self.scene
+        return (
+            self.too_small_for_pixels
+            and 4 * scene.tolerances.block_size < scene.limits.drift
+            and all(scene.bodies[index].solid.figure.thickness < scene.limits.drift for index in scene.loose)
+        )
+
+    @cached_property
+    def _overlaps(self) -> Overlaps:
+        try:
+            return find_overlaps(self.scene)
+        except UndecidedError:
+            return Overlaps([], complete=False)
+
+    @property
+    def overlaps(self) -> list[Overlap]:
+        """Of any depth, waived or not."""
+        return self._overlaps.found
+
+    def refuse_heap(self) -> None:
+        if not self._overlaps.complete:
+            raise UndecidedError(
+                "so many objects lie in one heap that only a few overlaps are listed, and no more is checked"
+            )
+
+    @cached_property
+    def deep_overlaps(self) -> list[Overlap]:
+        """Those past the limit."""
+        limit = self.scene.limits.overlap + ROUNDING * self.scene.tolerances.block_size
+        return [overlap for overlap in self.overlaps if overlap.depth > limit]
+
+    @cached_property
+    def faulty_overlaps(self) -> list[Overlap]:
+        """Those past the limit that nothing waives."""
+        bodies = self.scene.bodies
+        return [
+            overlap
+            for overlap in self.deep_overlaps
+            if not self.waived("overlap", (bodies[overlap.mover].item, bodies[overlap.other].item))
+        ]
+
+    @cached_property
+    def _statics(self) -> Support:
+        """The verdict of statics alone."""
+        return self._judged(frozenset())
+
+    def _judged(self, seen_to_stay: frozenset[int]) -> Support:
+        with self._giving_up_once("support"):
+            faulty = {overlap.pair: overlap.depth for overlap in self.faulty_overlaps}
+            waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
+            return judge_support(self.scene, faulty, waived, seen_to_stay)
+
+    @cached_property
+    def support(self) -> Support:
+        """Statics cannot tell whether a seat levels out, or how slowly a body creeps, so the simulation has a say."""
+        scene, statics = self.scene, self._statics
+        creeping = [found.body for found in statics.unsupported if found.creeps]
+        # A run must be long enough to show a roll down any slope that is not nearly level.
+        if not creeping or slightest_slope(scene) > WALL_SLOPE:
+            return statics
+        staying = frozenset(index for index in creeping if self.settling.run.tracks[index].peak <= scene.limits.drift)
+        return self._judged(staying) if staying else statics
+
+    @property
+    def support_if_known(self) -> Support | None:
+        try:
+            return self.support
+        except UndecidedError:
+            return None
+
+    @cached_property
+    def settling(self) -> Settling:
+        with self._giving_up_once("settling"):
+            statics, proofs = None, Proofs()
+            with suppress(UndecidedError):
+                statics = self._statics
+                proofs = self._proofs(statics)
+            return settle(self.scene, statics, proofs, self._depths(self.deep_overlaps))
+
+    def _proofs(self, statics: Support) -> Proofs:
+        balanced = [
+            found
+            for found in statics.structures
+            if found.balanced and not ((tilt := self.margin(found.structure)) and tilt.degrees < KNIFE_EDGE)
+        ]
+        inert = [found.structure for found in balanced if found.inert]
+        return Proofs(
+            [found.structure.loose for found in balanced],
+            [structure.loose for structure in inert],
+            [structure.loose for structure in inert if self._quick and self._is_surely_stable(structure)],
+        )
+
+    def _is_surely_stable(self, structure: Structure) -> bool:
+        tilt = self.margin(structure)
+        return (
+            self.scene.jointed.isdisjoint(structure.loose)
+            and balls_lie_free(structure, self.scene.tolerances.visible_move, steepest=ROUNDING)
+            and (tilt.degrees >= REAL_MARGIN if tilt else bears_lean(structure, REAL_MARGIN))
+        )
+
+    def margin(self, structure: Structure) -> Tilt | None:
+        """The tilt margin of one of the standing structures."""
+        if structure.loose not in self._margins:
+            self._margins[structure.loose] = tilt_margin(structure)
+        return self._margins[structure.loose]
+
+    @property
+    def simulated(self) -> bool:
+        return "settling" in vars(self)
+
+    @contextmanager
+    def _giving_up_once(self, measurement: str) -> Iterator[None]:
+        """Giving up can take a minute, and a cached property would try again for each rule that asks."""
+        if measurement in self._failures:
+            raise self._failures[measurement]
+        try:
+            self.refuse_heap()
+            yield
+        except UndecidedError as failure:
+            self._failures[measurement] = failure
+            raise
+
+    @cached_property
+    def tilts(self) -> list[Tilt]:
+        """Each structure's tilt margin, smallest first. Empty unless the whole level stands.
+
+        Where one cannot be measured, the smallest margin is unknown, and only fragile ones are given.
+        """
+        support = self.support
+        if len(support.standing) < len(self.scene.loose):
+            return []
+        structures = [found.structure for found in support.structures]
+        measured = sorted(filter(None, map(self.margin, structures)))
+        complete = all(self.margin(structure) or structure.loose <= self.scene.jointed for structure in structures)
+        return measured if complete else [tilt for tilt in measured if tilt.degrees < self.scene.limits.tilt]
+
+    @cached_property
+    def joint_forces(self) -> dict[int, float]:
+        """The load at rest on each joint that stays in place, by its index in the scene.
+
+        Statics gives it exactly for what is in equilibrium as typed. Anything else must move or stretch first, as a
+        taut deck does, and only the simulation knows how far.
+        """
+        scene, support = self.scene, self.support
+        forces: dict[int, float] = {}
+        for found in support.structures:
+            if found.balanced and not scene.jointed.isdisjoint(found.structure.loose):
+                forces |= joint_forces(found.structure)
+        for rank, link in enumerate(scene.links):
+            if (
+                rank not in forces
+                and support.disturbed.isdisjoint(link.ends)
+                and not self._held_by_joints.isdisjoint(link.ends)
+            ):
+                forces[rank] = self.settling.run.joint_forces.get(rank, 0)
+        return forces
+
+    @cached_property
+    def unsupported(self) -> list[Unsupported]:
+        """Statics cannot see a taut chain stiffen as it sags, so for jointed bodies the simulation must agree."""
+        jointed = self.scene.jointed
+        return [
+            found
+            for found in self.support.unsupported
+            if found.body not in jointed or found.body not in self._held_by_joints
+        ]
+
+    @cached_property
+    def _held_by_joints(self) -> frozenset[int]:
+        """The jointed bodies that, with all that they are joined to, never leave the drift limit."""
+        scene, tracks = self.scene, self.settling.run.tracks
+        groups = connected_groups(scene.jointed.intersection(scene.loose), (link.ends for link in scene.links))
+        return frozenset(
+            index
+            for group in groups
+            if all(tracks[index].peak <= scene.limits.drift for index in group)
+            for index in group
+        )
+
+    def _depths(self, overlaps: Iterable[Overlap]) -> dict[int, float]:
+        """The deepest of these overlaps for each loose body in them."""
+        depths: dict[int, float] = {}
+        for overlap in overlaps:
+            for index in overlap.pair:
+                if self.scene.bodies[index].loose:
+                    depths[index] = max(depths.get(index, 0), overlap.depth)
+        return depths

@@ -1,1 +1,0 @@
-"""Simulation. The only importer of pymunk; no engine object leaves this package."""

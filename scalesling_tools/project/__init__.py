@@ -1,0 +1,1 @@
+"""A game's files: finding its levels and configs, git, workers and saving. Nothing here prints."""

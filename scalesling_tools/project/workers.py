@@ -1,0 +1,103 @@
+"""Doing one job on many levels, in worker processes where that pays."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from scalesling_tools.check.runner import abandoned
+from scalesling_tools.cli.exits import RunError
+from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.model.report import Report
+from scalesling_tools.project.discovery import Target
+
+T = TypeVar("T")
+
+# A worker takes about as long to start as this many ordinary levels take to check.
+_LEVELS_PER_WORKER = 16
+_LARGEST_BATCH = 16
+# Windows refuses a larger pool.
+_MOST_WORKERS = 61
+
+
+def results_for(
+    targets: Sequence[Target], job: Callable[[Target], T], if_killed: Callable[[Target], T], jobs: int | None
+) -> Iterator[T]:
+    """One result a target, in the targets' order whatever the number of workers."""
+    workers = min(jobs or min(_processors(), len(targets) // _LEVELS_PER_WORKER), len(targets), _MOST_WORKERS)
+    if workers <= 1:
+        return (_guarded(job, target) for target in targets)
+    return _in_workers(targets, partial(_guarded, job), if_killed, workers)
+
+
+def killed(target: Target) -> Report:
+    return abandoned(target.path, "the process that was checking this level died")
+
+
+def _processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _guarded(job: Callable[[Target], T], target: Target) -> T:
+    try:
+        return job(target)
+    except (ConfigError, RunError):
+        raise
+    except Exception as failure:
+        raise RunError(f"internal error on {target.path}: {failure!r}. This is a bug in scalesling") from failure
+
+
+def _in_workers(
+    targets: Sequence[Target], job: Callable[[Target], T], if_killed: Callable[[Target], T], workers: int
+) -> Iterator[T]:
+    from concurrent.futures.process import BrokenProcessPool  # Slow to import, and most runs need no workers.
+
+    done = 0
+    while done < len(targets):
+        try:
+            for result in _pool_map(targets[done:], job, workers):
+                done += 1
+                yield result
+        except BrokenProcessPool:
+            # Any level under way may have been the killer, so each of those gets a process to itself.
+            for target in targets[done : done + _LARGEST_BATCH]:
+                try:
+                    yield from _pool_map([target], job, 1)
+                except BrokenProcessPool:
+                    yield if_killed(target)
+                done += 1
+
+
+def _pool_map(targets: Sequence[Target], job: Callable[[Target], T], workers: int) -> Iterator[T]:
+    from concurrent.futures import ProcessPoolExecutor
+
+    batch = max(1, min(_LARGEST_BATCH, len(targets) // (4 * workers)))
+    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
+        try:
+            yield from pool.map(job, targets, chunksize=batch)
+        except BaseException:
+            stop_workers()
+            raise
+
+
+def stop_workers() -> None:
+    """A pool would otherwise finish its levels first, and Ctrl-C would seem to hang."""
+    if multiprocessing := sys.modules.get("multiprocessing"):
+        for child in multiprocessing.active_children():
+            child.kill()
+
+
+def _start_worker() -> None:
+    """The main process alone answers Ctrl-C. If it is killed outright, its workers follow it."""
+    import multiprocessing
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()

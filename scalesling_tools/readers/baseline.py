@@ -1,0 +1,74 @@
+"""The baseline file: the findings that a game has agreed to live with."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.model.finding import RULE_NAMES, Severity
+from scalesling_tools.model.level import FORMAT_VERSION
+from scalesling_tools.readers import fields
+from scalesling_tools.readers.fields import TEXT, Field, Quirks
+from scalesling_tools.readers.shared_fields import VERSION
+from scalesling_tools.syntax.decoding import read_source
+from scalesling_tools.syntax.json import parse_json
+from scalesling_tools.syntax.nodes import Node, ReadError, Table, errors_in
+
+
+class KnownFinding(NamedTuple):
+    rule: str
+    severity: Severity
+    objects: tuple[str, ...]
+    measure: float | None
+    collapsed: bool | None = None
+    """Whether the level collapsed. None in version 1, which knew less: only where things ended, and not how."""
+
+
+_RECORD = fields.record(
+    {
+        "rule": fields.choice("rule", RULE_NAMES),
+        "severity": fields.choice("severity", [*Severity]).then(Severity),
+        "objects": fields.list_of(TEXT).about("Ids, or else type, shape and position."),
+        "measure": fields.nullable(fields.number(0, 1e300)).about("A finding with a larger one is worse."),
+        "collapsed": fields.nullable(fields.FLAG).about("Whether the level collapsed when this was recorded."),
+    }
+)
+
+
+def _entry(node: Node, key: str, quirks: Quirks) -> KnownFinding:
+    values = _RECORD.read(node, key, quirks)
+    if "rule" not in values:
+        raise ReadError("this entry has no `rule`", node.span)
+    return KnownFinding(
+        values["rule"],
+        values.get("severity", Severity.ERROR),
+        values.get("objects", ()),
+        values.get("measure"),
+        values.get("collapsed"),
+    )
+
+
+BASELINE = fields.record(
+    {
+        "scalesling": VERSION,
+        "baseline": fields.table_of(fields.list_of(Field(_entry, _RECORD.schema))).about(
+            "Each level's findings, by its path from the baseline's folder."
+        ),
+    }
+)
+
+
+def load_baseline(path: Path) -> dict[str, tuple[KnownFinding, ...]]:
+    source = read_source(path, ConfigError)
+    with errors_in(source, ConfigError):
+        root = parse_json(source.text, [])
+        values = BASELINE.read(root, path.name, Quirks()) if isinstance(root, Table) else {}
+        if "baseline" not in values:
+            raise ReadError("this is not a baseline; make one with --write-baseline", root.span)
+    entries: dict[str, tuple[KnownFinding, ...]] = values["baseline"]
+    return entries
+
+
+def baseline_document(entries: Mapping[str, Sequence[KnownFinding]]) -> dict[str, object]:
+    levels = {path: [entry._asdict() for entry in entries[path]] for path in sorted(entries) if entries[path]}
+    return {"scalesling": FORMAT_VERSION, "baseline": levels}

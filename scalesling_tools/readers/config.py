@@ -1,0 +1,205 @@
+"""scalesling.yaml, and the presets, which are configs that ship with the package."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.settings import FrictionMix, ObjectType, Projectile, Settings
+from scalesling_tools.model.source import Source
+from scalesling_tools.readers import fields
+from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, POSITIVE, TEXT, Field, Quirks
+from scalesling_tools.readers.mapping.language import MAPPING, FormatMapping
+from scalesling_tools.readers.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVABLE_RULE, shape_from
+from scalesling_tools.syntax.decoding import read_source
+from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
+from scalesling_tools.syntax.yaml import parse_yaml
+
+CONFIG_NAME = "scalesling.yaml"
+PRESETS = ("science-birds", "science-birds-chatgpt4pcg", "science-birds-phyq")
+
+_SHAPE_KEYS = ("w", "h", "r", "vertices")
+_MASS_BY_MATERIAL = fields.table_of(POSITIVE)
+_GRADE = fields.choice("severity", [*Severity, "off"])
+_FRACTIONS = fields.list_of(fields.exact(0, 1))
+
+
+def _mass(node: Node, key: str, quirks: Quirks) -> float | dict[str, float]:
+    return _MASS_BY_MATERIAL.read(node, key, quirks) if isinstance(node, Table) else POSITIVE.read(node, key, quirks)
+
+
+def _severity(node: Node, key: str, quirks: Quirks) -> Severity | None:
+    # A YAML 1.1 tool that rewrites the config turns `off` into `false`.
+    grade = "off" if isinstance(node, Scalar) and node.text == "false" else _GRADE.read(node, key, quirks)
+    return None if grade == "off" else Severity(grade)
+
+
+def _star_fractions(node: Node, key: str, quirks: Quirks) -> tuple[Fraction, ...]:
+    fractions = _FRACTIONS.read(node, key, quirks)
+    if not fractions or sorted(fractions) != list(fractions):
+        raise ReadError("`stars` must list shares of the total, smallest first, or be null", node.span)
+    return fractions
+
+
+_PROJECTILE = fields.record({"r": POSITIVE, "speed": POSITIVE})
+
+
+def _projectile(node: Node, key: str, quirks: Quirks) -> Projectile:
+    values = _PROJECTILE.read(node, key, quirks)
+    if len(values) < 2:
+        raise ReadError("`projectile` needs both `r` and `speed`", node.span)
+    return Projectile(**values)
+
+
+_TYPE_VALUES = fields.record(
+    {
+        **BODY_FIELDS,
+        "mass": Field(_mass, {"anyOf": [POSITIVE.schema, _MASS_BY_MATERIAL.schema]}).about(
+            "A mass, or one for each material, in place of density × area."
+        ),
+        "sensor": FLAG.about("True if, like water, it holds nothing up and overlaps nothing."),
+        "gravity_scale": fields.number(fields.SMALLEST_SIZE, 1000).about("The share of gravity that it feels."),
+        "linear_drag": fields.number(0, 100).about("Speed lost to the air, as a share a second."),
+        "angular_drag": fields.number(0, 100).about("Spin lost to the air, as a share a second."),
+    }
+)
+_TYPE = Field(lambda node, key, quirks: (_TYPE_VALUES.read(node, key, quirks), node), _TYPE_VALUES.schema)
+
+CONFIG = fields.record(
+    {
+        "scalesling": VERSION,
+        "levels": fields.list_of(TEXT).about("Globs for the level files, relative to this config."),
+        "preset": fields.choice("preset", PRESETS).about("Which build of Science Birds its XML files are for."),
+        "unit": TEXT.about("What to call a length in messages."),
+        "pixels_per_unit": POSITIVE.about("How many pixels a length is drawn as. The default limits follow it."),
+        "mapping": MAPPING.about("How to read the game's own level files."),
+        "physics": fields.record(
+            {
+                "gravity": POSITIVE.about("Downward acceleration, in lengths a second squared."),
+                "friction_mix": fields.choice("friction rule", [*FrictionMix])
+                .then(FrictionMix)
+                .about("A pair's friction: the product, its square root (Box2D) or the minimum (Matter.js)."),
+                "ground_friction": BODY_FIELDS["friction"].about("The ground's coefficient of friction."),
+                "resting_gap": NOT_NEGATIVE.about("How far apart the engine's contact skin keeps resting bodies."),
+                "game_step": POSITIVE.about("The longest step that the game ever takes, in seconds."),
+                "continuous_collision": FLAG.about("True if the engine sweeps fast bodies, so that nothing tunnels."),
+            }
+        ),
+        "limits": LIMITS,
+        "stars": fields.nullable(Field(_star_fractions, _FRACTIONS.schema)).about(
+            "Each star's share of the board's points. With null, thresholds need only be reachable."
+        ),
+        "types": fields.table_of(_TYPE).about("New types of object, and changes to the built-in ones."),
+        "materials": fields.table_of(_TYPE).about("Science Birds materials; a type's own values come first."),
+        "projectile": fields.nullable(Field(_projectile, _PROJECTILE.schema | {"required": ["r", "speed"]})).about(
+            "The radius and top speed of what the player fires."
+        ),
+        "rules": fields.table_of(Field(_severity, {"enum": [*Severity, "off", False]}), WAIVABLE_RULE).about(
+            "Severities that differ from the default."
+        ),
+    }
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Config:
+    """A validated config: the values that it changes, and no others."""
+
+    source: Source = field(default_factory=lambda: Source(CONFIG_NAME, ""))
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.source.path).parent
+
+    @property
+    def level_globs(self) -> tuple[str, ...] | None:
+        return self.values.get("levels")
+
+    @property
+    def preset(self) -> str | None:
+        return self.values.get("preset")
+
+    @property
+    def mapping(self) -> FormatMapping | None:
+        return self.values.get("mapping")
+
+    def over(self, base: Settings) -> Settings:
+        values = self.values
+        scale = values.get("pixels_per_unit")
+        with errors_in(self.source, ConfigError):
+            return replace(
+                base,
+                unit=values.get("unit", base.unit),
+                pixels_per_unit=scale,
+                physics=replace(base.physics, **values.get("physics", {})),
+                limits=replace(
+                    base.limits.per_pixel(1 / scale) if scale and base.unit == "px" else base.limits,
+                    **values.get("limits", {}),
+                ),
+                stars=values.get("stars", base.stars),
+                types=_merge_types(base.types, values.get("types", {})),
+                materials=_merge_types(base.materials, values.get("materials", {})),
+                projectile=values.get("projectile", base.projectile),
+                rules={**base.rules, **values.get("rules", {})},
+            )
+
+
+def _merge_types(
+    base: Mapping[str, ObjectType], changes: Mapping[str, tuple[dict[str, Any], Node]]
+) -> dict[str, ObjectType]:
+    merged = dict(base)
+    for name, (values, node) in changes.items():
+        old = base.get(name, ObjectType())
+        shape = shape_from(values, fields.as_table(node, name), old.shape)
+        if shape is None and ("w" in values or "h" in values):
+            raise ReadError(f"`{name}` needs both `w` and `h`", node.span)
+        rest = {key: value for key, value in values.items() if key not in _SHAPE_KEYS}
+        if "density" in rest:
+            rest.setdefault("mass", None)
+        merged[name] = replace(old, shape=shape, **rest)
+    return merged
+
+
+def load_config(path: Path) -> Config:
+    return read_config(read_source(path, ConfigError))
+
+
+def read_config(source: Source) -> Config:
+    with errors_in(source, ConfigError):
+        root = parse_yaml(source.text)
+        _refuse_open_questions(root)
+        return Config(source, CONFIG.read(root, CONFIG_NAME, Quirks()))
+
+
+def _refuse_open_questions(root: Node) -> None:
+    for node in scalars_in(root):
+        if node.text.startswith("TODO"):
+            question = node.text.removeprefix("TODO").lstrip(": ") or "what belongs here?"
+            raise ReadError(f"this TODO is still open: {question}", node.span)
+
+
+def nearest_config_path(folder: Path) -> Path | None:
+    """The config in a folder or the nearest one above it."""
+    start = Path(os.path.normpath(Path.cwd() / folder))
+    for candidate in (start, *start.parents):
+        if os.path.lexists(path := candidate / CONFIG_NAME):
+            return shortened(path)
+    return None
+
+
+def shortened(path: Path) -> Path:
+    """Relative to the current folder where it lies below it."""
+    here = Path.cwd()
+    return path.relative_to(here) if path.is_relative_to(here) else path
+
+
+@cache
+def preset_settings(name: str) -> Settings:
+    preset = load_config(Path(__file__).with_name("presets") / f"{name}.yaml")
+    return preset.over(preset_settings(preset.preset) if preset.preset else Settings(types={}))

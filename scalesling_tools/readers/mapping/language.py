@@ -1,0 +1,212 @@
+"""The `mapping` section of a config. docs/mapping.md is its manual."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any
+
+from scalesling_tools.readers import fields
+from scalesling_tools.readers.fields import FLAG, NUMBER, POSITIVE, TEXT, Field, Quirks
+from scalesling_tools.readers.shared_fields import BODY_FIELDS
+from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, is_null, one_or_many
+from scalesling_tools.syntax.table import DELIMITERS
+
+SUFFIXES = {
+    "json": (".json",),
+    "yaml": (".yaml", ".yml"),
+    "xml": (".xml",),
+    "table": (".csv", ".tsv", ".txt", ".lvl"),
+    "tiled": (".tmx", ".tmj", ".json"),
+}
+KNOWN_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
+# From a shape's centre to its anchor, in widths and heights, with y down.
+ANCHORS = {
+    "centre": (0.0, 0.0),
+    "center": (0.0, 0.0),
+    "top-left": (-0.5, -0.5),
+    "top": (0.0, -0.5),
+    "top-right": (0.5, -0.5),
+    "left": (-0.5, 0.0),
+    "right": (0.5, 0.0),
+    "bottom-left": (-0.5, 0.5),
+    "bottom": (0.0, 0.5),
+    "bottom-right": (0.5, 0.5),
+}
+
+Conditions = Mapping[str, tuple[str, ...]]
+"""For each path, the patterns of which its value must match one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """Where a value comes from: the node at `path`, or else `default`. A constant is a default with no path."""
+
+    path: str | None = None
+    default: Any = None
+    optional: bool = False
+    times: float = 1
+    table: Mapping[str, Any] | None = None
+    where: Conditions | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RecordRule:
+    """How to read the records of a list that meet some conditions."""
+
+    list_path: str = ""
+    where: Conditions = field(default_factory=dict)
+    skip: bool = False
+    values: Mapping[str, Value] = field(default_factory=dict)
+    frame: Mapping[str, Any] = field(default_factory=dict)
+    """The keys of FRAME_FIELDS."""
+
+
+@dataclass(frozen=True, slots=True)
+class FormatMapping:
+    rules: tuple[RecordRule, ...] = (RecordRule(),)
+    format: str | None = None
+    files: tuple[str, ...] = ()
+    delimiter: str | None = None
+    y_up: bool = False
+    ignore_case: bool = False
+    quoted_numbers: bool = False
+    level: Mapping[str, Any] = field(default_factory=dict)
+    """`name`, `ground`, `gravity`, `stars` and `shots`, where given."""
+
+    def covers(self, file_name: str) -> bool:
+        """Whether a file found in a folder is one of the game's levels."""
+        if self.files:
+            return any(fnmatchcase(file_name.lower(), pattern.lower()) for pattern in self.files)
+        forms = [self.format] if self.format else ["json", "yaml", "xml", "tiled"]
+        return any(file_name.lower().endswith(SUFFIXES[form]) for form in forms)
+
+    @property
+    def named_columns(self) -> list[str]:
+        """The columns that a table's header must have. If there are none, it has no header."""
+        paths = [value.path for rule in self.rules for value in rule.values.values() if not value.optional]
+        return [path for path in paths if path and not path[0].isdigit() and path[0] not in "-@"]
+
+
+def _words(node: Node, key: str, quirks: Quirks) -> tuple[str, ...]:
+    return tuple(TEXT.read(member, key, quirks) for member in one_or_many(node))
+
+
+_WORD = {"type": ["string", "number", "boolean"]}
+_WORDS = Field(_words, {"anyOf": [_WORD, {"type": "array", "items": _WORD}]})
+_PATH = TEXT.then(lambda path: path.removeprefix("$"))
+_CONDITIONS = fields.table_of(_WORDS).then(
+    lambda found: {path.removeprefix("$"): words for path, words in found.items()}
+)
+
+
+def _value(constant: Field[Any]) -> Field[Value]:
+    """`$path`, a constant, or a mapping with `from`."""
+    long_form = fields.record(
+        {
+            "from": _PATH.about("The path to read."),
+            "default": fields.nullable(constant).about("Used where the path, or the entry in `map`, is missing."),
+            "times": NUMBER.about("A factor."),
+            "map": fields.table_of(constant).about("What each of the file's values stands for."),
+            "where": _CONDITIONS.about("For a value of the level in a table: which row."),
+        }
+    )
+
+    def read(node: Node, key: str, quirks: Quirks) -> Value:
+        if isinstance(node, Scalar) and node.text.startswith("$"):
+            return Value(node.text[1:])
+        if not isinstance(node, Table):
+            return Value(default=None if is_null(node) else constant.read(node, key, quirks), optional=True)
+        given = long_form.read(node, key, quirks)
+        if "from" not in given:
+            raise ReadError(f"`{key}` needs `from`, the path to read", node.span)
+        table = {word.casefold(): meaning for word, meaning in given["map"].items()} if "map" in given else None
+        return Value(
+            given["from"], given.get("default"), "default" in given, given.get("times", 1), table, given.get("where")
+        )
+
+    path = {"type": "string", "pattern": "^\\$"}
+    return Field(read, {"anyOf": [path, constant.schema, {"type": "null"}, long_form.schema]})
+
+
+RECORD_KINDS: dict[str, Field[Any]] = {
+    "id": TEXT,
+    "type": TEXT,
+    "material": TEXT,
+    "x": NUMBER,
+    "y": NUMBER,
+    "angle": NUMBER,
+    **BODY_FIELDS,
+    "mass": POSITIVE,
+    "sensor": FLAG,
+}
+FRAME_FIELDS: dict[str, Field[Any]] = {
+    "anchor": fields.choice("anchor", ANCHORS).about("The point of the unrotated shape that x, y gives."),
+    "pivot": fields.choice("pivot", ["centre", "anchor"]).about("The point that the angle turns the shape about."),
+    "half_extents": FLAG.about("True if a record's w and h are half sizes."),
+    "angles": fields.choice("angle unit", ["degrees", "radians"]),
+    "turn": fields.choice("sense", ["clockwise", "counter-clockwise"]).about("On screen, for a positive angle."),
+    "shape": fields.choice("shape", ["box", "triangle", "ellipse"]).about("What fills w × h."),
+    "sides": fields.number(3, 64).then(int).about("Makes r a regular polygon with a flat side down."),
+}
+_RULE_FIELDS: dict[str, Field[Any]] = {
+    "list": _PATH.about("The path of the records."),
+    **{key: _value(kind) for key, kind in RECORD_KINDS.items()},
+    **FRAME_FIELDS,
+}
+_RULE = fields.record({**_RULE_FIELDS, "where": _CONDITIONS, "skip": FLAG.about("True if these records make no body.")})
+_STAR = _value(fields.exact(0))
+_LEVEL_FIELDS: dict[str, Field[Any]] = {
+    "name": _value(TEXT),
+    "ground": _value(NUMBER).about("The y of an endless floor, in the file's own frame, or null."),
+    "gravity": _value(POSITIVE).about("Where each file has its own."),
+    "stars": Field(
+        lambda node, key, quirks: [_STAR.read(one, key, quirks) for one in one_or_many(node)],
+        {"anyOf": [_STAR.schema, {"type": "array", "items": _STAR.schema}]},
+    ).about("The path of the thresholds, or a path for each."),
+    "shots": fields.record(
+        {"list": _PATH, "where": _CONDITIONS, "count": _value(fields.exact(0)), "bonus": fields.exact(0)}
+    ).about("The shots, as a list or a count, and the points for each that is left unused."),
+}
+_MAPPING = fields.record(
+    {
+        "format": fields.choice("format", SUFFIXES).about("By default, the file's suffix says."),
+        "files": _WORDS.about("Patterns for the names of level files, when a folder is searched."),
+        "delimiter": fields.choice("delimiter", DELIMITERS),
+        "y_axis": fields.choice("direction", ["down", "up"]),
+        "ignore_case": FLAG.about("True if the game reads type names in any case."),
+        "quoted_numbers": FLAG.about("True if the game reads numbers in quotes."),
+        **_LEVEL_FIELDS,
+        **_RULE_FIELDS,
+        "objects": fields.list_of(_RULE).about("Rules, of which the first that fits a record reads it."),
+    }
+)
+
+
+def _mapping(node: Node, key: str, quirks: Quirks) -> FormatMapping:
+    given = _MAPPING.read(node, key, quirks)
+    tiled = given.get("format") == "tiled"
+    rules = []
+    # In a Tiled map, an object that no rule fits is read by Tiled's own rules.
+    listed: list[dict[str, Any]] = [*given.get("objects", [{}]), *([{}] if tiled else [])]
+    for own in listed:
+        merged = {name: value for name, value in given.items() if name in _RULE_FIELDS} | own
+        values = {name: value for name, value in merged.items() if name in RECORD_KINDS}
+        if not (tiled or own.get("skip") or "vertices" in values or {"x", "y"} <= values.keys()):
+            raise ReadError("the mapping must say where `x` and `y` are, as in `x: $x`", node.span)
+        frame = {name: value for name, value in merged.items() if name in FRAME_FIELDS}
+        rules.append(RecordRule(merged.get("list", ""), own.get("where", {}), own.get("skip", False), values, frame))
+    if not tiled and "ground" not in given:
+        raise ReadError("the mapping needs `ground`: its y, a path, or null if the floor is an object", node.span)
+    return FormatMapping(
+        rules=tuple(rules),
+        format=given.get("format"),
+        files=given.get("files", ()),
+        delimiter=given.get("delimiter"),
+        y_up=given.get("y_axis") == "up",
+        ignore_case=given.get("ignore_case", False),
+        quoted_numbers=given.get("quoted_numbers", False),
+        level={name: value for name, value in given.items() if name in _LEVEL_FIELDS},
+    )
+
+
+MAPPING = Field(_mapping, _MAPPING.schema)

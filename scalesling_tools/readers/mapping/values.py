@@ -1,0 +1,108 @@
+"""Reading a mapping's values out of a file."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from scalesling_tools.readers.fields import Field, Quirks, exact
+from scalesling_tools.readers.mapping.language import Value
+from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, value_at
+from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, text_of
+from scalesling_tools.syntax.spelling import suggestion
+
+_TEXT_KEYS = ("id", "type", "material", "name")
+
+
+class Reading(NamedTuple):
+    value: Any
+    node: Node | None = None
+    """Where the value stands in the file just as it is, so that it can be rewritten."""
+
+
+@dataclass(frozen=True)
+class ValueReader:
+    quirks: Quirks
+    decimal_mark: str
+    quoted_numbers: bool
+
+    def read(self, spec: Value, start: Found, key: str, kind: Field[Any]) -> Reading:
+        node = self.locate(spec, start, key)
+        if node is None:
+            return Reading(spec.default)
+        return self.interpret(spec, node, key, kind)
+
+    def interpret(self, spec: Value, node: Node, key: str, kind: Field[Any]) -> Reading:
+        if spec.table is not None:
+            word = text_of(node).strip().casefold()
+            if word not in spec.table and not spec.optional:
+                raise ReadError(f"the mapping has no `{key}` for `{word}`; {suggestion(word, spec.table)}", node.span)
+            value = spec.table.get(word)
+            if value is None or spec.times == 1 or not isinstance(value, float | Fraction):
+                return Reading(spec.table.get(word, spec.default))
+            node = Scalar(node.span, repr(float(value)))
+        if spec.times == 1:
+            return Reading(self.convert(node, key, kind), node)
+        return Reading(
+            kind.read(self._scaled(_as_pairs(node) if key == "vertices" else node, key, spec), key, self.quirks)
+        )
+
+    def _scaled(self, node: Node, key: str, spec: Value) -> Node:
+        if isinstance(node, Items) and key == "vertices":
+            return Items(node.span, [self._scaled(member, key, spec) for member in node.items])
+        scaled = exact().read(self._plain(node, key), key, self.quirks) * Fraction(str(spec.times))
+        return Scalar(node.span, repr(float(scaled)))
+
+    def locate(self, spec: Value, start: Found, key: str) -> Node | None:
+        if spec.path is None:
+            return None
+        starts = (
+            [start] if spec.where is None else [row for row in records_at(start.node, "") if meets(row, spec.where)]
+        )
+        if len(starts) > 1:
+            raise ReadError(f"`{key}` is given twice; keep the one that is meant", starts[1].node.span)
+        node = value_at(starts[0], spec.path) if starts else None
+        if node is not None:
+            return node
+        typed = misspelt_key(start, spec.path)
+        if not spec.optional:
+            purpose = "" if spec.path == key else f" to give `{key}`"
+            hint = f"; is `{typed.text}` meant to be that?" if typed else ""
+            raise ReadError(f"there is no `{spec.path}` here{purpose}{hint}", (typed or start.node).span)
+        if typed:
+            message = f"`{typed.text}` is ignored; is it meant to be `{spec.path}`?"
+            self.quirks.note(f"key {typed.text}", message, "correct it, unless it is the game's own key", typed.span)
+        return None
+
+    def convert(self, node: Node, key: str, kind: Field[Any]) -> Any:
+        if key == "vertices":
+            node = _as_pairs(node)
+        return kind.read(node if key in _TEXT_KEYS else self._plain(node, key), key, self.quirks)
+
+    def _plain(self, node: Node, key: str) -> Node:
+        """A number or flag in the game's own spelling, as the native readers expect it."""
+        if isinstance(node, Items):
+            return Items(node.span, [self._plain(member, key) for member in node.items])
+        if not isinstance(node, Scalar):
+            return node
+        text = node.text.replace(self.decimal_mark, ".")
+        if key in ("static", "sensor"):
+            text = {"1": "true", "0": "false"}.get(text, text)
+        return replace(node, text=text, quoted=node.quoted and not self.quoted_numbers)
+
+
+def _as_pairs(node: Node) -> Node:
+    """Corners as pairs, from pairs, {x, y} records, one flat list, or text such as "0,0 10,0 5,8"."""
+    if isinstance(node, Scalar):
+        node = Items(node.span, [Scalar(node.span, word) for word in node.text.replace(",", " ").split()])
+    if not isinstance(node, Items):
+        return node
+    members = node.items
+    if all(isinstance(member, Scalar) for member in members):
+        return Items(node.span, [Items(members[at].span, members[at : at + 2]) for at in range(0, len(members), 2)])
+    pairs = [
+        Items(member.span, [member.entries[axis].value for axis in "xy" if axis in member.entries])
+        if isinstance(member, Table)
+        else member
+        for member in members
+    ]
+    return Items(node.span, list(pairs))

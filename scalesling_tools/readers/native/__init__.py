@@ -1,0 +1,1 @@
+"""The native level, in YAML or JSON."""

@@ -1,0 +1,147 @@
+"""The native level, from the nodes of a YAML or JSON file."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Stars
+from scalesling_tools.model.settings import Settings
+from scalesling_tools.model.source import FILE_START, Source
+from scalesling_tools.readers import fields
+from scalesling_tools.readers.fields import NUMBER, TEXT, Field, Quirks
+from scalesling_tools.readers.keys import LONG_FORMS, near_miss, note_near_misses, require
+from scalesling_tools.readers.native.joints import read_joints
+from scalesling_tools.readers.objects import known_name, make_object, origin_of
+from scalesling_tools.readers.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVED_RULES, shape_from
+from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null
+
+DEFAULT_GROUND = 600.0
+
+
+def _title(node: Node, key: str, quirks: Quirks) -> str | None:
+    """No check depends on it, so a table of translations is no reason to refuse the level."""
+    return node.text if isinstance(node, Scalar) and not is_null(node) else None
+
+
+OBJECT_FIELDS: dict[str, Field[Any]] = {
+    "id": fields.nullable(TEXT).about("A name, unique in the level. `ground` is reserved."),
+    "type": TEXT.about("A built-in type, or one from the config's `types`."),
+    "x": NUMBER.about("The centre, to the right."),
+    "y": NUMBER.about("The centre, downwards."),
+    "angle": NUMBER.about("Degrees, clockwise on screen."),
+    **BODY_FIELDS,
+    "allow": WAIVED_RULES.about("Rules waived for this object."),
+}
+REQUIRED_OBJECT_KEYS = ("type", "x", "y")
+LEVEL_FIELDS: dict[str, Field[Any]] = {
+    "scalesling": VERSION,
+    "name": Field(_title, {}).about("The level's title."),
+    "ground": fields.nullable(NUMBER).about("The y of an endless floor: 600 if absent, null for none."),
+    "stars": fields.nullable(fields.list_of(fields.exact(0))).about("The score that each star needs."),
+    "allow": WAIVED_RULES.about("Rules waived for the whole level."),
+    "limits": LIMITS.about("Limits for this level, over the config's."),
+}
+
+_OPTIONAL_OBJECT_KEYS = [key for key in OBJECT_FIELDS if key not in REQUIRED_OBJECT_KEYS]
+_PLACE_NAME = re.compile(r"objects\[(\d{1,9})\]")
+
+
+def read_native(root: Node, source: Source, settings: Settings, quirks: Quirks) -> Level:
+    if is_null(root):
+        raise ReadError("the file is empty; a level needs `objects`", FILE_START)
+    if not isinstance(root, Table):
+        raise ReadError("a level is a mapping with an `objects` list, and this file is not", root.span)
+    if version := root.entries.get("scalesling"):
+        VERSION.read(version.value, "scalesling", quirks)
+    if "objects" not in root.entries and not near_miss(root, "objects", LEVEL_FIELDS):
+        raise ReadError(
+            "the level has no `objects`; if this is the game's own format, run `scalesling init` on it", root.span
+        )
+    require(root, ["objects"], "the level", LEVEL_FIELDS)
+    values = fields.read_known(root, LEVEL_FIELDS, quirks)
+    note_near_misses(root, [*LEVEL_FIELDS, "joints"], LEVEL_FIELDS, quirks)
+    settings = replace(settings, limits=replace(settings.limits, **values.get("limits", {})))
+
+    records = root.entries["objects"].value
+    if not isinstance(records, Items):
+        raise fields.mismatch(records, "objects", "a list")
+    objects = tuple(_read_object(index, node, settings, quirks) for index, node in enumerate(records.items))
+    check_ids(objects, source)
+
+    return Level(
+        source=source,
+        settings=settings,
+        name=values.get("name"),
+        ground=_ground(root, values),
+        objects=objects,
+        stars=_stars(root, values),
+        joints=read_joints(root.entries["joints"].value, objects, quirks) if "joints" in root.entries else (),
+        allow=values.get("allow", frozenset()),
+        quirks=tuple(quirks.found),
+    )
+
+
+def _ground(root: Table, values: Mapping[str, Any]) -> Ground | None:
+    if "ground" not in values:
+        return Ground(DEFAULT_GROUND)
+    return None if values["ground"] is None else Ground(values["ground"], span=root.entries["ground"].span)
+
+
+def _stars(root: Table, values: Mapping[str, Any]) -> Stars | None:
+    entry = root.entries.get("stars")
+    if not entry or not isinstance(entry.value, Items):
+        return None
+    return Stars(values["stars"], entry.span, origin_of(entry.value))
+
+
+def _read_object(index: int, node: Node, settings: Settings, quirks: Quirks) -> LevelObject:
+    if not isinstance(node, Table):
+        raise fields.mismatch(node, f"objects[{index}]", "a mapping such as {type: troll, x: 600, y: 573}")
+    has_own_keys = not node.entries.keys() <= OBJECT_FIELDS.keys()
+    if has_own_keys:
+        _refuse_split_values(node)
+    require(node, REQUIRED_OBJECT_KEYS, "the object", OBJECT_FIELDS)
+    values = fields.read_known(node, OBJECT_FIELDS, quirks)
+    values["type"] = known_name(node.entries["type"].value, "type", settings.types, quirks)
+    shape = shape_from(values, node, settings.types[values["type"]].shape)
+    if shape is None:
+        if "w" in values or "h" in values or near_miss(node, "w", OBJECT_FIELDS):
+            require(node, ["w", "h"], "the box", OBJECT_FIELDS)
+        for key in ("r", "vertices"):
+            if near_miss(node, key, OBJECT_FIELDS):
+                require(node, [key], "the object", OBJECT_FIELDS)
+        raise ReadError(f"this {values['type']} has no shape: give `w` and `h`, or `r`, or `vertices`", node.span)
+    if has_own_keys:
+        sized_by_type = "r" not in values and "vertices" not in values and not ("w" in values and "h" in values)
+        optional = [key for key in _OPTIONAL_OBJECT_KEYS if sized_by_type or key not in LONG_FORMS]
+        note_near_misses(node, optional, OBJECT_FIELDS, quirks)
+    return make_object(index, values, shape, origin_of(node), settings)
+
+
+def _refuse_split_values(table: Table) -> None:
+    """Inside braces, `x: 400,5` and `angle:30` are valid YAML for an empty key that would be ignored."""
+    for name, (key, value) in table.entries.items():
+        if key.quoted or value.span.start != value.span.end:
+            continue
+        if name.isdigit():
+            cause = f"`{name}` has no key; if the comma before it is a decimal comma, use a point"
+            raise ReadError(cause, key.span)
+        if ":" in name:
+            raise ReadError(f"`{name}` needs a space after the colon", key.span)
+
+
+def check_ids(objects: tuple[LevelObject, ...], source: Source) -> None:
+    first_with: dict[str, LevelObject] = {}
+    for item in objects:
+        if item.id is None:
+            continue
+        span = item.origin.values["id"].span
+        if not item.origin.span.holds(span):
+            span = item.origin.span
+        place = _PLACE_NAME.fullmatch(item.id)
+        if item.id == GROUND_NAME or (place and int(place[1]) != item.index):
+            raise ReadError(f"the id `{item.id}` is reserved: choose another", span)
+        if (first := first_with.setdefault(item.id, item)) is not item:
+            line, _ = source.position(first.origin.span.start)
+            raise ReadError(f"the id `{item.id}` is already used on line {line}", span)

@@ -1,0 +1,85 @@
+"""Making a level's objects: what a record leaves out comes from its type, then its material, then a default."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from scalesling_tools.geometry.solids import figure_of
+from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.settings import ObjectType, Settings
+from scalesling_tools.model.shapes import Shape
+from scalesling_tools.model.source import Origin, Typed
+from scalesling_tools.readers.fields import TEXT, Quirks
+from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table
+from scalesling_tools.syntax.size_limits import MAX_OBJECTS, TOO_MANY_OBJECTS
+from scalesling_tools.syntax.spelling import suggestion
+
+_DEFAULTS: dict[str, Any] = {
+    "mass": None,
+    "density": 1.0,
+    "friction": 0.6,
+    "points": Fraction(0),
+    "static": False,
+    "sensor": False,
+    "gravity_scale": 1.0,
+    "linear_drag": 0.0,
+    "angular_drag": 0.0,
+}
+
+
+def known_name(node: Node, what: str, known: Mapping[str, ObjectType], quirks: Quirks) -> str:
+    """The `type` or `material` that a node names."""
+    word = TEXT.read(node, what, quirks)
+    if name := quirks.spelling_of(Scalar(node.span, word), known):
+        return name
+    raise ReadError(
+        f"unknown {what} `{word}`: define it under `{what}s` in scalesling.yaml; {suggestion(word, known)}",
+        node.span,
+    )
+
+
+def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Origin, settings: Settings) -> LevelObject:
+    """`values` has native keys in the native frame, and a `type` and `material` that the settings know."""
+    if index >= MAX_OBJECTS:
+        raise ReadError(TOO_MANY_OBJECTS, origin.span)
+    material: str | None = values.get("material")
+    of_material = settings.materials[material].given if material else {}
+    resolved = {**_DEFAULTS, **of_material, **settings.types[values["type"]].given, **values}
+    mass = None if "density" in values and "mass" not in values else resolved["mass"]
+    if isinstance(mass, Mapping):
+        mass = mass.get(material)
+    return LevelObject(
+        index=index,
+        id=values.get("id"),
+        type=values["type"],
+        material=material,
+        x=values["x"],
+        y=values["y"],
+        angle=values.get("angle", 0.0),
+        shape=shape,
+        mass=mass or resolved["density"] * figure_of(shape).area,
+        friction=resolved["friction"],
+        points=resolved["points"],
+        static=resolved["static"],
+        sensor=resolved["sensor"],
+        gravity_scale=resolved["gravity_scale"],
+        linear_drag=resolved["linear_drag"],
+        angular_drag=resolved["angular_drag"],
+        allow=values.get("allow", frozenset()),
+        origin=origin,
+    )
+
+
+def origin_of(node: Table | Items) -> Origin:
+    """A list's values go by their position."""
+    if isinstance(node, Items):
+        return Origin(
+            node.span, {str(rank): typed(item) for rank, item in enumerate(node.items) if isinstance(item, Scalar)}
+        )
+    return Origin(
+        node.span, {key: typed(value) for key, (_, value) in node.entries.items() if isinstance(value, Scalar)}
+    )
+
+
+def typed(node: Scalar) -> Typed:
+    return Typed(node.span, node.text, node.home or node.span)

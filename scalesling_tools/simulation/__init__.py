@@ -1,0 +1,1 @@
+"""Running a scene in an engine, and saying what its bodies did."""

@@ -1,0 +1,1 @@
+"""One adapter for each engine. No engine object leaves this package."""

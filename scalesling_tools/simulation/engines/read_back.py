@@ -1,0 +1,58 @@
+"""The bodies of a level, read back from the physics space and never echoed from the file."""
+
+import math
+
+import pymunk
+
+from scalesling_tools.geometry.polygons import edges
+from scalesling_tools.geometry.scene import Body, scene_of, solid_of
+from scalesling_tools.geometry.separation import nearest_on_segment
+from scalesling_tools.geometry.solids import Bounds
+from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.report import BodyRow
+from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
+from scalesling_tools.simulation.engines.space import World, pose_of
+
+
+def measure_bodies(level: Level) -> list[BodyRow]:
+    """One for each object, in the file's order."""
+    scene = scene_of(level)
+    world = World(scene)
+    built = {
+        body.item.index: rigid for body, rigid in zip(scene.bodies, world.built.values(), strict=True) if body.item
+    }
+    measured = []
+    for item in level.objects:
+        rigid = world.add(Body(item, solid_of(item), item.friction)) if item.sensor else built[item.index]
+        static = rigid.body_type == pymunk.Body.STATIC
+        sensor = any(shape.sensor for shape in rigid.shapes)
+        shape = _shape_of(rigid, item, world)
+        measured.append(
+            BodyRow(item.name, item.type, *pose_of(rigid), shape, static, sensor, None if static else rigid.mass)
+        )
+    return measured
+
+
+def _shape_of(rigid: pymunk.Body, item: LevelObject, world: World) -> Shape:
+    skin, (dx, dy) = world.skin, world.shifts[rigid]
+    outlines, rounding = [], 0.0
+    for shape in rigid.shapes:
+        if isinstance(shape, pymunk.Circle):
+            return Circle(shape.radius - skin)
+        if isinstance(shape, pymunk.Poly):
+            outlines.append([(x - dx, y - dy) for x, y in shape.get_vertices()])
+            rounding = shape.radius - skin
+    if isinstance(item.shape, Polygon):
+        # The space holds convex pieces; the file supplies only the order in which to visit their outline.
+        sides = [side for outline in outlines for side in edges(outline)]
+        return Polygon(
+            tuple(
+                min(
+                    (nearest_on_segment(typed, *side) for side in sides),
+                    key=lambda point: math.dist(point, typed),
+                )
+                for typed in item.shape.vertices
+            )
+        )
+    left, top, right, bottom = Bounds.around(outlines[0], rounding)
+    return Box(right - left, bottom - top)

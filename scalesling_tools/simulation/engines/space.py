@@ -1,0 +1,228 @@
+"""A scene, built in a pymunk space."""
+
+import math
+from collections import Counter
+from collections.abc import Collection
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pymunk
+import pymunk.batch
+from numpy.typing import NDArray
+
+from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.links import WORLD, Link
+from scalesling_tools.geometry.scene import Body, Scene
+from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
+from scalesling_tools.model.level import JointType, LevelObject
+from scalesling_tools.model.settings import FrictionMix
+from scalesling_tools.model.shapes import Box, Vec
+from scalesling_tools.simulation.results import Priming
+
+# In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
+# and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.
+_HAIR = 1e-7
+# In touch tolerances: the radius of a tilted box's corners, half a pixel for 40 px blocks.
+_BEVEL = 5
+# Degrees between two objects up to which they lie face to face, as in a stack that is a little askew.
+_NEARLY_PARALLEL = 8
+# Share of the slop by which a ball that barely touches is sunk.
+_GRAZE = 1e-4
+_POSE = pymunk.batch.BodyFields.ANGLE | pymunk.batch.BodyFields.POSITION
+_SPEED = pymunk.batch.BodyFields.VELOCITY | pymunk.batch.BodyFields.ANGULAR_VELOCITY
+_POSE_BYTES = 3 * 8
+_STATE = _POSE | _SPEED
+
+
+class World:
+    """The fixed bodies of a scene, and some or all of its loose ones. `bodies[i]` is body i.
+
+    pymunk lets a resting contact sink by its slop. Every shape is given a skin that makes up for that, so a stack
+    rests as typed, or as far apart as the game's own engine keeps it.
+    """
+
+    def __init__(
+        self, scene: Scene, members: Collection[int] | None = None, slop_share: float = 1, primed: bool = False
+    ) -> None:
+        members = set(scene.loose if members is None else members)
+        self._scene = scene
+        slop = slop_share * scene.tolerances.touch
+        self.skin = (scene.physics.resting_gap + slop) / 2
+        # Sunk by the slop, a ball by a seam also meets the next block's corner, which sets it rolling. A run that
+        # starts without a jolt can afford to let it barely touch.
+        self._ball_skin = self.skin - slop * (1 - _GRAZE) if primed else self.skin
+        self.space = pymunk.Space()
+        self.space.solver_mode = pymunk.SolverMode.BASELINE
+        self.space.collision_slop = slop
+        if scene.physics.friction_mix is FrictionMix.MIN:
+            self.space.on_collision(pre_solve=_use_lesser_friction)
+
+        # The space carries the commonest gravity and drag, so that few bodies need a call into Python each step.
+        pulls = Counter(_pull_and_drag(scene.item(index)) for index in members)
+        self._pull_and_drag = max(pulls, key=lambda pull: (pulls[pull], pull), default=(1.0, 0.0))
+        self.space.gravity = 0, scene.physics.gravity * self._pull_and_drag[0]
+        self.space.damping = math.exp(-self._pull_and_drag[1])
+
+        self._loose, self._recorded = len(members), bytearray()
+        self._buffer, self._outgoing = pymunk.batch.Buffer(), pymunk.batch.Buffer()
+        self._bevelled = _meeting_at_corners(scene)
+        self.shifts: dict[pymunk.Body, Vec] = {}
+        self.built = {
+            index: self.add(body) for index, body in enumerate(scene.bodies) if index in members or not body.loose
+        }
+        self.joints = {
+            rank: self._join(link) for rank, link in enumerate(scene.links) if not members.isdisjoint(link.ends)
+        }
+        for first, second in sorted(scene.passing - {tuple(sorted(link.ends)) for link in scene.links}):
+            if (first in members or second in members) and first in self.built and second in self.built:
+                # pymunk keeps two bodies from colliding only through a constraint, so this one has no strength.
+                idle = pymunk.SimpleMotor(self.built[first], self.built[second], 0)
+                idle.max_force, idle.collide_bodies = 0, False
+                self.space.add(idle)
+
+    def prime(self, priming: Priming, step: float) -> None:
+        """Find the forces at rest. The solver starts each step from the last one's, and the first from none.
+
+        Every body is held in its place while the space is stepped, and most of its unspent speed is carried over.
+        That is the heavy-ball method, which converges ten times as fast as more iterations do.
+        """
+        self.space.iterations = priming.iterations
+        home = self._read(_POSE).copy()
+        at_rest = np.hstack([home, np.zeros_like(home)])
+        # From each body's speeds to its next state. A step begins by moving it at its speed, so it is put back by that.
+        carry = priming.momentum * np.hstack([-step * np.eye(3)[:, [2, 0, 1]], np.eye(3)])
+        enough = priming.residue * self._scene.physics.gravity * step
+        for done in range(1, priming.rounds + 1):
+            self.space.step(step)
+            speeds = self._read(_SPEED)
+            if done % 10 == 0 and np.abs(speeds[:, :2]).max() < enough:
+                break
+            self._write(speeds @ carry + at_rest)
+        self._write(at_rest)
+
+    def _read(self, fields: pymunk.batch.BodyFields) -> NDArray[np.float64]:
+        """Three numbers for every body. They last until the next read."""
+        self._buffer.clear()
+        pymunk.batch.get_space_bodies(self.space, fields, self._buffer)
+        return np.frombuffer(self._buffer.float_buf()).reshape(-1, 3)
+
+    def _write(self, state: NDArray[np.float64]) -> None:
+        flat = state.ravel()  # The buffer only borrows it.
+        self._outgoing.set_float_buf(flat)
+        pymunk.batch.set_space_bodies(self.space, _STATE, self._outgoing)
+
+    def record(self) -> None:
+        """Note the pose of every loose body. The space lists them first, in the order in which they were added."""
+        self._buffer.clear()
+        pymunk.batch.get_space_bodies(self.space, _POSE, self._buffer)
+        self._recorded += self._buffer.float_buf()[: self._loose * _POSE_BYTES]
+
+    def recording(self) -> NDArray[np.float64]:
+        """x, y and degrees, for each frame and each loose body."""
+        poses = np.frombuffer(self._recorded).reshape(-1, self._loose, 3)[..., [1, 2, 0]]
+        poses[..., 2] = np.degrees(poses[..., 2])
+        return poses
+
+    def add(self, body: Body) -> pymunk.Body:
+        figure, pose, item = body.solid.figure, body.solid.pose, body.item
+        if item and body.loose:
+            rigid = pymunk.Body(item.mass, item.mass * figure.gyration_squared)
+            if any(figure.centroid):
+                rigid.center_of_gravity = figure.centroid
+        else:
+            rigid = pymunk.Body(body_type=pymunk.Body.STATIC)
+        # The angle comes first: a body turns about its centre of gravity, which would shift its position.
+        if pose.angle:
+            rigid.angle = math.radians(pose.angle)
+        rigid.position = pose.x, pose.y
+        shapes = self._shapes(rigid, body)
+        for shape in shapes:
+            # pymunk multiplies the two frictions, so square roots give the square root of the product.
+            shape.friction = (
+                math.sqrt(body.friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else body.friction
+            )
+            if item and item.sensor:
+                shape.sensor = True
+        self.space.add(rigid, *shapes)
+        if item and body.loose:
+            self._give_own_pull_and_drag(rigid, item)
+        return rigid
+
+    def _shapes(self, rigid: pymunk.Body, body: Body) -> list[pymunk.Shape]:
+        figure, item = body.solid.figure, body.item
+        touch = self._scene.tolerances.touch
+        # No two bodies get the same direction.
+        turn = len(self.shifts) + 1
+        dx, dy = self.shifts[rigid] = _HAIR * touch * math.cos(turn), _HAIR * touch * math.sin(turn)
+        if figure.radius:
+            return [pymunk.Circle(rigid, max(figure.radius + self._ball_skin, figure.radius / 2), (dx, dy))]
+        bevel = 0.0
+        if item and item.index in self._bevelled and isinstance(item.shape, Box):
+            bevel = min(_BEVEL * touch, item.shape.w / 10, item.shape.h / 10)
+            figure = figure_of(Box(item.shape.w - 2 * bevel, item.shape.h - 2 * bevel))
+        return [
+            pymunk.Poly(rigid, [(x + dx, y + dy) for x, y in piece], radius=self.skin + bevel)
+            for piece in figure.pieces
+        ]
+
+    def _join(self, link: Link) -> pymunk.Constraint:
+        first = self.built[link.first]
+        second = self.space.static_body if link.second == WORLD else self.built[link.second]
+        ends = first, second, link.first_anchor, link.second_anchor
+        joint: pymunk.Constraint
+        match link.joint.type:
+            case JointType.ROPE:
+                joint = pymunk.SlideJoint(*ends, 0, link.joint.length)
+            case JointType.ROD:
+                joint = pymunk.PinJoint(*ends)
+            case JointType.HINGE | JointType.WELD:
+                joint = pymunk.PivotJoint(*ends)
+        joint.collide_bodies = tuple(sorted(link.ends)) not in self._scene.passing
+        self.space.add(joint)
+        if link.joint.type is JointType.WELD:
+            self.space.add(pymunk.GearJoint(first, second, second.angle - first.angle, 1))
+        return joint
+
+    def _give_own_pull_and_drag(self, rigid: pymunk.Body, item: LevelObject) -> None:
+        if _pull_and_drag(item) != self._pull_and_drag:
+            gravity = 0.0, self._scene.physics.gravity * item.gravity_scale
+
+            def update_velocity(rigid: pymunk.Body, _gravity: Any, _damping: float, step: float) -> None:
+                pymunk.Body.update_velocity(rigid, gravity, math.exp(-item.linear_drag * step), step)
+
+            rigid.velocity_func = update_velocity
+        if item.angular_drag != item.linear_drag:
+            # pymunk slows spin by the linear drag too. A damper, negative if need be, makes up the difference.
+            damping = (item.angular_drag - item.linear_drag) * rigid.moment
+            self.space.add(pymunk.DampedRotarySpring(self.space.static_body, rigid, 0, 0, damping))
+
+
+def pose_of(rigid: pymunk.Body) -> Pose:
+    x, y = rigid.position
+    return Pose(x, y, math.degrees(rigid.angle))
+
+
+def _meeting_at_corners(scene: Scene) -> set[int]:
+    """The tilted objects that meet tip to tip, where sharp outlines would give the contact an arbitrary direction.
+
+    Only these are bevelled, because a bevel also narrows the base that an object rocks on.
+    """
+    tilted = [body for body in scene.bodies if body.item and not is_upright(body.item.angle)]
+    reach = scene.limits.drift
+    meeting = set()
+    for pair in near_pairs([body.solid.bounds for body in tilted], reach) if tilted else ():
+        first, second = (tilted[rank].solid for rank in pair)
+        corners = product(first.pose.to_level(first.figure.outline), second.pose.to_level(second.figure.outline))
+        flush = abs(math.remainder(first.pose.angle - second.pose.angle, 180)) < _NEARLY_PARALLEL
+        if not flush and any(math.dist(*both) <= reach for both in corners):
+            meeting |= {body.item.index for rank in pair if (body := tilted[rank]).item and body.loose}
+    return meeting
+
+
+def _pull_and_drag(item: LevelObject) -> tuple[float, float]:
+    return item.gravity_scale, item.linear_drag
+
+
+def _use_lesser_friction(arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
+    arbiter.friction = min(shape.friction for shape in arbiter.shapes)

@@ -1,0 +1,36 @@
+"""Putting a name to how a body moved, from the way that it set off."""
+
+import math
+
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.solids import Figure, place
+from scalesling_tools.model.tolerances import NOTICEABLE_TURN, ROUND_FILL, STRAIGHT_FALL
+from scalesling_tools.simulation.results import Motion, Track
+
+
+def world_floor(scene: Scene) -> float:
+    """The y below which nothing can come to rest again."""
+    return max(body.solid.bounds.bottom if body.item else body.solid.bounds.top for body in scene.bodies)
+
+
+def motion_of(scene: Scene, index: int, track: Track, floor: float) -> Motion:
+    if track.peak <= scene.limits.drift:
+        return Motion.SETTLED
+    solid = scene.bodies[index].solid
+    if place(solid.figure, track.end).bounds.top > floor + scene.tolerances.touch:
+        return Motion.LEFT
+    if track.returned:
+        return Motion.SWUNG if index in scene.jointed else Motion.ROCKED
+    x, y = place(solid.figure, track.departure).centre
+    across, down = abs(x - solid.centre[0]), y - solid.centre[1]
+    turn = math.radians(abs(track.departure.angle - solid.pose.angle))
+    turning = turn * solid.figure.reach > math.hypot(across, down) / 2
+    if across <= STRAIGHT_FALL * down and not turning:
+        return Motion.FELL
+    if _is_round(solid.figure):
+        return Motion.ROLLED if turning else Motion.SLID
+    return Motion.TOPPLED if turn > NOTICEABLE_TURN else Motion.SLID
+
+
+def _is_round(figure: Figure) -> bool:
+    return figure.area > ROUND_FILL * math.pi * figure.reach**2

@@ -1,0 +1,79 @@
+"""What the simulation finds. Bodies are named by their index in the scene."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from scalesling_tools.geometry.solids import Bounds, Pose
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+FRAMES_PER_SECOND = 30
+# Speeds, and the way that a body sets off, are judged over a tenth of a second, which evens out the solver's jitter.
+FRAMES_PER_LOOK = 3
+
+
+class Motion(StrEnum):
+    SETTLED = "settled"
+    LIFTED = "lifted by the contact skin"
+    PUSHED = "pushed out of an overlap"
+    SLID = "slid"
+    ROLLED = "rolled"
+    ROCKED = "rocked"
+    SWUNG = "swung"
+    TOPPLED = "toppled"
+    FELL = "fell"
+    LEFT = "left the world"
+
+
+class Priming(NamedTuple):
+    """How hard the solver looks for the forces at rest, before the clock starts."""
+
+    rounds: int
+    iterations: int
+    momentum: float
+    """The share of each round's correction that is carried into the next."""
+    residue: float = 0
+    """It stops early once no body gains more than this share of a step's free fall."""
+
+
+class Track(NamedTuple):
+    """One loose body's way through a run."""
+
+    end: Pose
+    drift: float
+    peak: float
+    """The furthest that it got on the way."""
+    speed: float
+    """When the time was up."""
+    departure: Pose
+    """Where it was when first seen past the drift limit, or else `end`."""
+    returned: bool
+    """Whether it went past the limit and came back within it."""
+    swept: Bounds
+    """All the space that it may have passed through."""
+    frames: "NDArray[np.float64]"
+    """Its x, y and angle at even intervals, from the start to the end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    tracks: Mapping[int, Track]
+    seconds: float
+    """The shortest time for which any of its bodies was run."""
+    joint_forces: Mapping[int, float] = field(default_factory=dict)
+    """By the joint's index in the scene: its mean force towards the end, long after the first steps' jolt."""
+
+    cut_short: frozenset[int] = frozenset()
+    """The bodies that were not run for the whole time, so that their speed at its end is unknown."""
+
+    @property
+    def max_drift(self) -> float:
+        return max((track.drift for track in self.tracks.values()), default=0.0)
+
+    @property
+    def peak_drift(self) -> float:
+        return max((track.peak for track in self.tracks.values()), default=0.0)

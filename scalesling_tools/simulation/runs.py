@@ -1,0 +1,105 @@
+"""Letting a scene settle: nothing is fired, and every loose body is followed."""
+
+import math
+from collections.abc import Collection
+from statistics import fmean, median
+
+import numpy as np
+
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.simulation.engines.space import World
+from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Priming, Run
+from scalesling_tools.simulation.tracks import tracks_of
+
+# At this fineness a step is four times the usual length, which serves only where nothing is expected to move.
+COARSE = -1
+
+_STEPS_PER_SECOND = 240
+_MOST_STEPS_FOR_ACCURACY = 1920
+_MOST_STEPS_FOR_THIN_SOLIDS = 24_000
+_ITERATIONS = 20
+_COARSE_ITERATIONS = 10
+_LEAST_FIRST_ITERATIONS = 60
+# Iterations × bodies: about two seconds.
+_MOST_FIRST_WORK = 20_000_000
+# Steps × bodies, with a step itself costing as much as a few bodies: about a minute.
+_MOST_WORK = 25_000_000
+_STEP_OVERHEAD = 2
+
+
+def simulate(
+    scene: Scene,
+    members: Collection[int],
+    fineness: int = 0,
+    *,
+    priming: Priming | None = None,
+    seconds: float = math.inf,
+) -> Run:
+    """Run these bodies among the fixed ones. Each degree of `fineness` quarters the step and doubles the iterations.
+
+    Pass `priming` only for what is in equilibrium as typed: it then starts without a jolt.
+    """
+    loose, seconds = sorted(members), min(seconds, scene.limits.seconds)
+    if not loose:
+        return Run({}, seconds)
+    frames = FRAMES_PER_LOOK * math.ceil(round(seconds * FRAMES_PER_SECOND / FRAMES_PER_LOOK, 6))
+    steps = math.ceil(round(seconds / frames * _step_rate(scene, loose, seconds) * 4**fineness, 6))
+    step = seconds / frames / steps
+    if frames * steps * (len(loose) + _STEP_OVERHEAD) > _MOST_WORK:
+        raise UndecidedError("simulating this many objects this finely for this long would take too long")
+
+    # A contact may rest anywhere within the slop, which can leave a beam tilted enough to roll a ball.
+    effort = 2 ** max(fineness, 0)
+    world = World(scene, loose, 1 / effort**3, primed=priming is not None)
+    space = world.space
+    if priming:
+        world.prime(priming, step)
+    else:
+        space.iterations = round(min(_first_iterations(scene, loose), _MOST_FIRST_WORK / len(loose))) * effort
+        space.step(step)
+    space.iterations = _COARSE_ITERATIONS if fineness == COARSE else _ITERATIONS * effort
+
+    forces: dict[int, list[float]] = {rank: [] for rank in world.joints}
+    advance, substeps = space.step, range(steps)
+    for _ in range(frames):
+        for _ in substeps:
+            advance(step)
+        world.record()
+        for rank, joint in world.joints.items():
+            forces[rank].append(joint.impulse / step)
+    poses = world.recording()
+    if not np.isfinite(poses).all():
+        raise UndecidedError("the simulation became unstable")
+    return Run(
+        tracks_of(scene, loose, poses, seconds),
+        seconds,
+        {rank: fmean(seen[len(seen) // 2 :]) for rank, seen in forces.items()},
+    )
+
+
+def _first_iterations(scene: Scene, loose: Collection[int]) -> float:
+    """The solver starts each step from the last one's forces, and the first from none.
+
+    Unaided, a tall stack sags and sways. Weight takes iterations by the square of the layers to reach the bottom.
+    """
+    boxes = [scene.bodies[index].solid.bounds for index in loose]
+    height = max(box.bottom for box in boxes) - min(box.top for box in boxes)
+    layers = min(len(boxes), height / median(box.bottom - box.top for box in boxes))
+    return max(_LEAST_FIRST_ITERATIONS, 2 * layers**2)
+
+
+def _step_rate(scene: Scene, loose: Collection[int], seconds: float) -> float:
+    """Small blocks under strong gravity need shorter steps, and so does a long fall onto something thin."""
+    gravity = scene.physics.gravity * max(scene.item(index).gravity_scale for index in loose)
+    accurate = min(math.sqrt(gravity / scene.tolerances.free_fall_per_step), _MOST_STEPS_FOR_ACCURACY)
+
+    height = max(body.solid.bounds.top for body in scene.bodies) - min(
+        scene.bodies[index].solid.bounds.bottom for index in loose
+    )
+    top_speed = min(math.sqrt(2 * gravity * max(height, 0)), gravity * seconds)
+    thinnest_loose = min(scene.bodies[index].solid.figure.thickness for index in loose)
+    thinnest = min(body.solid.figure.thickness for body in scene.bodies)
+    # A body passes through once its centre crosses the other's middle in one step. Half of that is allowed.
+    safe = min(top_speed / ((thinnest_loose + thinnest) / 4), _MOST_STEPS_FOR_THIN_SOLIDS)
+    return max(_STEPS_PER_SECOND, accurate, safe)

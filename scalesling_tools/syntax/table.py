@@ -1,0 +1,113 @@
+"""Delimited text to nodes, as people and spreadsheets save it. The csv module keeps no positions."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from scalesling_tools.model.source import FILE_START, Span
+from scalesling_tools.readers.fields import Quirks
+from scalesling_tools.syntax.nodes import Element, Entry, Items, Node, ReadError, Scalar
+from scalesling_tools.syntax.spelling import suggestion
+
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+
+_SKIPPED_LINE = re.compile(r"[ \t]*(?:\"?#|//|sep=)[^\r\n]*(?:\r\n|\r|\n|$)")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+")
+_POINT_NUMBER = re.compile(r"[-+]?\d*\.\d+")
+_SAMPLED_LINES = 50
+
+
+class ParsedTable(NamedTuple):
+    rows: Items
+    decimal_mark: str
+
+
+def column_name(text: str) -> str:
+    """Headers are matched without regard to case, spaces or underscores."""
+    return re.sub(r"[\s_]+", "", text).casefold()
+
+
+def parse_table(text: str, quirks: Quirks, usual: str, columns: Collection[str] = ()) -> ParsedTable:
+    """`usual` names the game's delimiter. With `columns`, the rows start after the header that has them."""
+    name = delimiter_of(text, usual)
+    rows = list(_rows(text, DELIMITERS[name]))
+    if name != usual and rows:
+        message = f"the columns are divided by {name}s, and the game's loader may expect {usual}s"
+        quirks.note(
+            "delimiter", message, f"save it with {usual}s, or set `delimiter: {name}` in the mapping", rows[0].span
+        )
+    if columns:
+        rows = _under_header(rows, columns, quirks)
+    cells = [cell for row in rows for cell in row.members if isinstance(cell, Scalar)]
+    commas = any(_COMMA_NUMBER.fullmatch(cell.text) for cell in cells)
+    # With both marks in one file, or between commas, a comma in a number is left to be refused.
+    decimal_comma = commas and name != "comma" and not any(_POINT_NUMBER.fullmatch(cell.text) for cell in cells)
+    return ParsedTable(Items(Span(0, len(text)), list(rows)), "," if decimal_comma else ".")
+
+
+def delimiter_of(text: str, usual: str = "comma") -> str:
+    lines = [line for line in _QUOTED.sub("", text).splitlines() if line.strip() and not _SKIPPED_LINE.match(line)]
+    counts = {name: sum(mark in line for line in lines[:_SAMPLED_LINES]) for name, mark in DELIMITERS.items()}
+    # Commas may be decimal ones and spaces mere padding, so any other mark that is on most lines comes first.
+    for name in ("semicolon", "tab", "bar"):
+        padding = name == "tab" and ",\t" in text
+        if counts[name] and 2 * counts[name] >= counts["comma"] and not padding:
+            return name
+    return "comma" if counts["comma"] and usual != "space" else "space" if counts["space"] else usual
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Element]:
+    padding = "[ \xa0]*" if delimiter == "\t" else "[ \t\xa0]*"
+    mark = re.escape(delimiter)
+    cell = re.compile(rf'{padding}(?:"(?P<quoted>(?:[^"]|"")*+)"{padding}|(?P<plain>[^{mark}"\r\n][^{mark}\r\n]*+)|)')
+    at = 0
+    while at < len(text):
+        if skipped := _SKIPPED_LINE.match(text, at):
+            at = skipped.end()
+            continue
+        cells: list[Node] = []
+        while match := cell.match(text, at):
+            group = "plain" if match["quoted"] is None else "quoted"
+            value = (match[group] or "").replace('""', '"')
+            start = match.start(group) if match[group] is not None else match.end()
+            cells.append(Scalar(Span(start, start + len((match[group] or "").rstrip())), value.strip()))
+            at = match.end()
+            if text.startswith(delimiter, at):
+                at += 1
+            elif at >= len(text) or text[at] in "\r\n":
+                break
+            elif delimiter != " " or text[at] == '"':
+                raise ReadError("a quote is never closed, or text follows it", Span(at, at + 1))
+        at += 1
+        while cells and cells[-1].span.start == cells[-1].span.end:
+            cells.pop()
+        if cells:
+            yield Element(Span(cells[0].span.start, cells[-1].span.end), {}, members=cells)
+
+
+def _under_header(rows: list[Element], columns: Collection[str], quirks: Quirks) -> list[Element]:
+    wanted = set(map(column_name, columns))
+    headings = [[cell for cell in row.members if isinstance(cell, Scalar)] for row in rows[:_SAMPLED_LINES]]
+    names = [[column_name(cell.text) for cell in cells] for cells in headings]
+    rank = max(range(len(names)), key=lambda rank: len(wanted.intersection(names[rank])), default=None)
+    if rank is None:
+        raise ReadError("the file has no rows", FILE_START)
+    if missing := sorted(wanted.difference(names[rank])):
+        raise ReadError(
+            f"the header has no column `{missing[0]}`; {suggestion(missing[0], names[rank])}", rows[rank].span
+        )
+    for position, name in enumerate(names[rank]):
+        if name and name in names[rank][:position]:
+            raise ReadError(f"the column `{name}` is given twice", headings[rank][position].span)
+    if rank:
+        message = "there is text above the header, which the game's loader may take for the header"
+        quirks.note("title", message, "remove it", rows[0].span)
+    for row in rows[rank + 1 :]:
+        if len(row.members) > len(names[rank]):
+            cause = (
+                f"this row has {len(row.members)} cells and the header {len(names[rank])}; is a comma a decimal one?"
+            )
+            raise ReadError(cause, row.span)
+        row.entries.update(zip(names[rank], map(Entry, headings[rank], row.members), strict=False))
+    return rows[rank + 1 :]
