@@ -8,8 +8,9 @@ from typing import NamedTuple
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.simulation.engine import Priming
 from scalesling_tools.simulation.motion import motion_of, world_floor
-from scalesling_tools.simulation.results import Motion, Priming, Run
+from scalesling_tools.simulation.results import Motion, Run
 from scalesling_tools.statics.results import Support
 
 QUICK_SECONDS = 1 / 40
@@ -79,7 +80,7 @@ def settle(scene: Scene, support: Support | None, proofs: Proofs, overlaps: Mapp
 
 def _first_looks(scene: Scene, proofs: Proofs) -> dict[Group, Run]:
     """The runs of the inert structures that a coarse step shows to keep still."""
-    from scalesling_tools.simulation.runs import COARSE, simulate  # pymunk is slow to import.
+    from scalesling_tools.simulation.runs import COARSE, simulate  # NumPy is slow to import.
 
     runs: dict[Group, Run] = {}
 

@@ -29,17 +29,6 @@ class Motion(StrEnum):
     LEFT = "left the world"
 
 
-class Priming(NamedTuple):
-    """How hard the solver looks for the forces at rest, before the clock starts."""
-
-    rounds: int
-    iterations: int
-    momentum: float
-    """The share of each round's correction that is carried into the next."""
-    residue: float = 0
-    """It stops early once no body gains more than this share of a step's free fall."""
-
-
 class Track(NamedTuple):
     """One loose body's way through a run."""
 

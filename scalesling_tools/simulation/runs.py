@@ -8,8 +8,9 @@ import numpy as np
 
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.simulation.engines.space import World
-from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Priming, Run
+from scalesling_tools.simulation.engine import Aids, Priming, Request
+from scalesling_tools.simulation.engines.registry import OWN, engine_named
+from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Run
 from scalesling_tools.simulation.tracks import tracks_of
 
 # At this fineness a step is four times the usual length, which serves only where nothing is expected to move.
@@ -49,26 +50,15 @@ def simulate(
     if frames * steps * (len(loose) + _STEP_OVERHEAD) > _MOST_WORK:
         raise UndecidedError("simulating this many objects this finely for this long would take too long")
 
-    # A contact may rest anywhere within the slop, which can leave a beam tilted enough to roll a ball.
     effort = 2 ** max(fineness, 0)
-    world = World(scene, loose, 1 / effort**3, primed=priming is not None)
-    space = world.space
-    if priming:
-        world.prime(priming, step)
-    else:
-        space.iterations = round(min(_first_iterations(scene, loose), _MOST_FIRST_WORK / len(loose))) * effort
-        space.step(step)
-    space.iterations = _COARSE_ITERATIONS if fineness == COARSE else _ITERATIONS * effort
-
-    forces: dict[int, list[float]] = {rank: [] for rank in world.joints}
-    advance, substeps = space.step, range(steps)
-    for _ in range(frames):
-        for _ in substeps:
-            advance(step)
-        world.record()
-        for rank, joint in world.joints.items():
-            forces[rank].append(joint.impulse / step)
-    poses = world.recording()
+    aids = Aids(
+        first_iterations=round(min(_first_iterations(scene, loose), _MOST_FIRST_WORK / len(loose))) * effort,
+        priming=priming,
+        # A contact may rest anywhere within the slop, which can leave a beam tilted enough to roll a ball.
+        slop_share=1 / effort**3,
+    )
+    iterations = _COARSE_ITERATIONS if fineness == COARSE else _ITERATIONS * effort
+    poses, forces = engine_named(OWN).run(scene, Request(loose, frames, steps, step, iterations, aids))
     if not np.isfinite(poses).all():
         raise UndecidedError("the simulation became unstable")
     return Run(

@@ -15,7 +15,7 @@ from benchmarks import levels
 from scalesling_tools.inspection import inspection
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.project import workers
-from scalesling_tools.simulation import runs as settle
+from scalesling_tools.simulation import runs
 from scalesling_tools.statics import structure
 from tests.scenes import FENCE, SOUND, box, check, errors, fence, named
 
@@ -55,7 +55,7 @@ def test_large_structures():
     assert errors(check(**levels.truss(50))) == errors(check(**levels.chain(200))) == []
 
 
-@pytest.mark.parametrize(("module", "limit"), [(structure, "_BUDGET"), (settle, "_MOST_WORK")])
+@pytest.mark.parametrize(("module", "limit"), [(structure, "_BUDGET"), (runs, "_MOST_WORK")])
 def test_running_out_of_work_is_never_a_pass(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 0)
     assert "not-checked" in errors(check(fence()))

@@ -1,0 +1,53 @@
+"""What an engine is asked, and what it answers. Both are plain data, so that another process can serve them."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from scalesling_tools.geometry.scene import Scene
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Priming(NamedTuple):
+    """How hard the solver looks for the forces at rest, before the clock starts."""
+
+    rounds: int
+    iterations: int
+    momentum: float
+    """The share of each round's correction that is carried into the next."""
+    residue: float = 0
+    """It stops early once no body gains more than this share of a step's free fall."""
+
+
+class Aids(NamedTuple):
+    """What keeps the solver's own error out of a measurement. A game's engine has none of them."""
+
+    first_iterations: int
+    priming: Priming | None
+    """In place of a first step with `first_iterations`."""
+    slop_share: float
+
+
+class Request(NamedTuple):
+    members: Sequence[int]
+    """The loose bodies to run among the fixed ones, in order."""
+    frames: int
+    steps_per_frame: int
+    step: float
+    iterations: int
+    aids: Aids
+
+
+class Trace(NamedTuple):
+    poses: "NDArray[np.float64]"
+    """x, y and degrees, for each frame and each member."""
+    joint_forces: Mapping[int, Sequence[float]]
+    """At each frame, by the joint's index in the scene."""
+
+
+class Engine(Protocol):
+    """A module of `engines/`."""
+
+    def run(self, scene: Scene, request: Request) -> Trace: ...

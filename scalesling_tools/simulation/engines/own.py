@@ -1,0 +1,26 @@
+"""The engine that every verdict rests on: pymunk, with the aids that keep its own error out of the result."""
+
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.simulation.engine import Request, Trace
+from scalesling_tools.simulation.engines.space import World
+
+
+def run(scene: Scene, request: Request) -> Trace:
+    aids, step = request.aids, request.step
+    world = World(scene, request.members, aids.slop_share, primed=aids.priming is not None)
+    if aids.priming:
+        world.prime(aids.priming, step)
+    else:
+        world.space.iterations = aids.first_iterations
+        world.space.step(step)
+    world.space.iterations = request.iterations
+
+    forces: dict[int, list[float]] = {rank: [] for rank in world.joints}
+    advance, steps = world.space.step, range(request.steps_per_frame)
+    for _ in range(request.frames):
+        for _ in steps:
+            advance(step)
+        world.record()
+        for rank, joint in world.joints.items():
+            forces[rank].append(joint.impulse / step)
+    return Trace(world.recording(), forces)
