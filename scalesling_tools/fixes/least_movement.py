@@ -8,14 +8,17 @@ from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.separation import separation
+from scalesling_tools.geometry.solids import near_pieces
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.statics.programme import Programme
 
-# Per length, against 1 for an ordinary move.
+# What the programme pays for each grid step, where moving a body by one step costs 1. Leaving a pair inside each other
+# is the last resort. Of two equally short ways, it takes the one that moves both bodies alike, or that closes a gap.
 _PRICE_OF_STAYING_INSIDE = 1e4
 _PRICE_OF_AN_UNEVEN_SHARE = 1e-3
 _PRICE_OF_CLOSING_A_GAP = 0.9
-# In grid steps: a need this little over a whole step is float noise, or a rounded angle.
+# A distance that is over a whole number of grid steps by less than this share of a step is not rounded up: the excess
+# is float noise, or comes from an angle such as 90.00001.
 _SLIVER = 1e-3
 
 Freedom = tuple[int, int]
@@ -65,11 +68,9 @@ def _clearances(scene: Scene, partings: Sequence[Parting], free: Collection[Free
             or (first, second) in scene.passing
         ):
             continue
-        for a in scene.bodies[first].solid.pieces:
-            for b in scene.bodies[second].solid.pieces:
-                if a.bounds.near(b.bounds, reach):
-                    distance, normal = separation(a, b)
-                    yield Parting(first, second, normal, -max(0.0, distance - scene.physics.resting_gap))
+        for a, b in near_pieces(scene.bodies[first].solid, scene.bodies[second].solid, reach):
+            distance, normal = separation(a, b)
+            yield Parting(first, second, normal, -max(0.0, distance - scene.physics.resting_gap))
 
 
 def _solve(
@@ -84,14 +85,15 @@ def _solve(
     shares: dict[Freedom, list[int]] = {freedom: [] for freedom in terms}
     slacks = []
     for rank, (first, second, direction, distance) in enumerate((*wanted, *limits)):
-        # With whole bounds, rounding every move alike keeps each limit that runs along an axis.
+        # The moves are rounded to the grid afterwards. That breaks no limit along an axis if the limit is whole steps.
         row = programme.add_row(math.ceil(distance / grid - _SLIVER))
         involved = [(body, axis) for body in (first, second) for axis in (0, 1) if abs(direction[axis]) > _SLIVER]
         for freedom in filter(terms.__contains__, involved):
             terms[freedom][row] = direction[freedom[1]] * (1 if freedom[0] == first else -1)
         if rank < len(wanted):
             slacks.append(programme.add_column(_PRICE_OF_STAYING_INSIDE, [row], [1.0]))
-            # One column is at least as large as either body's move, so the cheapest split is the even one.
+            # This column has to be as large as the larger of the two bodies' moves. It has a small price, so that
+            # the programme shares the move evenly when nothing else decides.
             caps = []
             for freedom in filter(terms.__contains__, involved):
                 caps.append(programme.add_row(0))

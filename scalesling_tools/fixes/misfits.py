@@ -67,9 +67,7 @@ def is_borne(scene: Scene, upper: int) -> bool:
     solid, touch = scene.bodies[upper].solid, scene.tolerances.touch
     seats = [body.solid for lower, body in enumerate(scene.bodies) if lies_flush(scene, upper, lower)]
     ends = [
-        end
-        for seat in seats
-        for end in (seat.centre[:1] if seat.figure.radius else (seat.bounds.left, seat.bounds.right))
+        end for seat in seats for end in (seat.centre[:1] if seat.is_ball else (seat.bounds.left, seat.bounds.right))
     ]
     return bool(ends) and min(ends) + touch < solid.centre[0] < max(ends) - touch
 

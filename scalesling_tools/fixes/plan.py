@@ -6,7 +6,7 @@ from functools import cached_property
 
 from scalesling_tools.geometry.solids import figure_of, is_upright
 from scalesling_tools.model.level import Joint, Level, LevelObject
-from scalesling_tools.model.shapes import Box, Circle, Vec
+from scalesling_tools.model.shapes import Box, Vec
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,4 +94,4 @@ class Plan:
 
 
 def is_rotated(item: LevelObject) -> bool:
-    return not (isinstance(item.shape, Circle) or is_upright(item.angle))
+    return not (figure_of(item.shape).is_ball or is_upright(item.angle))

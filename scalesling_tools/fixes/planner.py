@@ -29,7 +29,7 @@ STRUCTURAL_RULES = ("overlap", "unsupported")
 class Effort(NamedTuple):
     simulate: bool
     most_overlaps: int
-    """More than this in one structure are a wrong size or scale, and no slip of the finger."""
+    """A structure with more overlaps than this is left alone: a size or the scale is wrong, and not a position."""
     most_structures: int
     most_ways: int
     most_fallbacks: int
@@ -98,7 +98,11 @@ class Planner:
             self._settled.add(state)
 
     def _separated(self, members: list[int], before: Trial) -> Plan | None:
-        """The first way that stands steady; else that stands; else that stands with a post; else that does no harm."""
+        """The best way to part a structure's overlaps, or None with the reason noted in `declined`.
+
+        A way under which it stands and is not fragile is taken at once. Failing that come, in turn, one under which it
+        merely stands, one under which it stands once a post is added, and one that cures something and harms nothing.
+        """
         scene, overlaps = before.inspection.scene, before.inspection.faulty_overlaps
         reason, unwritable = "there is no room to move them apart", None
         distortions: list[str] = []
@@ -144,7 +148,11 @@ class Planner:
         return None
 
     def _writable_separations(self, before: Trial) -> Iterator[Plan]:
-        """Starts again whenever a coordinate turns out to be unwritable, and ends by naming the first."""
+        """The ways to part a structure that the file can hold.
+
+        When a way needs a coordinate that cannot be written, that coordinate is locked and the search starts again.
+        If no way is accepted, the UnwritableError for the first such coordinate is raised, to serve as the reason.
+        """
         for plan in separations(self.plan, before.inspection, self._locked, self._effort.most_ways):
             try:
                 edits_for_moves(plan, before.inspection.scene.tolerances.decimals)
@@ -214,11 +222,11 @@ def _troubled_structures(inspection: Inspection) -> list[list[int]]:
         return []
     margin = scene.limits.drift + 2 * max((overlap.depth for overlap in inspection.faulty_overlaps), default=0)
     boxes = [body.solid.bounds for body in scene.bodies]
-    # A post may go anywhere under a span.
+    # A new post could meet anything between an unsupported span and the floor.
     floor = max(box.bottom for box in boxes)
     for index in unsupported:
         boxes[index] = boxes[index]._replace(bottom=floor)
-    # Faults in objects that share a typed value may be cured by one change to it.
+    # Objects that share a coordinate through a YAML alias are repaired together, since one edit may move them all.
     first_user: dict[Span, int] = {}
     sharing = [
         (first_user.setdefault(typed.home, index), index)

@@ -1,10 +1,9 @@
 """The region that two solids share, for drawing."""
 
 from collections.abc import Iterator
-from itertools import product
 
 from scalesling_tools.geometry.polygons import Outline, around_circle, edges, turn
-from scalesling_tools.geometry.solids import Piece, Solid
+from scalesling_tools.geometry.solids import Piece, Solid, near_pieces
 from scalesling_tools.model.shapes import Vec
 
 _DISC_SIDES = 48
@@ -12,13 +11,12 @@ _DISC_SIDES = 48
 
 def shared_regions(first: Solid, second: Solid) -> Iterator[Outline]:
     """Sutherland-Hodgman clipping of each pair of convex pieces."""
-    for a, b in product(first.pieces, second.pieces):
-        if a.bounds.near(b.bounds, 0):
-            region = _outline(a)
-            for start, end in edges(_outline(b)):
-                region = region and _inside_edge(region, start, end)
-            if len(region) >= 3:
-                yield region
+    for a, b in near_pieces(first, second, 0):
+        region = _outline(a)
+        for start, end in edges(_outline(b)):
+            region = region and _inside_edge(region, start, end)
+        if len(region) >= 3:
+            yield region
 
 
 def _inside_edge(region: Outline, start: Vec, end: Vec) -> Outline:

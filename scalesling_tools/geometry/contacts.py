@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scalesling_tools.geometry.separation import face_distances, separation
-from scalesling_tools.geometry.solids import Bounds, Piece, Solid
+from scalesling_tools.geometry.solids import Bounds, Piece
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
 
@@ -14,16 +14,6 @@ class ContactPoint(NamedTuple):
     normal: Vec
     """The way that the second solid pushes the first."""
     distance: float
-
-
-def contact_points(first: Solid, second: Solid, within: float, touch: float) -> list[ContactPoint]:
-    """Where the surfaces are at most `within` apart. Faces that share no more than `touch` bear nothing."""
-    found: list[ContactPoint] = []
-    for a in first.pieces:
-        for b in second.pieces:
-            if a.bounds.near(b.bounds, within):
-                found += piece_contacts(a, b, within, touch)
-    return found
 
 
 def _box_contacts(first: Bounds, second: Bounds, within: float, touch: float) -> list[ContactPoint]:
@@ -46,6 +36,7 @@ def _box_contacts(first: Bounds, second: Bounds, within: float, touch: float) ->
 
 
 def piece_contacts(first: Piece, second: Piece, within: float, touch: float) -> list[ContactPoint]:
+    """Where the surfaces are at most `within` apart. Faces that share no more than `touch` bear nothing."""
     if first.is_square_on and second.is_square_on:
         return _box_contacts(first.bounds, second.bounds, within, touch)
     if first.radius or second.radius:

@@ -8,9 +8,9 @@ import math
 from collections.abc import Iterator
 from itertools import combinations
 
-from scalesling_tools.geometry.polygons import convex_hull, edges
+from scalesling_tools.geometry.polygons import Outline, around_circle, convex_hull, edges
 from scalesling_tools.geometry.separation import nearest_on_segment, separation
-from scalesling_tools.geometry.solids import Bounds, Piece, Solid, piece_of
+from scalesling_tools.geometry.solids import Bounds, Piece, Solid, near_pieces, piece_of
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
 
@@ -18,6 +18,7 @@ _ORIGIN = (0.0, 0.0)
 # For outlines more intricate than this, the deepest pair of pieces gives the depth, which may understate it.
 _MOST_PIECE_PAIRS = 400
 _MOST_PIECES = 48
+_DISC_SIDES = 32
 Segment = tuple[Vec, Vec]
 
 
@@ -34,12 +35,19 @@ def way_out(first: Solid, second: Solid) -> Vec | None:
         or len(first.pieces) + len(second.pieces) > _MOST_PIECES
     ):
         return move
-    if first.figure.radius:
+    if first.is_ball and not second.figure.welded:
         return _disc_way_out(first, second, noise)
-    if second.figure.radius:
+    if second.is_ball and not first.figure.welded:
         dx, dy = _disc_way_out(second, first, noise)
         return -dx, -dy
     return _polygon_way_out(first, second, noise)
+
+
+def _corners(piece: Piece) -> Outline:
+    """A disc as a polygon that just holds it."""
+    if not piece.radius:
+        return piece.points
+    return around_circle(piece.points[0], piece.radius / math.cos(math.pi / _DISC_SIDES), _DISC_SIDES)
 
 
 def _far(solid: Solid) -> float:
@@ -49,7 +57,7 @@ def _far(solid: Solid) -> float:
 
 def _deepest_piece_move(first: Solid, second: Solid, noise: float) -> Vec | None:
     distance, (nx, ny) = min(
-        (separation(a, b) for a in first.pieces for b in second.pieces if a.bounds.near(b.bounds, -noise)),
+        (separation(a, b) for a, b in near_pieces(first, second, -noise)),
         default=(0.0, _ORIGIN),
     )
     return (-distance * nx, -distance * ny) if distance < -noise else None
@@ -58,7 +66,9 @@ def _deepest_piece_move(first: Solid, second: Solid, noise: float) -> Vec | None
 def _hull_move(first: Solid, second: Solid) -> Vec:
     """A move that is sure to be enough: the one that parts the convex hulls."""
     hulls = [
-        solid.pieces[0] if len(solid.pieces) == 1 else piece_of(convex_hull(solid.pose.to_level(solid.figure.outline)))
+        solid.pieces[0]
+        if len(solid.pieces) == 1
+        else piece_of(convex_hull([corner for piece in solid.pieces for corner in _corners(piece)]))
         for solid in (first, second)
     ]
     distance, (nx, ny) = separation(*hulls)
@@ -69,10 +79,8 @@ def _polygon_way_out(first: Solid, second: Solid, noise: float) -> Vec:
     """The point nearest the origin outside the Minkowski differences of all pairs of pieces."""
     best = _hull_move(first, second)
     blocked_moves = [
-        piece_of(convex_hull([(bx - ax, by - ay) for ax, ay in a.points for bx, by in b.points]))
-        for a in first.pieces
-        for b in second.pieces
-        if a.bounds.near(b.bounds, math.hypot(*best))
+        piece_of(convex_hull([(bx - ax, by - ay) for ax, ay in _corners(a) for bx, by in _corners(b)]))
+        for a, b in near_pieces(first, second, math.hypot(*best))
     ]
     borders = sorted(
         (math.hypot(*nearest_on_segment(_ORIGIN, *border)), border)

@@ -8,7 +8,7 @@ from statistics import median
 
 from scalesling_tools.geometry.broad_phase import Pair
 from scalesling_tools.geometry.links import WORLD, Link, links_of, passing_pairs
-from scalesling_tools.geometry.solids import Bounds, Pose, Solid, figure_of, place
+from scalesling_tools.geometry.solids import Bounds, Convex, Piece, Pose, Solid, figure_of, place
 from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject
 from scalesling_tools.model.settings import Limits, Physics
 from scalesling_tools.model.shapes import Box
@@ -25,6 +25,9 @@ class Body:
     loose: bool = False
     weight: float = 0
     """Mass × gravity scale."""
+
+    def friction_of(self, piece: Piece | Convex) -> float:
+        return self.friction if piece.friction is None else piece.friction
 
     @property
     def name(self) -> str:

@@ -75,7 +75,7 @@ def difference(item: LevelObject, dumped: DumpedBody, tolerance: float) -> Diffe
         return Difference(None, False, None, None, static)
 
     period = 90 if isinstance(dumped.shape, Box) else 360
-    turn = 0 if asked.figure.radius or built.figure.radius else math.remainder(built.pose.angle - item.angle, period)
+    turn = 0 if asked.is_ball or built.is_ball else math.remainder(built.pose.angle - item.angle, period)
     (want, want_middle), (have, have_middle) = _extent(asked, item.angle), _extent(built, item.angle + turn)
     if isinstance(dumped.shape, Box) and math.dist(want, have) > tolerance >= math.dist(want, have[::-1]):
         turn, have = math.remainder(built.pose.angle - item.angle, 180) or 90, have[::-1]
@@ -111,9 +111,9 @@ def _extent(solid: Solid, angle: float) -> tuple[Vec, Vec]:
 
 def _apart(first: Solid, second: Solid) -> float:
     """The furthest that either outline strays from the other. Engines split concave shapes, so hulls are compared."""
-    if first.figure.radius and second.figure.radius:
+    if first.is_ball and second.is_ball:
         return math.dist(first.centre, second.centre) + abs(first.figure.radius - second.figure.radius)
-    if second.figure.radius:
+    if second.is_ball:
         first, second = second, first
     other = convex_hull(second.pose.to_level(second.figure.outline))
     if radius := first.figure.radius:

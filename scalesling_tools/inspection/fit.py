@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scalesling_tools.geometry.overlaps import find_overlaps
 from scalesling_tools.geometry.scene import scene_of
-from scalesling_tools.geometry.solids import Bounds, figure_of
+from scalesling_tools.geometry.solids import Pose, figure_of, place
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.shapes import Box
 from scalesling_tools.statics.landing import gaps_below
@@ -75,6 +75,5 @@ def _resized(item: LevelObject, factor: float) -> LevelObject:
 
 
 def _anchored(item: LevelObject, across: int, down: int) -> LevelObject:
-    figure = figure_of(item.shape)
-    left, top, right, bottom = Bounds.around(figure.outline, figure.radius)
+    left, top, right, bottom = place(figure_of(item.shape), Pose(0, 0, 0)).bounds
     return replace(item, x=item.x + across * (right - left) / 2, y=item.y + down * (bottom - top) / 2)

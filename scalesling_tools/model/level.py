@@ -8,7 +8,7 @@ from functools import cached_property
 
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.settings import Settings
-from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec
+from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape, Vec
 from scalesling_tools.model.source import FILE_START, Origin, Source, Span
 
 FORMAT_VERSION = 1
@@ -60,6 +60,8 @@ class LevelObject:
                 shape = f"r{in_full(r)}"
             case Polygon(vertices):
                 shape = f"{len(vertices)}-gon"
+            case Compound(parts):
+                shape = f"of {len(parts)} parts"
         return f"{self.type} {shape} at {in_full(self.x)},{in_full(self.y)}"
 
     @property

@@ -24,7 +24,31 @@ class Polygon:
     vertices: tuple[Vec, ...]
 
 
-Shape = Box | Circle | Polygon
+Simple = Box | Circle | Polygon
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One of a body's shapes, placed in the body's own frame."""
+
+    shape: Simple
+    x: float = 0
+    y: float = 0
+    angle: float = 0
+    density: float = 1
+    """Only its ratio to that of the other parts matters here: the object has the mass."""
+    friction: float | None = None
+    """None leaves it to the object."""
+
+
+@dataclass(frozen=True, slots=True)
+class Compound:
+    """Several shapes that move as one rigid body. They may overlap."""
+
+    parts: tuple[Part, ...]
+
+
+Shape = Simple | Compound
 
 
 def shape_keys(shape: Shape, number: Callable[[float], float]) -> dict[str, object]:
@@ -36,3 +60,6 @@ def shape_keys(shape: Shape, number: Callable[[float], float]) -> dict[str, obje
             return {"r": number(r)}
         case Polygon(vertices):
             return {"vertices": [[number(x), number(y)] for x, y in vertices]}
+        case Compound(parts):
+            places = ({"x": number(part.x), "y": number(part.y), "angle": number(part.angle)} for part in parts)
+            return {"parts": [at | shape_keys(part.shape, number) for at, part in zip(places, parts, strict=True)]}

@@ -10,7 +10,7 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import Report
 from scalesling_tools.pictures.marks import Mark, Marker
-from scalesling_tools.pictures.sprites import Sprite, Tie, look_of, outline_points, sprite_of, tie_of
+from scalesling_tools.pictures.sprites import Sprite, Tie, look_of, rough_outlines, sprite_of, tie_of
 from scalesling_tools.pictures.view import LEFT_MARGIN, WIDTH, View, path_through
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.text import by_cause
@@ -78,8 +78,9 @@ def thumbnail_paths(inspection: Inspection, view: View) -> dict[str, str]:
     """One path for each look, in whole numbers, to keep a page of a thousand small."""
     paths: dict[str, str] = {}
     for item in sorted(inspection.level.objects, key=lambda item: not item.sensor):
-        points = [(round(x), round(y)) for x, y in map(view.point, outline_points(item))]
-        paths[look_of(item)] = paths.get(look_of(item), "") + path_through(points)
+        for outline in rough_outlines(item):
+            points = [(round(x), round(y)) for x, y in map(view.point, outline)]
+            paths[look_of(item)] = paths.get(look_of(item), "") + path_through(points)
     return paths
 
 

@@ -64,14 +64,27 @@ def look_of(item: LevelObject) -> str:
 
 
 def _path(figure: Figure, scale: float) -> str:
-    if figure.radius:
-        r = round(figure.radius * scale, 1)
-        return f"M{-r:g} 0a{r:g} {r:g} 0 1 0 {2 * r:g} 0a{r:g} {r:g} 0 1 0 {-2 * r:g} 0Z"
-    return path_through((round(x * scale, 1), round(y * scale, 1)) for x, y in figure.outline)
+    return "".join(_contour_path(points, radius, scale) for points, radius in _contours(figure))
 
 
-def outline_points(item: LevelObject) -> Outline:
+def _contours(figure: Figure) -> list[tuple[Outline, float]]:
+    if figure.welded:
+        return [(piece.points, piece.radius) for piece in figure.pieces]
+    return [(figure.outline, figure.radius)]
+
+
+def _contour_path(points: Outline, radius: float, scale: float) -> str:
+    scaled = [(round(x * scale, 1), round(y * scale, 1)) for x, y in points]
+    if not radius:
+        return path_through(scaled)
+    ((x, y),), r = scaled, round(radius * scale, 1)
+    return f"M{x - r:g} {y:g}a{r:g} {r:g} 0 1 0 {2 * r:g} 0a{r:g} {r:g} 0 1 0 {-2 * r:g} 0Z"
+
+
+def rough_outlines(item: LevelObject) -> list[Outline]:
     """In level coordinates, with a circle as a twelve-sided figure: enough for a thumbnail."""
-    figure = figure_of(item.shape)
-    outline = around_circle((0, 0), figure.radius, 12) if figure.radius else figure.outline
-    return Pose(item.x, item.y, item.angle).to_level(outline)
+    pose = Pose(item.x, item.y, item.angle)
+    return [
+        pose.to_level(around_circle(points[0], radius, 12) if radius else points)
+        for points, radius in _contours(figure_of(item.shape))
+    ]

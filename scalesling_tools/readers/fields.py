@@ -1,4 +1,4 @@
-"""Fields, one for each kind of value. Each reads a node and describes itself as JSON Schema, so the two cannot drift apart."""
+"""Fields. Each reads one kind of value and describes itself as JSON Schema, so the two cannot drift apart."""
 
 import re
 from collections.abc import Callable, Collection, Mapping

@@ -149,6 +149,7 @@ def _scaled(shape: Shape, table: Table, quirks: Quirks) -> Shape:
             return Circle(r * max(abs(across), abs(up)))
         case Polygon(vertices):
             return Polygon(tuple((x * across, y * up) for x, y in vertices))
+    return shape
 
 
 def _y_down(shape: Shape) -> Shape:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from scalesling_tools.model.numbers import in_full, shown
 from scalesling_tools.model.report import DriftRow, Report
-from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
+from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape
 from scalesling_tools.reporting.escaping import inert
 
 _NOTHING = "-"
@@ -93,6 +93,8 @@ def _shape(shape: Shape) -> str:
             return f"circle r {_optional(r)}"
         case Polygon(vertices):
             return f"polygon of {len(vertices)}"
+        case Compound(parts):
+            return f"{len(parts)} parts"
 
 
 def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Text]:

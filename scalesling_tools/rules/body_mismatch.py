@@ -24,6 +24,7 @@ body, but walls that the game's code adds count as extra unless they are left ou
 from collections.abc import Iterator
 from dataclasses import replace
 
+from scalesling_tools.geometry.solids import figure_of
 from scalesling_tools.inspection.body_diff import Difference, difference, match
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
@@ -31,7 +32,7 @@ from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.model.shapes import Circle, shape_keys
+from scalesling_tools.model.shapes import shape_keys
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers.dump import DumpedBody
 from scalesling_tools.rules.rule import Fault, Rule
@@ -93,7 +94,7 @@ def _differences(level: Level, item: LevelObject, found: Difference) -> str:
     said = []
     if found.size:
         (want_w, want_h), (w, h) = found.size
-        if isinstance(item.shape, Circle) and shown(w) == shown(h):
+        if figure_of(item.shape).is_ball and shown(w) == shown(h):
             said.append(f"has radius {wording.length(level, w / 2)} in the game, not {shown(want_w / 2)}")
         else:
             said.append(

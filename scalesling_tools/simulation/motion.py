@@ -3,8 +3,8 @@
 import math
 
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Figure, place
-from scalesling_tools.model.tolerances import NOTICEABLE_TURN, ROUND_FILL, STRAIGHT_FALL
+from scalesling_tools.geometry.solids import place
+from scalesling_tools.model.tolerances import NOTICEABLE_TURN, STRAIGHT_FALL
 from scalesling_tools.simulation.results import Motion, Track
 
 
@@ -27,10 +27,6 @@ def motion_of(scene: Scene, index: int, track: Track, floor: float) -> Motion:
     turning = turn * solid.figure.reach > math.hypot(across, down) / 2
     if across <= STRAIGHT_FALL * down and not turning:
         return Motion.FELL
-    if _is_round(solid.figure):
+    if solid.figure.is_round:
         return Motion.ROLLED if turning else Motion.SLID
     return Motion.TOPPLED if turn > NOTICEABLE_TURN else Motion.SLID
-
-
-def _is_round(figure: Figure) -> bool:
-    return figure.area > ROUND_FILL * math.pi * figure.reach**2

@@ -17,8 +17,9 @@ from scalesling_tools.statics.structure import Contact, Structure
 
 # Enough to hold anything that friction can hold at all: a slope of 89 degrees.
 _GRIP = 60.0
-# In bodies.
+# A structure of more bodies than this takes seconds to solve whole, so plain causes are looked for locally first.
 _LARGE = 150
+# With more jointed bodies than this, following a structure as it swings takes hundreds of solves for each cause.
 _MANY_JOINTED = 20
 
 
@@ -26,12 +27,13 @@ def falling_bodies(structure: Structure) -> Iterator[Unsupported]:
     """For a structure that falls. Each cause is held once found, so what follows from it is not taken for another."""
     order = structure.top_down()
     if len(structure.scene.jointed & structure.loose) > _MANY_JOINTED:
-        # Following so many joints is slow, and they fall as one: name the first body that cannot stay as it is.
+        # Joined bodies fall as one, so it is enough to name the first that cannot stay where it is.
         rank = _first_failing(structure, order, 0, holds)
         yield _describe(structure.with_loose(order[: rank + 1]), order[rank])
         return
     while True:
-        # Equilibrium is far cheaper to test than rocking, and the first body to lose it is nearly always the one.
+        # Find the first body whose release upsets the equilibrium, which is cheap to test. That is the cause, unless
+        # it only rocks to rest; then go on from there with the dearer test, which follows each body as it moves.
         rank = _first_failing(structure, order, 0, holds)
         if comes_to_rest(structure.with_loose(order[: rank + 1])):
             rank = _first_failing(structure, order, rank + 1, comes_to_rest)
@@ -42,7 +44,7 @@ def falling_bodies(structure: Structure) -> Iterator[Unsupported]:
 
 
 def obvious_causes(structure: Structure) -> Iterator[Unsupported]:
-    """In a large structure, bodies that fall even with all but their own load held. This spares solving it whole."""
+    """The bodies of a large structure that would fall even if everything but their own load were nailed in place."""
     while len(structure.loose) > _LARGE and (suspect := first_unbalanced(structure)) is not None:
         load = structure.carried_by(suspect)
         local = structure.with_loose([suspect, *load])
@@ -89,7 +91,7 @@ def _describe(structure: Structure, index: int) -> Unsupported:
     neighbours = sorted({c.other for c in structure.touching[index] if not c.bears and c.other in structure.loose})
     if index in structure.scene.jointed:
         failure, overhang = Failure.SWINGS, _past_joints(structure, index, centre, [c.point[0] for c in bearings])
-    elif solid.figure.radius:
+    elif solid.is_ball:
         failure = Failure.ROLLS
     elif (slope > math.degrees(math.atan(friction)) or right - left <= touch) and _grip_would_hold(structure):
         failure, overhang = Failure.SLIDES, 0.0

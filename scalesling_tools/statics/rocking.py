@@ -86,9 +86,9 @@ def _rolling_resistance(start: Structure, now: Structure) -> dict[int, float]:
     scene = start.scene
     slopes = {}
     for index in start.loose:
-        if index in start.seen_to_stay and start.solids[index].figure.radius:
+        if index in start.seen_to_stay and start.solids[index].is_ball:
             slopes[index] = 1.0
-        elif start.solids[index].figure.radius:
+        elif start.solids[index].is_ball:
             slight = min(slightest_slope(scene, scene.item(index).gravity_scale), WALL_SLOPE)
             tilts = [
                 abs(now.solids[contact.other].pose.angle - start.solids[contact.other].pose.angle)

@@ -27,6 +27,6 @@ def balls_lie_free(structure: Structure, room: float, steepest: float = 1) -> bo
         if contact.bears
         else contact.normal[1] <= WALL_SLOPE
         for index in structure.loose
-        if structure.solids[index].figure.radius
+        if structure.solids[index].is_ball
         for contact in structure.touching[index]
     )

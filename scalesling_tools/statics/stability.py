@@ -118,13 +118,13 @@ class _Model:
             ends = (contact.point, contact.point) if link.joint.is_pin else link.points(structure.solids)
             self._add_strut(contact, *ends, force)
             return []
-        if not structure.solids[contact.body].figure.radius:
+        if not structure.solids[contact.body].is_ball:
             contact, force = contact.reversed(), (-force[0], -force[1])
         ball, seat = structure.solids[contact.body], structure.solids[contact.other]
-        if not ball.figure.radius:
+        if not ball.is_ball:
             self._add_strut(contact, contact.point, contact.point, force)
             return []
-        if seat.figure.radius:
+        if seat.is_ball:
             self._add_strut(contact, ball.centre, seat.centre, force)
             return []
         reaches = flat_reach(structure, contact) if contact.body in structure.loose else (math.inf, math.inf)

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import Pair, near_pairs
-from scalesling_tools.geometry.contacts import contact_points
+from scalesling_tools.geometry.contacts import piece_contacts
 from scalesling_tools.geometry.links import Link
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Solid
+from scalesling_tools.geometry.solids import Solid, near_pieces
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import JointType
 from scalesling_tools.model.shapes import Vec
@@ -118,10 +118,12 @@ class Structure:
 
     def _between(self, first: int, second: int, reach: float) -> Iterator[Contact]:
         scene, touch = self.scene, self.scene.tolerances.touch
-        friction = scene.physics.friction_mix.of(scene.bodies[first].friction, scene.bodies[second].friction)
-        for point, normal, distance in contact_points(self.solids[first], self.solids[second], reach, touch):
-            gap = distance - scene.physics.resting_gap
-            yield Contact(first, second, point, normal, gap if gap > touch else 0.0, friction, gap < -touch)
+        for a, b in near_pieces(self.solids[first], self.solids[second], reach):
+            frictions = scene.bodies[first].friction_of(a), scene.bodies[second].friction_of(b)
+            friction = scene.physics.friction_mix.of(*frictions)
+            for point, normal, distance in piece_contacts(a, b, reach, touch):
+                gap = distance - scene.physics.resting_gap
+                yield Contact(first, second, point, normal, gap if gap > touch else 0.0, friction, gap < -touch)
 
     @cached_property
     def touching(self) -> dict[int, list[Contact]]:

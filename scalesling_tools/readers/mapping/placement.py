@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from scalesling_tools.geometry.solids import Bounds, Pose
-from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec
+from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape, Vec
 from scalesling_tools.readers.mapping.language import ANCHORS
 
 _ELLIPSE_SIDES = 32
@@ -26,6 +26,8 @@ def placed(values: Mapping[str, Any], shape: Shape, frame: Mapping[str, Any], y_
     angle = sense * values.get("angle", 0.0) * (180 / math.pi if frame.get("angles") == "radians" else 1) + 0.0
     origin = Pose(values.get("x", 0.0) + offset[0], down * values.get("y", 0.0) + offset[1] + 0.0, angle)
 
+    if isinstance(shape, Compound):
+        return Placed(origin, shape)
     if isinstance(shape, Polygon):
         corners = [(x, down * y) for x, y in shape.vertices]
         left, top, right, bottom = Bounds.around(corners)

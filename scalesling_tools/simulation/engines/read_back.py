@@ -1,16 +1,18 @@
 """The bodies of a level, read back from the physics space and never echoed from the file."""
 
 import math
+from dataclasses import replace
+from itertools import islice
 
 import pymunk
 
 from scalesling_tools.geometry.polygons import edges
 from scalesling_tools.geometry.scene import Body, scene_of, solid_of
 from scalesling_tools.geometry.separation import nearest_on_segment
-from scalesling_tools.geometry.solids import Bounds
+from scalesling_tools.geometry.solids import Bounds, Pose, figure_of
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.report import BodyRow
-from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
+from scalesling_tools.model.shapes import Box, Circle, Compound, Part, Polygon, Shape, Simple
 from scalesling_tools.simulation.engines.space import World, pose_of
 
 
@@ -34,24 +36,33 @@ def measure_bodies(level: Level) -> list[BodyRow]:
 
 
 def _shape_of(rigid: pymunk.Body, item: LevelObject, world: World) -> Shape:
-    skin, (dx, dy) = world.skin, world.shifts[rigid]
+    built, shift = iter(world.shapes[rigid]), world.shifts[rigid]
+
+    def measured(part: Part) -> Part:
+        pose = Pose(part.x + shift[0], part.y + shift[1], part.angle)
+        own = list(islice(built, len(figure_of(part.shape).pieces)))
+        return replace(part, shape=_measured(part.shape, own, pose, world.skin))
+
+    if isinstance(item.shape, Compound):
+        return replace(item.shape, parts=tuple(map(measured, item.shape.parts)))
+    return measured(Part(item.shape)).shape
+
+
+def _measured(asked: Simple, shapes: list[pymunk.Shape], pose: Pose, skin: float) -> Simple:
     outlines, rounding = [], 0.0
-    for shape in rigid.shapes:
+    for shape in shapes:
         if isinstance(shape, pymunk.Circle):
             return Circle(shape.radius - skin)
         if isinstance(shape, pymunk.Poly):
-            outlines.append([(x - dx, y - dy) for x, y in shape.get_vertices()])
+            outlines.append(pose.to_local(shape.get_vertices()))
             rounding = shape.radius - skin
-    if isinstance(item.shape, Polygon):
+    if isinstance(asked, Polygon):
         # The space holds convex pieces; the file supplies only the order in which to visit their outline.
         sides = [side for outline in outlines for side in edges(outline)]
         return Polygon(
             tuple(
-                min(
-                    (nearest_on_segment(typed, *side) for side in sides),
-                    key=lambda point: math.dist(point, typed),
-                )
-                for typed in item.shape.vertices
+                min((nearest_on_segment(typed, *side) for side in sides), key=lambda point: math.dist(point, typed))
+                for typed in asked.vertices
             )
         )
     left, top, right, bottom = Bounds.around(outlines[0], rounding)

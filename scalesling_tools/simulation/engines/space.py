@@ -18,7 +18,7 @@ from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
 from scalesling_tools.model.level import JointType, LevelObject
 from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.model.shapes import Box, Vec
-from scalesling_tools.simulation.results import Priming
+from scalesling_tools.simulation.engine import Priming
 
 # In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
 # and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.
@@ -36,7 +36,7 @@ _STATE = _POSE | _SPEED
 
 
 class World:
-    """The fixed bodies of a scene, and some or all of its loose ones. `bodies[i]` is body i.
+    """The fixed bodies of a scene, and some or all of its loose ones. `built[i]` is body i.
 
     pymunk lets a resting contact sink by its slop. Every shape is given a skin that makes up for that, so a stack
     rests as typed, or as far apart as the game's own engine keeps it.
@@ -68,6 +68,8 @@ class World:
         self._buffer, self._outgoing = pymunk.batch.Buffer(), pymunk.batch.Buffer()
         self._bevelled = _meeting_at_corners(scene)
         self.shifts: dict[pymunk.Body, Vec] = {}
+        self.shapes: dict[pymunk.Body, list[pymunk.Shape]] = {}
+        """One for each piece of the body's figure, in order."""
         self.built = {
             index: self.add(body) for index, body in enumerate(scene.bodies) if index in members or not body.loose
         }
@@ -136,12 +138,10 @@ class World:
         if pose.angle:
             rigid.angle = math.radians(pose.angle)
         rigid.position = pose.x, pose.y
-        shapes = self._shapes(rigid, body)
-        for shape in shapes:
+        shapes = self.shapes[rigid] = self._shapes(rigid, body)
+        for shape, friction in zip(shapes, map(body.friction_of, figure.pieces), strict=True):
             # pymunk multiplies the two frictions, so square roots give the square root of the product.
-            shape.friction = (
-                math.sqrt(body.friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else body.friction
-            )
+            shape.friction = math.sqrt(friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else friction
             if item and item.sensor:
                 shape.sensor = True
         self.space.add(rigid, *shapes)
@@ -155,15 +155,16 @@ class World:
         # No two bodies get the same direction.
         turn = len(self.shifts) + 1
         dx, dy = self.shifts[rigid] = _HAIR * touch * math.cos(turn), _HAIR * touch * math.sin(turn)
-        if figure.radius:
-            return [pymunk.Circle(rigid, max(figure.radius + self._ball_skin, figure.radius / 2), (dx, dy))]
+
         bevel = 0.0
         if item and item.index in self._bevelled and isinstance(item.shape, Box):
             bevel = min(_BEVEL * touch, item.shape.w / 10, item.shape.h / 10)
             figure = figure_of(Box(item.shape.w - 2 * bevel, item.shape.h - 2 * bevel))
         return [
-            pymunk.Poly(rigid, [(x + dx, y + dy) for x, y in piece], radius=self.skin + bevel)
-            for piece in figure.pieces
+            pymunk.Circle(rigid, max(radius + self._ball_skin, radius / 2), (points[0][0] + dx, points[0][1] + dy))
+            if radius
+            else pymunk.Poly(rigid, [(x + dx, y + dy) for x, y in points], radius=self.skin + bevel)
+            for points, radius, _ in figure.pieces
         ]
 
     def _join(self, link: Link) -> pymunk.Constraint:
