@@ -4,24 +4,26 @@ import glob
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.check.hints import reading_hint
 from scalesling_tools.drafting import fields
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.frames import choose_frame
 from scalesling_tools.drafting.survey import Sample, is_number, object_lists
 from scalesling_tools.model.errors import LevelError
-from scalesling_tools.model.level import Level, Syntax
+from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.config import PRESETS
-from scalesling_tools.readers.fields import Quirks
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES, FormatMapping
+from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
 from scalesling_tools.readers.science_birds import is_science_birds
-from scalesling_tools.syntax.documents import Document, parse_document
+from scalesling_tools.readers.tiled.reader import is_tiled
+from scalesling_tools.syntax.documents import Document, Expectation, parse_document
 from scalesling_tools.syntax.nodes import Element, Items, ReadError, Scalar, errors_in
-from scalesling_tools.syntax.table import delimiter_of, parse_table
+from scalesling_tools.syntax.quirks import Quirks
+from scalesling_tools.syntax.table import delimiter_of
 
-_FORMATS = {Syntax.JSON: "json", Syntax.YAML: "yaml", Syntax.XML: "xml", Syntax.TABLE: "table"}
+_TABLE = "table"
 
 
 def draft_config(sources: Sequence[Source]) -> Draft:
@@ -37,8 +39,8 @@ def draft_config(sources: Sequence[Source]) -> Draft:
     except ReadError:
         pass  # Parsing, below, reports it with its file.
     documents = [_parsed(source) for source in sources]
-    if all(document.is_tiled for document in documents):
-        _draft_tiled(draft, [Loader().read(source) for source in sources])
+    if all(is_tiled(document.root) for document in documents):
+        _draft_tiled(draft, [Loader(NO_CONFIG).read(source) for source in sources])
     elif _are_native(sources):
         draft.guesses.append("the files are native levels, and need no mapping")
     else:
@@ -59,9 +61,9 @@ def _parsed(source: Source) -> Document:
     known = PurePath(source.path).suffix.lower() in KNOWN_SUFFIXES
     tabular = not known and source.text.lstrip()[:1] not in "{[<"
     with errors_in(source, LevelError):
-        document = parse_document(source, Quirks(), FormatMapping(format="table") if tabular else None)
-        if document.syntax is Syntax.TABLE and (header := _header(document)):
-            return Document(parse_table(source.text, Quirks(), delimiter_of(source.text), header).rows, Syntax.TABLE)
+        document = parse_document(source, Quirks(), Expectation(_TABLE if tabular else None))
+        if document.syntax == _TABLE and (header := _header(document)):
+            return parse_document(source, Quirks(), Expectation(_TABLE, delimiter_of(source.text), header))
     return document
 
 
@@ -79,7 +81,7 @@ def _header(document: Document) -> list[str]:
 def _are_native(sources: Sequence[Source]) -> bool:
     """Files that merely look native, and fit only under another reading, still need a mapping."""
     try:
-        levels = [Loader().read(source) for source in sources]
+        levels = [Loader(NO_CONFIG).read(source) for source in sources]
     except LevelError:
         return False
     return not any(level.quirks or reading_hint(level) for level in levels)
@@ -106,8 +108,8 @@ def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[
             )
         for path, samples in found:
             lists.setdefault(path, []).extend(samples)
-    draft.mapping["format"] = _FORMATS[documents[0].syntax]
-    if documents[0].syntax is Syntax.TABLE:
+    draft.mapping["format"] = documents[0].syntax
+    if documents[0].syntax == _TABLE:
         draft.mapping["delimiter"] = delimiter_of(sources[0].text)
     fields.add_rules(draft, lists)
     fields.add_level_values(draft, [document.root for document in documents], lists)

@@ -1,12 +1,10 @@
 """A config in the making, and its text."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
-_PLAIN = re.compile(r"[$A-Za-z_][-\w.$@/ ]*(?<! )")
-_RESERVED = re.compile(r"true|false|null|yes|no|on|off", re.IGNORECASE)
+from scalesling_tools.syntax.yaml import in_one_line
 
 
 @dataclass
@@ -42,13 +40,15 @@ def size_question(name: str) -> str:
 
 
 def _flow(value: object) -> str:
+    return in_one_line(_tidy(value))
+
+
+def _tidy(value: object) -> object:
+    """Numbers without float noise, and text without half characters, which YAML cannot hold."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(key)}: {_flow(inner)}" for key, inner in value.items()) + "}"
+        return {_tidy(key): _tidy(inner) for key, inner in value.items()}
     if isinstance(value, list):
-        return f"[{', '.join(map(_flow, value))}]"
-    if isinstance(value, str) and _PLAIN.fullmatch(value) and not _RESERVED.fullmatch(value):
-        return value
+        return list(map(_tidy, value))
     if isinstance(value, float):
-        value = round(value, 6) if value % 1 else int(value)
-    text = json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
-    return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08x}" for letter in text)
+        return round(value, 6) if value % 1 else int(value)
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -11,25 +11,14 @@ from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar
 _OPTIONAL_KEYS = ("angle", "static", "density", "mass", "friction", "points")
 _BODY_WORDS = ("static", "dynamic", "kinematic")
 # Things that have a place in a level file but no body.
-_SCENERY = (
-    "slingshot",
-    "sling",
-    "catapult",
-    "camera",
-    "gravity",
-    "background",
-    "spawn",
-    "goalposts",
-    "scorelimits",
-    "stars",
-)
+_SCENERY = ("sling", "slingshot", "catapult", "camera", "gravity", "background", "spawn", "goal", "score", "stars")
 _STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "static")
 
 
 def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:
     for path, samples in lists.items():
         start = {"list": path} if path else {}
-        bodies = [sample for sample in samples if sample.placed and _type_of(sample).lower() not in _SCENERY]
+        bodies = [sample for sample in samples if sample.placed and not _is_scenery(sample)]
         kept = {_type_of(sample) for sample in bodies}
         skipped: dict[str, set[str]] = {}
         for sample in samples:
@@ -75,6 +64,12 @@ def add_level_values(draft: Draft, roots: Sequence[Node], lists: Mapping[str, ob
         draft.mapping["name"] = f"${path}"
 
 
+def _is_scenery(sample: Sample) -> bool:
+    """With a size of its own, a `goal-block` is a body."""
+    name = _type_of(sample).lower()
+    return name in _SCENERY or (name.startswith(_SCENERY) and not _shape_keys(sample))
+
+
 def _shape_keys(sample: Sample) -> tuple[str, ...]:
     return next((keys for keys in (("vertices",), ("r",), ("w", "h")) if set(keys) <= sample.paths.keys()), ())
 
@@ -117,7 +112,11 @@ def _fields(samples: Sequence[Sample], draft: Draft) -> dict[str, Any]:
     if "flag" in first.paths:
         rule["angle"] = {"from": first.paths["flag"], "map": {"true": 90}, "default": 0}
         draft.guesses.append(f"the flag at `{first.paths['flag']}` means a quarter turn")
-    if rule.get("w", "").endswith("base"):
+    if "guessed size" in first.paths:
+        draft.guesses.append(
+            f"`{first.paths['w']}` and `{first.paths['h']}` are the width and height, since they follow y"
+        )
+    if "w" in rule and all("triangle" in _type_of(sample).lower() for sample in samples):
         rule["shape"] = "triangle"
     return rule
 

@@ -7,6 +7,7 @@ from itertools import product
 from statistics import mean, median
 from typing import Any
 
+from scalesling_tools.check.configs import config_from
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.geometry.scene import block_size, solid_of
 from scalesling_tools.inspection.fit import fit_of
@@ -14,7 +15,7 @@ from scalesling_tools.model.level import Ground, Level
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
-from scalesling_tools.readers.config import CONFIG_NAME, read_config
+from scalesling_tools.readers.config import CONFIG_NAME
 from scalesling_tools.readers.loader import Loader
 
 _MOST_SAMPLES = 5
@@ -46,7 +47,7 @@ def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
         if "ground" not in candidate.mapping:
             ground = _likely_ground(levels)
             levels = [replace(level, ground=None if ground is None else Ground(ground)) for level in levels]
-            candidate.mapping["ground"] = -ground + 0.0 if ground is not None and levels[0].y_up else ground
+            candidate.mapping["ground"] = -ground + 0.0 if ground is not None and levels[0].notation.y_up else ground
         misfit = mean(fit_of(level).misfit for level in levels)
         scored.append((misfit + _BURDEN_OF_PROOF * departures, misfit, candidate))
     _, misfit, best = min(scored, key=lambda entry: entry[0])
@@ -92,7 +93,7 @@ def _candidates(draft: Draft, metric: bool) -> Iterator[tuple[int, Draft]]:
 def _read(draft: Draft, sources: Sequence[Source]) -> list[Level]:
     """Through the draft's own text, so that what is tested is what will be written."""
     complete = replace(draft, mapping={"ground": None} | draft.mapping)
-    loader = Loader(read_config(Source(CONFIG_NAME, complete.text())))
+    loader = Loader(config_from(Source(CONFIG_NAME, complete.text())))
     return [loader.read(source) for source in sources]
 
 

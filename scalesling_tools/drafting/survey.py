@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from scalesling_tools.readers.mapping.paths import Found
@@ -13,8 +14,8 @@ _SIZE = r"(?:size|dim|dims|dimensions|extents?|half(?:size|extents?)?)"
 _MEANINGS = {
     "x": (rf"{_PLACE}\.?(?:x|0)", r"[cp]?x|xpos|left"),
     "y": (rf"{_PLACE}\.?(?:y|1)", r"[cp]?y|ypos|top|bottom"),
-    "w": (r"w|width|base|half(?:w|width)|h[wx]|sx|breadth", rf"{_SIZE}\.?(?:x|0)"),
-    "h": (r"h|height|hauteur|half(?:h|height)|h[hy]|sy", rf"{_SIZE}\.?(?:y|1)"),
+    "w": (r"w|width|half(?:w|width)|h[wx]|sx|breadth", rf"{_SIZE}\.?(?:x|0)"),
+    "h": (r"h|height|half(?:h|height)|h[hy]|sy", rf"{_SIZE}\.?(?:y|1)"),
     "r": (r"r|radius|rad",),
     "angle": (r"angle|rotation|rot|degrees|deg|radians|theta|a",),
     "type": (r"mat|material", r"type|kind|class|t|prefab|block", r"name|sprite|texture"),
@@ -29,6 +30,7 @@ _MEANINGS = {
 }
 _NUMERIC = {"x", "y", "w", "h", "r", "angle", "density", "mass", "friction", "points"}
 _NUMBER = re.compile(r"\s*[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?\s*")
+_POSITIVE = re.compile(r"\s*\+?[0.,]*[1-9]")
 _NOT_BODIES = re.compile(
     r"birds?|shots?|ammo|projectiles?|camera|sling(?:shot)?|waypoints|path|vertices|verts|decor\w*|backgrounds?|clouds"
 )
@@ -93,6 +95,12 @@ def sample_of(found: Found) -> Sample:
     paths = {key: path for key in _MEANINGS if (path := path_for(_MEANINGS[key], leaves, key))}
     if "x" not in paths:
         paths |= _by_position(leaves)
+    elif paths.keys().isdisjoint(("w", "h", "r", "vertices")):
+        # Whatever a game calls them, the two positive numbers that follow a position are usually the size.
+        after = list(dropwhile(lambda path: path != paths.get("y"), leaves))[1:3]
+        unknown = [path for path in after if is_number(leaves[path]) and path not in paths.values()]
+        if len(unknown) == 2 and all(_POSITIVE.match(text_of(leaves[path])) for path in unknown):
+            paths |= {"w": unknown[0], "h": unknown[1], "guessed size": unknown[0]}
     return Sample(found, paths, leaves)
 
 

@@ -1,6 +1,6 @@
 """YAML to nodes, from PyYAML's events. Its own loader would hide repeated keys and guess at types."""
 
-from collections import Counter
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -17,7 +17,6 @@ from scalesling_tools.syntax.nodes import (
     Table,
     check_depth,
     one_or_many,
-    scalars_in,
 )
 
 # Far above what sharing values between real objects needs, and far below what an alias bomb makes.
@@ -39,15 +38,16 @@ def parse_yaml(text: str) -> Node:
         raise ReadError(f"not valid YAML: {failure.reason}", span) from None
 
 
-def shared_values(root: Node) -> dict[Span, int]:
-    """Each value that aliases or merges repeat, with its number of uses."""
-    uses = Counter(node.home or node.span for node in scalars_in(root))
-    return {span: count for span, count in uses.items() if count > 1}
+def in_one_line(value: object) -> str:
+    """Plain data as YAML in flow style, with whatever is not printable spelt out."""
+    return yaml.safe_dump([value], default_flow_style=True, sort_keys=False, allow_unicode=True, width=sys.maxsize)[
+        1:-2
+    ]
 
 
 def _syntax_error(failure: yaml.MarkedYAMLError, text: str) -> ReadError:
     noticed, opened = failure.problem_mark, failure.context_mark
-    index = noticed.index if noticed else 0
+    index, other_line = noticed.index if noticed else 0, None
     cause = f"not valid YAML: {failure.problem}"
     unclosed = any(part in (failure.context or "") for part in ("flow m", "flow s", "quoted", "simple key"))
     if text[index : index + 1] == "\t":
@@ -57,10 +57,10 @@ def _syntax_error(failure: yaml.MarkedYAMLError, text: str) -> ReadError:
         index = text.rindex("\xa0", 0, index + 1)
     elif unclosed and noticed and opened and noticed.line != opened.line:
         # An unclosed bracket or quote is noticed lines later; the line to edit is where it opens.
-        cause += f" by line {noticed.line + 1}, {failure.context} that starts here"
-        index = opened.index
+        cause += f" by {{line}}, {failure.context} that starts here"
+        index, other_line = opened.index, noticed.line + 1
     index = min(index, len(text.rstrip()))
-    return ReadError(cause, Span(index, index + 1))
+    return ReadError(cause, Span(index, index + 1), other_line)
 
 
 class _Composer:
