@@ -1,23 +1,21 @@
 """The JSON report. Its keys are a promise: add to them, and never change one."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import BodyRow, Report
 from scalesling_tools.model.shapes import shape_keys
 from scalesling_tools.reporting.escaping import as_json
-
-REPORT_VERSION = 1
+from scalesling_tools.reporting.json_types import BodyJson, DataJson, FindingJson, LevelJson, ReportJson
 
 
 def render_json(reports: Sequence[Report], with_bodies: bool = False) -> str:
-    levels = [_level(report, with_bodies) for report in reports]
-    return as_json({"version": REPORT_VERSION, "levels": levels})
+    return as_json(ReportJson(version=1, levels=[_level(report, with_bodies) for report in reports]))
 
 
-def _level(report: Report, with_bodies: bool) -> dict[str, Any]:
-    level: dict[str, Any] = {
+def _level(report: Report, with_bodies: bool) -> LevelJson:
+    level: LevelJson = {
         "path": report.path,
         "name": report.name,
         "unit": report.unit,
@@ -32,15 +30,18 @@ def _level(report: Report, with_bodies: bool) -> dict[str, Any]:
         "tilt_object": report.tilt_object,
         "hint": report.hint,
         "baselined": report.baselined,
-        "findings": [_finding(finding) for finding in report.findings],
+        "findings": [_finding(finding, report.path) for finding in report.findings],
     }
     tables = report.tables
-    for key, rows in (("overlaps", tables.overlaps), ("supports", tables.supports), ("stars", tables.stars)):
-        if rows is not None:
-            level[key] = [row._asdict() for row in rows]
+    if tables.overlaps is not None:
+        level["overlaps"] = _rows(tables.overlaps)
+    if tables.supports is not None:
+        level["supports"] = _rows(tables.supports)
+    if tables.stars is not None:
+        level["stars"] = _rows(tables.stars)
     if fixes := report.fixes:
         level["fixes"] = {
-            "changes": [change._asdict() for change in fixes.changes],
+            "changes": _rows(fixes.changes),
             "drift_before": fixes.drift_before,
             "drift_after": fixes.drift_after,
             "written": fixes.written,
@@ -52,8 +53,12 @@ def _level(report: Report, with_bodies: bool) -> dict[str, Any]:
     return level
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
-    return {
+def _rows(rows: Sequence[Any]) -> list[Any]:
+    return [row._asdict() for row in rows]
+
+
+def _finding(finding: Finding, level_path: str) -> FindingJson:
+    found: FindingJson = {
         "rule": finding.rule,
         "severity": finding.severity,
         "message": finding.message,
@@ -61,14 +66,17 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "line": finding.line,
         "column": finding.column,
         "objects": finding.objects,
-        "data": finding.data,
+        "data": cast(DataJson, finding.data),
         "fixable": finding.fixable,
         "not_fixed": finding.not_fixed,
     }
+    if finding.path != level_path:
+        found["path"] = finding.path
+    return found
 
 
-def _body(row: BodyRow) -> dict[str, Any]:
-    return {
+def _body(row: BodyRow) -> BodyJson:
+    body = {
         "id": row.id,
         "type": row.type,
         "x": _clean(row.x),
@@ -79,6 +87,7 @@ def _body(row: BodyRow) -> dict[str, Any]:
         "sensor": row.sensor,
         "mass": row.mass and float(f"{row.mass:.12g}"),
     }
+    return cast(BodyJson, body)
 
 
 def _clean(value: float) -> float:
