@@ -7,7 +7,7 @@ from benchmarks import outside
 from scalesling_tools import Report, check_level, load_level
 from scalesling_tools.check.runner import run_rules
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.rule import Family
 
 
 def show(what: str, outcomes: Sequence[bool]) -> None:

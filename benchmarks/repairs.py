@@ -5,15 +5,16 @@ from pathlib import Path
 
 from benchmarks import outside
 from scalesling_tools import LevelError, Report
-from scalesling_tools.fixes.planner import Scope
+from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.fixes.repair import Repair, repair
+from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.rule import Family
 
 
 def repaired(path: Path, preset: str | None = None) -> Repair:
-    loader = Loader(preset=preset)
-    return repair(loader.load(path), loader.read, Scope(), Family.ALL)
+    loader = Loader(NO_CONFIG, preset=preset)
+    return repair(loader.load(path), Scope(), Family.ALL)
 
 
 def errors(report: Report) -> Counter[str]:
@@ -37,9 +38,8 @@ def main() -> None:
     )
     print(f"unlabelled Science Birds levels read: {len(levels)}, with errors: {len(failing)}")
     print(f"  pass after fix: {sum(level.report.ok for level in failing)}")
-    print(
-        f"  changed but still failing: {sum(not level.report.ok and level.after != level.before for level in failing)}"
-    )
+    changed = [level for level in failing if level.after.source != level.before.source]
+    print(f"  changed but still failing: {sum(not level.report.ok for level in changed)}")
     print(f"  overlaps parted: {before - after} of {before}")
     print(f"  gained an error: {sum(bool(errors(level.report) - errors(level.unrepaired)) for level in levels)}")
 

@@ -5,12 +5,14 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from scalesling_tools.check.configs import load_config
 from scalesling_tools.check.runner import run_rules
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
-from scalesling_tools.readers.config import PRESETS, Config, load_config, nearest_config_path
+from scalesling_tools.project.configs import nearest_config_path
+from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.syntax.decoding import decode
 
@@ -51,7 +53,7 @@ def check_level(level: Level, *, quick: bool = False) -> Report:
 def _loader(config: AnyPath | None, preset: str | None) -> Loader:
     if preset is not None and preset not in PRESETS:
         raise ValueError(f"unknown preset {preset!r}; known: {', '.join(PRESETS)}")
-    return Loader(load_config(Path(config)) if config else Config(), preset)
+    return Loader(load_config(Path(config) if config else None), preset)
 
 
 def _builtin(value: object) -> object:

@@ -5,12 +5,13 @@ import math
 from pathlib import Path
 
 from scalesling_tools import LevelError, check_level, parse_level
+from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.check.runner import run_rules
-from scalesling_tools.fixes.planner import Scope
 from scalesling_tools.fixes.repair import repair
+from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.rule import Family
 from scalesling_tools.syntax.decoding import decode
 
 ROOT = Path(__file__).parent.parent
@@ -112,9 +113,9 @@ def named(findings):
 
 def fixed(content, name="a.yaml", loader=None):
     """A file's text, or its bytes, after `fix`."""
-    loader = loader or Loader()
+    loader = loader or Loader(NO_CONFIG)
     source = decode(content if isinstance(content, bytes) else content.encode(), name, LevelError)
-    after = repair(loader.read(source), loader.read, Scope(), Family.ALL).after
+    after = repair(loader.read(source), Scope(), Family.ALL).after.source
     return after.content if isinstance(content, bytes) else after.text
 
 

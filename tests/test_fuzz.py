@@ -8,18 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scalesling_tools import ConfigError, LevelError
+from scalesling_tools.check.configs import NO_CONFIG, config_from
 from scalesling_tools.check.runner import run_rules, unreadable
 from scalesling_tools.drafting.config import draft_config
-from scalesling_tools.fixes.planner import Scope
 from scalesling_tools.fixes.repair import repair
+from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.source import Source
 from scalesling_tools.pictures.page import card_for
-from scalesling_tools.readers.config import Config, read_config
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.reporting.json_report import render_json
 from scalesling_tools.reporting.text import text_lines
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.rule import Family
 from scalesling_tools.syntax.decoding import decode
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Items, ReadError, Scalar
@@ -131,8 +131,8 @@ def survives(loader, source):
         inspection = Inspection(level)
         card_for(inspection, run_rules(inspection))
         run_rules(inspection, Family.BODIES)
-        repaired = repair(level, loader.read, Scope(lower=True), Family.ALL)
-        assert len(loader.read(repaired.after).objects) >= len(level.objects)
+        repaired = repair(level, Scope(lower=True), Family.ALL)
+        assert len(repaired.after.objects) >= len(level.objects)
         report = repaired.report
     assert all(finding.line >= 1 and finding.column >= 1 for finding in report.findings)
     assert json.loads(render_json([report]))["levels"][0]["path"] == source.path
@@ -143,7 +143,7 @@ def survives(loader, source):
 @given(data=st.data())
 def test_damaged_levels(name, data):
     text, game = SAMPLES[name]
-    config = read_config(Source("scalesling.yaml", mapping_text(game))) if game else Config()
+    config = config_from(Source("scalesling.yaml", mapping_text(game))) if game else NO_CONFIG
     survives(Loader(config, limits={"seconds": 0.3}), Source(name, data.draw(damaged(text))))
 
 
@@ -152,7 +152,7 @@ def test_damaged_levels(name, data):
 def test_damaged_configs(name, data):
     text, game = SAMPLES[name]
     try:
-        config = read_config(Source("scalesling.yaml", data.draw(damaged(mapping_text(game)))))
+        config = config_from(Source("scalesling.yaml", data.draw(damaged(mapping_text(game)))))
         survives(Loader(config, limits={"seconds": 0.1}), Source(name, text))
     except ConfigError as refusal:
         assert refusal.cause
@@ -163,7 +163,7 @@ def test_damaged_configs(name, data):
 def test_init_drafts_a_config_that_loads_or_asks(name, data):
     try:
         draft = draft_config([Source(name, data.draw(damaged(SAMPLES[name][0])))])
-        read_config(Source("scalesling.yaml", draft.text()))
+        config_from(Source("scalesling.yaml", draft.text()))
     except LevelError as refusal:
         assert refusal.cause
     except ConfigError as refusal:
@@ -206,7 +206,7 @@ JOINTS = st.fixed_dictionaries(
     st.sampled_from([600, None]),
 )
 def test_valid_but_absurd_levels(objects, joints, ground):
-    config = read_config(Source("scalesling.yaml", "projectile: {r: 1, speed: 999}"))
+    config = config_from(Source("scalesling.yaml", "projectile: {r: 1, speed: 999}"))
     text = json.dumps({"objects": objects, "joints": joints, "ground": ground})
     survives(Loader(config, limits={"seconds": 0.2}), Source("a.json", text))
 

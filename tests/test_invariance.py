@@ -6,11 +6,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scalesling_tools.check.configs import config_from
 from scalesling_tools.check.runner import run_rules
 from scalesling_tools.geometry.scene import scene_of
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.source import Source
-from scalesling_tools.readers.config import read_config
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.simulation.runs import simulate
 from tests.scenes import box, check, inspect, tower, troll
@@ -36,7 +36,7 @@ def forts(draw):
 
 
 def verdict(text, name="a.json", config=""):
-    report = run_rules(Inspection(Loader(read_config(Source("scalesling.yaml", config))).read(Source(name, text))))
+    report = run_rules(Inspection(Loader(config_from(Source("scalesling.yaml", config))).read(Source(name, text))))
     # Where a collapse ends, and whether it has ended, is a matter of chance.
     found = [
         (f.rule, [] if f.rule == "drift" else sorted(f.objects)) for f in report.findings if f.rule != "not-at-rest"

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from scalesling_tools.inspection.fit import fit_of, other_readings
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Finding
-from scalesling_tools.model.level import Level, Syntax
+from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
+from scalesling_tools.rules.registry import RULES
 
 # Shares of the loose objects that must fit: at most this many as read, and at least this many as hinted.
 _POOR_FIT = 0.5
@@ -30,16 +31,17 @@ _SETTING = {"halved": "half_extents", "doubled": "half_extents", "flipped": "y_a
 
 def hint_for(inspection: Inspection, findings: Sequence[Finding]) -> str | None:
     level = inspection.level
-    if level.syntax is Syntax.XML and not level.mapped:
+    if not level.notation.misreadings:
         return None
-    misplaced = any(finding.rule in ("overlap", "floating", "drift") for finding in findings)
+    misplaced = any(RULES[finding.rule].unsettles for finding in findings)
     return (misplaced and reading_hint(level)) or _gravity_hint(inspection) or _size_hint(inspection)
 
 
 def reading_hint(level: Level) -> str | None:
     if len(level.objects) > _MOST_OBJECTS or fit_of(level).snug > _POOR_FIT:
         return None
-    name, fit = max(((name, fit_of(reading)) for name, reading in other_readings(level)), key=lambda pair: pair[1].snug)
+    fits = [(name, fit_of(reading)) for name, reading in other_readings(level) if name in level.notation.misreadings]
+    name, fit = max(fits, key=lambda pair: pair[1].snug)
     if fit.snug < _GOOD_FIT or not fit.stacked:
         return None
     return f"{_MEANING[name]} (see `{_SETTING.get(name, 'anchor')}` in the config's `mapping`)"

@@ -8,17 +8,18 @@ from scalesling_tools.check.hints import hint_for
 from scalesling_tools.check.tables import drift_rows, tables_for
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError, UndecidedError
-from scalesling_tools.model.finding import RULE_NAMES, Finding
+from scalesling_tools.model.evidence import Remark
+from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import plain, rounded
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.rules import invalid_level, not_checked
-from scalesling_tools.rules.registry import FAMILIES, Family
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.registry import RANKS, RULES
+from scalesling_tools.rules.rule import Family, Fault, Rule
 
 
-def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
+def findings_of(inspection: Inspection, rules: Iterable[Rule], family: Family = Family.ALL) -> list[Finding]:
     level = inspection.level
     findings: list[Finding] = []
     gave_up: dict[str, None] = {}
@@ -27,11 +28,21 @@ def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
             continue
         try:
             severity = level.settings.rules.get(rule.name)
-            findings.extend(rule.finding(fault, level.source, severity) for fault in rule.check(inspection))
+            faults = rule.partial_checks.get(family, rule.check)(inspection)
+            findings.extend(rule.finding(fault, level.source_of(fault.span), severity) for fault in faults)
         except UndecidedError as failure:
             gave_up[str(failure)] = None
     findings += [_not_checked(level, reason) for reason in gave_up]
-    findings.sort(key=lambda found: (RULE_NAMES.index(found.rule), found.line, found.column, found.objects))
+    findings.sort(
+        key=lambda found: (
+            RANKS[found.rule],
+            found.path != level.path,
+            found.path,
+            found.line,
+            found.column,
+            found.objects,
+        )
+    )
     if not any(finding.objects for finding in findings):
         return findings
     by_name = {item.name: item for item in level.objects}
@@ -42,7 +53,8 @@ def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
 
 
 def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
-    level, findings = inspection.level, findings_of(inspection, FAMILIES[family])
+    level = inspection.level
+    findings = findings_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
     report = Report(
         level.path, level.name, tuple(findings), level.settings.unit, level.ground.y if level.ground else None
     )
@@ -74,9 +86,10 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     return report
 
 
-def unreadable(failure: LevelError) -> Report:
-    finding = invalid_level.RULE.finding(Fault(failure.span, failure.cause, ""), failure.source)
-    return Report(failure.path, None, (finding,))
+def unreadable(failure: LevelError, path: str | None = None) -> Report:
+    """`path` is the level's, where the failure may be in a file that it draws on."""
+    fault = Fault(failure.span, failure.cause, "", evidence=Remark(failure.gist))
+    return Report(path or failure.path, None, (invalid_level.RULE.finding(fault, failure.source),))
 
 
 def abandoned(path: str, reason: str) -> Report:

@@ -10,7 +10,7 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import plain, rounded
 from scalesling_tools.model.report import DriftRow, OverlapRow, PointsRow, StarRow, SupportRow, Tables
 from scalesling_tools.rules.overlap import pair_names
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.rule import Family
 
 
 def tables_for(family: Family, inspection: Inspection) -> Tables:

@@ -12,10 +12,6 @@ class ExitCode(IntEnum):
     RUN_FAILED = 2
 
 
-class RunError(Exception):
-    """The run itself is wrong, whatever the levels are like."""
-
-
 def verdict(reports: Sequence[Report], strict: bool) -> ExitCode:
     failed = any(report.findings if strict else not report.ok for report in reports)
     return ExitCode.LEVEL_FAILED if failed else ExitCode.PASSED

@@ -1,4 +1,4 @@
-"""`init`: a first config, drafted from the game's own files."""
+"""`scalesling init`."""
 
 import os
 from pathlib import Path
@@ -8,10 +8,9 @@ import typer
 from rich.text import Text
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.exits import RunError
-from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.errors import LevelError, RunError
 from scalesling_tools.project.atomic_files import write_result
-from scalesling_tools.project.git import relative_to
+from scalesling_tools.project.paths import relative_to
 from scalesling_tools.readers.config import CONFIG_NAME
 from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
 from scalesling_tools.reporting.escaping import inert

@@ -6,13 +6,21 @@ import sys
 
 import typer
 
-from scalesling_tools.cli import check as checking
-from scalesling_tools.cli import fix as fixing
-from scalesling_tools.cli import init as starting
-from scalesling_tools.cli import options, reference, terminal
-from scalesling_tools.cli import render as showing
-from scalesling_tools.cli.exits import ExitCode, RunError
-from scalesling_tools.model.errors import ConfigError
+from scalesling_tools.cli import options, terminal
+from scalesling_tools.cli.bodies import bodies
+from scalesling_tools.cli.check import check
+from scalesling_tools.cli.exits import ExitCode
+from scalesling_tools.cli.explain import explain
+from scalesling_tools.cli.fix import fix
+from scalesling_tools.cli.init import init
+from scalesling_tools.cli.overlaps import overlaps
+from scalesling_tools.cli.render import render
+from scalesling_tools.cli.report import report
+from scalesling_tools.cli.schema import schema
+from scalesling_tools.cli.settle import settle
+from scalesling_tools.cli.stars import stars
+from scalesling_tools.cli.supports import supports
+from scalesling_tools.model.errors import ConfigError, RunError
 from scalesling_tools.project.workers import stop_workers
 
 app = typer.Typer(name="scalesling", no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -23,21 +31,8 @@ def _root(version: options.Version = False) -> None:
     """Check that every fort is standing when the player arrives."""
 
 
-for _command in (
-    checking.check,
-    fixing.fix,
-    checking.overlaps,
-    checking.supports,
-    checking.settle,
-    checking.stars,
-    checking.bodies,
-    showing.render,
-    showing.report,
-):
+for _command in (check, fix, overlaps, supports, settle, stars, bodies, render, report, init, explain, schema):
     app.command()(options.with_option_groups(_command))
-app.command()(starting.init)
-app.command()(reference.explain)
-app.command()(reference.schema)
 
 
 def main() -> None:

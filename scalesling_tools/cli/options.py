@@ -1,7 +1,8 @@
 """The options that commands share."""
 
 import inspect
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +10,11 @@ from typing import Annotated, Any
 
 import typer
 
+from scalesling_tools.project.baseline_file import Baseline
+from scalesling_tools.project.discovery import Search, find_targets
+from scalesling_tools.project.target import Target
 from scalesling_tools.readers.config import PRESETS
+from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 from scalesling_tools.syntax.spelling import suggestion
 
 
@@ -40,6 +45,9 @@ def _known_preset(name: str | None) -> str | None:
     return name
 
 
+Fix = Annotated[bool, typer.Option("--fix", help="Repair these faults, then report what remains.")]
+Diff = Annotated[bool, typer.Option("--diff", help="Print the repairs as a unified diff, and write nothing.")]
+Lower = Annotated[bool, typer.Option("--lower", help="Also lower hovering blocks onto their supports.")]
 Version = Annotated[
     bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
 ]
@@ -90,6 +98,22 @@ class Selection:
         Path | None, typer.Option("--baseline", metavar="FILE", help="Report only findings that are new or worse.")
     ] = None
     version: Version = False
+
+    def targets(self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None) -> list[Target]:
+        search = Search(
+            self.paths or (),
+            self.config,
+            self.preset,
+            limits or {},
+            self.changed_since,
+            self.only_levels,
+            self.baseline,
+            outputs,
+        )
+        return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+
+    def known_findings(self) -> Baseline | None:
+        return Baseline.read(self.baseline) if self.baseline else None
 
 
 @dataclass(frozen=True)

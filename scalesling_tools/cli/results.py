@@ -5,18 +5,24 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
+
+import typer
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.exits import ExitCode, RunError, verdict
+from scalesling_tools.cli.exits import ExitCode, verdict
 from scalesling_tools.cli.options import Output, OutputFormat, Selection, installed_version
+from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.report import Report
 from scalesling_tools.project import git
 from scalesling_tools.project.atomic_files import write_result
 from scalesling_tools.project.baseline_file import Baseline
+from scalesling_tools.project.paths import path_from
 from scalesling_tools.reporting.json_report import render_json
 from scalesling_tools.reporting.text import summary, text_lines
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.rule import Family
 
+_MOST_MENTIONED = 10
 _WITH_SUMMARY = (OutputFormat.TEXT, OutputFormat.JSON, OutputFormat.GITHUB)
 
 
@@ -29,15 +35,20 @@ class Results:
             raise RunError(
                 "--write-baseline records every level, so it cannot go with --changed-since or --only-levels"
             )
-        self._baseline = Baseline.read(selection.baseline) if selection.baseline and not output.write_baseline else None
+        self._baseline = None if output.write_baseline else selection.known_findings()
 
     def publish(self, reports: Sequence[Report], diff: bytes | None = None) -> ExitCode:
         """A diff takes the place of the text report, which then goes to standard error."""
         baseline, destination = self._baseline, self._output.output
         if self._output.write_baseline:
             baseline = Baseline.write(self._output.write_baseline, reports)
+            terminal.print_note(f"findings recorded in {baseline.path}: {sum(map(len, baseline.entries.values()))}")
         if baseline:
-            reports = baseline.apply(reports, self._family)
+            reports, outdated = baseline.apply(reports, self._family)
+            for what in outdated[:_MOST_MENTIONED]:
+                terminal.print_note(f"{baseline.path}: an entry no longer applies: {what}")
+            if outdated:
+                terminal.print_note(f"{len(outdated)} stale in the baseline; --write-baseline drops them")
 
         if self._output.format is not OutputFormat.TEXT:
             self._send(self._rendered(reports).encode(errors="backslashreplace"))
@@ -67,7 +78,7 @@ class Results:
         from scalesling_tools.reporting import github, gitlab, junit, sarif  # Only CI pays for loading these.
 
         root = git.repository_root(Path.cwd()) or Path.cwd()
-        rooted = [replace(report, path=git.path_from(root, report.path)) for report in reports]
+        rooted = [_from_root(root, report) for report in reports]
         match self._output.format:
             case OutputFormat.SARIF:
                 return sarif.render_sarif(rooted, installed_version())
@@ -83,6 +94,19 @@ class Results:
                 terminal.print_note(f"cannot write the step summary to {step_summary}: {failure.strerror}")
         # GitHub shows only ten annotations of a kind, so the log gets the whole list too.
         return github.annotations(rooted) + _plain(reports)
+
+
+def finish_picture(output: Path, content: bytes, reports: Sequence[Report], selection: Selection) -> NoReturn:
+    write_result(output, content)
+    terminal.print_lines([summary(reports)])
+    terminal.print_note(f"wrote {output}")
+    raise typer.Exit(verdict(reports, selection.strict))
+
+
+def _from_root(root: Path, report: Report) -> Report:
+    paths = {path: path_from(root, path) for path in {report.path, *(finding.path for finding in report.findings)}}
+    findings = tuple(replace(finding, path=paths[finding.path]) for finding in report.findings)
+    return replace(report, path=paths[report.path], findings=findings)
 
 
 def _plain(reports: Sequence[Report]) -> str:

@@ -2,33 +2,36 @@
 
 from dataclasses import replace
 
-from scalesling_tools.fixes.edits import Reader
-from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL_RULES, Planner, Scope
+from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, Planner
 from scalesling_tools.fixes.repair import repaired
+from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import fault_key
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.finding import STAR_RULES, Finding
+from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.report import Report
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Remedy
 
 
-def with_fixable_marked(report: Report, inspection: Inspection, read: Reader) -> Report:
+def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
     """The repairs are really made, in memory. A glance by statics comes first, and spares that for hopeless levels."""
-    rules, hopeful = {finding.rule for finding in report.findings}, False
-    if not rules.isdisjoint(STRUCTURAL_RULES):
-        planner = Planner(inspection.level, read, Scope(), GLANCE)
+    remedies, hopeful = {RULES[finding.rule].remedy for finding in report.findings}, False
+    if not remedies.isdisjoint(STRUCTURAL):
+        planner = Planner(inspection.level, Scope(), GLANCE)
         planner.run(inspection)
         hopeful = planner.plan.changes_board
-    if not hopeful and rules.isdisjoint(STAR_RULES):
+    if not hopeful and Remedy.STARS not in remedies:
         return report
-    outcome = repaired(inspection, read, Scope(overlaps=hopeful, posts=hopeful))
+    outcome = repaired(inspection, Scope(overlaps=hopeful, posts=hopeful))
 
     def is_fixable(finding: Finding) -> bool:
-        if finding.rule in STAR_RULES:
+        rule = RULES[finding.rule]
+        if rule.remedy is Remedy.STARS:
             return any(change.kind == "stars" for change in outcome.changes)
         if outcome.trial is None:
             return False
-        if finding.rule in STRUCTURAL_RULES:
+        if rule.remedy in STRUCTURAL:
             return fault_key(finding) not in outcome.trial.faults
-        return finding.rule == "drift" and outcome.trial.sound and finding.severity == "error"
+        return rule.level_wide and rule.unsettles and outcome.trial.sound and finding.severity is Severity.ERROR
 
     return replace(report, findings=tuple(replace(found, fixable=is_fixable(found)) for found in report.findings))

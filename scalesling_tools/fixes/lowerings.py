@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.rules import floating
 from scalesling_tools.statics.landing import gaps_below, landing_drops
 
 
@@ -16,7 +17,9 @@ def lowerings(plan: Plan, inspection: Inspection) -> Iterator[dict[int, tuple[fl
     movable = [
         index
         for index in scene.loose
-        if plan.can_move(scene.item(index)) and index not in staying and "floating" not in scene.item(index).allow
+        if plan.can_move(scene.item(index))
+        and index not in staying
+        and floating.RULE.name not in scene.item(index).allow
     ]
     gaps = gaps_below(scene, movable, math.inf)
     drops = landing_drops(scene, gaps)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from scalesling_tools.fixes.edits import Reader, edits_for_moves, render
+from scalesling_tools.fixes.edits import edits_for_moves, written
 from scalesling_tools.fixes.lowerings import lowerings
 from scalesling_tools.fixes.misfits import too_tall
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.posts import props_for
+from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.separations import obstacle, separations
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
@@ -17,13 +17,15 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Span
-from scalesling_tools.readers.writer import UnwritableError, ValueKey
+from scalesling_tools.model.writer import UnwritableError, ValueKey
+from scalesling_tools.rules import unsupported as unsupported_rule
+from scalesling_tools.rules.rule import Remedy
 
-Declined = dict[tuple[str, frozenset[int]], str]
-"""Why a repair was not made, by rule and objects."""
+Declined = dict[tuple[Remedy, frozenset[int]], str]
+"""Why a repair was not made, by the objects that it was for."""
 
-# The rules whose findings are cured by moving objects or adding posts.
-STRUCTURAL_RULES = ("overlap", "unsupported")
+# The repairs that plain `fix` makes to the board.
+STRUCTURAL = (Remedy.PARTING, Remedy.POST)
 
 
 class Effort(NamedTuple):
@@ -40,25 +42,14 @@ THOROUGH = Effort(simulate=True, most_overlaps=100, most_structures=500, most_wa
 GLANCE = Effort(simulate=False, most_overlaps=10, most_structures=20, most_ways=3, most_fallbacks=1)
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """Which repairs to make."""
-
-    overlaps: bool = True
-    posts: bool = True
-    stars: bool = True
-    lower: bool = False
-
-
 class Planner:
     """After `run`, `plan` holds the repairs, and `declined` says why others were not made."""
 
-    def __init__(self, level: Level, read: Reader, scope: Scope, effort: Effort = THOROUGH) -> None:
+    def __init__(self, level: Level, scope: Scope, effort: Effort = THOROUGH) -> None:
         self.plan = Plan(level)
         self.declined: Declined = {}
         self.inspection: Inspection | None = None
         """Of the planned level, once a thorough run has changed it."""
-        self._read = read
         self._scope = scope
         self._effort = effort
         self._locked: set[ValueKey] = set()
@@ -139,7 +130,7 @@ class Planner:
             reason = f"once they are apart, {distortions[0]}"
         for overlap in overlaps:
             items = frozenset(item.index for index in overlap.pair if (item := scene.bodies[index].item))
-            self.declined["overlap", items] = (
+            self.declined[Remedy.PARTING, items] = (
                 obstacle(self.plan, scene, overlap)
                 or unwritable
                 or too_tall(self.plan.original, scene, overlap)
@@ -170,10 +161,10 @@ class Planner:
         while unsupported := [
             found
             for found in trial.inspection.support.unsupported
-            if not trial.inspection.waived("unsupported", [trial.inspection.scene.item(found.body)])
+            if not trial.inspection.waived(unsupported_rule.RULE.name, [trial.inspection.scene.item(found.body)])
         ]:
             scene, found = trial.inspection.scene, unsupported[0]
-            key = "unsupported", frozenset([scene.item(found.body).index])
+            key = Remedy.POST, frozenset([scene.item(found.body).index])
             self.declined[key], candidates = props_for(plan, scene, found)
             for candidate in candidates:
                 attempt = self._trial(candidate, [*members, *candidate.moves])
@@ -185,7 +176,7 @@ class Planner:
         if plan is start:
             return None
         try:
-            render(plan, self._read)
+            written(plan)
             problem = None if trial.sound else "the structure would not stand even with another post"
             problem = problem or ((flaw := trial.distortion_since(before)) and f"even with another post, {flaw}")
         except UnwritableError as failure:
@@ -193,7 +184,7 @@ class Planner:
         if not problem:
             return plan
         for found in before.inspection.support.unsupported:
-            self.declined["unsupported", frozenset([before.inspection.scene.item(found.body).index])] = problem
+            self.declined[Remedy.POST, frozenset([before.inspection.scene.item(found.body).index])] = problem
         return None
 
     def _lower(self, inspection: Inspection) -> None:
@@ -202,13 +193,13 @@ class Planner:
             plan = self.plan.with_moves(moves)
             trial = Trial(plan.level, self._effort.simulate)
             try:
-                render(plan, self._read)
+                written(plan)
                 harm = trial.harm_since(before) or trial.distortion_since(before)
                 problem = harm and f"once it is lowered, {harm}"
             except UnwritableError as failure:
                 problem = str(failure)
             if problem:
-                self.declined |= {("floating", frozenset([index])): problem for index in moves}
+                self.declined |= {(Remedy.LOWERING, frozenset([index])): problem for index in moves}
             else:
                 self.plan, before = plan, trial
 

@@ -46,7 +46,7 @@ def props_for(plan: Plan, scene: Scene, found: Unsupported) -> tuple[str, Iterab
         names = wording.listed(wording.located(level, stray) for stray in strays)
         reason = f"a post like its own carries nothing: {names}. Move that back {place}, or add another"
         return reason, returns if len(returns) == 1 else ()
-    if level.mapped:
+    if not level.writer.adds_records:
         return "records are never added to a game's own format, only numbers changed", ()
     return f"no post like the one it has fits: put a support {place}", candidates
 

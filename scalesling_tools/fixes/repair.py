@@ -5,30 +5,32 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scalesling_tools.check.runner import findings_of, run_rules
-from scalesling_tools.fixes.edits import MISREAD, Reader, render, rewritten
+from scalesling_tools.fixes.edits import MISREAD, rewritten, written
 from scalesling_tools.fixes.plan import Plan
-from scalesling_tools.fixes.planner import STRUCTURAL_RULES, Declined, Planner, Scope
+from scalesling_tools.fixes.planner import STRUCTURAL, Declined, Planner
+from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
 from scalesling_tools.inspection.star_wording import as_list
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.finding import STAR_RULES, Finding
+from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.model.report import Change, Fixes, Report
-from scalesling_tools.model.source import Source
-from scalesling_tools.readers.writer import Editor, UnwritableError
-from scalesling_tools.rules.registry import RULES, Family
+from scalesling_tools.model.writer import UnwritableError
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Family, Remedy
 
 _LOWER_HINT = "blocks are lowered only with `--lower`"
 
 
 @dataclass(frozen=True, slots=True)
 class Repair:
-    before: Source
-    after: Source
+    before: Level
+    after: Level
+    """As read back from the edited text."""
     report: Report
     """Of the repaired level, with what was done to it."""
     unrepaired: Report
@@ -47,9 +49,9 @@ class Repaired(NamedTuple):
     """Why the whole plan was dropped, if it was."""
 
 
-def repaired(inspection: Inspection, read: Reader, scope: Scope) -> Repaired:
+def repaired(inspection: Inspection, scope: Scope) -> Repaired:
     level = inspection.level
-    planner = Planner(level, read, scope)
+    planner = Planner(level, scope)
     if scope.overlaps or scope.posts or scope.lower:
         planner.run(inspection)
     plan, declined = planner.plan, planner.declined
@@ -60,7 +62,7 @@ def repaired(inspection: Inspection, read: Reader, scope: Scope) -> Repaired:
             trial = Trial(plan.level, simulate=True, inspection=planner.inspection)
             harm = trial.harm_since(Trial(level, simulate=True, inspection=inspection))
             general_reason = harm and f"once the level is repaired, {harm}"
-            result = level if harm else render(plan, read)
+            result = level if harm else written(plan)
         except UnwritableError as failure:
             general_reason = str(failure)
         if general_reason:
@@ -68,19 +70,19 @@ def repaired(inspection: Inspection, read: Reader, scope: Scope) -> Repaired:
     changes = list(_object_changes(plan, result))
     if scope.stars or plan.posts:
         try:
-            result, star_changes = _with_stars(result, read)
+            result, star_changes = _with_stars(result)
             changes += star_changes
         except UnwritableError as failure:
-            declined |= {(rule, frozenset()): str(failure) for rule in STAR_RULES}
+            declined[Remedy.STARS, frozenset()] = str(failure)
             if plan.posts and not _has_star_fault(level):
-                return repaired(inspection, read, replace(scope, posts=False))
+                return repaired(inspection, replace(scope, posts=False))
     return Repaired(plan, result, changes, trial, declined, general_reason)
 
 
-def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
+def repair(level: Level, scope: Scope, family: Family) -> Repair:
     inspection = Inspection(level)
     unrepaired = run_rules(inspection, family)
-    plan, result, changes, _, declined, general_reason = repaired(inspection, read, scope)
+    plan, result, changes, _, declined, general_reason = repaired(inspection, scope)
     after = Inspection(result) if changes else inspection
     report = run_rules(after, family) if changes else unrepaired
     fixes = Fixes(tuple(changes))
@@ -91,16 +93,14 @@ def repair(level: Level, read: Reader, scope: Scope, family: Family) -> Repair:
         replace(finding, not_fixed=_why_not(finding, index_of, declined, scope, general_reason))
         for finding in report.findings
     )
-    return Repair(
-        level.source, result.source, replace(report, findings=findings, fixes=fixes), replace(unrepaired, fixes=Fixes())
-    )
+    return Repair(level, result, replace(report, findings=findings, fixes=fixes), replace(unrepaired, fixes=Fixes()))
 
 
 def _has_star_fault(level: Level) -> bool:
-    return bool(findings_of(Inspection(level), [RULES[name] for name in STAR_RULES]))
+    return bool(findings_of(Inspection(level), [rule for rule in RULES.values() if rule.remedy is Remedy.STARS]))
 
 
-def _with_stars(level: Level, read: Reader) -> tuple[Level, list[Change]]:
+def _with_stars(level: Level) -> tuple[Level, list[Change]]:
     expected = expected_stars(level)
     if not (level.stars and _has_star_fault(level)):
         return level, []
@@ -108,32 +108,30 @@ def _with_stars(level: Level, read: Reader) -> tuple[Level, list[Change]]:
         raise UnwritableError("the game sets its own stars (`stars: null`), so they are never written")
     if pasted := pasted_twice(level):
         raise UnwritableError(f"{wording.located(level, pasted)} looks pasted twice, and the stars would count both")
-    result = rewritten(level, Editor(level).set_stars(expected), read)
+    result = rewritten(level, level.writer.set_stars(level, expected))
     if not result.stars or list(result.stars.thresholds) != expected or len(result.objects) != len(level.objects):
         raise UnwritableError(MISREAD)
     message = f"set the stars to {as_list(expected)} (were {as_list(level.stars.thresholds)})"
-    return result, [
-        Change("stars", result.source.position(result.stars.span.start)[0], message, (), {"stars": expected})
-    ]
+    return result, [Change("stars", result.line_of(result.stars.span), message, (), {"stars": expected})]
 
 
 def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
     typed = len(plan.original.objects)
     for item, index in zip(result.objects, plan.file_order, strict=True):
-        line = result.source.position(item.origin.span.start)[0]
+        line = result.line_of(item.origin.span)
         if index >= typed:
             post = plan.posts[index - typed]
             size = f"{in_full(post.shape.w)} x {in_full(post.shape.h)}"
             message = f"added {item.label}, a {size} post, under {plan.level.objects[post.beam].label}"
-            if left_out := Editor(plan.original).identities(plan.original.objects[post.model]):
+            if left_out := plan.original.writer.identities(plan.original.objects[post.model]):
                 message += f"; left out {wording.listed(f'`{path}`' for path in left_out)}, which must be its own"
             yield Change("post", line, message, (item.name,), {"x": item.x, "y": item.y})
         elif index in plan.moves:
             old, (dx, dy) = plan.original.objects[index].origin.values, plan.moves[index]
             values = ", ".join(
-                f"{key} {old[key].text} -> {item.origin.values[key].text}"
-                for key, step in (("x", dx), ("y", dy))
-                if step
+                f"{key} {old[key].text if key in old else 'not given'} -> {new.text}"
+                for key in ("x", "y")
+                if (new := item.origin.values.get(key)) and (key not in old or old[key].text != new.text)
             )
             message = f"moved {item.label} {wording.shift(result, (dx, dy))} ({values})"
             if any(index in (joint.a, joint.b) for joint in plan.original.joints):
@@ -152,6 +150,7 @@ def _why_not(
     finding: Finding, index_of: Mapping[str, int], declined: Declined, scope: Scope, general: str | None
 ) -> str | None:
     indices = frozenset(index_of[name] for name in finding.objects if name in index_of)
-    if finding.rule == "floating" and not scope.lower:
+    remedy = RULES[finding.rule].remedy
+    if remedy is Remedy.LOWERING and not scope.lower:
         return _LOWER_HINT
-    return declined.get((finding.rule, indices), general if finding.rule in STRUCTURAL_RULES else None)
+    return remedy and declined.get((remedy, indices), general if remedy in STRUCTURAL else None)

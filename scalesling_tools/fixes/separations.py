@@ -12,7 +12,7 @@ from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
-from scalesling_tools.readers.writer import ValueKey
+from scalesling_tools.model.writer import ValueKey
 from scalesling_tools.statics.landing import gaps_below
 
 _HALVINGS = 24

@@ -6,14 +6,17 @@ from scalesling_tools.check.runner import findings_of
 from scalesling_tools.fixes.misfits import is_borne, lies_flush
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.evidence import Movement
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.tolerances import REAL_MARGIN
+from scalesling_tools.rules import drift, fragile
 from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Concern
 
 # A collapse is chaotic: the same one ends this much further or nearer after an unrelated change.
 _COLLAPSE_SPREAD = 1.1
-_STATIC_RULES = [RULES[name] for name in ("overlap", "floating", "unsupported", "joint-overload")]
+_STATIC_RULES = [rule for rule in RULES.values() if rule.concern is Concern.PLACEMENT]
 
 
 class Trial:
@@ -29,7 +32,7 @@ class Trial:
 
     @cached_property
     def _drift_faults(self) -> list[Finding]:
-        found = findings_of(self.inspection, [RULES["drift"]]) if self._simulate else []
+        found = findings_of(self.inspection, [drift.RULE]) if self._simulate else []
         return [finding for finding in found if finding.severity is Severity.ERROR]
 
     @property
@@ -43,7 +46,7 @@ class Trial:
     @property
     def steady(self) -> bool:
         """Sound, and not fragile either."""
-        return self.sound and not findings_of(self.inspection, [RULES["fragile"]])
+        return self.sound and not findings_of(self.inspection, [fragile.RULE])
 
     def harm_since(self, before: "Trial") -> str | None:
         """What is wrong now that was not wrong before, if anything."""
@@ -91,5 +94,6 @@ def fault_key(finding: Finding) -> tuple[str, ...]:
 
 
 def _has_grown(old: Finding, new: Finding) -> bool:
-    further = (new.measure or 0) > (old.measure or 0) * _COLLAPSE_SPREAD
+    was, now = (found.evidence.peak or 0 if isinstance(found.evidence, Movement) else 0 for found in (old, new))
+    further = now > was * _COLLAPSE_SPREAD
     return further or len(new.objects) > len(old.objects)

@@ -49,23 +49,15 @@ def other_readings(level: Level) -> Iterator[tuple[str, Level]]:
     for name, factor in (("halved", 0.5), ("doubled", 2)):
         yield name, replace(level, objects=tuple(_resized(item, factor) for item in level.objects))
     for name, across, down in (("top-left", 1, 1), ("bottom-left", 1, -1), ("centre", -1, -1)):
-        if name != "centre" or level.mapped:
-            for round_too in (True, False):
-                objects = (
-                    _anchored(item, across, down) if round_too or isinstance(item.shape, Box) else item
-                    for item in level.objects
-                )
-                yield name, replace(level, objects=tuple(objects))
-    if level.mapped:
-        ground = level.ground and replace(level.ground, y=-level.ground.y)
-        yield (
-            "flipped",
-            replace(
-                level,
-                ground=ground,
-                objects=tuple(replace(item, y=-item.y, angle=-item.angle) for item in level.objects),
-            ),
-        )
+        for round_too in (True, False):
+            objects = (
+                _anchored(item, across, down) if round_too or isinstance(item.shape, Box) else item
+                for item in level.objects
+            )
+            yield name, replace(level, objects=tuple(objects))
+    ground = level.ground and replace(level.ground, y=-level.ground.y)
+    flipped = tuple(replace(item, y=-item.y, angle=-item.angle) for item in level.objects)
+    yield "flipped", replace(level, ground=ground, objects=flipped)
 
 
 def _resized(item: LevelObject, factor: float) -> LevelObject:

@@ -9,7 +9,10 @@ from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.inspection.settling import Proofs, Settling, settle
 from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.evidence import Movement
+from scalesling_tools.model.finding import OVERLAP
 from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.settings import Limits
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, SMALLEST_BLOCK_IN_PIXELS, WALL_SLOPE
 from scalesling_tools.readers.dump import Dump
@@ -91,7 +94,7 @@ class Inspection:
         return [
             overlap
             for overlap in self.deep_overlaps
-            if not self.waived("overlap", (bodies[overlap.mover].item, bodies[overlap.other].item))
+            if not self.waived(OVERLAP, (bodies[overlap.mover].item, bodies[overlap.other].item))
         ]
 
     @cached_property
@@ -151,6 +154,17 @@ class Inspection:
             self.scene.jointed.isdisjoint(structure.loose)
             and balls_lie_free(structure, self.scene.tolerances.visible_move, steepest=ROUNDING)
             and (tilt.degrees >= REAL_MARGIN if tilt else bears_lean(structure, REAL_MARGIN))
+        )
+
+    def movement_of(self, moved: Iterable[int], peak: float | None = None) -> Movement:
+        scene, settling, support = self.scene, self.settling, self.support_if_known
+        ends = {scene.item(index).identity: settling.run.tracks[index].drift for index in moved}
+        return Movement(
+            collapsed=settling.collapsed,
+            tumbled=frozenset(scene.item(index).identity for index in settling.tumbled),
+            ended_away={identity: rounded(drift) for identity, drift in ends.items() if drift > scene.limits.drift},
+            harmless_drop=scene.limits.drift + max(support.drops.values() if support else (), default=0),
+            peak=peak,
         )
 
     def margin(self, structure: Structure) -> Tilt | None:

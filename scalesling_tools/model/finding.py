@@ -4,33 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from scalesling_tools.model.evidence import Evidence
 from scalesling_tools.model.source import Excerpt
 
 Datum = float | list[int] | Mapping[str, object] | None
 
-# Every name that `allow` and `rules` accept, with causes before their effects: findings sort by it.
-RULE_NAMES = (
-    "invalid-level",
-    "not-checked",
-    "nonstandard-file",
-    "body-mismatch",
-    "overlap",
-    "floating",
-    "unsupported",
-    "joint-overload",
-    "drift",
-    "not-at-rest",
-    "fragile",
-    "mass-ratio",
-    "tunnelling",
-    "stars-unreachable",
-    "stars-stale",
-)
-STAR_RULES = ("stars-unreachable", "stars-stale")
-# These give one finding a level, which lists whatever moved.
-LEVEL_WIDE_RULES = ("drift", "not-at-rest")
-# Waiving these would turn a level that was never checked into a pass.
-UNWAIVABLE = ("invalid-level", "not-checked")
+# The one rule that a measurement has to know: two objects that are allowed to overlap are held in place by statics.
+OVERLAP = "overlap"
 
 
 class Severity(StrEnum):
@@ -49,19 +29,6 @@ class SharedCause:
 
 
 @dataclass(frozen=True, slots=True)
-class Movement:
-    """What the simulation showed, for a finding that comes from it. Objects go by their identities."""
-
-    collapsed: bool
-    """Whether several things tumbled, so that the measure and the objects change with any small difference."""
-    tumbled: frozenset[str]
-    ended_away: Mapping[str, float]
-    """The finding's objects that ended past the limit, with their drifts."""
-    harmless_drop: float
-    """The furthest that landing across small gaps could take anything."""
-
-
-@dataclass(frozen=True, slots=True)
 class Finding:
     """One fault, where it is typed, and what to do about it. Lines and columns count from 1."""
 
@@ -73,13 +40,18 @@ class Finding:
     column: int
     objects: tuple[str, ...]
     data: Mapping[str, Datum]
+    path: str
+    """The file that it is in, which may be one that the level draws on."""
+    end_line: int
+    end_column: int
+    """Exclusive."""
     excerpt: Excerpt = field(repr=False)
     shared_cause: SharedCause | None = field(default=None, repr=False)
     identities: tuple[str, ...] = field(default=(), repr=False)
     """For each object, a name that survives lines moving and other objects being inserted."""
     measure: float | None = field(default=None, repr=False)
     """How bad it is: larger is worse."""
-    movement: Movement | None = field(default=None, repr=False)
+    evidence: Evidence | None = field(default=None, repr=False)
     fixable: bool = False
     """Whether `fix` has a repair for it."""
     not_fixed: str | None = None

@@ -1,8 +1,9 @@
 """A level in the native frame: x right, y down, centre anchors, degrees clockwise."""
 
 import math
-from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 
@@ -10,6 +11,7 @@ from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape, Vec
 from scalesling_tools.model.source import FILE_START, Origin, Source, Span
+from scalesling_tools.model.writer import Writer
 
 FORMAT_VERSION = 1
 GROUND_NAME = "ground"
@@ -135,11 +137,13 @@ class Quirk:
     span: Span
 
 
-class Syntax(Enum):
-    YAML = auto()
-    JSON = auto()
-    XML = auto()
-    TABLE = auto()
+@dataclass(frozen=True, slots=True)
+class Notation:
+    """How the file writes places, for what people are shown."""
+
+    y_up: bool = False
+    misreadings: tuple[str, ...] = ("halved", "doubled", "top-left", "bottom-left")
+    """The ways in which this format's numbers are commonly misunderstood."""
 
 
 @dataclass(frozen=True)
@@ -155,18 +159,24 @@ class Level:
     joints: tuple[Joint, ...] = ()
     allow: frozenset[str] = frozenset()
     quirks: tuple[Quirk, ...] = ()
-    syntax: Syntax = Syntax.YAML
-    y_up: bool = False
-    """Whether the file's own y runs the other way."""
-    mapped: bool = False
-    """Whether it is in a game's own format, in which only numbers are ever rewritten."""
-    decimal_mark: str = "."
+    notation: Notation = field(default_factory=Notation)
+    writer: Writer = field(default_factory=Writer, compare=False, repr=False)
+    sources: Mapping[str, Source] = field(default_factory=dict, compare=False, repr=False)
+    """Every file that it was read from, by path."""
+    reopen: "Callable[[Mapping[str, Source]], Level] | None" = field(default=None, compare=False, repr=False)
+    """Reads it again from other texts of those files."""
     bonus_points: Fraction = Fraction(0)
     """For the shots left over if the first one clears the board."""
 
     @property
     def path(self) -> str:
         return self.source.path
+
+    def source_of(self, span: Span) -> Source:
+        return self.sources[span.file] if span.file else self.source
+
+    def line_of(self, span: Span) -> int:
+        return self.source_of(span).position(span.start)[0]
 
     @cached_property
     def total_points(self) -> Fraction:

@@ -17,12 +17,19 @@ class Span(NamedTuple):
 
     start: int
     end: int
+    file: str = ""
+    """The path of a file that the level draws on, or empty for the level's own."""
 
     def holds(self, other: "Span") -> bool:
-        return self.start <= other.start and other.end <= self.end
+        return self.file == other.file and self.start <= other.start and other.end <= self.end
 
 
 FILE_START = Span(0, 0)
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
 
 
 class Typed(NamedTuple):

@@ -1,4 +1,4 @@
-"""Phrases that the rules share."""
+"""Phrases that messages share."""
 
 from collections.abc import Iterable, Sequence
 
@@ -42,4 +42,6 @@ def listed(words: Iterable[str]) -> str:
 
 
 def located(level: Level, item: LevelObject) -> str:
-    return f"{item.label} (line {level.source.position(item.origin.span.start)[0]})"
+    span = item.origin.span
+    elsewhere = f" of {span.file}" if span.file and span.file != level.path else ""
+    return f"{item.label} (line {level.line_of(span)}{elsewhere})"

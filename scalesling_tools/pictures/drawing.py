@@ -71,7 +71,7 @@ def view_of(inspection: Inspection) -> View:
             for index, track in inspection.settling.run.tracks.items()
         )
         boxes += [end for end in ends if end.near(typed, reach)]
-    return View.around(boxes, level.y_up)
+    return View.around(boxes, level.notation.y_up)
 
 
 def thumbnail_paths(inspection: Inspection, view: View) -> dict[str, str]:

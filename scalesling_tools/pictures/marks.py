@@ -8,6 +8,7 @@ from scalesling_tools.geometry.clipping import shared_regions
 from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
+from scalesling_tools.model.evidence import Hover, Intersection, Movement, Overhang
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.pictures.sprites import Sprite, sprite_of
@@ -48,14 +49,20 @@ class Marker:
         """The findings share one message."""
         items = [self._items[name] for finding in findings for name in finding.objects if name in self._items]
         mark = Mark(number, findings[0].severity, sorted({item.index for item in items}))
-        draw = {
-            "overlap": self._overlap,
-            "floating": self._floating,
-            "unsupported": self._unsupported,
-            "drift": self._drift,
-        }
         for finding in findings:
-            draw.get(finding.rule, self._outline)(mark, finding)
+            match finding.evidence:
+                case Intersection():
+                    self._overlap(mark, finding)
+                case Hover(gap):
+                    self._floating(mark, finding, gap)
+                case Overhang() as overhang:
+                    self._unsupported(mark, finding, overhang)
+                case Movement(peak=None):
+                    pass
+                case Movement():
+                    self._drift(mark, finding)
+                case _:
+                    self._outline(mark, finding)
         if items:
             bounds = solid_of(items[0]).bounds
             x, y = mark.badge or self._view.point((bounds.right, bounds.top))
@@ -72,10 +79,7 @@ class Marker:
         return spot
 
     def _outline(self, mark: Mark, finding: Finding) -> None:
-        if finding.rule != "not-at-rest":
-            mark.outlines += [
-                sprite_of(self._items[name], self._view) for name in finding.objects if name in self._items
-            ]
+        mark.outlines += [sprite_of(self._items[name], self._view) for name in finding.objects if name in self._items]
 
     def _overlap(self, mark: Mark, finding: Finding) -> None:
         first, second = (self._inspection.scene.bodies[self._bodies[name]].solid for name in finding.objects)
@@ -83,30 +87,27 @@ class Marker:
             mark.regions.append(self._view.path(region))
             mark.badge = mark.badge or self._view.point((max(x for x, _ in region), min(y for _, y in region)))
 
-    def _floating(self, mark: Mark, finding: Finding) -> None:
+    def _floating(self, mark: Mark, finding: Finding, gap: float | None) -> None:
         self._outline(mark, finding)
-        solid, gap = solid_of(self._items[finding.objects[0]]), finding.data["gap"]
+        solid = solid_of(self._items[finding.objects[0]])
         x, y = self._view.point((solid.centre[0], solid.bounds.bottom))
-        end = self._view.clamped((x, y + (gap * self._view.scale if isinstance(gap, float) else math.inf)), 0)
+        end = self._view.clamped((x, y + (gap * self._view.scale if gap is not None else math.inf)), 0)
         mark.arrows.append(((x, y), end))
-        if isinstance(gap, float):
+        if gap is not None:
             mark.label = (x + 8, (y + end[1]) / 2), wording.length(self._inspection.level, gap)
 
-    def _unsupported(self, mark: Mark, finding: Finding) -> None:
+    def _unsupported(self, mark: Mark, finding: Finding, found: Overhang) -> None:
         self._outline(mark, finding)
-        found = next(
-            each for each in self._inspection.support.unsupported if each.body == self._bodies[finding.objects[0]]
-        )
         left, right, y = found.base
         centre, foot = self._view.point(found.centre), self._view.point((found.centre[0], y))
         mark.plumb = centre, (foot[0], max(foot[1], centre[1]) + 34)
         mark.base = self._view.point((left, y)), self._view.point((right, y))
-        if found.overhang:
+        if found.length:
             edge = mark.base[found.towards_right]
             mark.arrows.append(((edge[0], foot[1] + 22), (foot[0], foot[1] + 22)))
             mark.label = (
                 (max(edge[0], foot[0]) + 8, foot[1] + 27),
-                wording.length(self._inspection.level, found.overhang),
+                wording.length(self._inspection.level, found.length),
             )
 
     def _drift(self, mark: Mark, finding: Finding) -> None:

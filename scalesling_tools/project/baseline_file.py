@@ -6,18 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scalesling_tools.check.baseline import against_baseline, entries_for
-from scalesling_tools.cli import terminal
-from scalesling_tools.cli.exits import RunError
-from scalesling_tools.model.errors import ConfigError
-from scalesling_tools.model.finding import UNWAIVABLE
+from scalesling_tools.model.errors import ConfigError, RunError
 from scalesling_tools.model.report import Report
 from scalesling_tools.project.atomic_files import write_result
-from scalesling_tools.project.git import relative_to
+from scalesling_tools.project.paths import relative_to
 from scalesling_tools.readers.baseline import KnownFinding, baseline_document, load_baseline
 from scalesling_tools.reporting.escaping import as_json
-from scalesling_tools.rules.registry import FAMILIES, Family
-
-_MOST_MENTIONED = 10
+from scalesling_tools.rules.registry import RULE_NAMES, RULES
+from scalesling_tools.rules.rule import Concern, Family
 
 
 @dataclass(frozen=True)
@@ -27,19 +23,18 @@ class Baseline:
 
     @staticmethod
     def read(path: Path) -> "Baseline":
-        return Baseline(path, load_baseline(path))
+        return Baseline(path, load_baseline(path, RULE_NAMES))
 
     @staticmethod
     def write(path: Path, reports: Sequence[Report]) -> "Baseline":
         if path.is_file() and path.stat().st_size:
             try:
-                load_baseline(path)
+                load_baseline(path, RULE_NAMES)
             except ConfigError as failure:
                 if '"baseline"' not in path.read_text(errors="replace"):
                     raise RunError(f"{path} exists and is not a baseline, so it was left alone") from failure
         entries = {_key(path, report.path): entries_for(report.findings) for report in reports}
         write_result(path, as_json(baseline_document(entries)).encode())
-        terminal.print_note(f"findings recorded in {path}: {sum(map(len, entries.values()))}")
         return Baseline(path, entries)
 
     def excuse(self, report: Report) -> tuple[Report, list[KnownFinding]]:
@@ -47,9 +42,11 @@ class Baseline:
         findings, unused = against_baseline(report.findings, self.entries.get(_key(self.path, report.path), ()))
         return replace(report, findings=tuple(findings), baselined=len(report.findings) - len(findings)), unused
 
-    def apply(self, reports: Sequence[Report], family: Family) -> list[Report]:
-        """Take away what is known, and mention the entries that no longer apply."""
-        looked_for = {rule.name for rule in FAMILIES[family]} - ({"overlap"} if family is Family.SUPPORTS else set())
+    def apply(self, reports: Sequence[Report], family: Family) -> tuple[list[Report], list[str]]:
+        """The reports without what is known, and the entries that no longer apply, in words."""
+        looked_for = {
+            name for name, rule in RULES.items() if rule.runs_in(family) and family not in rule.partial_checks
+        }
         checked = {_key(self.path, report.path) for report in reports}
         outdated = [
             f"{name} (the file is gone)"
@@ -60,13 +57,9 @@ class Baseline:
         for report in reports:
             excused, unused = self.excuse(report)
             filtered.append(excused)
-            if not any(finding.rule in UNWAIVABLE for finding in report.findings):
+            if not any(RULES[finding.rule].concern is Concern.CHECKING for finding in report.findings):
                 outdated += [_described(report.path, entry) for entry in unused if entry.rule in looked_for]
-        for what in outdated[:_MOST_MENTIONED]:
-            terminal.print_note(f"{self.path}: an entry no longer applies: {what}")
-        if outdated:
-            terminal.print_note(f"{len(outdated)} stale in the baseline; --write-baseline drops them")
-        return filtered
+        return filtered, outdated
 
 
 def _key(baseline: Path, level: str) -> str:

@@ -4,26 +4,12 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from scalesling_tools.cli.exits import RunError
+from scalesling_tools.model.errors import RunError
 
 
 def repository_root(folder: Path) -> Path | None:
     start = folder.resolve()
     return next((candidate for candidate in (start, *start.parents) if (candidate / ".git").exists()), None)
-
-
-def relative_to(folder: Path, path: str | Path) -> Path:
-    """A path from a folder. On Windows, one on another drive has no such form, and stays whole."""
-    try:
-        return Path(os.path.relpath(path, folder))
-    except ValueError:
-        return Path(path)
-
-
-def path_from(root: Path, path: str) -> str:
-    """A path as CI services want it: from the root, with symlinks resolved. One outside the root stays as it is."""
-    real = Path(os.path.realpath(path))
-    return real.relative_to(root.resolve()).as_posix() if real.is_relative_to(root.resolve()) else path
 
 
 def changes_since(ref: str, folders: Iterable[Path]) -> set[Path]:

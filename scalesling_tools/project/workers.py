@@ -7,11 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from scalesling_tools.check.runner import abandoned
-from scalesling_tools.cli.exits import RunError
-from scalesling_tools.model.errors import ConfigError
-from scalesling_tools.model.report import Report
-from scalesling_tools.project.discovery import Target
+from scalesling_tools.model.errors import ConfigError, RunError
+from scalesling_tools.project.target import Target
 
 T = TypeVar("T")
 
@@ -30,10 +27,6 @@ def results_for(
     if workers <= 1:
         return (_guarded(job, target) for target in targets)
     return _in_workers(targets, partial(_guarded, job), if_killed, workers)
-
-
-def killed(target: Target) -> Report:
-    return abandoned(target.path, "the process that was checking this level died")
 
 
 def _processors() -> int:

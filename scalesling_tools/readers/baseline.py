@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scalesling_tools.model.errors import ConfigError
-from scalesling_tools.model.finding import RULE_NAMES, Severity
+from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import FORMAT_VERSION
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import TEXT, Field, Quirks
-from scalesling_tools.readers.shared_fields import VERSION
+from scalesling_tools.readers.fields import TEXT, Context, Field
+from scalesling_tools.readers.shared_fields import ANY_RULE, VERSION
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Node, ReadError, Table, errors_in
@@ -26,7 +26,7 @@ class KnownFinding(NamedTuple):
 
 _RECORD = fields.record(
     {
-        "rule": fields.choice("rule", RULE_NAMES),
+        "rule": ANY_RULE,
         "severity": fields.choice("severity", [*Severity]).then(Severity),
         "objects": fields.list_of(TEXT).about("Ids, or else type, shape and position."),
         "measure": fields.nullable(fields.number(0, 1e300)).about("A finding with a larger one is worse."),
@@ -35,8 +35,8 @@ _RECORD = fields.record(
 )
 
 
-def _entry(node: Node, key: str, quirks: Quirks) -> KnownFinding:
-    values = _RECORD.read(node, key, quirks)
+def _entry(node: Node, key: str, context: Context) -> KnownFinding:
+    values = _RECORD.read(node, key, context)
     if "rule" not in values:
         raise ReadError("this entry has no `rule`", node.span)
     return KnownFinding(
@@ -58,11 +58,11 @@ BASELINE = fields.record(
 )
 
 
-def load_baseline(path: Path) -> dict[str, tuple[KnownFinding, ...]]:
+def load_baseline(path: Path, rule_names: Mapping[str, bool]) -> dict[str, tuple[KnownFinding, ...]]:
     source = read_source(path, ConfigError)
     with errors_in(source, ConfigError):
         root = parse_json(source.text, [])
-        values = BASELINE.read(root, path.name, Quirks()) if isinstance(root, Table) else {}
+        values = BASELINE.read(root, path.name, Context(rules=rule_names)) if isinstance(root, Table) else {}
         if "baseline" not in values:
             raise ReadError("this is not a baseline; make one with --write-baseline", root.span)
     entries: dict[str, tuple[KnownFinding, ...]] = values["baseline"]

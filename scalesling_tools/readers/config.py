@@ -1,6 +1,5 @@
 """scalesling.yaml, and the presets, which are configs that ship with the package."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -13,7 +12,7 @@ from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.settings import FrictionMix, ObjectType, Projectile, Settings
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, POSITIVE, TEXT, Field, Quirks
+from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, POSITIVE, TEXT, Context, Field
 from scalesling_tools.readers.mapping.language import MAPPING, FormatMapping
 from scalesling_tools.readers.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVABLE_RULE, shape_from
 from scalesling_tools.syntax.decoding import read_source
@@ -29,18 +28,18 @@ _GRADE = fields.choice("severity", [*Severity, "off"])
 _FRACTIONS = fields.list_of(fields.exact(0, 1))
 
 
-def _mass(node: Node, key: str, quirks: Quirks) -> float | dict[str, float]:
-    return _MASS_BY_MATERIAL.read(node, key, quirks) if isinstance(node, Table) else POSITIVE.read(node, key, quirks)
+def _mass(node: Node, key: str, context: Context) -> float | dict[str, float]:
+    return _MASS_BY_MATERIAL.read(node, key, context) if isinstance(node, Table) else POSITIVE.read(node, key, context)
 
 
-def _severity(node: Node, key: str, quirks: Quirks) -> Severity | None:
+def _severity(node: Node, key: str, context: Context) -> Severity | None:
     # A YAML 1.1 tool that rewrites the config turns `off` into `false`.
-    grade = "off" if isinstance(node, Scalar) and node.text == "false" else _GRADE.read(node, key, quirks)
+    grade = "off" if isinstance(node, Scalar) and node.text == "false" else _GRADE.read(node, key, context)
     return None if grade == "off" else Severity(grade)
 
 
-def _star_fractions(node: Node, key: str, quirks: Quirks) -> tuple[Fraction, ...]:
-    fractions = _FRACTIONS.read(node, key, quirks)
+def _star_fractions(node: Node, key: str, context: Context) -> tuple[Fraction, ...]:
+    fractions = _FRACTIONS.read(node, key, context)
     if not fractions or sorted(fractions) != list(fractions):
         raise ReadError("`stars` must list shares of the total, smallest first, or be null", node.span)
     return fractions
@@ -49,8 +48,8 @@ def _star_fractions(node: Node, key: str, quirks: Quirks) -> tuple[Fraction, ...
 _PROJECTILE = fields.record({"r": POSITIVE, "speed": POSITIVE})
 
 
-def _projectile(node: Node, key: str, quirks: Quirks) -> Projectile:
-    values = _PROJECTILE.read(node, key, quirks)
+def _projectile(node: Node, key: str, context: Context) -> Projectile:
+    values = _PROJECTILE.read(node, key, context)
     if len(values) < 2:
         raise ReadError("`projectile` needs both `r` and `speed`", node.span)
     return Projectile(**values)
@@ -68,7 +67,7 @@ _TYPE_VALUES = fields.record(
         "angular_drag": fields.number(0, 100).about("Spin lost to the air, as a share a second."),
     }
 )
-_TYPE = Field(lambda node, key, quirks: (_TYPE_VALUES.read(node, key, quirks), node), _TYPE_VALUES.schema)
+_TYPE = Field(lambda node, key, context: (_TYPE_VALUES.read(node, key, context), node), _TYPE_VALUES.schema)
 
 CONFIG = fields.record(
     {
@@ -110,6 +109,8 @@ CONFIG = fields.record(
 class Config:
     """A validated config: the values that it changes, and no others."""
 
+    rule_names: Mapping[str, bool]
+    """Every rule, and whether it can be waived."""
     source: Source = field(default_factory=lambda: Source(CONFIG_NAME, ""))
     values: Mapping[str, Any] = field(default_factory=dict)
 
@@ -166,15 +167,11 @@ def _merge_types(
     return merged
 
 
-def load_config(path: Path) -> Config:
-    return read_config(read_source(path, ConfigError))
-
-
-def read_config(source: Source) -> Config:
+def read_config(source: Source, rule_names: Mapping[str, bool]) -> Config:
     with errors_in(source, ConfigError):
         root = parse_yaml(source.text)
         _refuse_open_questions(root)
-        return Config(source, CONFIG.read(root, CONFIG_NAME, Quirks()))
+        return Config(rule_names, source, CONFIG.read(root, CONFIG_NAME, Context(rules=rule_names)))
 
 
 def _refuse_open_questions(root: Node) -> None:
@@ -184,22 +181,7 @@ def _refuse_open_questions(root: Node) -> None:
             raise ReadError(f"this TODO is still open: {question}", node.span)
 
 
-def nearest_config_path(folder: Path) -> Path | None:
-    """The config in a folder or the nearest one above it."""
-    start = Path(os.path.normpath(Path.cwd() / folder))
-    for candidate in (start, *start.parents):
-        if os.path.lexists(path := candidate / CONFIG_NAME):
-            return shortened(path)
-    return None
-
-
-def shortened(path: Path) -> Path:
-    """Relative to the current folder where it lies below it."""
-    here = Path.cwd()
-    return path.relative_to(here) if path.is_relative_to(here) else path
-
-
 @cache
 def preset_settings(name: str) -> Settings:
-    preset = load_config(Path(__file__).with_name("presets") / f"{name}.yaml")
+    preset = read_config(read_source(Path(__file__).with_name("presets") / f"{name}.yaml", ConfigError), {})
     return preset.over(preset_settings(preset.preset) if preset.preset else Settings(types={}))

@@ -7,7 +7,7 @@ from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.shapes import Shape
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import FLAG, NUMBER, TEXT, Field, Quirks
+from scalesling_tools.readers.fields import FLAG, NUMBER, TEXT, Context, Field
 from scalesling_tools.readers.keys import require
 from scalesling_tools.readers.shared_fields import BODY_FIELDS, shape_from
 from scalesling_tools.syntax.decoding import read_source
@@ -51,7 +51,7 @@ def load_dump(path: Path) -> Dump:
 def _body(node: Node) -> DumpedBody:
     table = fields.as_table(node, "a body")
     require(table, ("x", "y"), "the body", DUMP_FIELDS)
-    values = fields.read_known(table, DUMP_FIELDS, Quirks())
+    values = fields.read_known(table, DUMP_FIELDS, Context())
     # Engines often give a bounding size beside the true outline.
     shape = values.get("vertices") or shape_from({"r": values["r"]} if "r" in values else values, table, None)
     if shape is None:

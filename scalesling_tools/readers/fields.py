@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
-from scalesling_tools.model.level import Quirk
-from scalesling_tools.model.source import Span
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null
+from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.spelling import same_but_for_case, suggestion
 
 T = TypeVar("T")
@@ -29,30 +28,16 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 @dataclass
-class Quirks:
-    """The liberties taken with one file, each noted at its first place only."""
+class Context(Quirks):
+    """What fields share while one level or config is read."""
 
-    found: list[Quirk] = field(default_factory=list)
-    _seen: set[str] = field(default_factory=set)
-
-    def note(self, kind: str, message: str, cure: str, span: Span) -> None:
-        if kind not in self._seen:
-            self._seen.add(kind)
-            self.found.append(Quirk(message, cure, span))
-
-    def spelling_of(self, node: Scalar, known: Collection[str]) -> str | None:
-        """The known word that a node holds, if need be in another case."""
-        if node.text in known:
-            return node.text
-        if word := same_but_for_case(node.text, known):
-            message = f"`{node.text}` was read as `{word}`, but the game's loader may tell them apart"
-            self.note(node.text, message, f"write `{word}` throughout", node.span)
-        return word
+    rules: Mapping[str, bool] = field(default_factory=dict)
+    """The name of every rule, and whether it can be waived. The rules are a layer above the readers."""
 
 
 @dataclass(frozen=True)
 class Field(Generic[T_co]):
-    read: Callable[[Node, str, Quirks], T_co]
+    read: Callable[[Node, str, Context], T_co]
     """Takes the node, and its key for messages."""
     schema: Schema
 
@@ -60,7 +45,7 @@ class Field(Generic[T_co]):
         return replace(self, schema={"description": description, **self.schema})
 
     def then(self, convert: Callable[[T_co], U]) -> "Field[U]":
-        return Field(lambda node, key, quirks: convert(self.read(node, key, quirks)), self.schema)
+        return Field(lambda node, key, context: convert(self.read(node, key, context)), self.schema)
 
 
 def mismatch(node: Node, key: str, wanted: str) -> ReadError:
@@ -72,7 +57,7 @@ def mismatch(node: Node, key: str, wanted: str) -> ReadError:
     return ReadError(f"`{key}` must be {wanted}, but is {found}", node.span)
 
 
-def _numeral(node: Node, key: str, quirks: Quirks, least: float, most: float) -> str:
+def _numeral(node: Node, key: str, context: Context, least: float, most: float) -> str:
     if not isinstance(node, Scalar):
         raise mismatch(node, key, "a number")
     text = node.text.strip()
@@ -85,7 +70,7 @@ def _numeral(node: Node, key: str, quirks: Quirks, least: float, most: float) ->
         raise mismatch(node, key, f"at most {most:g}")
     if node.quoted:
         message = f"`{key}` is a number in quotes, which the game's loader may take for text"
-        quirks.note("quoted number", message, "remove the quotes, here and from any other number", node.span)
+        context.note("quoted number", message, "remove the quotes, here and from any other number", node.span)
     return text
 
 
@@ -107,18 +92,18 @@ def exact(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Field
 def number(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Field[float]:
     # Not `then(float)`: this is the commonest read of all, and is spared a call.
     return Field(
-        lambda node, key, quirks: float(_numeral(node, key, quirks, least, most)), _numerals(least, most).schema
+        lambda node, key, context: float(_numeral(node, key, context, least, most)), _numerals(least, most).schema
     )
 
 
 def _numerals(least: float, most: float) -> Field[str]:
     return Field(
-        lambda node, key, quirks: _numeral(node, key, quirks, least, most),
+        lambda node, key, context: _numeral(node, key, context, least, most),
         {"type": "number", "minimum": least, "maximum": most},
     )
 
 
-def _text(node: Node, key: str, quirks: Quirks) -> str:
+def _text(node: Node, key: str, context: Context) -> str:
     if not isinstance(node, Scalar) or is_null(node) or not node.text:
         raise mismatch(node, key, "text")
     if len(node.text) > LONGEST_TEXT:
@@ -126,12 +111,12 @@ def _text(node: Node, key: str, quirks: Quirks) -> str:
     return node.text
 
 
-def _flag(node: Node, key: str, quirks: Quirks) -> bool:
+def _flag(node: Node, key: str, context: Context) -> bool:
     if not isinstance(node, Scalar) or node.text.lower() not in _FLAGS:
         raise mismatch(node, key, "true or false")
     if node.quoted:
         message = f"`{key}` is in quotes, and the game's loader may take any text for true"
-        quirks.note("quoted flag", message, "remove the quotes", node.span)
+        context.note("quoted flag", message, "remove the quotes", node.span)
     return _FLAGS[node.text.lower()]
 
 
@@ -142,14 +127,14 @@ TEXT = Field(_text, {"type": ["string", "number"]})
 FLAG = Field(_flag, {"type": "boolean"})
 
 
-def number_at(table: Table, key: str, quirks: Quirks, default: float = 0) -> float:
+def number_at(table: Table, key: str, context: Context, default: float = 0) -> float:
     node = table.get(key)
-    return default if node is None else NUMBER.read(node, key, quirks)
+    return default if node is None else NUMBER.read(node, key, context)
 
 
 def choice(what: str, words: Collection[str]) -> Field[str]:
-    def read(node: Node, key: str, quirks: Quirks) -> str:
-        typed = _text(node, key, quirks)
+    def read(node: Node, key: str, context: Context) -> str:
+        typed = _text(node, key, context)
         if word := same_but_for_case(typed, words):
             return word
         raise ReadError(f"unknown {what} `{typed}`; {suggestion(typed, words)}", node.span)
@@ -159,24 +144,24 @@ def choice(what: str, words: Collection[str]) -> Field[str]:
 
 def nullable(kind: Field[T]) -> Field[T | None]:
     return Field(
-        lambda node, key, quirks: None if is_null(node) else kind.read(node, key, quirks),
+        lambda node, key, context: None if is_null(node) else kind.read(node, key, context),
         {"anyOf": [kind.schema, {"type": "null"}]},
     )
 
 
 def list_of(kind: Field[T]) -> Field[tuple[T, ...]]:
-    def read(node: Node, key: str, quirks: Quirks) -> tuple[T, ...]:
+    def read(node: Node, key: str, context: Context) -> tuple[T, ...]:
         if not isinstance(node, Items):
             raise mismatch(node, key, "a list")
-        return tuple(kind.read(item, f"{key}[{index}]", quirks) for index, item in enumerate(node.items))
+        return tuple(kind.read(item, f"{key}[{index}]", context) for index, item in enumerate(node.items))
 
     return Field(read, {"type": "array", "items": kind.schema})
 
 
 def table_of(kind: Field[T], keys: Field[str] = TEXT) -> Field[dict[str, T]]:
-    def read(node: Node, key: str, quirks: Quirks) -> dict[str, T]:
+    def read(node: Node, key: str, context: Context) -> dict[str, T]:
         return {
-            keys.read(entry.key, key, quirks): kind.read(entry.value, name, quirks)
+            keys.read(entry.key, key, context): kind.read(entry.value, name, context)
             for name, entry in as_table(node, key).entries.items()
         }
 
@@ -187,12 +172,12 @@ def table_of(kind: Field[T], keys: Field[str] = TEXT) -> Field[dict[str, T]]:
 def record(fields: Mapping[str, Field[Any]]) -> Field[dict[str, Any]]:
     """A mapping in which every key is optional, and an unknown key is an error."""
 
-    def read(node: Node, key: str, quirks: Quirks) -> dict[str, Any]:
+    def read(node: Node, key: str, context: Context) -> dict[str, Any]:
         table = as_table(node, key)
         for name, entry in table.entries.items():
             if name not in fields:
                 raise ReadError(f"unknown key `{name}` in `{key}`; {suggestion(name, fields)}", entry.key.span)
-        return read_known(table, fields, quirks)
+        return read_known(table, fields, context)
 
     return Field(read, {**record_schema(fields), "additionalProperties": False})
 
@@ -201,10 +186,10 @@ def record_schema(fields: Mapping[str, Field[Any]]) -> Schema:
     return {"type": "object", "properties": {name: kind.schema for name, kind in fields.items()}}
 
 
-def read_known(table: Table, fields: Mapping[str, Field[Any]], quirks: Quirks) -> dict[str, Any]:
+def read_known(table: Table, fields: Mapping[str, Field[Any]], context: Context) -> dict[str, Any]:
     """The values of the keys that `fields` names. Other keys are left alone."""
     return {
-        name: fields[name].read(entry.value, name, quirks) for name, entry in table.entries.items() if name in fields
+        name: fields[name].read(entry.value, name, context) for name, entry in table.entries.items() if name in fields
     }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from scalesling_tools.readers.fields import Quirks
+from scalesling_tools.readers.fields import Context
 from scalesling_tools.syntax.nodes import ReadError, Table
 from scalesling_tools.syntax.spelling import one_typo_apart
 
@@ -36,11 +36,11 @@ def require(table: Table, keys: Iterable[str], owner: str, known: Mapping[str, o
             raise ReadError(f"{owner} has no `{key}`", table.span)
 
 
-def note_near_misses(table: Table, keys: Iterable[str], known: Mapping[str, object], quirks: Quirks) -> None:
+def note_near_misses(table: Table, keys: Iterable[str], known: Mapping[str, object], context: Context) -> None:
     if table.entries.keys() <= known.keys():
         return
     for key in keys:
         if key not in table.entries and (typed := near_miss(table, key, known)):
             span = table.entries[typed].key.span
             message = f"`{typed}` is ignored; is it meant to be `{key}`?"
-            quirks.note(f"key at {span.start}", message, f"write `{key}`, unless it is the game's own key", span)
+            context.note(f"key at {span.start}", message, f"write `{key}`, unless it is the game's own key", span)

@@ -1,19 +1,21 @@
 """Making a level's objects: what a record leaves out comes from its type, then its material, then a default."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 from scalesling_tools.geometry.solids import figure_of
-from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.level import GROUND_NAME, LevelObject
 from scalesling_tools.model.settings import ObjectType, Settings
 from scalesling_tools.model.shapes import Shape
-from scalesling_tools.model.source import Origin, Typed
-from scalesling_tools.readers.fields import TEXT, Quirks
+from scalesling_tools.model.source import Origin, Source, Typed
+from scalesling_tools.readers.fields import TEXT, Context
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table
 from scalesling_tools.syntax.size_limits import MAX_OBJECTS, TOO_MANY_OBJECTS
 from scalesling_tools.syntax.spelling import suggestion
 
+_PLACE_NAME = re.compile(r"objects\[(\d{1,9})\]")
 _DEFAULTS: dict[str, Any] = {
     "mass": None,
     "density": 1.0,
@@ -27,10 +29,10 @@ _DEFAULTS: dict[str, Any] = {
 }
 
 
-def known_name(node: Node, what: str, known: Mapping[str, ObjectType], quirks: Quirks) -> str:
+def known_name(node: Node, what: str, known: Mapping[str, ObjectType], context: Context) -> str:
     """The `type` or `material` that a node names."""
-    word = TEXT.read(node, what, quirks)
-    if name := quirks.spelling_of(Scalar(node.span, word), known):
+    word = TEXT.read(node, what, context)
+    if name := context.spelling_of(Scalar(node.span, word), known):
         return name
     raise ReadError(
         f"unknown {what} `{word}`: define it under `{what}s` in scalesling.yaml; {suggestion(word, known)}",
@@ -68,6 +70,21 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         allow=values.get("allow", frozenset()),
         origin=origin,
     )
+
+
+def check_ids(objects: Sequence[LevelObject], source: Source) -> None:
+    first_with: dict[str, LevelObject] = {}
+    for item in objects:
+        if item.id is None:
+            continue
+        typed_id = item.origin.values.get("id")
+        span = typed_id.span if typed_id and item.origin.span.holds(typed_id.span) else item.origin.span
+        place = _PLACE_NAME.fullmatch(item.id)
+        if item.id == GROUND_NAME or (place and int(place[1]) != item.index):
+            raise ReadError(f"the id `{item.id}` is reserved: choose another", span)
+        if (first := first_with.setdefault(item.id, item)) is not item:
+            line, _ = source.position(first.origin.span.start)
+            raise ReadError(f"the id `{item.id}` is already used on {{line}}", span, line)
 
 
 def origin_of(node: Table | Items) -> Origin:

@@ -1,41 +1,41 @@
 """The fields that levels and configs have in common."""
 
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import Any
 
 from scalesling_tools.geometry import polygons
-from scalesling_tools.model.finding import RULE_NAMES, UNWAIVABLE
 from scalesling_tools.model.level import FORMAT_VERSION
 from scalesling_tools.model.settings import DriftOf
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, Field, Quirks
+from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, Context, Field
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Table
 
 MAX_VERTICES = 256
 MAX_SECONDS = 600
 
 
-def _version(node: Node, key: str, quirks: Quirks) -> int:
-    version = NUMBER.read(node, key, quirks)
+def _version(node: Node, key: str, context: Context) -> int:
+    version = NUMBER.read(node, key, context)
     if version != FORMAT_VERSION:
         cause = f"this is format version {version:g}, and this scalesling reads version {FORMAT_VERSION}"
         raise ReadError(cause + (": upgrade it" if version > FORMAT_VERSION else ""), node.span)
     return FORMAT_VERSION
 
 
-def _point(node: Node, key: str, quirks: Quirks) -> Vec:
+def _point(node: Node, key: str, context: Context) -> Vec:
     if not isinstance(node, Items) or len(node.items) != 2:
         raise ReadError(f"`{key}` must be a pair of numbers, [x, y]", node.span)
-    return NUMBER.read(node.items[0], key, quirks), NUMBER.read(node.items[1], key, quirks)
+    return NUMBER.read(node.items[0], key, context), NUMBER.read(node.items[1], key, context)
 
 
 POINT = Field(_point, {"type": "array", "items": NUMBER.schema, "minItems": 2, "maxItems": 2})
 _POINTS = fields.list_of(POINT)
 
 
-def _polygon(node: Node, key: str, quirks: Quirks) -> Polygon:
-    vertices = _POINTS.read(node, key, quirks)
+def _polygon(node: Node, key: str, context: Context) -> Polygon:
+    vertices = _POINTS.read(node, key, context)
     if not 3 <= len(vertices) <= MAX_VERTICES:
         raise ReadError(f"a polygon needs 3 to {MAX_VERTICES} vertices, and this has {len(vertices)}", node.span)
     outline = polygons.tidy(vertices)
@@ -46,18 +46,27 @@ def _polygon(node: Node, key: str, quirks: Quirks) -> Polygon:
     return Polygon(vertices)
 
 
-_ANY_RULE = fields.choice("rule", RULE_NAMES)
+class RuleNames(Enum):
+    """Stands in a schema for a list that the layer which knows the rules fills in."""
+
+    ALL = auto()
+    WAIVABLE = auto()
 
 
-def _waivable_rule(node: Node, key: str, quirks: Quirks) -> str:
-    rule = _ANY_RULE.read(node, key, quirks)
-    if rule in UNWAIVABLE:
+def _any_rule(node: Node, key: str, context: Context) -> str:
+    return fields.choice("rule", context.rules).read(node, key, context)
+
+
+def _waivable_rule(node: Node, key: str, context: Context) -> str:
+    rule = _any_rule(node, key, context)
+    if not context.rules[rule]:
         raise ReadError(f"`{rule}` cannot be waived: it means that the level was not checked", node.span)
     return rule
 
 
 VERSION = Field(_version, {"const": FORMAT_VERSION}).about("The format version.")
-WAIVABLE_RULE = Field(_waivable_rule, {"enum": [rule for rule in RULE_NAMES if rule not in UNWAIVABLE]})
+WAIVABLE_RULE = Field(_waivable_rule, {"enum": RuleNames.WAIVABLE})
+ANY_RULE = Field(_any_rule, {"enum": RuleNames.ALL})
 
 WAIVED_RULES = fields.list_of(WAIVABLE_RULE).then(frozenset)
 

@@ -4,10 +4,10 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 
-from scalesling_tools.model.finding import LEVEL_WIDE_RULES, Severity
+from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import as_json
-from scalesling_tools.reporting.ordering import all_findings, with_cure
+from scalesling_tools.reporting.ordering import all_findings, subjects, with_cure
 
 _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor"}
 
@@ -17,7 +17,7 @@ def render_gitlab(reports: Sequence[Report]) -> str:
     seen: Counter[str] = Counter()
     items = []
     for path, finding in all_findings(reports):
-        key = ascii((path, finding.rule, [] if finding.rule in LEVEL_WIDE_RULES else sorted(finding.identities)))
+        key = ascii((path, finding.rule, subjects(finding)))
         seen[key] += 1
         items.append(
             {

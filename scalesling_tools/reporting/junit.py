@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from scalesling_tools.model.finding import LEVEL_WIDE_RULES, Severity
+from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import inert
-from scalesling_tools.reporting.ordering import with_cure
+from scalesling_tools.reporting.ordering import subjects, with_cure
 
 
 def render_junit(reports: Sequence[Report], strict: bool) -> str:
@@ -19,8 +19,8 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
         # GitLab knows a case by its name, so that holds no line, and it keeps only the first of two with one name.
         seen: Counter[str] = Counter()
         for finding in report.findings:
-            subjects = [] if finding.rule in LEVEL_WIDE_RULES else sorted(finding.identities)
-            name = inert(f"{report.path} {finding.rule}" + (f": {', '.join(subjects)}" if subjects else ""))
+            about = ", ".join(subjects(finding))
+            name = inert(f"{report.path} {finding.rule}" + (f": {about}" if about else ""))
             seen[name] += 1
             name += f" ({seen[name]})" if seen[name] > 1 else ""
             case = ElementTree.SubElement(suite, "testcase", classname=path, name=name, file=path, time="0")
@@ -28,9 +28,8 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
                 detail = ElementTree.SubElement(case, "failure", type=finding.rule, message=inert(finding.message))
             else:
                 detail = ElementTree.SubElement(case, "system-out")
-            detail.text = (
-                f"{path}:{finding.line}:{finding.column}: {finding.severity}[{finding.rule}]: {with_cure(finding)}"
-            )
+            place = f"{inert(finding.path)}:{finding.line}:{finding.column}"
+            detail.text = f"{place}: {finding.severity}[{finding.rule}]: {with_cure(finding)}"
         if not report.findings:
             ElementTree.SubElement(suite, "testcase", classname=path, name=path, file=path, time="0")
     for element in (root, *root):

@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 
-from scalesling_tools.model.finding import RULE_NAMES, Finding, Severity
+from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import inert
+from scalesling_tools.rules.registry import RANKS, RULES
 
 Located = tuple[str, Finding]
 
 
+def subjects(finding: Finding) -> list[str]:
+    """What tells a finding from the others of its rule, wherever its lines move and whatever it measures."""
+    return [] if RULES[finding.rule].level_wide else sorted(finding.identities)
+
+
 def all_findings(reports: Sequence[Report]) -> list[Located]:
-    return [(report.path, finding) for report in reports for finding in report.findings]
+    return [(finding.path, finding) for report in reports for finding in report.findings]
 
 
 def worst_first(reports: Sequence[Report]) -> list[Located]:
@@ -18,7 +24,7 @@ def worst_first(reports: Sequence[Report]) -> list[Located]:
 
     def badness(located: Located) -> tuple[bool, int, float]:
         finding = located[1]
-        return finding.severity is not Severity.ERROR, RULE_NAMES.index(finding.rule), -(finding.measure or 0)
+        return finding.severity is not Severity.ERROR, RANKS[finding.rule], -(finding.measure or 0)
 
     return sorted(all_findings(reports), key=badness)
 

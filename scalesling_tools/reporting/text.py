@@ -24,11 +24,11 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
             )
         yield from _change_lines(report)
         yield from table_lines(report)
-        shown_lines: set[tuple[int, int]] = set()
+        shown_lines: set[tuple[str, int, int]] = set()
         findings = messages(report)
         for finding in findings:
-            place = finding.line, finding.column
-            yield from _finding_lines(report.path, finding, with_source=place not in shown_lines)
+            place = finding.path, finding.line, finding.column
+            yield from _finding_lines(finding, with_source=place not in shown_lines)
             shown_lines.add(place)
         if findings or (report.fixes and report.fixes.changes):
             yield Text()
@@ -80,11 +80,11 @@ def _fix_summary(reports: Sequence[Report]) -> Iterator[Text]:
         yield Text.assemble((_FIXABLE, "cyan"), f" {fixable} fixable with `scalesling fix`.")
 
 
-def _finding_lines(path: str, finding: Finding, with_source: bool) -> Iterator[Text]:
+def _finding_lines(finding: Finding, with_source: bool) -> Iterator[Text]:
     style = _STYLES[finding.severity]
     said = finding.shared_cause or finding
     yield Text.assemble(
-        (f"{inert(path)}:{finding.line}:{finding.column}:", "bold"),
+        (f"{inert(finding.path)}:{finding.line}:{finding.column}:", "bold"),
         " ",
         (f"{finding.severity}[{finding.rule}]", style),
         f": {inert(said.message)}",

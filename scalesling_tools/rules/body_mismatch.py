@@ -35,7 +35,7 @@ from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.shapes import shape_keys
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers.dump import DumpedBody
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 _RESIZED = "was the sprite resized after its body was made?"
 _LOADER = "correct how the game builds it"
@@ -135,4 +135,4 @@ def _described(body: LevelObject | DumpedBody) -> dict[str, object]:
     return {"x": body.x, "y": body.y, "angle": body.angle, **shape_keys(body.shape, rounded), "static": body.static}
 
 
-RULE: Rule = Rule("body-mismatch", Severity.ERROR, __doc__, check)
+RULE: Rule = Rule("body-mismatch", Severity.ERROR, __doc__, Concern.GAME, check, (Family.BODIES,))

@@ -36,9 +36,9 @@ from collections.abc import Iterator
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Movement, Severity
+from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 from scalesling_tools.simulation.results import Motion, Track
 from scalesling_tools.statics.results import Failure
 
@@ -68,26 +68,16 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     if motion is Motion.LIFTED:
         gap = wording.length(level, scene.physics.resting_gap)
         message += f". The structure stands: the engine keeps resting objects {gap} apart, so a flush stack rises"
+    peak = rounded(max(tracks[index].peak for index in drifted))
     yield Fault(
         scene.item(worst).origin.span,
         message,
         _cure(inspection, drifted),
         objects=tuple(scene.item(index).name for index in drifted),
-        data={"drift": rounded(away[worst]), "peak_drift": rounded(max(tracks[index].peak for index in drifted))},
-        measure=rounded(max(tracks[index].peak for index in drifted)),
-        movement=movement_of(inspection, drifted),
+        data={"drift": rounded(away[worst]), "peak_drift": peak},
+        measure=peak,
+        evidence=inspection.movement_of(drifted, peak),
         harmless=motion is Motion.LIFTED,
-    )
-
-
-def movement_of(inspection: Inspection, moved: list[int]) -> Movement:
-    scene, settling, support = inspection.scene, inspection.settling, inspection.support_if_known
-    ends = {scene.item(index).identity: settling.run.tracks[index].drift for index in moved}
-    return Movement(
-        collapsed=settling.collapsed,
-        tumbled=frozenset(scene.item(index).identity for index in settling.tumbled),
-        ended_away={identity: rounded(drift) for identity, drift in ends.items() if drift > scene.limits.drift},
-        harmless_drop=scene.limits.drift + max(support.drops.values() if support else (), default=0),
     )
 
 
@@ -128,4 +118,4 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
     return "it is balanced with nothing to spare, or held only by a tight fit: give it a wider base"
 
 
-RULE: Rule = Rule("drift", Severity.ERROR, __doc__, check)
+RULE: Rule = Rule("drift", Severity.ERROR, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,), unsettles=True)

@@ -29,9 +29,10 @@ from collections.abc import Iterator
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
+from scalesling_tools.model.evidence import Hover
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 from scalesling_tools.statics.results import Floating
 
 
@@ -55,10 +56,18 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         names = wording.listed(wording.located(level, item) for item in items)
         shared_cause = SharedCause(f"{len(row)} objects hang {where}: {names}", row_cure) if len(row) > 1 else None
         for item, found in zip(items, row, strict=True):
-            data = {"gap": rounded(found.below.gap) if found.below else None}
-            yield Fault(
-                item.origin.span, f"{item.label} hangs {where}", cure, (item.name,), data, shared_cause, data["gap"]
-            )
+            found_gap = rounded(found.below.gap) if found.below else None
+            message, data = f"{item.label} hangs {where}", {"gap": found_gap}
+            yield Fault(item.origin.span, message, cure, (item.name,), data, shared_cause, found_gap, Hover(found_gap))
 
 
-RULE: Rule = Rule("floating", Severity.ERROR, __doc__, check)
+RULE: Rule = Rule(
+    "floating",
+    Severity.ERROR,
+    __doc__,
+    Concern.PLACEMENT,
+    check,
+    (Family.SUPPORTS,),
+    remedy=Remedy.LOWERING,
+    unsettles=True,
+)

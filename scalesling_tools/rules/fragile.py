@@ -33,7 +33,7 @@ from collections.abc import Iterator
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -58,4 +58,4 @@ def check(inspection: Inspection) -> Iterator[Fault]:
             return
 
 
-RULE: Rule = Rule("fragile", Severity.WARNING, __doc__, check)
+RULE: Rule = Rule("fragile", Severity.WARNING, __doc__, Concern.MARGIN, check, (Family.SUPPORTS,))

@@ -26,6 +26,6 @@ Only the first problem in a file is reported. This rule cannot be waived.
 """
 
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.rules.rule import Rule
+from scalesling_tools.rules.rule import Concern, Rule
 
-RULE = Rule("invalid-level", Severity.ERROR, __doc__)
+RULE = Rule("invalid-level", Severity.ERROR, __doc__, Concern.CHECKING)

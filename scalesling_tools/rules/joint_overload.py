@@ -39,7 +39,7 @@ from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.tolerances import UNBALANCED_SHARE
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -79,4 +79,4 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     yield from faults
 
 
-RULE: Rule = Rule("joint-overload", Severity.ERROR, __doc__, check)
+RULE: Rule = Rule("joint-overload", Severity.ERROR, __doc__, Concern.PLACEMENT, check, (Family.SUPPORTS,))

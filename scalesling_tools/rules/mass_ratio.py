@@ -33,7 +33,7 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded, shown
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -60,4 +60,4 @@ def check(inspection: Inspection) -> Iterator[Fault]:
             )
 
 
-RULE: Rule = Rule("mass-ratio", Severity.WARNING, __doc__, check)
+RULE: Rule = Rule("mass-ratio", Severity.WARNING, __doc__, Concern.MARGIN, check, (Family.SUPPORTS,))

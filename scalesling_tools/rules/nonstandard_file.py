@@ -27,8 +27,9 @@ A liberty that recurs in a file is reported at its first place only.
 from collections.abc import Iterator
 
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -36,7 +37,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     waiving = [item.origin.span for item in level.objects if RULE.name in item.allow]
     for quirk in level.quirks:
         if not any(span.holds(quirk.span) for span in waiving):
-            yield Fault(quirk.span, quirk.message, quirk.cure)
+            yield Fault(quirk.span, quirk.message, quirk.cure, evidence=Remark(quirk.message))
 
 
-RULE: Rule = Rule("nonstandard-file", Severity.WARNING, __doc__, check)
+RULE: Rule = Rule("nonstandard-file", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))

@@ -33,8 +33,7 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded
-from scalesling_tools.rules.drift import movement_of
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -63,8 +62,8 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         cure,
         tuple(item.name for item in items),
         {"speed": rounded(fastest.speed)},
-        movement=movement_of(inspection, moving),
+        evidence=inspection.movement_of(moving),
     )
 
 
-RULE: Rule = Rule("not-at-rest", Severity.WARNING, __doc__, check)
+RULE: Rule = Rule("not-at-rest", Severity.WARNING, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,))

@@ -24,7 +24,7 @@ from collections.abc import Iterator
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, shown
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -38,4 +38,12 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         )
 
 
-RULE = Rule("not-checked", Severity.ERROR, __doc__, check)
+RULE = Rule(
+    "not-checked",
+    Severity.ERROR,
+    __doc__,
+    Concern.CHECKING,
+    check,
+    (Family.OVERLAPS, Family.SUPPORTS, Family.SETTLE),
+    recordable=False,
+)

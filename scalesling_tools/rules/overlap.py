@@ -33,15 +33,15 @@ one message; JSON has one finding a pair. For a heap of thousands of pairs, a sa
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Severity, SharedCause
+from scalesling_tools.model.evidence import Intersection
+from scalesling_tools.model.finding import OVERLAP, Severity, SharedCause
 from scalesling_tools.model.numbers import rounded
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -72,6 +72,7 @@ def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fau
                 data={"depth": rounded(overlap.depth)},
                 shared_cause=shared_cause,
                 measure=rounded(overlap.depth),
+                evidence=Intersection(overlap.depth),
             )
 
 
@@ -133,5 +134,14 @@ def _shared_cause(inspection: Inspection, cluster: list[Overlap]) -> SharedCause
     return SharedCause(f"{len(others)} objects are sunk {depths} into {names([hub])} {limit}: {names(others)}", cure)
 
 
-RULE = Rule("overlap", Severity.ERROR, __doc__, check)
-UNDER_SUPPORTS = replace(RULE, check=check_under_supports)
+RULE = Rule(
+    OVERLAP,
+    Severity.ERROR,
+    __doc__,
+    Concern.PLACEMENT,
+    check,
+    (Family.OVERLAPS,),
+    partial_checks={Family.SUPPORTS: check_under_supports},
+    remedy=Remedy.PARTING,
+    unsettles=True,
+)

@@ -1,6 +1,4 @@
-"""Every rule, and the families that the commands run."""
-
-from enum import StrEnum
+"""Every rule, with causes before their effects: findings sort in this order."""
 
 from scalesling_tools.rules import (
     body_mismatch,
@@ -19,7 +17,7 @@ from scalesling_tools.rules import (
     tunnelling,
     unsupported,
 )
-from scalesling_tools.rules.rule import Rule
+from scalesling_tools.rules.rule import Concern
 
 RULES = {
     rule.name: rule
@@ -41,31 +39,6 @@ RULES = {
         stars_stale.RULE,
     )
 }
-
-
-class Family(StrEnum):
-    ALL = "check"
-    OVERLAPS = "overlaps"
-    SUPPORTS = "supports"
-    SETTLE = "settle"
-    STARS = "stars"
-    BODIES = "bodies"
-
-
-FAMILIES: dict[Family, tuple[Rule, ...]] = {
-    Family.ALL: tuple(RULES.values()),
-    Family.OVERLAPS: (not_checked.RULE, nonstandard_file.RULE, overlap.RULE),
-    Family.SUPPORTS: (
-        not_checked.RULE,
-        nonstandard_file.RULE,
-        overlap.UNDER_SUPPORTS,
-        floating.RULE,
-        unsupported.RULE,
-        joint_overload.RULE,
-        fragile.RULE,
-        mass_ratio.RULE,
-    ),
-    Family.SETTLE: (not_checked.RULE, nonstandard_file.RULE, drift.RULE, not_at_rest.RULE),
-    Family.STARS: (nonstandard_file.RULE, stars_unreachable.RULE, stars_stale.RULE),
-    Family.BODIES: (nonstandard_file.RULE, body_mismatch.RULE),
-}
+RANKS = {name: rank for rank, name in enumerate(RULES)}
+RULE_NAMES = {name: rule.concern is not Concern.CHECKING for name, rule in RULES.items()}
+"""For the readers: each name, and whether it can be waived."""

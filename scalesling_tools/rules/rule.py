@@ -2,10 +2,44 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
 
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.finding import Datum, Finding, Movement, Severity, SharedCause
+from scalesling_tools.model.evidence import Evidence
+from scalesling_tools.model.finding import Datum, Finding, Severity, SharedCause
 from scalesling_tools.model.source import Source, Span
+
+
+class Family(StrEnum):
+    """The rules that a command runs."""
+
+    ALL = "check"
+    OVERLAPS = "overlaps"
+    SUPPORTS = "supports"
+    SETTLE = "settle"
+    STARS = "stars"
+    BODIES = "bodies"
+
+
+class Concern(Enum):
+    CHECKING = auto()
+    """The level was not checked. That cannot be waived, or it would look like a pass."""
+    FILE = auto()
+    PLACEMENT = auto()
+    """Where things are typed, as geometry and statics judge it."""
+    MOVEMENT = auto()
+    """What the simulation shows. Such a rule gives one finding a level, which lists whatever moved."""
+    MARGIN = auto()
+    GAME = auto()
+
+
+class Remedy(Enum):
+    """Which of the repairs of `fix` cures a rule's findings."""
+
+    PARTING = auto()
+    POST = auto()
+    LOWERING = auto()
+    STARS = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,25 +53,47 @@ class Fault:
     data: Mapping[str, Datum] = field(default_factory=dict)
     shared_cause: SharedCause | None = None
     measure: float | None = None
-    movement: Movement | None = None
+    evidence: Evidence | None = None
     harmless: bool = False
     """At most a warning, whatever the rule's severity."""
 
 
-@dataclass(frozen=True, slots=True)
+Check = Callable[[Inspection], Iterable[Fault]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Rule:
     name: str
     severity: Severity
     manual: str
     """Markdown: a one-line summary, then the sections that `explain` prints."""
-    check: Callable[[Inspection], Iterable[Fault]] = lambda inspection: ()
+    concern: Concern
+    check: Check = lambda inspection: ()
+    families: tuple[Family, ...] = ()
+    """The commands that run it, besides `check`."""
+    partial_checks: Mapping[Family, Check] = field(default_factory=dict)
+    """For a command that reports only some of its findings."""
+    remedy: Remedy | None = None
+    unsettles: bool = False
+    """Whether its findings mean that something moves as the level opens."""
+    recordable: bool = True
+    """Whether a baseline may excuse its findings."""
+    improves_on: "Rule | None" = None
+    """A rule whose entry in a baseline excuses this one too."""
 
     @property
     def summary(self) -> str:
         return self.manual.partition("\n")[0]
 
+    @property
+    def level_wide(self) -> bool:
+        return self.concern is Concern.MOVEMENT
+
+    def runs_in(self, family: Family) -> bool:
+        return family is Family.ALL or family in self.families or family in self.partial_checks
+
     def finding(self, fault: Fault, source: Source, severity: Severity | None = None) -> Finding:
-        line, column = source.position(fault.span.start)
+        (line, column), (end_line, end_column) = source.position(fault.span.start), source.position(fault.span.end)
         return Finding(
             rule=self.name,
             severity=Severity.WARNING if fault.harmless else severity or self.severity,
@@ -47,8 +103,11 @@ class Rule:
             column=column,
             objects=fault.objects,
             data=fault.data,
+            path=source.path,
+            end_line=end_line,
+            end_column=end_column,
             excerpt=source.excerpt(fault.span),
             shared_cause=fault.shared_cause,
             measure=fault.measure,
-            movement=fault.movement,
+            evidence=fault.evidence,
         )

@@ -36,7 +36,8 @@ from scalesling_tools.inspection.scoring import expected_stars, stars_reachable
 from scalesling_tools.inspection.star_wording import as_list, cure, what_changed
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import plain
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules import stars_unreachable
+from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -56,4 +57,13 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         )
 
 
-RULE = Rule("stars-stale", Severity.ERROR, __doc__, check)
+RULE = Rule(
+    "stars-stale",
+    Severity.ERROR,
+    __doc__,
+    Concern.GAME,
+    check,
+    (Family.STARS,),
+    remedy=Remedy.STARS,
+    improves_on=stars_unreachable.RULE,
+)

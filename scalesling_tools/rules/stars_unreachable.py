@@ -35,7 +35,7 @@ from scalesling_tools.inspection.scoring import expected_stars, stars_reachable
 from scalesling_tools.inspection.star_wording import cure, what_changed
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import plain
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -53,4 +53,4 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         )
 
 
-RULE = Rule("stars-unreachable", Severity.ERROR, __doc__, check)
+RULE = Rule("stars-unreachable", Severity.ERROR, __doc__, Concern.GAME, check, (Family.STARS,), remedy=Remedy.STARS)

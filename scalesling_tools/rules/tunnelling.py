@@ -36,7 +36,7 @@ from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.settings import Projectile
 from scalesling_tools.model.tolerances import ROUNDING
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Fault, Rule
 
 _USUAL_STEP = 1 / 60
 
@@ -120,4 +120,4 @@ def _down(value: float) -> str:
     return shown(math.floor(round(value / unit, 6)) * unit)
 
 
-RULE: Rule = Rule("tunnelling", Severity.WARNING, __doc__, check)
+RULE: Rule = Rule("tunnelling", Severity.WARNING, __doc__, Concern.GAME, check)

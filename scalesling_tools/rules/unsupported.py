@@ -37,9 +37,10 @@ from collections.abc import Iterator
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
+from scalesling_tools.model.evidence import Overhang
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.rules.rule import Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 from scalesling_tools.statics.results import Failure, Unsupported
 
 
@@ -55,6 +56,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
                 (item.name,),
                 {"overhang": rounded(found.overhang)},
                 measure=rounded(found.overhang),
+                evidence=Overhang(found.overhang, found.centre, found.base, found.towards_right),
             )
 
 
@@ -102,4 +104,13 @@ def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, 
     return message, cure
 
 
-RULE: Rule = Rule("unsupported", Severity.ERROR, __doc__, check)
+RULE: Rule = Rule(
+    "unsupported",
+    Severity.ERROR,
+    __doc__,
+    Concern.PLACEMENT,
+    check,
+    (Family.SUPPORTS,),
+    remedy=Remedy.POST,
+    unsettles=True,
+)

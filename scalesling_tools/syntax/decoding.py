@@ -3,20 +3,13 @@
 import codecs
 import re
 import stat
+from json import detect_encoding
 from pathlib import Path
 
 from scalesling_tools.model.errors import InputError
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 
-# UTF-32 first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?=\s|$)", re.MULTILINE)
 
 
@@ -35,9 +28,14 @@ def decode(content: bytes, path: str, error: type[InputError]) -> Source:
     """Decode by byte-order mark, else by the bytes themselves. What a file declares is often false."""
     if len(content) > MAX_FILE_BYTES:
         raise error(Source(path, ""), f"the file is larger than {MAX_FILE_BYTES // 1_000_000} MB")
-    bom, encoding = next((mark for mark in _MARKS if content.startswith(mark[0])), (b"", ""))
+    encoding = detect_encoding(content).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        encoding += "-le" if content.startswith(codecs.BOM_LE) else "-be"
+    bom = mark if content.startswith(mark := "\ufeff".encode(encoding)) else b""
+    # No library call reads both UTF-16 without a mark and Windows-1252, and version 1 promises both.
+    if encoding == "utf-8" and not bom and content.decode(errors="ignore").encode() != content:
+        encoding = "cp1252"
     body = content[len(bom) :]
-    encoding = encoding or _guess_encoding(body)
     try:
         source = Source(path, body.decode(encoding), encoding, bom)
     except UnicodeDecodeError as failure:
@@ -50,14 +48,3 @@ def decode(content: bytes, path: str, error: type[InputError]) -> Source:
     if marker := _CONFLICT_MARKER.search(source.text):
         raise error(source, "an unresolved merge conflict starts here", Span(*marker.span()))
     return source
-
-
-def _guess_encoding(body: bytes) -> str:
-    # Every format starts with an ASCII character, which UTF-16 pads with a zero.
-    if len(body) >= 2 and body[:2].count(0) == 1:
-        return "utf-16-be" if body[0] == 0 else "utf-16-le"
-    try:
-        body.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"

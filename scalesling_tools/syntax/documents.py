@@ -1,58 +1,80 @@
-"""Which syntax a file is in, and its nodes."""
+"""Every syntax, which of them a file is in, and its nodes."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
 from pathlib import PurePath
+from typing import NamedTuple
 
-from scalesling_tools.model.level import Syntax
 from scalesling_tools.model.source import FILE_START, Source
-from scalesling_tools.readers.fields import Quirks
-from scalesling_tools.readers.mapping.language import SUFFIXES, FormatMapping
+from scalesling_tools.syntax.editor import Editor
 from scalesling_tools.syntax.json import parse_json
-from scalesling_tools.syntax.nodes import Element, Node, ReadError, Table
-from scalesling_tools.syntax.table import parse_table
-from scalesling_tools.syntax.xml import parse_xml
+from scalesling_tools.syntax.nodes import Node, ReadError
+from scalesling_tools.syntax.quirks import Quirks
+from scalesling_tools.syntax.table import TableEditor, parse_table
+from scalesling_tools.syntax.xml import XmlEditor, parse_xml
 from scalesling_tools.syntax.yaml import parse_yaml
+from scalesling_tools.syntax.yaml_editor import YamlEditor
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
-    root: Node
-    syntax: Syntax
-    decimal_mark: str = "."
+class Expectation(NamedTuple):
+    """What a mapping says about its files."""
+
+    syntax: str | None = None
+    delimiter: str | None = None
+    columns: Collection[str] = ()
+    """That a table's header must have."""
+
+
+class Syntax(NamedTuple):
+    suffixes: tuple[str, ...]
+    parse: Callable[[Source, Quirks, Expectation], Editor]
+
+
+class Document(NamedTuple):
+    syntax: str
+    editor: Editor
 
     @property
-    def is_tiled(self) -> bool:
-        if isinstance(self.root, Element):
-            return self.root.name == "map"
-        if not isinstance(self.root, Table) or "layers" not in self.root.entries:
-            return False
-        keys = self.root.entries
-        return "tilewidth" in keys or "tiledversion" in keys or self.root.text_at("type") == "map"
+    def root(self) -> Node:
+        return self.editor.root
 
 
-def parse_document(source: Source, quirks: Quirks, mapping: FormatMapping | None = None) -> Document:
-    text, suffix = source.text, PurePath(source.path).suffix.lower()
-    start = text.lstrip()[:1]
+def _table(source: Source, quirks: Quirks, expected: Expectation) -> Editor:
+    usual = expected.delimiter or ("tab" if source.path.lower().endswith(".tsv") else "comma")
+    return TableEditor(source, parse_table(source.text, quirks, usual, expected.columns))
+
+
+SYNTAXES = {
+    "json": Syntax((".json",), lambda source, quirks, _: Editor(source, parse_json(source.text, quirks.found))),
+    "yaml": Syntax((".yaml", ".yml"), lambda source, *_: YamlEditor(source, parse_yaml(source.text))),
+    "xml": Syntax((".xml",), lambda source, *_: XmlEditor(source, parse_xml(source.text))),
+    "table": Syntax((".csv", ".tsv", ".txt", ".lvl"), _table),
+}
+# Tiled gives its JSON files suffixes of its own.
+_ALSO_JSON = (".tmj", ".tsj", ".tj")
+
+
+def parse_document(source: Source, quirks: Quirks, expected: Expectation = Expectation()) -> Document:  # noqa: B008
+    failures = []
+    for name in _candidates(source, expected.syntax):
+        try:
+            return Document(name, SYNTAXES[name].parse(source, quirks, expected))
+        except ReadError as failure:
+            failures.append(failure)
+    raise failures[0]
+
+
+def _candidates(source: Source, expected: str | None) -> tuple[str, ...]:
+    suffix, start = PurePath(source.path).suffix.lower(), source.text.lstrip()[:1]
     if not start:
         raise ReadError("the file is empty", FILE_START)
-    form = next((form for form, suffixes in SUFFIXES.items() if suffix in suffixes), None)
-    if mapping and mapping.format and (form is None or "table" in (form, mapping.format)):
-        form = mapping.format
-    if start == "<" or form == "xml":
-        return Document(parse_xml(text), Syntax.XML)
-    if form == "table":
-        usual = (mapping and mapping.delimiter) or ("tab" if suffix == ".tsv" else "comma")
-        rows, decimal_mark = parse_table(text, quirks, usual, mapping.named_columns if mapping else ())
-        return Document(rows, Syntax.TABLE, decimal_mark)
-    if form in ("json", "tiled"):
-        return Document(parse_json(text, quirks.found), Syntax.JSON)
-    if form == "yaml" or start not in "{[/":
-        return Document(parse_yaml(text), Syntax.YAML)
+    name = (
+        "json"
+        if suffix in _ALSO_JSON
+        else next((name for name, each in SYNTAXES.items() if suffix in each.suffixes), None)
+    )
+    if expected and (name is None or "table" in (name, expected)):
+        name = expected
+    if start == "<":
+        return ("xml",)
     # With no suffix to go by, brackets are JSON unless only YAML can read them.
-    try:
-        return Document(parse_json(text, quirks.found), Syntax.JSON)
-    except ReadError as not_json:
-        try:
-            return Document(parse_yaml(text), Syntax.YAML)
-        except ReadError:
-            raise not_json from None
+    return (name,) if name else ("json", "yaml") if start in "{[/" else ("yaml",)

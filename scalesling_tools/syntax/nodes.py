@@ -1,6 +1,6 @@
 """A parsed file in which every key and value still knows its place in the text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return Span(self.key.span.start, self.value.span.end)
+        return self.key.span._replace(end=self.value.span.end)
 
 
 @dataclass(slots=True)
@@ -72,18 +72,21 @@ Node = Scalar | Items | Table
 class ReadError(Exception):
     """Bad input at a place. Whoever knows the file adds it, with `errors_in`."""
 
-    def __init__(self, cause: str, span: Span) -> None:
+    def __init__(self, cause: str, span: Span, other_line: int | None = None) -> None:
+        """Where the cause speaks of another line, `{line}` stands for it."""
+        self.gist = cause.replace("{line}", "line") if other_line else cause
+        cause = cause.replace("{line}", f"line {other_line}") if other_line else cause
         super().__init__(cause)
         self.cause = cause
         self.span = span
 
 
 @contextmanager
-def errors_in(source: Source, error: type[InputError]) -> Iterator[None]:
+def errors_in(source: Source, error: type[InputError], others: Mapping[str, Source] | None = None) -> Iterator[None]:
     try:
         yield
     except ReadError as failure:
-        raise error(source, failure.cause, failure.span) from None
+        raise error((others or {}).get(failure.span.file, source), failure.cause, failure.span, failure.gist) from None
 
 
 def text_of(node: Node | None) -> str:

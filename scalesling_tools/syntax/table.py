@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from scalesling_tools.model.source import FILE_START, Span
-from scalesling_tools.readers.fields import Quirks
+from scalesling_tools.model.source import FILE_START, Edit, Source, Span
+from scalesling_tools.syntax.editor import Editor, NumberChange, numeral
 from scalesling_tools.syntax.nodes import Element, Entry, Items, Node, ReadError, Scalar
+from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.spelling import suggestion
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -21,6 +22,30 @@ _SAMPLED_LINES = 50
 class ParsedTable(NamedTuple):
     rows: Items
     decimal_mark: str
+    delimiter: str
+    columns: list[str]
+    """The header's, if one was looked for."""
+
+
+class TableEditor(Editor):
+    def __init__(self, source: Source, table: ParsedTable) -> None:
+        super().__init__(source, table.rows)
+        self._table, self.decimal_mark = table, table.decimal_mark
+
+    def add(self, change: NumberChange) -> Edit | None:
+        """Fill an empty cell, or one past the end of its row."""
+        row, (*_, delimiter, columns) = change.holder, self._table
+        name = column_name(change.step)
+        position = int(name) if name.isdigit() else columns.index(name) if name in columns else None
+        if not isinstance(row, Element) or position is None or (position > len(row.members) and not columns):
+            return None
+        text = numeral(change.number, mark=self.decimal_mark)
+        if position < len(row.members):
+            return Edit(row.members[position].span, text)
+        end = row.span.end + self.text.startswith('"', row.span.end)
+        wanted = position - len(row.members) + 1
+        there = len(self.text[end : end + wanted]) - len(self.text[end : end + wanted].lstrip(delimiter))
+        return Edit(Span(end + there, end + there), delimiter * (wanted - there) + text)
 
 
 def column_name(text: str) -> str:
@@ -37,13 +62,12 @@ def parse_table(text: str, quirks: Quirks, usual: str, columns: Collection[str] 
         quirks.note(
             "delimiter", message, f"save it with {usual}s, or set `delimiter: {name}` in the mapping", rows[0].span
         )
-    if columns:
-        rows = _under_header(rows, columns, quirks)
+    header, rows = _under_header(rows, columns, quirks) if columns else ([], rows)
     cells = [cell for row in rows for cell in row.members if isinstance(cell, Scalar)]
     commas = any(_COMMA_NUMBER.fullmatch(cell.text) for cell in cells)
     # With both marks in one file, or between commas, a comma in a number is left to be refused.
     decimal_comma = commas and name != "comma" and not any(_POINT_NUMBER.fullmatch(cell.text) for cell in cells)
-    return ParsedTable(Items(Span(0, len(text)), list(rows)), "," if decimal_comma else ".")
+    return ParsedTable(Items(Span(0, len(text)), list(rows)), "," if decimal_comma else ".", DELIMITERS[name], header)
 
 
 def delimiter_of(text: str, usual: str = "comma") -> str:
@@ -86,7 +110,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Element]:
             yield Element(Span(cells[0].span.start, cells[-1].span.end), {}, members=cells)
 
 
-def _under_header(rows: list[Element], columns: Collection[str], quirks: Quirks) -> list[Element]:
+def _under_header(rows: list[Element], columns: Collection[str], quirks: Quirks) -> tuple[list[str], list[Element]]:
     wanted = set(map(column_name, columns))
     headings = [[cell for cell in row.members if isinstance(cell, Scalar)] for row in rows[:_SAMPLED_LINES]]
     names = [[column_name(cell.text) for cell in cells] for cells in headings]
@@ -110,4 +134,4 @@ def _under_header(rows: list[Element], columns: Collection[str], quirks: Quirks)
             )
             raise ReadError(cause, row.span)
         row.entries.update(zip(names[rank], map(Entry, headings[rank], row.members), strict=False))
-    return rows[rank + 1 :]
+    return names[rank], rows[rank + 1 :]

@@ -5,12 +5,13 @@ Nothing is ever fetched or expanded beyond character references.
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from scalesling_tools.model.source import Span
-from scalesling_tools.syntax.nodes import Element, Node, ReadError, Scalar, Table, check_depth
+from scalesling_tools.model.source import Edit, Span
+from scalesling_tools.syntax.editor import Editor, insertion
+from scalesling_tools.syntax.nodes import Element, Entry, Node, ReadError, Scalar, Table, check_depth, members_of
 
 _NAME = r"[^\W\d][-.:\w]*+"
 _OPENING = re.compile(rf"<({_NAME})")
@@ -107,3 +108,20 @@ def parse_xml(text: str) -> Element:
     if open_tags:
         raise ReadError(f"not valid XML: <{open_tags[-1][0].name}> is never closed", open_tags[-1][0].span)
     raise ReadError("not valid XML: there is no element in the file", Span(0, 0))
+
+
+class XmlEditor(Editor):
+    def add_entry(self, table: Table, key: str, value: str) -> Edit | None:
+        """As an attribute, unless the element keeps all of its values in children."""
+        own = [entry.span.end for entry in table.entries.values() if table.span.holds(entry.span)]
+        if own:
+            quote = self.text[max(own)]
+            return insertion(max(own) + 1, f" {key}={quote}{value}{quote}")
+        members = members_of(table)
+        return self.after(members[-1].span, f"<{key}>{value}</{key}>") if members else None
+
+    def after(self, member: Span, text: str) -> Edit:
+        return insertion(member.end, (self.own_line(member) or " ") + text)
+
+    def remove(self, entry: Entry, entries: Sequence[Entry], table: Table) -> Edit:
+        return Edit(Span(len(self.text[: entry.span.start].rstrip()), entry.span.end + 1), "")

@@ -6,9 +6,8 @@ import sys
 import jsonschema
 import pytest
 
-from scalesling_tools.cli import check as checking
-from scalesling_tools.cli.options import Selection
-from scalesling_tools.project.discovery import find_targets
+from scalesling_tools.project import jobs
+from scalesling_tools.project.discovery import Search, find_targets
 from scalesling_tools.project.workers import results_for
 from tests.scenes import (
     ALL_FAULTS,
@@ -165,7 +164,7 @@ def test_a_wrong_run_is_exit_2(game, cli, arguments, said):
 
 def test_an_internal_error_is_exit_2_and_names_the_level(game, cli, monkeypatch):
     game("a.yaml", SOUND)
-    monkeypatch.setattr(checking, "run_rules", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(jobs, "run_rules", lambda *arguments: 1 / 0)
     outcome = cli("check", "a.yaml")
     assert outcome.code == 2
     assert "internal error on a.yaml" in outcome.err
@@ -201,7 +200,7 @@ def die_on_c(target):
 def test_a_worker_that_dies_costs_only_its_own_level(game):
     for name in "abcde":
         game(f"{name}.yaml", SOUND)
-    results = results_for(find_targets(Selection(["."])), die_on_c, lambda target: "died", 2)
+    results = results_for(find_targets(Search(["."])), die_on_c, lambda target: "died", 2)
     assert list(results) == ["a.yaml", "b.yaml", "died", "d.yaml", "e.yaml"]
 
 

@@ -115,3 +115,19 @@ def test_a_hook_that_can_never_check_anything_fails(game, cli):
     game("game/scalesling.yaml", "levels: [mpas/*.yaml]")
     outcome = cli("check", "--only-levels", "game/maps/a.yaml")
     assert (outcome.code, "matches no file" in outcome.err) == (2, True)
+
+
+def test_a_template_or_tileset_stands_for_the_maps_that_use_it(checked, game):
+    game("art/set.tsx", '<tileset tilewidth="8" tileheight="6"/>')
+    game(
+        "art/tile.tx",
+        '<template><tileset firstgid="1" source="set.tsx"/><object gid="1" width="9" height="9"/></template>',
+    )
+    game("levels/m.tmx", '<map><objectgroup><object template="../art/tile.tx"/></objectgroup></map>')
+    game("levels/n.tmx", '<map><objectgroup><object width="1" height="1"/></objectgroup></map>')
+    commit_all()
+    game("art/set.tsx", '<tileset tilewidth="9" tileheight="6"/>')
+    assert (checked("--changed-since", "HEAD"), checked("--only-levels", "art/set.tsx")) == ("m", "m")
+    commit_all()
+    Path("art/set.tsx").unlink()
+    assert checked("--changed-since", "HEAD") == "m"

@@ -1,15 +1,16 @@
 import pytest
 
-from scalesling_tools.fixes.planner import Scope
+from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.fixes.repair import repair
+from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.rules.registry import Family
+from scalesling_tools.rules.rule import Family
 from tests.scenes import block, box, fence, fixed, inspect, named, science_birds, troll
 
 
 def outcome(objects, scope=None, **keys):
-    result = repair(inspect(objects, **keys).level, Loader().read, scope or Scope(), Family.ALL)
-    return {item.name: item for item in Loader().read(result.after).objects}, result.report
+    result = repair(inspect(objects, **keys).level, scope or Scope(), Family.ALL)
+    return {item.name: item for item in result.after.objects}, result.report
 
 
 def moves(objects, **keys):
@@ -126,6 +127,6 @@ def test_a_block_is_not_lowered_onto_an_edge_that_it_would_fall_from():
 
 
 def test_mistyped_forts_come_out_standing(shared):
-    loader = Loader()
+    loader = Loader(NO_CONFIG)
     paths = sorted((shared / "forts/mistyped").glob("*.yaml"))
-    assert sum(repair(loader.load(path), loader.read, Scope(), Family.ALL).report.ok for path in paths) == 100
+    assert sum(repair(loader.load(path), Scope(), Family.ALL).report.ok for path in paths) == 100

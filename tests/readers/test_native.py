@@ -56,8 +56,8 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
 )
 def test_every_value_keeps_its_place(text):
     level = parse_level(text)
-    assert [text[slice(*level.objects[1].origin.values[key].span)] for key in "xywh"] == ["447", "544", "130", "16"]
-    assert text[slice(*level.stars.origin.values["2"].span)] == "665"
+    assert [text[slice(*level.objects[1].origin.values[key].span[:2])] for key in "xywh"] == ["447", "544", "130", "16"]
+    assert text[slice(*level.stars.origin.values["2"].span[:2])] == "665"
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,7 @@ import pytest
 
 from scalesling_tools import check_level, parse_level
 from scalesling_tools.model.errors import LevelError
-from scalesling_tools.model.finding import RULE_NAMES
-from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.registry import RULE_NAMES, RULES
 from tests.scenes import box, check, fence, named, rules, troll
 
 

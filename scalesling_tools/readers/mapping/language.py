@@ -6,18 +6,14 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import FLAG, NUMBER, POSITIVE, TEXT, Field, Quirks
+from scalesling_tools.readers.fields import FLAG, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.readers.shared_fields import BODY_FIELDS
+from scalesling_tools.syntax.documents import SYNTAXES, Expectation
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, is_null, one_or_many
 from scalesling_tools.syntax.table import DELIMITERS
 
-SUFFIXES = {
-    "json": (".json",),
-    "yaml": (".yaml", ".yml"),
-    "xml": (".xml",),
-    "table": (".csv", ".tsv", ".txt", ".lvl"),
-    "tiled": (".tmx", ".tmj", ".json"),
-}
+TILED = "tiled"
+SUFFIXES = {name: syntax.suffixes for name, syntax in SYNTAXES.items()} | {TILED: (".tmx", ".tmj", ".json")}
 KNOWN_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
 # From a shape's centre to its anchor, in widths and heights, with y down.
 ANCHORS = {
@@ -81,14 +77,15 @@ class FormatMapping:
         return any(file_name.lower().endswith(SUFFIXES[form]) for form in forms)
 
     @property
-    def named_columns(self) -> list[str]:
-        """The columns that a table's header must have. If there are none, it has no header."""
+    def expectation(self) -> Expectation:
+        """A table has a header only if the mapping names some column."""
         paths = [value.path for rule in self.rules for value in rule.values.values() if not value.optional]
-        return [path for path in paths if path and not path[0].isdigit() and path[0] not in "-@"]
+        columns = [path for path in paths if path and not path[0].isdigit() and path[0] not in "-@"]
+        return Expectation("json" if self.format == TILED else self.format, self.delimiter, columns)
 
 
-def _words(node: Node, key: str, quirks: Quirks) -> tuple[str, ...]:
-    return tuple(TEXT.read(member, key, quirks) for member in one_or_many(node))
+def _words(node: Node, key: str, context: Context) -> tuple[str, ...]:
+    return tuple(TEXT.read(member, key, context) for member in one_or_many(node))
 
 
 _WORD = {"type": ["string", "number", "boolean"]}
@@ -111,12 +108,12 @@ def _value(constant: Field[Any]) -> Field[Value]:
         }
     )
 
-    def read(node: Node, key: str, quirks: Quirks) -> Value:
+    def read(node: Node, key: str, context: Context) -> Value:
         if isinstance(node, Scalar) and node.text.startswith("$"):
             return Value(node.text[1:])
         if not isinstance(node, Table):
-            return Value(default=None if is_null(node) else constant.read(node, key, quirks), optional=True)
-        given = long_form.read(node, key, quirks)
+            return Value(default=None if is_null(node) else constant.read(node, key, context), optional=True)
+        given = long_form.read(node, key, context)
         if "from" not in given:
             raise ReadError(f"`{key}` needs `from`, the path to read", node.span)
         table = {word.casefold(): meaning for word, meaning in given["map"].items()} if "map" in given else None
@@ -160,7 +157,7 @@ _LEVEL_FIELDS: dict[str, Field[Any]] = {
     "ground": _value(NUMBER).about("The y of an endless floor, in the file's own frame, or null."),
     "gravity": _value(POSITIVE).about("Where each file has its own."),
     "stars": Field(
-        lambda node, key, quirks: [_STAR.read(one, key, quirks) for one in one_or_many(node)],
+        lambda node, key, context: [_STAR.read(one, key, context) for one in one_or_many(node)],
         {"anyOf": [_STAR.schema, {"type": "array", "items": _STAR.schema}]},
     ).about("The path of the thresholds, or a path for each."),
     "shots": fields.record(
@@ -182,9 +179,9 @@ _MAPPING = fields.record(
 )
 
 
-def _mapping(node: Node, key: str, quirks: Quirks) -> FormatMapping:
-    given = _MAPPING.read(node, key, quirks)
-    tiled = given.get("format") == "tiled"
+def _mapping(node: Node, key: str, context: Context) -> FormatMapping:
+    given = _MAPPING.read(node, key, context)
+    tiled = given.get("format") == TILED
     rules = []
     # In a Tiled map, an object that no rule fits is read by Tiled's own rules.
     listed: list[dict[str, Any]] = [*given.get("objects", [{}]), *([{}] if tiled else [])]

@@ -51,6 +51,13 @@ def value_at(start: Found, path: str) -> Node | None:
     return None if not nodes or is_null(nodes[0]) or (isinstance(nodes[0], Scalar) and not nodes[0].text) else nodes[0]
 
 
+def holder_of(start: Found, path: str) -> tuple[Node | None, str]:
+    """The one node that has what a path leads to, or that would, and the path's last step."""
+    *before, last = _STEP.findall(path) or [""]
+    holders = select(start, ".".join(before))
+    return holders[0].node if len(holders) == 1 else None, last
+
+
 def meets(record: Found, conditions: Conditions) -> bool:
     """Patterns are globs, in any case: `*` asks only that the value is there."""
     for path, patterns in conditions.items():

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from scalesling_tools.geometry.solids import Bounds, Pose
 from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape, Vec
 from scalesling_tools.readers.mapping.language import ANCHORS
+from scalesling_tools.readers.writer import Frame
 
 _ELLIPSE_SIDES = 32
 # In a quarter of the outline.
@@ -16,6 +17,8 @@ _CAPSULE_STEPS = 8
 class Placed(NamedTuple):
     pose: Pose
     shape: Shape
+    frame: Frame
+    """The way back."""
 
 
 def placed(values: Mapping[str, Any], shape: Shape, frame: Mapping[str, Any], y_up: bool, offset: Vec) -> Placed:
@@ -23,22 +26,25 @@ def placed(values: Mapping[str, Any], shape: Shape, frame: Mapping[str, Any], y_
     down = -1 if y_up else 1
     # A positive angle turns x towards y, unless the mapping says otherwise.
     sense = {"clockwise": 1, "counter-clockwise": -1}.get(frame.get("turn", ""), down)
-    angle = sense * values.get("angle", 0.0) * (180 / math.pi if frame.get("angles") == "radians" else 1) + 0.0
+    degrees = 180 / math.pi if frame.get("angles") == "radians" else 1
+    angle, back = sense * values.get("angle", 0.0) * degrees + 0.0, Frame(down, sense / degrees)
     origin = Pose(values.get("x", 0.0) + offset[0], down * values.get("y", 0.0) + offset[1] + 0.0, angle)
 
     if isinstance(shape, Compound):
-        return Placed(origin, shape)
+        return Placed(origin, shape, back)
     if isinstance(shape, Polygon):
         corners = [(x, down * y) for x, y in shape.vertices]
         left, top, right, bottom = Bounds.around(corners)
         middle = (left + right) / 2, (top + bottom) / 2
         shape = Polygon(tuple((x - middle[0], y - middle[1]) for x, y in corners))
-        return Placed(Pose(*origin.to_level([middle])[0], angle), shape)
+        return Placed(Pose(*origin.to_level([middle])[0], angle), shape, back._replace(arm=(-middle[0], -middle[1])))
 
     w, h = (shape.w, shape.h) if isinstance(shape, Box) else (2 * shape.r, 2 * shape.r)
     across, below = ANCHORS[frame.get("anchor", "centre")]
-    about = origin if frame.get("pivot") == "anchor" else origin._replace(angle=0)
-    return Placed(Pose(*about.to_level([(-across * w, -below * h)])[0], angle), _outline(shape, frame))
+    about = origin._replace(angle=0)
+    if frame.get("pivot") == "anchor":
+        about, back = origin, back._replace(arm=(across * w, below * h))
+    return Placed(Pose(*about.to_level([(-across * w, -below * h)])[0], angle), _outline(shape, frame), back)
 
 
 def _outline(shape: Box | Circle, frame: Mapping[str, Any]) -> Shape:

@@ -1,50 +1,44 @@
 """A level from a game's own file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from scalesling_tools.geometry.scene import block_size
-from scalesling_tools.model.level import Ground, Level, LevelObject, Stars
+from scalesling_tools.geometry.solids import Pose
+from scalesling_tools.model.level import Ground, Level, LevelObject, Notation, Stars
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings
-from scalesling_tools.model.shapes import Box, Circle, Shape, Vec
-from scalesling_tools.model.source import FILE_START, Origin, Source, Span
+from scalesling_tools.model.shapes import Box, Circle, Shape
+from scalesling_tools.model.source import FILE_START, Origin, Span
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.config import Config
-from scalesling_tools.readers.fields import NUMBER, TEXT, Quirks
+from scalesling_tools.readers.fields import NUMBER, TEXT, Context
+from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.mapping.language import RECORD_KINDS, FormatMapping, RecordRule
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, select
 from scalesling_tools.readers.mapping.placement import placed
 from scalesling_tools.readers.mapping.values import ValueReader
-from scalesling_tools.readers.native.reader import check_ids
-from scalesling_tools.readers.objects import known_name, make_object, typed
-from scalesling_tools.readers.tiled import objects as tiled
-from scalesling_tools.syntax.documents import Document
-from scalesling_tools.syntax.nodes import ReadError, Scalar, Table, one_or_many
+from scalesling_tools.readers.mapping.writer import MappedWriter, Placement, Record
+from scalesling_tools.readers.objects import check_ids, known_name, make_object, typed
+from scalesling_tools.syntax.nodes import ReadError, Scalar, one_or_many
 
 # For a config that lists no types, and so accepts any.
 _USUAL_TYPES = {**NATIVE_TYPES, **dict.fromkeys(("ground", "floor", "terrain", "static"), NATIVE_TYPES["platform"])}
 
 
-class _Record(NamedTuple):
-    found: Found
-    rule: RecordRule
-    offset: Vec = (0, 0)
+_MISREADINGS = (*Notation().misreadings, "centre", "flipped")
 
 
-def read_mapped(document: Document, source: Source, config: Config, quirks: Quirks) -> Level:
-    return _Reader(document, source, config, quirks).level()
+class MappedReader:
+    """Reads the level at `root`. A format with records and a floor of its own overrides how they are found."""
 
-
-class _Reader:
-    def __init__(self, document: Document, source: Source, config: Config, quirks: Quirks) -> None:
-        self._document, self._source, self._config, self._quirks = document, source, config, quirks
-        self._mapping = config.mapping or FormatMapping(format="tiled")
-        self._root = Found(document.root)
-        self._values = ValueReader(quirks, document.decimal_mark, self._mapping.quoted_numbers)
+    def __init__(self, file: LevelFile, mapping: FormatMapping, root: Found) -> None:
+        self._editor, config = file.document.editor, file.config
+        self.file, self.context, self.mapping, self._root, self._config = file, file.context(), mapping, root, config
+        self._values = ValueReader(self.context, self._editor.decimal_mark, mapping.quoted_numbers)
+        self._placements: list[Placement] = []
         any_type = not config.values.get("types") or not config.mapping
         listed = config.over(Settings(stars=None, types=_USUAL_TYPES if any_type else {}))
         self._patterns = {name: kind for name, kind in listed.types.items() if "*" in name}
@@ -54,29 +48,30 @@ class _Reader:
         self._settings = replace(listed, types=self._types)
 
     def level(self) -> Level:
-        records = self._tiled_records() if self._mapping.format == "tiled" else self._records()
-        objects = tuple(self._object(index, record) for index, record in enumerate(records))
+        objects = tuple(self._object(index, record) for index, record in enumerate(self.records()))
         if not objects:
             raise ReadError("the mapping finds no object in this file", FILE_START)
-        check_ids(objects, self._source)
-        name = self._mapping.level.get("name")
+        check_ids(objects, self.file.source)
+        name = self.mapping.level.get("name")
         return Level(
-            source=self._source,
+            source=self.file.source,
             settings=self._with_gravity(self._with_scale(self._settings, objects)),
             name=self._values.read(replace(name, optional=True), self._root, "name", TEXT).value if name else None,
             ground=self._ground(objects),
             objects=objects,
             stars=self._stars(),
             bonus_points=self._bonus(),
-            syntax=self._document.syntax,
-            y_up=self._mapping.y_up,
-            mapped=True,
-            decimal_mark=self._document.decimal_mark,
-            quirks=tuple(self._quirks.found),
+            notation=Notation(self.mapping.y_up, _MISREADINGS),
+            writer=MappedWriter(self._editor, self._placements),
+            quirks=tuple(self.context.found),
         )
 
-    def _records(self) -> Iterator[_Record]:
-        paths = dict.fromkeys(rule.list_path for rule in self._mapping.rules)
+    def usual_ground(self, objects: Sequence[LevelObject]) -> Ground | None:
+        """Where the mapping does not say."""
+        return None
+
+    def records(self) -> Iterator[Record]:
+        paths = dict.fromkeys(rule.list_path for rule in self.mapping.rules)
         for path in paths:
             if not select(self._root, path) and (key := misspelt_key(self._root, path)) and key.text not in paths:
                 raise ReadError(f"there is no `{path}`; is `{key.text}` meant to be that?", key.span)
@@ -85,7 +80,7 @@ class _Reader:
                 f"the mapping looks for objects in `{'`, `'.join(paths)}`, and the file has none", FILE_START
             )
         for path in paths:
-            rules = [rule for rule in self._mapping.rules if rule.list_path == path]
+            rules = [rule for rule in self.mapping.rules if rule.list_path == path]
             for found in records_at(self._root.node, path):
                 rule = next((rule for rule in rules if meets(found, rule.where)), None)
                 if rule is None:
@@ -94,23 +89,9 @@ class _Reader:
                         found.node.span,
                     )
                 if not rule.skip:
-                    yield _Record(found, rule)
+                    yield Record(found, rule)
 
-    def _tiled_records(self) -> Iterator[_Record]:
-        if not self._document.is_tiled or not isinstance(self._root.node, Table):
-            raise ReadError("this is not a Tiled map", FILE_START)
-        for each in tiled.tiled_objects(self._root.node, self._source.path, self._quirks):
-            found = Found(each.record, each.record.text_at("layer"))
-            rule = next(rule for rule in self._mapping.rules if meets(found, rule.where))
-            if each.caution and not rule.skip:
-                self._quirks.note(
-                    each.caution, each.caution, "correct that, or skip it in the mapping", each.record.span
-                )
-            if each.values and not rule.skip:
-                merged = replace(rule, values={**each.values, **rule.values}, frame={**each.frame, **rule.frame})
-                yield _Record(found, merged, each.offset)
-
-    def _object(self, index: int, record: _Record) -> LevelObject:
+    def _object(self, index: int, record: Record) -> LevelObject:
         (node, name), rule = record.found, record.rule
         readings = {
             key: self._values.read(spec, record.found, key, RECORD_KINDS[key]) for key, spec in rule.values.items()
@@ -122,23 +103,24 @@ class _Reader:
         )
         if "material" in values:
             word = Scalar(nodes.get("material", node).span, values["material"])
-            values["material"] = known_name(word, "material", self._settings.materials, self._quirks)
-        pose, shape = placed(
-            values, self._shape(values, rule, node.span), rule.frame, self._mapping.y_up, record.offset
+            values["material"] = known_name(word, "material", self._settings.materials, self.context)
+        pose, shape, frame = placed(
+            values, self._shape(values, rule, node.span), rule.frame, self.mapping.y_up, record.offset
         )
+        self._placements.append(Placement(record, frame, {key: values[key] for key in Pose._fields if key in values}))
         # A value that a template supplies has no place of its own, and stands at the record's.
         own = {key: typed(found) for key, found in nodes.items() if found.span != node.span or key == "id"}
         return make_object(index, values | pose._asdict(), shape, Origin(node.span, own), self._settings)
 
     def _type_name(self, word: Scalar) -> str:
         """A type takes its values from every pattern that it matches, in order, and then from its own entry."""
-        name = word.text.lower() if self._mapping.ignore_case else word.text
+        name = word.text.lower() if self.mapping.ignore_case else word.text
         if name in self._types:
             return name
         matched = [kind for pattern, kind in self._patterns.items() if fnmatchcase(name.lower(), pattern.lower())]
-        quirks = Quirks() if self._mapping.ignore_case else self._quirks
-        if not matched or quirks.spelling_of(word, self._named):
-            name = known_name(word, "type", self._named, quirks)
+        context = Context() if self.mapping.ignore_case else self.context
+        if not matched or context.spelling_of(word, self._named):
+            name = known_name(word, "type", self._named, context)
             matched.append(self._named[name])
         self._types[name] = ObjectType(**{key: value for kind in matched for key, value in kind.given.items()})
         return name
@@ -156,24 +138,16 @@ class _Reader:
         raise ReadError(f"neither this record nor the type `{values['type']}` gives a size", span)
 
     def _ground(self, objects: tuple[LevelObject, ...]) -> Ground | None:
-        root = self._root.node
-        if spec := self._mapping.level.get("ground"):
-            y, node = self._values.read(spec, self._root, "ground", NUMBER)
-            return (
-                None
-                if y is None
-                else Ground((-y if self._mapping.y_up else y) + 0.0, span=node.span if node else FILE_START)
-            )
-        assert isinstance(root, Table)
-        if node := tiled.properties_of(root).get("ground"):
-            return Ground(NUMBER.read(node, "ground", self._quirks), span=node.span)
-        bottom = (
-            None if any(item.static and not item.points for item in objects) else tiled.map_bottom(root, self._quirks)
-        )
-        return Ground(bottom) if bottom else None
+        spec = self.mapping.level.get("ground")
+        if spec is None:
+            return self.usual_ground(objects)
+        y, node = self._values.read(spec, self._root, "ground", NUMBER)
+        if y is None:
+            return None
+        return Ground((-y if self.mapping.y_up else y) + 0.0, span=node.span if node else FILE_START)
 
     def _with_gravity(self, settings: Settings) -> Settings:
-        spec = self._mapping.level.get("gravity")
+        spec = self.mapping.level.get("gravity")
         gravity = self._values.read(spec, self._root, "gravity", NUMBER).value if spec else None
         if gravity is None:
             return settings
@@ -194,7 +168,7 @@ class _Reader:
     def _stars(self) -> Stars | None:
         thresholds: list[Fraction] = []
         factors, numbers, spans = [], {}, []
-        for spec in self._mapping.level.get("stars", []):
+        for spec in self.mapping.level.get("stars", []):
             found = self._values.locate(spec, self._root, "stars")
             spans += [found.span] if found else []
             for node in one_or_many(found) if found else [None]:
@@ -213,7 +187,7 @@ class _Reader:
         return Stars(tuple(thresholds), span, Origin(span, numbers), tuple(factors))
 
     def _bonus(self) -> Fraction:
-        shots = self._mapping.level.get("shots", {})
+        shots = self.mapping.level.get("shots", {})
         if "count" in shots:
             count = self._values.read(shots["count"], self._root, "shots", fields.exact(0)).value or 0
         else:
@@ -224,3 +198,11 @@ class _Reader:
                 sum(meets(found, shots.get("where", {})) for found in records_at(self._root.node, path)) if shots else 0
             )
         return Fraction(shots.get("bonus", 0) * max(count - 1, 0))
+
+
+def _read(file: LevelFile, rank: int) -> Level:
+    assert file.config.mapping
+    return MappedReader(file, file.config.mapping, Found(file.document.root)).level()
+
+
+FORMAT = Format((), lambda file: file.config.mapping is not None, _read)

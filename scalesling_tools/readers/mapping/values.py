@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from scalesling_tools.readers.fields import Field, Quirks, exact
+from scalesling_tools.readers.fields import Context, Field, exact
 from scalesling_tools.readers.mapping.language import Value
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, value_at
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, text_of
@@ -16,12 +16,12 @@ _TEXT_KEYS = ("id", "type", "material", "name")
 class Reading(NamedTuple):
     value: Any
     node: Node | None = None
-    """Where the value stands in the file just as it is, so that it can be rewritten."""
+    """Where the value stands in the file, but for any factor, so that it can be rewritten."""
 
 
 @dataclass(frozen=True)
 class ValueReader:
-    quirks: Quirks
+    context: Context
     decimal_mark: str
     quoted_numbers: bool
 
@@ -32,6 +32,7 @@ class ValueReader:
         return self.interpret(spec, node, key, kind)
 
     def interpret(self, spec: Value, node: Node, key: str, kind: Field[Any]) -> Reading:
+        typed = None if spec.table is not None or not spec.times else node
         if spec.table is not None:
             word = text_of(node).strip().casefold()
             if word not in spec.table and not spec.optional:
@@ -42,14 +43,13 @@ class ValueReader:
             node = Scalar(node.span, repr(float(value)))
         if spec.times == 1:
             return Reading(self.convert(node, key, kind), node)
-        return Reading(
-            kind.read(self._scaled(_as_pairs(node) if key == "vertices" else node, key, spec), key, self.quirks)
-        )
+        scaled = self._scaled(_as_pairs(node) if key == "vertices" else node, key, spec)
+        return Reading(kind.read(scaled, key, self.context), typed)
 
     def _scaled(self, node: Node, key: str, spec: Value) -> Node:
         if isinstance(node, Items) and key == "vertices":
             return Items(node.span, [self._scaled(member, key, spec) for member in node.items])
-        scaled = exact().read(self._plain(node, key), key, self.quirks) * Fraction(str(spec.times))
+        scaled = exact().read(self._plain(node, key), key, self.context) * Fraction(str(spec.times))
         return Scalar(node.span, repr(float(scaled)))
 
     def locate(self, spec: Value, start: Found, key: str) -> Node | None:
@@ -70,13 +70,13 @@ class ValueReader:
             raise ReadError(f"there is no `{spec.path}` here{purpose}{hint}", (typed or start.node).span)
         if typed:
             message = f"`{typed.text}` is ignored; is it meant to be `{spec.path}`?"
-            self.quirks.note(f"key {typed.text}", message, "correct it, unless it is the game's own key", typed.span)
+            self.context.note(f"key {typed.text}", message, "correct it, unless it is the game's own key", typed.span)
         return None
 
     def convert(self, node: Node, key: str, kind: Field[Any]) -> Any:
         if key == "vertices":
             node = _as_pairs(node)
-        return kind.read(node if key in _TEXT_KEYS else self._plain(node, key), key, self.quirks)
+        return kind.read(node if key in _TEXT_KEYS else self._plain(node, key), key, self.context)
 
     def _plain(self, node: Node, key: str) -> Node:
         """A number or flag in the game's own spelling, as the native readers expect it."""

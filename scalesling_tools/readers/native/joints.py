@@ -7,7 +7,7 @@ from typing import Any
 from scalesling_tools.model.level import GROUND_NAME, Joint, JointType, LevelObject
 from scalesling_tools.model.source import Origin
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import POSITIVE, TEXT, Field, Quirks
+from scalesling_tools.readers.fields import POSITIVE, TEXT, Context, Field
 from scalesling_tools.readers.keys import note_near_misses, require
 from scalesling_tools.readers.objects import origin_of
 from scalesling_tools.readers.shared_fields import POINT, WAIVED_RULES
@@ -29,25 +29,25 @@ REQUIRED_JOINT_KEYS = ("type", "a")
 _MOST_SUGGESTED = 30
 
 
-def read_joints(node: Node, objects: Sequence[LevelObject], quirks: Quirks) -> tuple[Joint, ...]:
+def read_joints(node: Node, objects: Sequence[LevelObject], context: Context) -> tuple[Joint, ...]:
     if is_null(node):
         return ()
     if not isinstance(node, Items):
         raise fields.mismatch(node, "joints", "a list")
     by_name = {item.name: item for item in objects}
     return tuple(
-        _joint(index, fields.as_table(record, f"joints[{index}]"), by_name, quirks)
+        _joint(index, fields.as_table(record, f"joints[{index}]"), by_name, context)
         for index, record in enumerate(node.items)
     )
 
 
-def _joint(index: int, table: Table, by_name: Mapping[str, LevelObject], quirks: Quirks) -> Joint:
+def _joint(index: int, table: Table, by_name: Mapping[str, LevelObject], context: Context) -> Joint:
     require(table, REQUIRED_JOINT_KEYS, "the joint", JOINT_FIELDS)
-    values = fields.read_known(table, JOINT_FIELDS, quirks)
+    values = fields.read_known(table, JOINT_FIELDS, context)
     kind: JointType = values["type"]
     point_keys = ("at", "at") if kind.is_pin else ("from", "to")
     require(table, point_keys, f"the {kind}", JOINT_FIELDS)
-    note_near_misses(table, ("b", "strength", "length"), JOINT_FIELDS, quirks)
+    note_near_misses(table, ("b", "strength", "length"), JOINT_FIELDS, context)
 
     a = _end(table, "a", values["a"], by_name)
     b = None if values.get("b") in (None, GROUND_NAME) else _end(table, "b", values["b"], by_name)

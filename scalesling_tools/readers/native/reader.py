@@ -1,25 +1,26 @@
 """The native level, from the nodes of a YAML or JSON file."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Stars
+from scalesling_tools.model.level import Ground, Level, LevelObject, Stars
 from scalesling_tools.model.settings import Settings
-from scalesling_tools.model.source import FILE_START, Source
+from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import NUMBER, TEXT, Field, Quirks
+from scalesling_tools.readers.fields import NUMBER, TEXT, Context, Field
+from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.keys import LONG_FORMS, near_miss, note_near_misses, require
 from scalesling_tools.readers.native.joints import read_joints
-from scalesling_tools.readers.objects import known_name, make_object, origin_of
+from scalesling_tools.readers.objects import check_ids, known_name, make_object, origin_of
 from scalesling_tools.readers.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVED_RULES, shape_from
+from scalesling_tools.readers.writer import CopyingWriter
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null
 
 DEFAULT_GROUND = 600.0
 
 
-def _title(node: Node, key: str, quirks: Quirks) -> str | None:
+def _title(node: Node, key: str, context: Context) -> str | None:
     """No check depends on it, so a table of translations is no reason to refuse the level."""
     return node.text if isinstance(node, Scalar) and not is_null(node) else None
 
@@ -44,29 +45,36 @@ LEVEL_FIELDS: dict[str, Field[Any]] = {
 }
 
 _OPTIONAL_OBJECT_KEYS = [key for key in OBJECT_FIELDS if key not in REQUIRED_OBJECT_KEYS]
-_PLACE_NAME = re.compile(r"objects\[(\d{1,9})\]")
+_NEEDS_A_MAPPING = {
+    "xml": "this XML is neither Science Birds nor Tiled; run `scalesling init` on it to draft a mapping",
+    "table": "a table needs a mapping; run `scalesling init` on it to draft one",
+}
 
 
-def read_native(root: Node, source: Source, settings: Settings, quirks: Quirks) -> Level:
+def _read(file: LevelFile, rank: int) -> Level:
+    root, source = file.document.root, file.source
+    if cause := _NEEDS_A_MAPPING.get(file.document.syntax):
+        raise ReadError(cause, root.span if isinstance(root, Table) else FILE_START)
+    settings, context = file.config.over(Settings()), file.context()
     if is_null(root):
         raise ReadError("the file is empty; a level needs `objects`", FILE_START)
     if not isinstance(root, Table):
         raise ReadError("a level is a mapping with an `objects` list, and this file is not", root.span)
     if version := root.entries.get("scalesling"):
-        VERSION.read(version.value, "scalesling", quirks)
+        VERSION.read(version.value, "scalesling", context)
     if "objects" not in root.entries and not near_miss(root, "objects", LEVEL_FIELDS):
         raise ReadError(
             "the level has no `objects`; if this is the game's own format, run `scalesling init` on it", root.span
         )
     require(root, ["objects"], "the level", LEVEL_FIELDS)
-    values = fields.read_known(root, LEVEL_FIELDS, quirks)
-    note_near_misses(root, [*LEVEL_FIELDS, "joints"], LEVEL_FIELDS, quirks)
+    values = fields.read_known(root, LEVEL_FIELDS, context)
+    note_near_misses(root, [*LEVEL_FIELDS, "joints"], LEVEL_FIELDS, context)
     settings = replace(settings, limits=replace(settings.limits, **values.get("limits", {})))
 
     records = root.entries["objects"].value
     if not isinstance(records, Items):
         raise fields.mismatch(records, "objects", "a list")
-    objects = tuple(_read_object(index, node, settings, quirks) for index, node in enumerate(records.items))
+    objects = tuple(_read_object(index, node, settings, context) for index, node in enumerate(records.items))
     check_ids(objects, source)
 
     return Level(
@@ -76,9 +84,10 @@ def read_native(root: Node, source: Source, settings: Settings, quirks: Quirks) 
         ground=_ground(root, values),
         objects=objects,
         stars=_stars(root, values),
-        joints=read_joints(root.entries["joints"].value, objects, quirks) if "joints" in root.entries else (),
+        joints=read_joints(root.entries["joints"].value, objects, context) if "joints" in root.entries else (),
         allow=values.get("allow", frozenset()),
-        quirks=tuple(quirks.found),
+        quirks=tuple(context.found),
+        writer=CopyingWriter(file.document.editor, records.items),
     )
 
 
@@ -95,15 +104,15 @@ def _stars(root: Table, values: Mapping[str, Any]) -> Stars | None:
     return Stars(values["stars"], entry.span, origin_of(entry.value))
 
 
-def _read_object(index: int, node: Node, settings: Settings, quirks: Quirks) -> LevelObject:
+def _read_object(index: int, node: Node, settings: Settings, context: Context) -> LevelObject:
     if not isinstance(node, Table):
         raise fields.mismatch(node, f"objects[{index}]", "a mapping such as {type: troll, x: 600, y: 573}")
     has_own_keys = not node.entries.keys() <= OBJECT_FIELDS.keys()
     if has_own_keys:
         _refuse_split_values(node)
     require(node, REQUIRED_OBJECT_KEYS, "the object", OBJECT_FIELDS)
-    values = fields.read_known(node, OBJECT_FIELDS, quirks)
-    values["type"] = known_name(node.entries["type"].value, "type", settings.types, quirks)
+    values = fields.read_known(node, OBJECT_FIELDS, context)
+    values["type"] = known_name(node.entries["type"].value, "type", settings.types, context)
     shape = shape_from(values, node, settings.types[values["type"]].shape)
     if shape is None:
         if "w" in values or "h" in values or near_miss(node, "w", OBJECT_FIELDS):
@@ -115,7 +124,7 @@ def _read_object(index: int, node: Node, settings: Settings, quirks: Quirks) -> 
     if has_own_keys:
         sized_by_type = "r" not in values and "vertices" not in values and not ("w" in values and "h" in values)
         optional = [key for key in _OPTIONAL_OBJECT_KEYS if sized_by_type or key not in LONG_FORMS]
-        note_near_misses(node, optional, OBJECT_FIELDS, quirks)
+        note_near_misses(node, optional, OBJECT_FIELDS, context)
     return make_object(index, values, shape, origin_of(node), settings)
 
 
@@ -131,17 +140,4 @@ def _refuse_split_values(table: Table) -> None:
             raise ReadError(f"`{name}` needs a space after the colon", key.span)
 
 
-def check_ids(objects: tuple[LevelObject, ...], source: Source) -> None:
-    first_with: dict[str, LevelObject] = {}
-    for item in objects:
-        if item.id is None:
-            continue
-        span = item.origin.values["id"].span
-        if not item.origin.span.holds(span):
-            span = item.origin.span
-        place = _PLACE_NAME.fullmatch(item.id)
-        if item.id == GROUND_NAME or (place and int(place[1]) != item.index):
-            raise ReadError(f"the id `{item.id}` is reserved: choose another", span)
-        if (first := first_with.setdefault(item.id, item)) is not item:
-            line, _ = source.position(first.origin.span.start)
-            raise ReadError(f"the id `{item.id}` is already used on line {line}", span)
+FORMAT = Format((".yaml", ".yml", ".json"), recognises=lambda file: True, read=_read)

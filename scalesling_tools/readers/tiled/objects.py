@@ -10,9 +10,10 @@ from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import Quirks
+from scalesling_tools.readers.fields import Context
+from scalesling_tools.readers.files import Files
+from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.mapping.language import ANCHORS, Value
-from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.documents import parse_document
 from scalesling_tools.syntax.nodes import Element, Entry, Items, Node, ReadError, Scalar, Table, one_or_many, text_of
 
@@ -41,6 +42,7 @@ class TiledObject(NamedTuple):
     frame: Mapping[str, Any]
     caution: str | None
     """What the author should know if this record is not skipped."""
+    element: Table
 
 
 class _Tile(NamedTuple):
@@ -50,8 +52,8 @@ class _Tile(NamedTuple):
     caution: str | None = None
 
 
-def tiled_objects(root: Table, path: str, quirks: Quirks) -> list[TiledObject]:
-    found = list(_Map(root, Path(path).parent, quirks).objects(root, (0, 0), {}, True))
+def tiled_objects(root: Table, file: LevelFile, context: Context) -> list[TiledObject]:
+    found = list(_Map(root, Path(file.source.path).parent, file.files, context).objects(root, (0, 0), {}, True))
     names = Counter(each.record.text_at("name") for each in found)
     for each in found:
         name = each.record.text_at("name")
@@ -61,8 +63,8 @@ def tiled_objects(root: Table, path: str, quirks: Quirks) -> list[TiledObject]:
     return found
 
 
-def map_bottom(root: Table, quirks: Quirks) -> float | None:
-    return fields.number_at(root, "height", quirks) * fields.number_at(root, "tileheight", quirks) or None
+def map_bottom(root: Table, context: Context) -> float | None:
+    return fields.number_at(root, "height", context) * fields.number_at(root, "tileheight", context) or None
 
 
 def properties_of(node: Table) -> dict[str, Node]:
@@ -76,14 +78,15 @@ def properties_of(node: Table) -> dict[str, Node]:
 
 
 class _Map:
-    def __init__(self, root: Table, folder: Path, quirks: Quirks) -> None:
-        self._root, self._folder, self._quirks = root, folder, quirks
+    def __init__(self, root: Table, folder: Path, files: Files, context: Context) -> None:
+        self._disk = files
+        self._root, self._folder, self.context = root, folder, context
         self._files: dict[Path, Table] = {}
         self._tiles: dict[tuple[int, int], _Tile] = {}
 
     def objects(self, parent: Table, offset: Vec, inherited: dict[str, Node], visible: bool) -> Iterator[TiledObject]:
         for layer in _children(parent, "objectgroup group", "layers"):
-            dx, dy = (fields.number_at(layer, key, self._quirks) for key in ("offsetx", "offsety"))
+            dx, dy = (fields.number_at(layer, key, self.context) for key in ("offsetx", "offsety"))
             moved, properties = (offset[0] + dx, offset[1] + dy), inherited | properties_of(layer)
             shown = visible and layer.text_at("visible") not in ("0", "false")
             yield from self.objects(layer, moved, properties, shown)
@@ -110,7 +113,7 @@ class _Map:
         frame: dict[str, Any] = {"anchor": "top-left", "pivot": "anchor"}
         caution = "a polyline makes no body here; draw it as a polygon" if shape == "polyline" else None
         if "gid" in values:
-            gid = int(_GID.read(values["gid"], "gid", self._quirks)) & _TILE_BITS
+            gid = int(_GID.read(values["gid"], "gid", self.context)) & _TILE_BITS
             tile = self._tile(gid, tilesets, folder, node.span)
             values, properties = (
                 _borrowed(tile.values, node.span) | values,
@@ -119,7 +122,7 @@ class _Map:
             isometric = self._root.text_at("orientation") == "isometric"
             shape, caution = "tile", tile.caution
             frame["anchor"] = tile.alignment or ("bottom" if isometric else "bottom-left")
-        sized = any(fields.NUMBER.read(values[key], key, self._quirks) for key in ("width", "height") if key in values)
+        sized = any(fields.NUMBER.read(values[key], key, self.context) for key in ("width", "height") if key in values)
         if shape in ("point", "text") or not (sized or shape in ("polygon", "polyline")):
             return None
         if shape in ("ellipse", "capsule"):
@@ -132,7 +135,7 @@ class _Map:
         values["properties"] = _table(inherited | properties, node.span)
         outline = {"vertices": Value("polygon")} if shape == "polygon" else {"w": Value("width"), "h": Value("height")}
         return TiledObject(
-            _table(values, node.span), offset, {} if shape == "polyline" else _ALWAYS | outline, frame, caution
+            _table(values, node.span), offset, {} if shape == "polyline" else _ALWAYS | outline, frame, caution, node
         )
 
     def _tile(self, gid: int, owner: Table, folder: Path, span: Span) -> _Tile:
@@ -142,7 +145,7 @@ class _Map:
 
     def _read_tile(self, gid: int, owner: Table, folder: Path, span: Span) -> _Tile:
         tilesets = _children(owner, "tileset", "tilesets" if "tilesets" in owner.entries else "tileset")
-        firsts = [(fields.number_at(tileset, "firstgid", self._quirks), tileset) for tileset in tilesets]
+        firsts = [(fields.number_at(tileset, "firstgid", self.context), tileset) for tileset in tilesets]
         first, tileset = max((pair for pair in firsts if pair[0] <= gid), key=lambda pair: pair[0], default=(0, None))
         if tileset is None:
             return _Tile(None, {}, {})
@@ -165,9 +168,7 @@ class _Map:
         """A template or tileset. Only a plain file is ever read, never a URL or a device."""
         if path not in self._files:
             try:
-                if not path.is_file():
-                    raise ReadError("there is no such file", span)
-                root = parse_document(read_source(path, LevelError), Quirks()).root
+                root = parse_document(self._disk.source(path), Context()).root
             except (ReadError, LevelError) as failure:
                 raise ReadError(f"cannot read {path.name}: {failure.cause}", span) from None
             except (OSError, ValueError):

@@ -1,14 +1,12 @@
-"""The commands that print reference material: `explain` and `schema`."""
+"""`scalesling explain`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.exits import RunError
+from scalesling_tools.model.errors import RunError
 from scalesling_tools.reporting.manual import rule_index, rule_page
-from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.syntax.spelling import suggestion
 
@@ -22,12 +20,3 @@ def explain(
     if rule is not None and rule not in RULES:
         raise RunError(f"unknown rule `{rule}`; {suggestion(rule, RULES)}")
     terminal.print_markdown(rule_page(RULES[rule]) if rule else rule_index())
-
-
-def schema(
-    name: Annotated[str, typer.Argument(autocompletion=lambda: list(SCHEMAS), help=", ".join(SCHEMAS))],
-) -> None:
-    """Print the JSON Schema of a level, a config or the JSON report."""
-    if name not in SCHEMAS:
-        raise RunError(f"unknown schema `{name}`; {suggestion(name, SCHEMAS)}")
-    sys.stdout.write(render_schema(name))

@@ -1,0 +1,55 @@
+"""What a rule hands over beside its message, for whatever draws, compares or repairs its findings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from scalesling_tools.model.shapes import Vec
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """About the file, and not an object."""
+
+    gist: str
+    """What tells it from other remarks, whatever lines move."""
+
+
+@dataclass(frozen=True, slots=True)
+class Intersection:
+    """The finding's two objects lie in each other."""
+
+    depth: float
+
+
+@dataclass(frozen=True, slots=True)
+class Hover:
+    gap: float | None
+    """None where nothing lies below."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overhang:
+    length: float
+    centre: Vec
+    """Of the object's mass, with what it alone carries."""
+    base: tuple[float, float, float]
+    """The left, right and y of what it bears on."""
+    towards_right: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Movement:
+    """What the simulation showed. Objects go by their identities."""
+
+    collapsed: bool
+    """Whether several things tumbled, so that the measure and the objects change with any small difference."""
+    tumbled: frozenset[str]
+    ended_away: Mapping[str, float]
+    """The finding's objects that ended past the limit, with their drifts."""
+    harmless_drop: float
+    """The furthest that landing across small gaps could take anything."""
+    peak: float | None = None
+    """How far the worst object got, if the finding is about distance."""
+
+
+Evidence = Remark | Intersection | Hover | Overhang | Movement

@@ -1,0 +1,63 @@
+"""The level files in a folder, and those that a config names."""
+
+import glob
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from scalesling_tools.model.errors import RunError
+from scalesling_tools.project.paths import shortened
+from scalesling_tools.readers.config import CONFIG_NAME, Config
+from scalesling_tools.readers.registry import LEVEL_SUFFIXES
+
+DEFAULT_FOLDER = "levels"
+_SKIPPED_FOLDERS = ("node_modules", "__pycache__")
+
+
+def levels_of(config: Config) -> list[Path]:
+    """The levels that a config's globs name, or else those in the default folder, here or beside the config."""
+    if config.level_globs is None:
+        folders = {Path(DEFAULT_FOLDER), shortened(config.folder / DEFAULT_FOLDER)}
+        return [file for folder in sorted(folders) if folder.is_dir() for file in files_at(folder, lambda _: config)]
+    matches = [
+        shortened(config.folder / match)
+        for pattern in config.level_globs
+        for match in glob.glob(pattern, root_dir=config.folder, recursive=True)  # noqa: PTH207
+    ]
+    return [file for match in matches for file in files_at(match, lambda _: config)]
+
+
+def folders_with_configs() -> Iterator[Path]:
+    for folder, subfolders, names in os.walk("."):
+        subfolders[:] = _searched(subfolders)
+        if CONFIG_NAME in names:
+            yield Path(folder)
+
+
+def _searched(subfolders: Iterable[str]) -> list[str]:
+    return sorted(name for name in subfolders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+
+
+def files_at(path: Path, config_for: Callable[[Path], Config]) -> Iterable[Path]:
+    if not os.path.lexists(path):
+        raise RunError(f"{path}: no such file or folder")
+    return _walk(path, config_for) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir can raise)
+
+
+def _walk(root: Path, config_for: Callable[[Path], Config]) -> Iterator[Path]:
+    def refuse(failure: OSError) -> None:
+        raise RunError(f"{failure.filename}: cannot search this folder: {failure.strerror}")
+
+    visited = set()
+    for folder, subfolders, names in os.walk(root, onerror=refuse, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:
+            subfolders.clear()
+            continue
+        visited.add(real)
+        subfolders[:] = _searched(subfolders)
+        mapping = config_for(Path(folder)).mapping if names else None
+        for name in names:
+            is_level = name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES))
+            # A named pipe would be waited on for ever.
+            if is_level and not (file := Path(folder, name)).is_fifo():
+                yield file

@@ -1,0 +1,39 @@
+"""The files that a level is read from."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.source import Source
+from scalesling_tools.syntax.decoding import read_source
+
+
+class Files:
+    """Readers get every other file through this, so that it knows what a level depends on.
+
+    A file in `known` is taken from there and not from the disk, which is how edits are tried before they are saved.
+    """
+
+    def __init__(self, known: Mapping[str, Source] | None = None) -> None:
+        self.sources = dict(known or {})
+        self.asked_for: set[str] = set()
+        """Found or not: a level also depends on a file that it lacks."""
+
+    def exists(self, path: Path) -> bool:
+        """Only a plain file counts, never a device or a pipe."""
+        name = self.depend_on(path)
+        return name in self.sources or os.path.isfile(name)  # noqa: PTH113 (Path.is_file can raise)
+
+    def source(self, path: Path) -> Source:
+        """Raises LevelError."""
+        if not self.exists(path):
+            raise LevelError(Source(path.as_posix(), ""), "there is no such file")
+        if (name := self.depend_on(path)) not in self.sources:
+            self.sources[name] = read_source(Path(name), LevelError)
+        return self.sources[name]
+
+    def depend_on(self, path: Path) -> str:
+        name = Path(os.path.normpath(path)).as_posix()
+        self.asked_for.add(name)
+        return name

@@ -1,0 +1,47 @@
+"""What every format's reader is given, and what it is made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.source import Source
+from scalesling_tools.readers.config import Config
+from scalesling_tools.readers.fields import Context
+from scalesling_tools.readers.files import Files
+from scalesling_tools.syntax.documents import Document, Expectation, parse_document
+from scalesling_tools.syntax.quirks import Quirks
+
+
+@dataclass
+class LevelFile:
+    source: Source
+    config: Config
+    preset: str | None
+    files: Files
+
+    @cached_property
+    def _parsed(self) -> tuple[Document, Quirks]:
+        mapping, quirks = self.config.mapping, Quirks()
+        return parse_document(self.source, quirks, mapping.expectation if mapping else Expectation()), quirks
+
+    @property
+    def document(self) -> Document:
+        return self._parsed[0]
+
+    def context(self) -> Context:
+        """A fresh one for each level, which starts with the liberties taken in parsing."""
+        parsed = vars(self).get("_parsed")
+        return Context(list(parsed[1].found) if parsed else [], rules=self.config.rule_names)
+
+
+@dataclass(frozen=True)
+class Format:
+    suffixes: tuple[str, ...]
+    """Of the files in a folder that are taken for its levels."""
+    recognises: Callable[[LevelFile], bool]
+    read: Callable[[LevelFile, int], Level]
+    """Takes the level's place among those in the file."""
+    count: Callable[[LevelFile], int] = lambda file: 1
+    borrows: tuple[str, ...] = ()
+    """The suffixes of the other files that a level may draw on."""

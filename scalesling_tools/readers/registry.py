@@ -1,0 +1,10 @@
+"""Every format. The first that recognises a file reads it."""
+
+from scalesling_tools.readers import science_birds
+from scalesling_tools.readers.format import Format
+from scalesling_tools.readers.mapping import reader as mapping
+from scalesling_tools.readers.native import reader as native
+from scalesling_tools.readers.tiled import reader as tiled
+
+FORMATS: tuple[Format, ...] = (science_birds.FORMAT, tiled.FORMAT, mapping.FORMAT, native.FORMAT)
+LEVEL_SUFFIXES = tuple(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes))
