@@ -2,6 +2,7 @@ import ast
 import subprocess
 import sys
 
+from scalesling_tools.rules.registry import RULES
 from tests.scenes import ROOT
 
 PACKAGE = ROOT / "scalesling_tools"
@@ -37,6 +38,13 @@ def test_imports_run_one_way():
         if module[0] == "scalesling_tools":
             assert module[1] == layer or RANK[module[1]] < RANK[layer], path
         assert ONLY_IMPORTER.get(module[0], layer) == layer, path
+
+
+def test_rules_are_named_only_by_the_rules():
+    for path in PACKAGE.rglob("*.py"):
+        if path.parent.name not in ("rules", "model"):
+            texts = {node.value for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Constant)}
+            assert not {name for name in RULES if "-" in name or name == "fragile"} & texts, path
 
 
 def test_the_solvers_are_loaded_only_when_needed():

@@ -1,0 +1,65 @@
+"""Constants that no other test would miss, each from both sides."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from benchmarks import levels
+from scalesling_tools.fixes.trial import Trial
+from scalesling_tools.inspection import settling
+from scalesling_tools.simulation.results import Motion
+from scalesling_tools.statics import causes
+from tests.scenes import box, check, inspect, on_ramp, supports, troll
+
+
+@pytest.mark.parametrize(("further", "harmful"), [(1.08, False), (1.12, True)])
+def test_a_fall_may_grow_by_a_tenth_before_a_repair_is_blamed(further, harmful):
+    before, after = (Trial(inspect([box("crate", 0, 580 - gap)]).level, True) for gap in (100, 100 * further))
+    assert bool(after.harm_since(before)) == harmful
+
+
+@pytest.mark.parametrize(("links", "followed"), [(20, True), (21, False)])
+def test_only_a_short_chain_is_followed_to_find_its_cause(monkeypatch, links, followed):
+    calls = []
+    monkeypatch.setattr(causes, "comes_to_rest", lambda structure: calls.append(structure) or len(calls) > 1)
+    chain = levels.chain(links)
+    chain["objects"][-1]["x"] += 60
+    assert (len(inspect(**chain).support.unsupported), bool(calls)) == (1, followed)
+
+
+@pytest.mark.parametrize(("friction", "verb"), [(0.05, "slides"), (0.02, "slides")])
+def test_a_slide_is_named_on_any_slope_past_the_friction_angle(friction, verb):
+    (finding,) = supports(on_ramp(math.degrees(math.atan(friction)) + 0.3, friction=friction))
+    assert verb in finding.message
+
+
+@pytest.mark.parametrize(("degrees", "creeps"), [(7.5, True), (8.5, False)])
+def test_only_a_gentle_slope_is_referred_to_the_simulation(degrees, creeps):
+    ramp, lying = on_ramp(degrees)
+    (found,) = inspect([ramp, troll("ball", lying["x"], lying["y"], r=20)]).support.unsupported
+    assert found.creeps == creeps
+
+
+@pytest.mark.parametrize(
+    ("change", "lifted"),
+    [({}, True), ({"peak": 31.5}, True), ({"peak": 32.5}, False), ({"speed": 2.3}, False), ({"sunk": 3.6}, False)],
+)
+def test_the_contact_skin_lifts_only_so_far(game, change, lifted):
+    # Eight contacts, each of which can open by the gap of 3.5 and the overlap limit of 0.5.
+    inspection = inspect(
+        [box(f"b{n}", 0, 580 - 40 * n, 200) for n in range(8)], game("c.yaml", "physics: {resting_gap: 3.5}")
+    )
+    run, top = inspection.settling.run, inspection.scene.loose[-1]
+    track = run.tracks[top]._replace(**{key: value for key, value in change.items() if key != "sunk"})
+    if "sunk" in change:
+        track = track._replace(end=track.end._replace(y=300 + change["sunk"]))
+    found = settling._lifted(inspection.scene, inspection.support, replace(run, tracks={top: track}))
+    assert (found == {top}) == lifted
+
+
+@pytest.mark.parametrize(("edge", "pushed"), [(500, True), (405, False)])
+def test_an_overlap_is_blamed_only_for_the_distance_that_it_can_push(edge, pushed):
+    ledge = box("ledge", (300 + edge) / 2, 510, edge - 300, 20, "platform")
+    report = check([ledge, box("wall", 370, 470, 40, 60, "platform"), box("crate", 400, 480)])
+    assert (report.motion["crate"] == Motion.PUSHED) == pushed
