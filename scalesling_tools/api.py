@@ -11,6 +11,7 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.configs import nearest_config_path
 from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.loader import Loader
@@ -19,16 +20,22 @@ from scalesling_tools.syntax.decoding import decode
 AnyPath = str | os.PathLike[str]
 
 
-def load_level(path: AnyPath, *, config: AnyPath | None = None, preset: str | None = None) -> Level:
+def load_level(
+    path: AnyPath, *, config: AnyPath | None = None, preset: str | None = None, profile: str | None = None
+) -> Level:
     """Read a level file, under `config` or else the nearest scalesling.yaml at or above it.
 
     Raises LevelError or ConfigError.
     """
-    return _loader(config or nearest_config_path(Path(path).parent), preset).load(Path(path))
+    return _loader(config or nearest_config_path(Path(path).parent), preset, profile).load(Path(path))
 
 
 def parse_level(
-    content: str | bytes | Mapping[str, object], *, config: AnyPath | None = None, preset: str | None = None
+    content: str | bytes | Mapping[str, object],
+    *,
+    config: AnyPath | None = None,
+    preset: str | None = None,
+    profile: str | None = None,
 ) -> Level:
     """Read a level from YAML, JSON or Science Birds text, or from a mapping in the native form.
 
@@ -42,7 +49,7 @@ def parse_level(
         content = json.dumps(dict(content), indent=1, default=_builtin)
     if isinstance(content, str):
         content = content.encode(errors="replace")
-    return _loader(config, preset).read(decode(content, "<level>", LevelError))
+    return _loader(config, preset, profile).read(decode(content, "<level>", LevelError))
 
 
 def check_level(level: Level, *, quick: bool = False) -> Report:
@@ -50,10 +57,10 @@ def check_level(level: Level, *, quick: bool = False) -> Report:
     return run_rules(Inspection(level, quick))
 
 
-def _loader(config: AnyPath | None, preset: str | None) -> Loader:
+def _loader(config: AnyPath | None, preset: str | None, profile: str | None) -> Loader:
     if preset is not None and preset not in PRESETS:
         raise ValueError(f"unknown preset {preset!r}; known: {', '.join(PRESETS)}")
-    return Loader(load_config(Path(config) if config else None), preset)
+    return Loader(load_config(Path(config) if config else None), preset, profile=Profile(profile) if profile else None)
 
 
 def _builtin(value: object) -> object:

@@ -82,3 +82,9 @@ def test_no_solver_gives_up_on_forts_placed_by_eye(shared):
         for item in objects:
             item |= {"angle": rng.uniform(-0.15, 0.15), "h": item["h"] - rng.choice([0, 0.5])} if "h" in item else {}
         assert "not-checked" not in [finding.rule for finding in supports(objects)], path
+
+
+def test_dragged_forts_fail_only_if_they_collapse(shared):
+    for kind, ok in (("settles", True), ("collapses", False)):
+        for path in forts(f"dragged/{kind}"):
+            assert check_level(load_level(path, profile="playable")).ok == ok, path

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scalesling_tools.model.evidence import Movement, Remark
+from scalesling_tools.model.evidence import Hover, Movement, Overhang, Remark
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.numbers import shown
+from scalesling_tools.model.report import Outcome, Report
 from scalesling_tools.readers.baseline import KnownFinding
 from scalesling_tools.rules import drift, floating, overlap
 from scalesling_tools.rules.registry import RULES
@@ -15,28 +16,32 @@ _SIMULATED_SLACK = 1.1
 _EXACT_SLACK = 1.001
 
 
-def entries_for(findings: Sequence[Finding]) -> list[KnownFinding]:
+def entries_for(report: Report) -> list[KnownFinding]:
     """Sorted, so that moving lines in a level leaves the baseline as it was."""
-    collapsed = any(isinstance(found.evidence, Movement) and found.evidence.collapsed for found in findings)
-    entries = [_entry(found)._replace(collapsed=collapsed) for found in findings if RULES[found.rule].recordable]
+    chaotic = any(isinstance(found.evidence, Movement) and found.evidence.chaotic for found in report.findings)
+    recorded = [found for found in report.findings if RULES[found.rule].recordable]
+    entries = [_entry(found)._replace(outcome=report.outcome, chaotic=chaotic) for found in recorded]
     return sorted(entries, key=lambda entry: (entry.rule, entry.objects, entry.measure or 0))
 
 
-def against_baseline(
-    findings: Sequence[Finding], entries: Sequence[KnownFinding]
-) -> tuple[list[Finding], list[KnownFinding]]:
+def against_baseline(report: Report, entries: Sequence[KnownFinding]) -> tuple[list[Finding], list[KnownFinding]]:
     """The findings that are new or worse, and the entries that match nothing. An entry excuses one finding."""
+    findings = report.findings
     unused: dict[tuple[object, ...], list[KnownFinding]] = {}
     for entry in entries:
         unused.setdefault(_key(entry), []).append(entry)
+    was = next((entry.outcome for entry in entries if entry.outcome), Outcome.COLLAPSES)
+    alarm = _sign_of_collapse(findings) if report.outcome is Outcome.COLLAPSES and was is not report.outcome else None
     remaining = []
     for finding in findings:
         now, rule = _entry(finding), RULES[finding.rule]
         keys = _key(now), _key(now._replace(rule=(rule.improves_on or rule).name))
         matches = next((unused[key] for key in keys if unused.get(key)), None)
-        if _follows_from(finding, entries):
+        if finding is alarm or _follows_from(finding, entries):
             if matches:
                 matches.pop()
+            if finding is alarm:
+                remaining.append(_worse(finding, "it did not collapse"))
             continue
         if not matches or not rule.recordable:
             remaining.append(finding)
@@ -44,11 +49,29 @@ def against_baseline(
         recorded = next((entry for entry in matches if not _worsening(finding, entry)), matches[0])
         matches.remove(recorded)
         if worsening := _worsening(finding, recorded):
-            remaining.append(replace(finding, message=f"{finding.message}; worse than the baseline: {worsening}"))
+            remaining.append(_worse(finding, worsening))
+    # The first release hid these behind an overlap. If nothing else is new, they were there all along.
+    if any(entry.chaotic is None for entry in entries) and all(
+        _is_behind_overlap(found) for found in remaining if RULES[found.rule].unsettles
+    ):
+        remaining = [found for found in remaining if not _is_behind_overlap(found)]
     if len(remaining) < len(findings):
         # A shared message would count findings that are no longer shown.
         remaining = [replace(finding, shared_cause=None) for finding in remaining]
     return remaining, [entry for left in unused.values() for entry in left]
+
+
+def _sign_of_collapse(findings: Sequence[Finding]) -> Finding | None:
+    """Effects come last, so this is the drift if there is one."""
+    return next((found for found in reversed(findings) if RULES[found.rule].unsettles), None)
+
+
+def _worse(finding: Finding, how: str) -> Finding:
+    return replace(finding, message=f"{finding.message}; worse than the baseline: {how}")
+
+
+def _is_behind_overlap(finding: Finding) -> bool:
+    return isinstance(finding.evidence, Hover | Overhang) and finding.evidence.behind_overlap
 
 
 def _entry(finding: Finding) -> KnownFinding:
@@ -65,11 +88,14 @@ def _follows_from(finding: Finding, entries: Sequence[KnownFinding]) -> bool:
     movement = finding.evidence
     if not isinstance(movement, Movement):
         return False
-    if movement.collapsed:
+    if not movement.lists_all:
+        # Mere settling is no worse than any of the faults that it stands in for.
+        return any(RULES[entry.rule].unsettles for entry in entries)
+    if movement.chaotic:
         # A collapse ends differently after any small change.
         return _had_collapsed(movement, entries)
     # Version 1 did not see the swaying that a recorded fault sets off.
-    released_fault = any(entry.collapsed is None and RULES[entry.rule].unsettles for entry in entries)
+    released_fault = any(entry.chaotic is None and RULES[entry.rule].unsettles for entry in entries)
     return released_fault and (finding.measure is None or not movement.ended_away)
 
 
@@ -78,12 +104,12 @@ def _worsening(finding: Finding, recorded: KnownFinding) -> str | None:
         return "it was a warning"
     objects, measure, slack = set(finding.identities), finding.measure, _EXACT_SLACK
     if isinstance(movement := finding.evidence, Movement):
-        if movement.collapsed and recorded.collapsed is False:
-            return "it did not collapse"
-        if recorded.collapsed is None and measure is not None:
+        if movement.chaotic and recorded.chaotic is False and movement.lists_all:
+            return "more objects tumble"
+        if recorded.chaotic is None and measure is not None:
             # Version 1 knew only where things ended.
             objects, measure = set(movement.ended_away), max(movement.ended_away.values(), default=0)
-        if not objects <= set(recorded.objects):
+        if movement.lists_all and not objects <= set(recorded.objects):
             return "more objects move"
         slack = _SIMULATED_SLACK
     if measure is not None and recorded.measure is not None and measure > recorded.measure * slack:
@@ -94,8 +120,8 @@ def _worsening(finding: Finding, recorded: KnownFinding) -> str | None:
 def _had_collapsed(now: Movement, entries: Sequence[KnownFinding]) -> bool:
     """A version 1 entry is of this collapse if the same things moved, and further than mere settling takes them."""
     moved = next((entry for entry in entries if entry.rule == drift.RULE.name), None)
-    if moved is None or moved.collapsed is not None:
-        return any(entry.collapsed for entry in entries)
+    if moved is None or moved.chaotic is not None:
+        return any(entry.chaotic for entry in entries)
     displacing = (overlap.RULE.name, floating.RULE.name)
     settling = now.harmless_drop + sum(entry.measure or 0 for entry in entries if entry.rule in displacing)
     known = len(now.tumbled.intersection(moved.objects))

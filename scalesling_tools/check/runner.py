@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from scalesling_tools.check.hints import hint_for
+from scalesling_tools.check.profile import as_playable, outcome_of
 from scalesling_tools.check.tables import drift_rows, tables_for
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError, UndecidedError
@@ -12,7 +13,8 @@ from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import plain, rounded
-from scalesling_tools.model.report import Report
+from scalesling_tools.model.report import Outcome, Report
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.rules import invalid_level, not_checked
 from scalesling_tools.rules.registry import RANKS, RULES
@@ -32,7 +34,10 @@ def findings_of(inspection: Inspection, rules: Iterable[Rule], family: Family = 
             findings.extend(rule.finding(fault, level.source_of(fault.span), severity) for fault in faults)
         except UndecidedError as failure:
             gave_up[str(failure)] = None
-    findings += [_not_checked(level, reason) for reason in gave_up]
+    return _in_order(level, [*findings, *(_not_checked(level, reason) for reason in gave_up)])
+
+
+def _in_order(level: Level, findings: list[Finding]) -> list[Finding]:
     findings.sort(
         key=lambda found: (
             RANKS[found.rule],
@@ -55,9 +60,9 @@ def findings_of(inspection: Inspection, rules: Iterable[Rule], family: Family = 
 def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     level = inspection.level
     findings = findings_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
-    report = Report(
-        level.path, level.name, tuple(findings), level.settings.unit, level.ground.y if level.ground else None
-    )
+    outcome, shown = _judged(inspection, findings, family)
+    ground = level.ground.y if level.ground else None
+    report = Report(level.path, level.name, tuple(shown), level.settings.unit, ground, outcome)
     if family not in (Family.STARS, Family.BODIES) and not any(
         found.rule == not_checked.RULE.name for found in findings
     ):
@@ -84,6 +89,29 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
                 motion={row.object: row.motion for row in rows},
             )
     return report
+
+
+def _judged(inspection: Inspection, findings: list[Finding], family: Family) -> tuple[Outcome | None, list[Finding]]:
+    """The outcome, if the level is simulated for this command, and the findings as the profile has them."""
+    level, unsettled = inspection.level, any(RULES[finding.rule].unsettles for finding in findings)
+    playable = level.settings.profile is Profile.PLAYABLE
+    simulated = family is Family.SETTLE or (family is Family.ALL and inspection.simulated)
+    if not (simulated or (playable and unsettled)) or inspection.limits_are_blind:
+        return None, findings
+    try:
+        exact = (
+            findings if family is Family.ALL else findings_of(inspection, [r for r in RULES.values() if r.unsettles])
+        )
+        outcome = outcome_of(inspection, exact)
+        if not playable:
+            return outcome, findings
+        kept = as_playable(inspection, findings, outcome)
+    except UndecidedError:
+        return None, findings
+    # A shared message would count findings that are no longer shown.
+    thinned = {found.shared_cause for found in findings if found.shared_cause and found not in kept}
+    kept = [replace(found, shared_cause=None) if found.shared_cause in thinned else found for found in kept]
+    return outcome, _in_order(level, kept)
 
 
 def unreadable(failure: LevelError, path: str | None = None) -> Report:

@@ -65,9 +65,9 @@ def _support_rows(inspection: Inspection) -> tuple[SupportRow, ...]:
     verdicts |= {index: "lands" if support.drops.get(index) else "stands" for index in support.standing}
     verdicts |= dict.fromkeys(support.rocking, "rocks, then stands")
     verdicts |= {found.body: "unsupported" for found in inspection.unsupported}
-    verdicts |= {found.body: "floating" for found in support.floating}
+    verdicts |= {found.body: "floating" for found in inspection.floating}
     drops: dict[int, float | None] = {index: rounded(support.drops.get(index, 0)) for index in support.rests_on}
-    drops |= {found.body: found.below and rounded(found.below.gap) for found in support.floating}
+    drops |= {found.body: found.below and rounded(found.below.gap) for found in inspection.floating}
     return tuple(
         SupportRow(
             scene.item(index).name,

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery import Search, find_targets
 from scalesling_tools.project.target import Target
@@ -78,6 +79,10 @@ class Selection:
             help=f"The build that Science Birds XML is for: {', '.join(PRESETS)}.",
         ),
     ] = None
+    profile: Annotated[
+        Profile | None,
+        typer.Option("--profile", help="exact fails on any overlap or gap, and playable only on a collapse."),
+    ] = None
     changed_since: Annotated[
         str | None,
         typer.Option(
@@ -109,6 +114,7 @@ class Selection:
             self.only_levels,
             self.baseline,
             outputs,
+            self.profile,
         )
         return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 

@@ -12,6 +12,7 @@ from scalesling_tools.drafting.frames import choose_frame
 from scalesling_tools.drafting.survey import Sample, is_number, object_lists
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.loader import Loader
@@ -28,7 +29,7 @@ _TABLE = "table"
 
 def draft_config(sources: Sequence[Source]) -> Draft:
     """Raises LevelError for a file that cannot be parsed, or in which no objects can be found."""
-    draft = Draft(top={"levels": _globs(sources)})
+    draft = Draft(top={"levels": _globs(sources), "profile": Profile.PLAYABLE.value})
     try:
         if all(map(is_science_birds, sources)):
             draft.top["preset"] = PRESETS[0]

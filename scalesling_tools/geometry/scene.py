@@ -58,6 +58,10 @@ class Scene:
     def loose(self) -> list[int]:
         return [index for index, body in enumerate(self.bodies) if body.loose]
 
+    def passes(self, first: int, second: int) -> bool:
+        """Whether two bodies go through each other."""
+        return bool(self.passing) and (min(first, second), max(first, second)) in self.passing
+
     def item(self, index: int) -> LevelObject:
         """The object of a body that is not the ground."""
         item = self.bodies[index].item

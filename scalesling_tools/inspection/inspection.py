@@ -7,21 +7,23 @@ from functools import cached_property
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
+from scalesling_tools.inspection.collapse import Causes, causes_of, fallen_bodies
 from scalesling_tools.inspection.settling import Proofs, Settling, settle
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Movement
-from scalesling_tools.model.finding import OVERLAP
+from scalesling_tools.model.finding import DRIFT, OVERLAP
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.settings import Limits
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, SMALLEST_BLOCK_IN_PIXELS, WALL_SLOPE
 from scalesling_tools.readers.dump import Dump
 from scalesling_tools.statics.joint_loads import joint_forces
-from scalesling_tools.statics.results import Support, Unsupported
+from scalesling_tools.statics.results import Floating, Support, Unsupported
 from scalesling_tools.statics.rocking import slightest_slope
 from scalesling_tools.statics.seats import balls_lie_free
 from scalesling_tools.statics.structure import Structure
 from scalesling_tools.statics.support import judge_support
+from scalesling_tools.statics.tidied import missing_supports
 from scalesling_tools.statics.tilt import Tilt, bears_lean, tilt_margin
 
 
@@ -156,15 +158,16 @@ class Inspection:
             and (tilt.degrees >= REAL_MARGIN if tilt else bears_lean(structure, REAL_MARGIN))
         )
 
-    def movement_of(self, moved: Iterable[int], peak: float | None = None) -> Movement:
+    def movement_of(self, moved: Iterable[int], peak: float | None = None, lists_all: bool = True) -> Movement:
         scene, settling, support = self.scene, self.settling, self.support_if_known
         ends = {scene.item(index).identity: settling.run.tracks[index].drift for index in moved}
         return Movement(
-            collapsed=settling.collapsed,
+            chaotic=settling.chaotic,
             tumbled=frozenset(scene.item(index).identity for index in settling.tumbled),
             ended_away={identity: rounded(drift) for identity, drift in ends.items() if drift > scene.limits.drift},
             harmless_drop=scene.limits.drift + max(support.drops.values() if support else (), default=0),
             peak=peak,
+            lists_all=lists_all,
         )
 
     def margin(self, structure: Structure) -> Tilt | None:
@@ -227,12 +230,52 @@ class Inspection:
     @cached_property
     def unsupported(self) -> list[Unsupported]:
         """Statics cannot see a taut chain stiffen as it sags, so for jointed bodies the simulation must agree."""
-        jointed = self.scene.jointed
-        return [
+        jointed, support = self.scene.jointed, self.support
+        judged = [
             found
-            for found in self.support.unsupported
+            for found in support.unsupported
             if found.body not in jointed or found.body not in self._held_by_joints
         ]
+        hidden = (
+            [found for found in self._missing_supports if found.body in support.disturbed] if support.disturbed else []
+        )
+        return judged + [found for found in hidden if all(found.body != other.body for other in judged)]
+
+    @cached_property
+    def floating(self) -> list[Floating]:
+        """Where an overlap leaves it open whether a body hangs, it does if it falls."""
+        support = self.support
+        return [*support.floating, *(found for found in support.perhaps_floating if found.body in self.fallen)]
+
+    def may_move(self, index: int) -> bool:
+        return self.waived(DRIFT, [self.scene.item(index)])
+
+    @cached_property
+    def fallen(self) -> list[int]:
+        """The bodies that make the level a collapse, the furthest gone first."""
+        return [index for index in fallen_bodies(self.scene, self.settling) if not self.may_move(index)]
+
+    @cached_property
+    def _missing_supports(self) -> list[Unsupported]:
+        """Rough contacts make this a guess, so it counts only where the simulation shows that body falling."""
+        support, found = self.support, []
+        held = {each.body for each in self.floating}
+        with suppress(UndecidedError):
+            for structure in support.wholes:
+                if not structure.loose.isdisjoint(self.fallen):
+                    found += [each for each in missing_supports(structure, held) if each.body in self.fallen]
+        return found
+
+    @cached_property
+    def collapse_causes(self) -> Causes:
+        support = self.support_if_known
+        if support is None:
+            return Causes([], [], self.faulty_overlaps)
+        missing = [
+            found for found in self.unsupported if any(found.body == each.body for each in self._missing_supports)
+        ]
+        faults = Causes(self.unsupported, self.floating, self.faulty_overlaps)
+        return causes_of(self.scene, support.wholes, set(self.fallen), missing, faults)
 
     @cached_property
     def _held_by_joints(self) -> frozenset[int]:

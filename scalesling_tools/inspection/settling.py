@@ -45,7 +45,7 @@ class Settling:
         return [index for index, motion in self.motions.items() if motion in tumbling]
 
     @property
-    def collapsed(self) -> bool:
+    def chaotic(self) -> bool:
         """Whether several things tumbled, so that where they ended is a matter of chance."""
         return len(self.tumbled) > 1
 

@@ -25,6 +25,8 @@ class Intersection:
 class Hover:
     gap: float | None
     """None where nothing lies below."""
+    behind_overlap: bool = False
+    """Whether its structure has an overlap too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,13 +37,14 @@ class Overhang:
     base: tuple[float, float, float]
     """The left, right and y of what it bears on."""
     towards_right: bool
+    behind_overlap: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Movement:
     """What the simulation showed. Objects go by their identities."""
 
-    collapsed: bool
+    chaotic: bool
     """Whether several things tumbled, so that the measure and the objects change with any small difference."""
     tumbled: frozenset[str]
     ended_away: Mapping[str, float]
@@ -50,6 +53,8 @@ class Movement:
     """The furthest that landing across small gaps could take anything."""
     peak: float | None = None
     """How far the worst object got, if the finding is about distance."""
+    lists_all: bool = True
+    """Whether the finding names every object that moved, and not just the worst."""
 
 
 Evidence = Remark | Intersection | Hover | Overhang | Movement

@@ -9,8 +9,9 @@ from scalesling_tools.model.source import Excerpt
 
 Datum = float | list[int] | Mapping[str, object] | None
 
-# The one rule that a measurement has to know: two objects that are allowed to overlap are held in place by statics.
-OVERLAP = "overlap"
+# The two rules whose waivers a measurement has to know. Statics holds two objects in place if they may overlap, and an
+# object that may drift has not collapsed.
+OVERLAP, DRIFT = "overlap", "drift"
 
 
 class Severity(StrEnum):

@@ -2,10 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple
 
 from scalesling_tools.model.finding import Datum, Finding, Severity
 from scalesling_tools.model.shapes import Shape
+
+
+class Outcome(StrEnum):
+    """What happens to a level as it opens, from the best to the worst."""
+
+    STANDS = "stands"
+    SETTLES = "settles"
+    COLLAPSES = "collapses"
 
 
 class OverlapRow(NamedTuple):
@@ -99,6 +108,7 @@ class Report:
     findings: tuple[Finding, ...]
     unit: str | None = None
     ground: float | None = None
+    outcome: Outcome | None = None
     max_drift: float | None = None
     peak_drift: float | None = None
     simulated_seconds: float | None = None

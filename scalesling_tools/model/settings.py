@@ -24,6 +24,13 @@ class FrictionMix(StrEnum):
         return math.sqrt(first * second) if self is FrictionMix.SQRT else first * second
 
 
+class Profile(StrEnum):
+    """What fails a level: any fault in where things are, or only a collapse."""
+
+    EXACT = "exact"
+    PLAYABLE = "playable"
+
+
 class DriftOf(StrEnum):
     """Which points of an object count when it moves."""
 
@@ -55,6 +62,9 @@ class Limits:
     seconds: float = 4
     tilt: float = 3
     mass_ratio: float = 50
+    turn: float = 15
+    fall: float = 3
+    """In median blocks."""
 
     def per_pixel(self, length: float) -> "Limits":
         """Limits given in pixels, for a game in which a pixel is this long."""
@@ -98,6 +108,7 @@ class Settings:
     """The defaults describe the native format; a preset and then a config are laid over them."""
 
     unit: str = "px"
+    profile: Profile = Profile.EXACT
     pixels_per_unit: float | None = None
     physics: Physics = field(default_factory=Physics)
     limits: Limits = field(default_factory=Limits)

@@ -25,6 +25,9 @@ QUARTER_TURN_SLACK = 0.5
 KNIFE_EDGE = 0.05
 REAL_MARGIN = 0.5
 
+# A written angle has this many decimals: a hundredth of a degree moves the end of a 200 px plank by under 0.02 px.
+DEGREE_DECIMALS = 2
+
 # A turn smaller than this, in radians, is not what moved an object.
 NOTICEABLE_TURN = math.radians(1)
 

@@ -98,4 +98,6 @@ def _captions(
     if len(groups) > _MOST_CAPTIONS:
         lines.append((None, f"and {len(groups) - _MOST_CAPTIONS} more; `scalesling check` lists them all"))
     margin = "" if report.tilt_margin is None else f" Tilt margin {report.tilt_margin:.1f}°."
+    if groups and report.outcome and not any(report.outcome in first.message for first, *_ in groups):
+        lines.append((None, f"The level {report.outcome}."))
     return lines if groups else [*lines, (None, f"No problems.{margin}")]

@@ -8,9 +8,8 @@ from markupsafe import Markup
 
 from scalesling_tools.check.tables import drift_rows
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.evidence import Movement
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.report import DriftRow, Report
+from scalesling_tools.model.report import DriftRow, Outcome, Report
 from scalesling_tools.pictures.drawing import MOST_MARKS, draw, thumbnail_paths
 from scalesling_tools.pictures.templating import environment
 from scalesling_tools.pictures.view import View
@@ -54,10 +53,7 @@ class Card:
     def rank(self) -> tuple[object, ...]:
         """Worst first: unreadable, then what falls, then by errors, warnings and the smallest margin."""
         report, (errors, warnings) = self.report, self.counts
-        falls = any(
-            isinstance(found.evidence, Movement) and found.severity is Severity.ERROR for found in report.findings
-        )
-        fall = -(report.peak_drift or 0) if falls else 0
+        fall = -(report.peak_drift or 0) if report.outcome is Outcome.COLLAPSES else 0
         return self.thumbnail is not None, not errors, fall, -errors, -warnings, report.tilt_margin or 0, report.path
 
 

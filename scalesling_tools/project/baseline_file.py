@@ -33,13 +33,13 @@ class Baseline:
             except ConfigError as failure:
                 if '"baseline"' not in path.read_text(errors="replace"):
                     raise RunError(f"{path} exists and is not a baseline, so it was left alone") from failure
-        entries = {_key(path, report.path): entries_for(report.findings) for report in reports}
+        entries = {_key(path, report.path): entries_for(report) for report in reports}
         write_result(path, as_json(baseline_document(entries)).encode())
         return Baseline(path, entries)
 
     def excuse(self, report: Report) -> tuple[Report, list[KnownFinding]]:
         """The report without its known findings, and the entries that it did not need."""
-        findings, unused = against_baseline(report.findings, self.entries.get(_key(self.path, report.path), ()))
+        findings, unused = against_baseline(report, self.entries.get(_key(self.path, report.path), ()))
         return replace(report, findings=tuple(findings), baselined=len(report.findings) - len(findings)), unused
 
     def apply(self, reports: Sequence[Report], family: Family) -> tuple[list[Report], list[str]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from scalesling_tools.model.errors import RunError
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.project import git
 from scalesling_tools.project.changes import draws_on, is_affected, may_be_borrowed
 from scalesling_tools.project.configs import Configs
@@ -34,6 +35,7 @@ class Search:
     baseline: Path | None = None
     outputs: Sequence[Path | None] = ()
     """Files that the run writes, or reads for another purpose."""
+    profile: Profile | None = None
 
 
 def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
@@ -41,7 +43,9 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
     paths, configs = search.paths, Configs(search.config)
 
     def target(name: str, folder: Path, content: bytes | None = None) -> Target:
-        return Target(name, Loader(configs.for_folder(folder), search.preset, dict(search.limits)), content)
+        return Target(
+            name, Loader(configs.for_folder(folder), search.preset, dict(search.limits), search.profile), content
+        )
 
     files = [file for path in paths if path != STDIN for file in files_at(Path(path), configs.for_folder)]
     if not paths:

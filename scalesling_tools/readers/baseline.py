@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import FORMAT_VERSION
+from scalesling_tools.model.report import Outcome
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.fields import TEXT, Context, Field
 from scalesling_tools.readers.shared_fields import ANY_RULE, VERSION
@@ -20,8 +21,10 @@ class KnownFinding(NamedTuple):
     severity: Severity
     objects: tuple[str, ...]
     measure: float | None
-    collapsed: bool | None = None
-    """Whether the level collapsed. None in version 1, which knew less: only where things ended, and not how."""
+    outcome: Outcome | None = None
+    """The level's, if it was simulated."""
+    chaotic: bool | None = None
+    """Whether several things tumbled. None in the first release, which knew only where things ended."""
 
 
 _RECORD = fields.record(
@@ -30,7 +33,10 @@ _RECORD = fields.record(
         "severity": fields.choice("severity", [*Severity]).then(Severity),
         "objects": fields.list_of(TEXT).about("Ids, or else type, shape and position."),
         "measure": fields.nullable(fields.number(0, 1e300)).about("A finding with a larger one is worse."),
-        "collapsed": fields.nullable(fields.FLAG).about("Whether the level collapsed when this was recorded."),
+        "outcome": fields.nullable(fields.choice("outcome", [*Outcome]).then(Outcome)).about("The level's."),
+        "chaotic": fields.nullable(fields.FLAG).about(
+            "Whether several things tumbled, to end wherever chance put them."
+        ),
     }
 )
 
@@ -44,7 +50,8 @@ def _entry(node: Node, key: str, context: Context) -> KnownFinding:
         values.get("severity", Severity.ERROR),
         values.get("objects", ()),
         values.get("measure"),
-        values.get("collapsed"),
+        values.get("outcome"),
+        values.get("chaotic"),
     )
 
 

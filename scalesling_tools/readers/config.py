@@ -9,7 +9,7 @@ from typing import Any
 
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.settings import FrictionMix, ObjectType, Projectile, Settings
+from scalesling_tools.model.settings import FrictionMix, ObjectType, Profile, Projectile, Settings
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, POSITIVE, TEXT, Context, Field
@@ -74,6 +74,9 @@ CONFIG = fields.record(
         "scalesling": VERSION,
         "levels": fields.list_of(TEXT).about("Globs for the level files, relative to this config."),
         "preset": fields.choice("preset", PRESETS).about("Which build of Science Birds its XML files are for."),
+        "profile": fields.choice("profile", [*Profile])
+        .then(Profile)
+        .about("`exact` fails on any overlap or gap, and `playable` only on a collapse."),
         "unit": TEXT.about("What to call a length in messages."),
         "pixels_per_unit": POSITIVE.about("How many pixels a length is drawn as. The default limits follow it."),
         "mapping": MAPPING.about("How to read the game's own level files."),
@@ -137,6 +140,7 @@ class Config:
             return replace(
                 base,
                 unit=values.get("unit", base.unit),
+                profile=values.get("profile", base.profile),
                 pixels_per_unit=scale,
                 physics=replace(base.physics, **values.get("physics", {})),
                 limits=replace(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.files import Files
@@ -20,11 +21,12 @@ from scalesling_tools.syntax.size_limits import refuse_oversized
 
 @dataclass(frozen=True)
 class Loader:
-    """Reads levels under one config. `preset` and `limits` come from the caller, and outrank every file."""
+    """Reads levels under one config. The other fields come from the caller, and outrank every file."""
 
     config: Config
     preset: str | None = None
     limits: dict[str, float] = field(default_factory=dict)
+    profile: Profile | None = None
 
     def load(self, path: Path) -> Level:
         return self.read(read_source(path, LevelError))
@@ -72,7 +74,7 @@ class Loader:
         limits = replace(level.settings.limits, **self.limits)  # type: ignore[arg-type]
         return replace(
             level,
-            settings=replace(level.settings, limits=limits),
+            settings=replace(level.settings, limits=limits, profile=self.profile or level.settings.profile),
             sources={**sources, source.path: source},
             reopen=partial(self.reopen, source.path, rank),
         )

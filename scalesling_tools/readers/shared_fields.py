@@ -78,6 +78,8 @@ LIMITS = fields.record(
         "seconds": fields.number(fields.SMALLEST_SIZE, MAX_SECONDS).about("How long to simulate."),
         "tilt": fields.number(0, 90).about("The smallest tilt margin that passes, in degrees."),
         "mass_ratio": POSITIVE.about("How many times as heavy an object may be as one under it."),
+        "turn": POSITIVE.about("An object that turns by more degrees than this has collapsed, unless it is round."),
+        "fall": POSITIVE.about("So has one that moves, or if it is round drops, by more median blocks than this."),
     }
 )
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import as_markdown, inert
-from scalesling_tools.reporting.ordering import end_column, with_cure, worst_first
-from scalesling_tools.reporting.text import summary
+from scalesling_tools.reporting.ordering import end_column, told_in_full, worst_first
+from scalesling_tools.reporting.text import outcome_lines, summary
 
 # GitHub cuts a message at 4,096 characters, and drops a summary over 1 MiB.
 _LONGEST_MESSAGE = 4000
@@ -15,19 +15,19 @@ _LONGEST_CELL = 400
 
 def annotations(reports: Sequence[Report]) -> str:
     return "".join(
-        f"::{finding.severity} file={_property(path)},line={finding.line},endLine={finding.line},"
+        f"::{finding.severity} file={_property(finding.path)},line={finding.line},endLine={finding.line},"
         f"col={finding.column},endColumn={end_column(finding) - 1},title={_property(f'scalesling {finding.rule}')}"
-        f"::{_data(with_cure(finding)[:_LONGEST_MESSAGE])}\n"
-        for path, finding in worst_first(reports)
+        f"::{_data(told_in_full(report, finding)[:_LONGEST_MESSAGE])}\n"
+        for report, finding in worst_first(reports)
     )
 
 
 def step_summary(reports: Sequence[Report]) -> str:
-    lines = ["### scalesling", "", summary(reports).plain, ""]
+    lines = ["### scalesling", "", " ".join(line.plain for line in (summary(reports), *outcome_lines(reports))), ""]
     if findings := worst_first(reports):
         lines += ["| where | severity | rule | finding |", "|---|---|---|---|"]
-        for path, finding in findings[:_SUMMARY_ROWS]:
-            where, said = (as_markdown(text[:_LONGEST_CELL]) for text in (path, with_cure(finding)))
+        for report, finding in findings[:_SUMMARY_ROWS]:
+            where, said = (as_markdown(text[:_LONGEST_CELL]) for text in (finding.path, told_in_full(report, finding)))
             lines.append(f"| {where}:{finding.line} | {finding.severity} | `{finding.rule}` | {said} |")
         if len(findings) > _SUMMARY_ROWS:
             lines += ["", f"{len(findings) - _SUMMARY_ROWS} more are in the log."]

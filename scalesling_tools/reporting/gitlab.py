@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import as_json
-from scalesling_tools.reporting.ordering import all_findings, subjects, with_cure
+from scalesling_tools.reporting.ordering import all_findings, subjects, told_in_full
 
 _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor"}
 
@@ -16,12 +16,13 @@ def render_gitlab(reports: Sequence[Report]) -> str:
     """Fingerprints leave out lines and measures, so that GitLab knows a finding again on another branch."""
     seen: Counter[str] = Counter()
     items = []
-    for path, finding in all_findings(reports):
+    for report, finding in all_findings(reports):
+        path = finding.path
         key = ascii((path, finding.rule, subjects(finding)))
         seen[key] += 1
         items.append(
             {
-                "description": with_cure(finding),
+                "description": told_in_full(report, finding),
                 "check_name": finding.rule,
                 "fingerprint": hashlib.sha256(f"{key}{seen[key]}".encode()).hexdigest(),
                 "severity": _SEVERITIES[finding.severity],

@@ -19,6 +19,7 @@ def _level(report: Report, with_bodies: bool) -> LevelJson:
         "path": report.path,
         "name": report.name,
         "unit": report.unit,
+        "outcome": report.outcome,
         "max_drift": report.max_drift,
         "peak_drift": report.peak_drift,
         "simulated_seconds": report.simulated_seconds,

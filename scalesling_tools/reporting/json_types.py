@@ -6,6 +6,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict  # pydantic refuses the standard one before Python 3.12.
 
 from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.report import Outcome
 
 
 class DataJson(TypedDict, total=False):
@@ -102,6 +103,7 @@ class LevelJson(TypedDict):
     tilt_margin: float | None
     findings: Sequence[FindingJson]
     unit: NotRequired[str | None]
+    outcome: NotRequired[Outcome | None]
     peak_drift: NotRequired[float | None]
     simulated_seconds: NotRequired[float | None]
     quick: NotRequired[bool]

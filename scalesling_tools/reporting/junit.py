@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import inert
-from scalesling_tools.reporting.ordering import subjects, with_cure
+from scalesling_tools.reporting.ordering import subjects, told_in_full
 
 
 def render_junit(reports: Sequence[Report], strict: bool) -> str:
@@ -16,6 +16,9 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
     for report in reports:
         path = inert(report.path)
         suite = ElementTree.SubElement(root, "testsuite", name=path)
+        if report.outcome:
+            properties = ElementTree.SubElement(suite, "properties")
+            ElementTree.SubElement(properties, "property", name="outcome", value=report.outcome.value)
         # GitLab knows a case by its name, so that holds no line, and it keeps only the first of two with one name.
         seen: Counter[str] = Counter()
         for finding in report.findings:
@@ -29,7 +32,7 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
             else:
                 detail = ElementTree.SubElement(case, "system-out")
             place = f"{inert(finding.path)}:{finding.line}:{finding.column}"
-            detail.text = f"{place}: {finding.severity}[{finding.rule}]: {with_cure(finding)}"
+            detail.text = f"{place}: {finding.severity}[{finding.rule}]: {told_in_full(report, finding)}"
         if not report.findings:
             ElementTree.SubElement(suite, "testcase", classname=path, name=path, file=path, time="0")
     for element in (root, *root):

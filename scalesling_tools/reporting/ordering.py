@@ -7,7 +7,7 @@ from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.rules.registry import RANKS, RULES
 
-Located = tuple[str, Finding]
+Located = tuple[Report, Finding]
 
 
 def subjects(finding: Finding) -> list[str]:
@@ -16,7 +16,7 @@ def subjects(finding: Finding) -> list[str]:
 
 
 def all_findings(reports: Sequence[Report]) -> list[Located]:
-    return [(finding.path, finding) for report in reports for finding in report.findings]
+    return [(report, finding) for report in reports for finding in report.findings]
 
 
 def worst_first(reports: Sequence[Report]) -> list[Located]:
@@ -29,8 +29,12 @@ def worst_first(reports: Sequence[Report]) -> list[Located]:
     return sorted(all_findings(reports), key=badness)
 
 
-def with_cure(finding: Finding) -> str:
-    return inert(f"{finding.message}. Cure: {finding.cure}" if finding.cure else finding.message)
+def told_in_full(report: Report, finding: Finding) -> str:
+    """For a format that shows each finding on its own: the message, the cure, and what becomes of the level."""
+    said = f"{finding.message}. Cure: {finding.cure}" if finding.cure else finding.message
+    if report.outcome and RULES[finding.rule].unsettles and report.outcome not in finding.message:
+        said += f". The level {report.outcome}"
+    return inert(said)
 
 
 def end_column(finding: Finding) -> int:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import as_json
-from scalesling_tools.reporting.ordering import all_findings, end_column, with_cure
+from scalesling_tools.reporting.ordering import all_findings, end_column, told_in_full
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Rule
 
@@ -23,7 +23,7 @@ def render_sarif(reports: Sequence[Report], version: str) -> str:
             "driver": {"name": "scalesling", "version": version, "rules": [_rule(rule) for rule in RULES.values()]}
         },
         "columnKind": "unicodeCodePoints",
-        "results": [_result(path, finding) for path, finding in all_findings(reports)],
+        "results": [_result(report, finding) for report, finding in all_findings(reports)],
     }
     return as_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
@@ -39,7 +39,8 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(path: str, finding: Finding) -> dict[str, Any]:
+def _result(report: Report, finding: Finding) -> dict[str, Any]:
+    path = finding.path
     region = {
         "startLine": finding.line,
         "startColumn": finding.column,
@@ -52,6 +53,7 @@ def _result(path: str, finding: Finding) -> dict[str, Any]:
         "ruleIndex": list(RULES).index(finding.rule),
         "level": finding.severity,
         # In a SARIF message, `[text](target)` is a link.
-        "message": {"text": with_cure(finding).replace("](", "] (")},
+        "message": {"text": told_in_full(report, finding).replace("](", "] (")},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        "properties": {"outcome": report.outcome},
     }

@@ -1,14 +1,16 @@
 """Findings for people: the place, the source line, the measurement and the cure."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from scalesling_tools.model.finding import Finding, Severity
-from scalesling_tools.model.report import Report
+from scalesling_tools.model.report import Outcome, Report
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.text_tables import drift_text, table_lines
+from scalesling_tools.rules.registry import RULES
 
 _FIXABLE = "[*]"
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
@@ -33,11 +35,27 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
         if findings or (report.fixes and report.fixes.changes):
             yield Text()
     yield summary(reports)
+    yield from outcome_lines(reports)
     if standing := [report for report in reports if report.tilt_margin is not None]:
         least = min(standing, key=lambda report: report.tilt_margin or 0)
         where = inert(f"{least.tilt_object} goes first in {least.path}")
         yield Text(f"Smallest tilt margin: {least.tilt_margin:.1f}°, where {where}.")
     yield from _fix_summary(reports)
+
+
+def outcome_lines(reports: Sequence[Report]) -> Iterator[Text]:
+    if any(report.findings and report.outcome in (Outcome.SETTLES, Outcome.COLLAPSES) for report in reports):
+        every = Counter(report.outcome for report in reports)
+        counts = [
+            f"{every[each]} {each if every[each] == 1 else each.removesuffix('s')}" for each in Outcome if every[each]
+        ]
+        yield Text(f"Outcome: {', '.join(counts)}.")
+    errors = [(report, found) for report in reports for found in report.findings if found.severity is Severity.ERROR]
+    if errors and all(report.outcome is Outcome.SETTLES and RULES[found.rule].unsettles for report, found in errors):
+        yield Text(
+            "Every error is in a level that only settles. Either put it at rest with `scalesling fix --settle`, "
+            "or accept that with `profile: playable` in scalesling.yaml."
+        )
 
 
 def by_cause(report: Report) -> list[list[Finding]]:

@@ -36,8 +36,9 @@ from collections.abc import Iterator
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.numbers import in_full, rounded
+from scalesling_tools.model.finding import DRIFT, Severity
+from scalesling_tools.model.numbers import in_full, rounded, shown
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 from scalesling_tools.simulation.results import Motion, Track
 from scalesling_tools.statics.results import Failure
@@ -51,7 +52,10 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         for index in sorted(tracks, key=lambda index: -rounded(tracks[index].peak))
         if tracks[index].peak > scene.limits.drift and not inspection.waived(RULE.name, [scene.item(index)])
     ]
-    if not drifted:
+    fallen = inspection.fallen if level.settings.profile is Profile.PLAYABLE else []
+    if fallen:
+        yield _collapse(inspection, [*fallen, *(index for index in drifted if index not in fallen)])
+    if fallen or not drifted:
         return
     drifted = [index for index in drifted if settling.motions[index] is not Motion.LIFTED] or drifted
     away = {index: _distance(tracks[index], scene.limits.drift) for index in drifted}
@@ -81,6 +85,34 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     )
 
 
+def _collapse(inspection: Inspection, moved: list[int]) -> Fault:
+    level, scene, tracks = inspection.level, inspection.scene, inspection.settling.run.tracks
+    # What gives way tells more than what then rolls furthest.
+    causes = inspection.collapse_causes
+    first = next((found.body for found in causes.unsupported if found.body in inspection.fallen), moved[0])
+    item, track, peak = scene.item(first), tracks[first], rounded(max(tracks[index].peak for index in moved))
+    if inspection.settling.motions[first] is Motion.LEFT:
+        event = "leaves the world"
+    elif track.peak_turn > scene.limits.turn and not scene.bodies[first].solid.figure.is_round:
+        event = f"turns {shown(track.peak_turn, scene.limits.turn)}° (limit {in_full(scene.limits.turn)}°)"
+    else:
+        verb, far = (
+            ("drops", track.peak_drop) if track.peak_drop > track.peak_shift / 2 else ("moves", track.peak_shift)
+        )
+        event = f"{verb} {wording.length(level, far)} (limit {shown(scene.limits.fall * scene.tolerances.block_size)})"
+    others = [scene.item(index).label for index in inspection.fallen if index != first]
+    also = f"; {wording.listed(others)} {'falls' if len(others) == 1 else 'fall'} too" if others else ""
+    return Fault(
+        item.origin.span,
+        f"the level collapses: {item.label} {event}{also}",
+        _cure(inspection, moved),
+        objects=tuple(scene.item(index).name for index in moved),
+        data={"drift": rounded(_distance(tracks[moved[0]], scene.limits.drift)), "peak_drift": peak},
+        measure=peak,
+        evidence=inspection.movement_of(moved, peak),
+    )
+
+
 def _distance(track: Track, limit: float) -> float:
     return track.drift if track.drift > limit else track.peak
 
@@ -96,15 +128,19 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
         return f"leave {wording.length(level, scene.physics.resting_gap)} between the layers"
     if support is None:
         return "`scalesling settle` shows how each object moved"
-    causes = [f"{place(found.body)} hangs in the air" for found in support.floating]
-    for found in inspection.unsupported:
-        fault = "is not held by its joints" if found.failure is Failure.SWINGS else "has too little under it"
-        causes.append(f"{place(found.body)} {fault}")
     drop, track = support.drops.get(worst, 0), inspection.settling.run.tracks[worst]
     dropped = inspection.settling.motions[worst] is Motion.FELL and drop > track.peak / 2
-    if not (support.disturbed.isdisjoint(drifted) or dropped):
-        movers = sorted({overlap.mover for overlap in inspection.deep_overlaps})
-        causes += [f"{place(index)} starts inside something" for index in movers]
+    pushed = not (support.disturbed.isdisjoint(drifted) or dropped)
+    unsupported, floating, overlaps = (
+        inspection.collapse_causes
+        if inspection.fallen
+        else (inspection.unsupported, inspection.floating, inspection.deep_overlaps if pushed else [])
+    )
+    causes = [f"{place(found.body)} hangs in the air" for found in floating]
+    for found in unsupported:
+        fault = "is not held by its joints" if found.failure is Failure.SWINGS else "has too little under it"
+        causes.append(f"{place(found.body)} {fault}")
+    causes += [f"{place(index)} starts inside something" for index in sorted({each.mover for each in overlaps})]
     if causes:
         return f"fix the cause: {wording.listed(causes)}"
     if dropped or drop > scene.limits.drift / 2:
@@ -118,4 +154,4 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
     return "it is balanced with nothing to spare, or held only by a tight fit: give it a wider base"
 
 
-RULE: Rule = Rule("drift", Severity.ERROR, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,), unsettles=True)
+RULE: Rule = Rule(DRIFT, Severity.ERROR, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,), unsettles=True)

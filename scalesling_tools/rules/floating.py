@@ -40,7 +40,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     level, scene = inspection.level, inspection.scene
     # Objects at one height over one thing are a row typed with one wrong number, or one missing floor.
     rows: dict[tuple[str, int] | None, list[Floating]] = {}
-    for found in sorted(inspection.support.floating, key=lambda found: scene.item(found.body).index):
+    for found in sorted(inspection.floating, key=lambda found: scene.item(found.body).index):
         if not inspection.waived(RULE.name, [scene.item(found.body)]):
             rows.setdefault(found.below and (shown(found.below.gap), found.below.body), []).append(found)
 
@@ -58,7 +58,8 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         for item, found in zip(items, row, strict=True):
             found_gap = rounded(found.below.gap) if found.below else None
             message, data = f"{item.label} hangs {where}", {"gap": found_gap}
-            yield Fault(item.origin.span, message, cure, (item.name,), data, shared_cause, found_gap, Hover(found_gap))
+            hover = Hover(found_gap, found.body in inspection.support.disturbed)
+            yield Fault(item.origin.span, message, cure, (item.name,), data, shared_cause, found_gap, hover)
 
 
 RULE: Rule = Rule(

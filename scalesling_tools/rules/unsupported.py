@@ -28,7 +28,8 @@ objects:
 ```
 
 ## Limits
-A structure with an overlap is not judged: part the overlap first. Statics knows no momentum, and lets friction
+In a structure with an overlap, only an object that would fall however the overlaps were parted, and that does fall
+in the simulation, is named. Statics knows no momentum, and lets friction
 jam a block that fits its place exactly; `drift` catches what that lets through.
 """
 
@@ -56,7 +57,13 @@ def check(inspection: Inspection) -> Iterator[Fault]:
                 (item.name,),
                 {"overhang": rounded(found.overhang)},
                 measure=rounded(found.overhang),
-                evidence=Overhang(found.overhang, found.centre, found.base, found.towards_right),
+                evidence=Overhang(
+                    found.overhang,
+                    found.centre,
+                    found.base,
+                    found.towards_right,
+                    found.body in inspection.support.disturbed,
+                ),
             )
 
 

@@ -36,6 +36,10 @@ class Track(NamedTuple):
     drift: float
     peak: float
     """The furthest that it got on the way."""
+    peak_shift: float
+    """The same for its centre of mass alone, then the furthest that this dropped, and the most degrees it turned."""
+    peak_drop: float
+    peak_turn: float
     speed: float
     """When the time was up."""
     departure: Pose

@@ -28,6 +28,13 @@ def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: flo
     strides = _travel(np.diff(looks, axis=0), reaches)
     speeds = strides[-1] * len(strides) / seconds
 
+    arms = np.array([complex(*solid.figure.centroid) for solid in solids])
+    centres = poses[..., 0] + 1j * poses[..., 1]
+    if arms.any():
+        centres += arms * np.exp(1j * np.radians(poses[..., 2]))
+    shifts, turns = centres - centres[0], poses[..., 2] - poses[0, :, 2]
+    extremes = np.stack([np.abs(shifts).max(0), shifts.imag.max(0), np.abs(turns).max(0)], axis=1).tolist()
+
     tracks = {}
     columns = zip(loose, poses[-1].tolist(), drifts[-1].tolist(), drifts.max(0).tolist(), speeds.tolist(), strict=True)
     for rank, (index, end, drift, peak, speed) in enumerate(columns):
@@ -40,7 +47,9 @@ def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: flo
         if peak > limit:
             beyond = drifts[:, rank] > limit
             returned = not beyond[beyond.argmax() :].all()
-        tracks[index] = Track(Pose(*end), drift, peak, speed, departure, returned, swept, poses[:, rank])
+        shift, drop, turn = extremes[rank]
+        frames = poses[:, rank]
+        tracks[index] = Track(Pose(*end), drift, peak, shift, drop, turn, speed, departure, returned, swept, frames)
     return tracks
 
 

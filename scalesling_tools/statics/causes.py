@@ -28,16 +28,16 @@ def falling_bodies(structure: Structure) -> Iterator[Unsupported]:
     order = structure.top_down()
     if len(structure.scene.jointed & structure.loose) > _MANY_JOINTED:
         # Joined bodies fall as one, so it is enough to name the first that cannot stay where it is.
-        rank = _first_failing(structure, order, 0, holds)
-        yield _describe(structure.with_loose(order[: rank + 1]), order[rank])
+        rank = first_failing(structure, order, 0, holds)
+        yield describe(structure.with_loose(order[: rank + 1]), order[rank])
         return
     while True:
         # Find the first body whose release upsets the equilibrium, which is cheap to test. That is the cause, unless
         # it only rocks to rest; then go on from there with the dearer test, which follows each body as it moves.
-        rank = _first_failing(structure, order, 0, holds)
+        rank = first_failing(structure, order, 0, holds)
         if comes_to_rest(structure.with_loose(order[: rank + 1])):
-            rank = _first_failing(structure, order, rank + 1, comes_to_rest)
-        yield _describe(structure.with_loose(order[: rank + 1]), order[rank])
+            rank = first_failing(structure, order, rank + 1, comes_to_rest)
+        yield describe(structure.with_loose(order[: rank + 1]), order[rank])
         del order[rank]
         if comes_to_rest(structure.with_loose(order)):
             return
@@ -58,10 +58,10 @@ def obvious_causes(structure: Structure) -> Iterator[Unsupported]:
 def first_to_rock(structure: Structure) -> int:
     """In a structure that is out of equilibrium, the highest body that cannot stay as it is."""
     order = structure.top_down()
-    return order[_first_failing(structure, order, 0, holds)]
+    return order[first_failing(structure, order, 0, holds)]
 
 
-def _first_failing(structure: Structure, order: list[int], start: int, test: Callable[[Structure], bool]) -> int:
+def first_failing(structure: Structure, order: list[int], start: int, test: Callable[[Structure], bool]) -> int:
     """The rank of the first body in `order` whose release fails the test. Releasing all is known to."""
     last = len(order) - 1
     return bisect_left(
@@ -72,7 +72,7 @@ def _first_failing(structure: Structure, order: list[int], start: int, test: Cal
     )
 
 
-def _describe(structure: Structure, index: int) -> Unsupported:
+def describe(structure: Structure, index: int) -> Unsupported:
     solid, touch = structure.solids[index], structure.scene.tolerances.touch
     bearings = [contact for contact in structure.touching[index] if contact.bears]
     left = min((contact.point[0] for contact in bearings), default=solid.centre[0])

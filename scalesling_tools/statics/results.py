@@ -77,8 +77,13 @@ class Unsupported:
 @dataclass(frozen=True, slots=True)
 class Support:
     floating: tuple[Floating, ...]
+    perhaps_floating: tuple[Floating, ...]
+    """Those that hang as typed, and might not once the overlaps of their structure were parted."""
     unsupported: tuple[Unsupported, ...]
+    wholes: tuple[Structure, ...]
+    """Every structure, as it lands."""
     structures: tuple[Standing, ...]
+    """Those that have no fault."""
     standing: frozenset[int]
     """The loose bodies of those structures."""
     disturbed: frozenset[int]

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -197,6 +197,14 @@ class Structure:
 
     def without_contacts(self, pairs: Collection[Pair]) -> "Structure":
         return replace(self, _known=self._known | {(min(pair), max(pair)): [] for pair in pairs})
+
+    def with_contacts(self, change: Callable[[Contact], Contact]) -> "Structure":
+        """With each contact between two solids changed."""
+        known: dict[Pair, list[Contact]] = {}
+        for contact in self.contacts:
+            if contact.link is None:
+                known.setdefault((contact.body, contact.other), []).append(change(contact))
+        return replace(self, budget=Budget(), _known=known)
 
     def with_moved(self, moved: Mapping[int, Solid]) -> "Structure":
         known = {pair: found for pair, found in self._known.items() if moved.keys().isdisjoint(pair)}

@@ -10,7 +10,7 @@ from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.tolerances import WALL_SLOPE
 from scalesling_tools.statics.causes import falling_bodies, first_to_rock, obvious_causes
 from scalesling_tools.statics.equilibrium import holds
-from scalesling_tools.statics.hanging import Hanging, floating_bodies, floating_regardless, hanging_bodies
+from scalesling_tools.statics.hanging import Hanging, floating_bodies, floating_once_parted, hanging_bodies
 from scalesling_tools.statics.landing import gaps_below, landing_drops
 from scalesling_tools.statics.load_path import first_unbalanced
 from scalesling_tools.statics.results import Floating, Standing, Support, Unsupported
@@ -34,10 +34,11 @@ def judge_support(
             overlaps_of.setdefault(index, {})[pair] = depth
     gaps = gaps_below(scene, [index for index in scene.loose if index not in held], scene.limits.drift)
     landing = {index: belows for index, belows in gaps.items() if belows and index not in scene.jointed}
-    judge = _Judge(hanging_bodies(scene, gaps), landing_drops(scene, landing))
+    judge = _Judge(*hanging_bodies(scene, gaps), landing_drops(scene, landing))
 
     for whole in _structures(scene, judge.drops, {index: max(own.values()) for index, own in overlaps_of.items()}):
         whole = replace(whole, seen_to_stay=seen_to_stay) if seen_to_stay else whole
+        judge.wholes.append(whole)
         free = whole.with_loose(whole.loose.difference(held))
         if own := {pair: depth for index in whole.loose for pair, depth in overlaps_of.get(index, {}).items()}:
             judge.overlapping(whole, free, own)
@@ -51,8 +52,11 @@ class _Judge:
     """Collects the verdicts. Each structure comes `whole`, and again with only its `free` bodies loose."""
 
     hanging: Hanging
+    ungrounded: Collection[int]
     drops: Mapping[int, float]
+    wholes: list[Structure] = field(default_factory=list)
     floating: list[Floating] = field(default_factory=list)
+    perhaps_floating: list[Floating] = field(default_factory=list)
     unsupported: list[Unsupported] = field(default_factory=list)
     structures: list[Standing] = field(default_factory=list)
     disturbed: set[int] = field(default_factory=set)
@@ -62,7 +66,8 @@ class _Judge:
 
     def overlapping(self, whole: Structure, free: Structure, overlaps: Mapping[Pair, float]) -> None:
         self.disturbed |= whole.loose
-        self.floating += floating_regardless(free, self.hanging, overlaps)
+        for found, sure in floating_once_parted(free, self.hanging, self.ungrounded, overlaps):
+            (self.floating if sure else self.perhaps_floating).append(found)
         if holds(free.without_contacts(overlaps)):
             self.rests_on |= whole.rests_on
         else:
@@ -95,7 +100,9 @@ class _Judge:
     def verdict(self) -> Support:
         return Support(
             floating=tuple(self.floating),
+            perhaps_floating=tuple(self.perhaps_floating),
             unsupported=tuple(self.unsupported),
+            wholes=tuple(self.wholes),
             structures=tuple(self.structures),
             standing=frozenset(index for found in self.structures for index in found.structure.loose),
             disturbed=frozenset(self.disturbed),

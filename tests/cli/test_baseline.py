@@ -122,6 +122,6 @@ def test_a_recorded_collapse_may_end_otherwise(game, cli, released):
     for entry in document["baseline"]["a.json"]:
         entry["measure"] = entry["measure"] and entry["measure"] * (0.6 if entry["rule"] == "drift" else 1)
         if released:
-            del entry["collapsed"]
+            del entry["chaotic"], entry["outcome"]
     game("known.json", json.dumps(document))
     assert cli("check", "a.json", "--baseline", "known.json").code == 0

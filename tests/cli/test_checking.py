@@ -40,6 +40,7 @@ levels/fence.yaml:4:5: error[drift]: beam toppled: it moved 49.8 px in 4 s (limi
      = cure: fix the cause: beam (line 4) has too little under it
 
 Checked 2 levels: 2 errors in 1 level.
+Outcome: 1 stands, 1 collapses.
 Smallest tilt margin: 31.0°, where objects[0] goes first in levels/sound.yaml.
 [*] 2 fixable with `scalesling fix`.
 """,

@@ -8,9 +8,9 @@ from scalesling_tools.rules.registry import RULE_NAMES, RULES
 from tests.scenes import box, check, fence, named, rules, troll
 
 
-def fired(text):
+def fired(text, profile=None):
     try:
-        return rules(check_level(parse_level(text)))
+        return rules(check_level(parse_level(text, profile=profile)))
     except LevelError:
         return ["invalid-level"]
 
@@ -24,7 +24,8 @@ def test_each_manual_page_has_its_parts_and_true_examples(rule):
     if rule.name in ("not-checked", "body-mismatch", "tunnelling"):
         assert not examples, "these need more than a level, and have tests of their own"
     else:
-        assert (rule.name in fired(examples[0]), fired(examples[1])) == (True, [])
+        profile = "playable" if rule.name == "settles" else None
+        assert (rule.name in fired(examples[0], profile), fired(examples[1], profile)) == (True, [])
 
 
 @pytest.mark.parametrize(("x", "expected"), [(441.5, []), (441.4, [{"depth": 0.6}]), (432, [{"depth": 10}])])

@@ -1,0 +1,60 @@
+"""Things drop or shift into place as the level opens, and nothing worse happens.
+
+## What it measures
+Under `profile: playable`, it stands in for the `overlap`, `floating`, `unsupported`, `drift` and `not-at-rest`
+findings of a level that does not collapse: no object turns past `limits.turn` or moves further than `limits.fall`,
+no round one drops that far, and nothing leaves the world or breaks. It names the object that moves most.
+
+## Why it matters
+The player sees the fort twitch. That is harmless in most games, but the level is not quite the one that was typed.
+
+## Example
+The crate was dragged roughly into place.
+```yaml
+objects:
+  - {id: crate, type: wood, x: 400, y: 562.5, w: 40, h: 40, angle: 2}
+```
+
+## Cure
+`scalesling fix --settle` writes where each object comes to rest. To live with it, add `allow: [settles]` to the level.
+```yaml
+objects:
+  - {id: crate, type: wood, x: 400, y: 580, w: 40, h: 40, angle: 0}
+```
+
+## Limits
+The outcome is that of the simulated time. A fall that starts too slowly to show in it is an error only under `exact`.
+"""
+
+from collections.abc import Iterator
+
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.numbers import rounded
+from scalesling_tools.rules.rule import Concern, Fault, Rule
+
+
+def fault_of(inspection: Inspection) -> Iterator[Fault]:
+    """For a level that is known to settle."""
+    scene, tracks = inspection.scene, inspection.settling.run.tracks
+    movers = [index for index in tracks if RULE.name not in scene.item(index).allow and not inspection.may_move(index)]
+    worst = max(movers, key=lambda index: rounded(tracks[index].peak), default=None)
+    if worst is None:
+        return
+    item, peak = scene.item(worst), rounded(tracks[worst].peak)
+    message = f"the level settles as it opens: {item.label} moves most, by {wording.length(inspection.level, peak)}"
+    if tracks[worst].speed > scene.tolerances.visible_speed:
+        message += ", and has not stopped"
+    yield Fault(
+        item.origin.span,
+        message,
+        "`scalesling fix --settle` puts it at rest",
+        (item.name,),
+        {"drift": rounded(tracks[worst].drift), "peak_drift": peak},
+        measure=peak,
+        evidence=inspection.movement_of([worst], peak, lists_all=False),
+    )
+
+
+RULE: Rule = Rule("settles", Severity.WARNING, __doc__, Concern.MOVEMENT)
