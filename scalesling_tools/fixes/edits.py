@@ -10,6 +10,7 @@ from scalesling_tools.geometry.solids import figure_of
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.source import Edit
+from scalesling_tools.model.tolerances import DEGREE_DECIMALS
 from scalesling_tools.model.writer import Move, UnwritableError
 from scalesling_tools.syntax.editor import edited
 
@@ -35,14 +36,17 @@ def written(plan: Plan) -> Level:
     )
     if not same or (level.ground and level.ground.y) != (plan.original.ground and plan.original.ground.y):
         raise UnwritableError(MISREAD)
+    for old, new in zip(plan.original.joints, level.joints, strict=True):
+        turned = any(plan.moves.get(end, Move()).turn for end in (old.a, old.b) if end is not None)
+        if turned and abs(new.length - old.length) > plan.original.settings.limits.overlap:
+            raise UnwritableError(f"a {old.type} would change its length; give it a `length`")
     return level
 
 
 def edits_for_moves(plan: Plan, decimals: int) -> list[Edit]:
     level = plan.original
-    moves = {index: Move(*move) for index, move in plan.moves.items()}
     shifts = {rank: plan.anchor_moves(joint) for rank, joint in enumerate(level.joints)}
-    return level.writer.move(level, moves, decimals) + level.writer.move_joints(level, shifts, decimals)
+    return level.writer.move(level, plan.moves, decimals) + level.writer.move_joints(level, shifts, decimals)
 
 
 def rewritten(level: Level, edits: list[Edit]) -> Level:
@@ -75,5 +79,6 @@ def _alike(meant: LevelObject, found: LevelObject, tolerance: float) -> bool:
     close = math.dist((meant.x, meant.y), (found.x, found.y)) <= tolerance and math.isclose(
         figure_of(meant.shape).area, figure_of(found.shape).area
     )
-    incidental = {key: getattr(found, key) for key in ("index", "x", "y", "shape", "mass", "origin")}
+    close = close and abs(math.remainder(meant.angle - found.angle, 360)) <= 10**-DEGREE_DECIMALS
+    incidental = {key: getattr(found, key) for key in ("index", "x", "y", "angle", "shape", "mass", "origin")}
     return close and replace(meant, **incidental) == found

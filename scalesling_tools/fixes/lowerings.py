@@ -11,9 +11,9 @@ from scalesling_tools.statics.landing import gaps_below, landing_drops
 
 
 def lowerings(plan: Plan, inspection: Inspection) -> Iterator[dict[int, tuple[float, float]]]:
-    """The moves of each pile that comes down together. An object with joints, or that is allowed to float, stays."""
+    """The moves of each pile that comes down together. What has joints or an overlap, or may float, stays."""
     scene = inspection.scene
-    staying = inspection.support.disturbed | scene.jointed
+    staying = scene.jointed.union(*(overlap.pair for overlap in inspection.deep_overlaps))
     movable = [
         index
         for index in scene.loose

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from scalesling_tools.geometry.solids import figure_of, is_upright
+from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
 from scalesling_tools.model.level import Joint, Level, LevelObject
 from scalesling_tools.model.shapes import Box, Vec
+from scalesling_tools.model.writer import Move
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class Plan:
     """Objects go by their index in `original`; added posts follow the last of them."""
 
     original: Level
-    moves: Mapping[int, Vec] = field(default_factory=dict)
+    moves: Mapping[int, Move] = field(default_factory=dict)
     posts: tuple[Post, ...] = ()
 
     @property
@@ -40,11 +41,11 @@ class Plan:
         places = [*range(typed), *(post.model for post in self.posts)]
         return sorted(range(len(places)), key=places.__getitem__)
 
-    def with_moves(self, moves: Mapping[int, Vec]) -> "Plan":
+    def with_moves(self, moves: Mapping[int, Vec | Move]) -> "Plan":
         total = dict(self.moves)
-        for index, (dx, dy) in moves.items():
-            old_dx, old_dy = total.pop(index, (0, 0))
-            if any(move := (round(old_dx + dx, 9), round(old_dy + dy, 9))):
+        for index, more in moves.items():
+            old = total.pop(index, Move())
+            if any(move := Move(*(round(a + b, 9) for a, b in zip(old, Move(*more), strict=True)))):
                 total[index] = move
         return replace(self, moves=total)
 
@@ -54,8 +55,9 @@ class Plan:
     @cached_property
     def level(self) -> Level:
         objects = list(self.original.objects)
-        for index, (dx, dy) in self.moves.items():
-            objects[index] = replace(objects[index], x=objects[index].x + dx, y=objects[index].y + dy)
+        for index, (dx, dy, turn) in self.moves.items():
+            item = objects[index]
+            objects[index] = replace(item, x=item.x + dx, y=item.y + dy, angle=round(item.angle + turn, 9))
         for post in self.posts:
             model = objects[post.model]
             mass = model.mass * figure_of(post.shape).area / figure_of(model.shape).area
@@ -68,8 +70,21 @@ class Plan:
 
     def anchor_moves(self, joint: Joint) -> tuple[Vec, Vec]:
         """An anchor moves with its block. The two blocks of a hinge or weld always move alike."""
-        first = self.moves.get(joint.a, (0, 0))
-        return first, first if joint.is_pin else (0, 0) if joint.b is None else self.moves.get(joint.b, (0, 0))
+        first = self._carried(joint.a, joint.start)
+        if not joint.is_pin:
+            return first, self._carried(joint.b, joint.end)
+        # A pin in something fixed stays, whatever the solver's give has done to the other end.
+        fixed = joint.b is None or self.original.objects[joint.b].static or self.original.objects[joint.a].static
+        turned = any(self.moves.get(end, Move()).turn for end in (joint.a, joint.b) if end is not None)
+        return ((0, 0), (0, 0)) if fixed and turned else (first, first)
+
+    def _carried(self, index: int | None, point: Vec) -> Vec:
+        if index is None or index not in self.moves:
+            return 0, 0
+        item, (dx, dy, turn) = self.original.objects[index], self.moves[index]
+        arm = point[0] - item.x, point[1] - item.y
+        ((x, y),) = Pose(0, 0, turn).to_level([arm])
+        return dx + (x - arm[0]), dy + (y - arm[1])
 
     def _moved_joint(self, joint: Joint) -> Joint:
         start, end = (
@@ -91,6 +106,10 @@ class Plan:
 
     def can_move(self, item: LevelObject) -> bool:
         return item.loose and not is_rotated(item) and item.index < len(self.original.objects)
+
+
+def why_rotated_stays(item: LevelObject) -> str:
+    return f"{item.label} is rotated, so it would turn as it lands; only `fix --settle` moves a rotated block"
 
 
 def is_rotated(item: LevelObject) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scalesling_tools.fixes.edits import edits_for_moves, written
 from scalesling_tools.fixes.lowerings import lowerings
 from scalesling_tools.fixes.misfits import too_tall
-from scalesling_tools.fixes.plan import Plan
+from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
 from scalesling_tools.fixes.posts import props_for
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.separations import obstacle, separations
@@ -95,14 +95,17 @@ class Planner:
         merely stands, one under which it stands once a post is added, and one that cures something and harms nothing.
         """
         scene, overlaps = before.inspection.scene, before.inspection.faulty_overlaps
-        reason, unwritable = "there is no room to move them apart", None
+        reason, unwritable = "there is no room nearby to move them apart", None
         distortions: list[str] = []
         fallbacks: list[tuple[Plan, Trial]] = []
         if len(overlaps) > self._effort.most_overlaps:
             reason = f"{len(overlaps)} overlaps in one structure point to a wrong size or scale"
         else:
             try:
-                for plan in self._writable_separations(before):
+                for plan in self._ways_apart(members, before):
+                    if excess := self._scope.excess(plan):
+                        reason = excess
+                        continue
                     trial = self._trial(plan, members)
                     if distortion := trial.distortion_since(before):
                         distortions.append(distortion)
@@ -131,12 +134,24 @@ class Planner:
         for overlap in overlaps:
             items = frozenset(item.index for index in overlap.pair if (item := scene.bodies[index].item))
             self.declined[Remedy.PARTING, items] = (
-                obstacle(self.plan, scene, overlap)
+                obstacle(self.plan, scene, overlap, self._scope)
                 or unwritable
                 or too_tall(self.plan.original, scene, overlap)
                 or reason
             )
         return None
+
+    def _ways_apart(self, members: list[int], before: Trial) -> Iterator[Plan]:
+        """With `lower`, each is tried first with the gaps closed, since either step alone may look like harm."""
+        for plan in self._writable_separations(before):
+            if self._scope.lower:
+                piles = lowerings(plan, Inspection(plan.excerpt(members)))
+                lowered = plan.with_moves({index: move for pile in piles for index, move in pile.items()})
+                with suppress(UnwritableError):
+                    edits_for_moves(lowered, before.inspection.scene.tolerances.decimals)
+                    if lowered.moves != plan.moves:
+                        yield lowered
+            yield plan
 
     def _writable_separations(self, before: Trial) -> Iterator[Plan]:
         """The ways to part a structure that the file can hold.
@@ -144,7 +159,7 @@ class Planner:
         When a way needs a coordinate that cannot be written, that coordinate is locked and the search starts again.
         If no way is accepted, the UnwritableError for the first such coordinate is raised, to serve as the reason.
         """
-        for plan in separations(self.plan, before.inspection, self._locked, self._effort.most_ways):
+        for plan in separations(self.plan, before.inspection, self._scope, self._locked, self._effort.most_ways):
             try:
                 edits_for_moves(plan, before.inspection.scene.tolerances.decimals)
             except UnwritableError as failure:
@@ -167,6 +182,9 @@ class Planner:
             key = Remedy.POST, frozenset([scene.item(found.body).index])
             self.declined[key], candidates = props_for(plan, scene, found)
             for candidate in candidates:
+                if excess := self._scope.excess(candidate):
+                    self.declined[key] = excess
+                    continue
                 attempt = self._trial(candidate, [*members, *candidate.moves])
                 if attempt.faults < trial.faults:
                     plan, trial = candidate, attempt
@@ -189,13 +207,15 @@ class Planner:
 
     def _lower(self, inspection: Inspection) -> None:
         before = Trial(self.plan.level, self._effort.simulate, inspection)
+        for item in filter(is_rotated, self.plan.level.objects):
+            self.declined[Remedy.LOWERING, frozenset([item.index])] = why_rotated_stays(item)
         for moves in lowerings(self.plan, inspection):
             plan = self.plan.with_moves(moves)
             trial = Trial(plan.level, self._effort.simulate)
             try:
                 written(plan)
                 harm = trial.harm_since(before) or trial.distortion_since(before)
-                problem = harm and f"once it is lowered, {harm}"
+                problem = self._scope.excess(plan) or (harm and f"once it is lowered, {harm}")
             except UnwritableError as failure:
                 problem = str(failure)
             if problem:
@@ -213,9 +233,9 @@ def _troubled_structures(inspection: Inspection) -> list[list[int]]:
         return []
     margin = scene.limits.drift + 2 * max((overlap.depth for overlap in inspection.faulty_overlaps), default=0)
     boxes = [body.solid.bounds for body in scene.bodies]
-    # A new post could meet anything between an unsupported span and the floor.
+    # A new post, or a block that is lowered, could meet anything between there and the floor.
     floor = max(box.bottom for box in boxes)
-    for index in unsupported:
+    for index in unsupported.union(found.body for found in (inspection.floating if support else ())):
         boxes[index] = boxes[index]._replace(bottom=floor)
     # Objects that share a coordinate through a YAML alias are repaired together, since one edit may move them all.
     first_user: dict[Span, int] = {}

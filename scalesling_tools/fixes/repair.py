@@ -9,6 +9,7 @@ from scalesling_tools.fixes.edits import MISREAD, rewritten, written
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planner import STRUCTURAL, Declined, Planner
 from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.settlement import Settlement, settlement
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
@@ -20,6 +21,7 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.model.report import Change, Fixes, Report
 from scalesling_tools.model.writer import UnwritableError
+from scalesling_tools.rules import settles
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Family, Remedy
 
@@ -47,26 +49,20 @@ class Repaired(NamedTuple):
     declined: Declined
     general_reason: str | None
     """Why the whole plan was dropped, if it was."""
+    unsettled: str | None
+    """Why the level was not put at rest, if that was asked for."""
 
 
 def repaired(inspection: Inspection, scope: Scope) -> Repaired:
-    level = inspection.level
-    planner = Planner(level, scope)
-    if scope.overlaps or scope.posts or scope.lower:
-        planner.run(inspection)
-    plan, declined = planner.plan, planner.declined
-    result, trial, general_reason = level, None, None
-    if plan.changes_board:
-        try:
-            # Each structure was checked alone, but one may yet fall on another.
-            trial = Trial(plan.level, simulate=True, inspection=planner.inspection)
-            harm = trial.harm_since(Trial(level, simulate=True, inspection=inspection))
-            general_reason = harm and f"once the level is repaired, {harm}"
-            result = level if harm else written(plan)
-        except UnwritableError as failure:
-            general_reason = str(failure)
-        if general_reason:
-            plan, trial = Plan(level), None
+    level, unsettled = inspection.level, None
+    settled = settlement(inspection, scope) if scope.settle and _is_unsettled(inspection) else None
+    trial: Trial | None
+    if isinstance(settled, Settlement):
+        (plan, result, trial), general_reason = settled, None
+        declined: Declined = {}
+    else:
+        plan, result, trial, declined, general_reason = _planned(inspection, scope)
+        unsettled = settled
     changes = list(_object_changes(plan, result))
     if scope.stars or plan.posts:
         try:
@@ -76,21 +72,65 @@ def repaired(inspection: Inspection, scope: Scope) -> Repaired:
             declined[Remedy.STARS, frozenset()] = str(failure)
             if plan.posts and not _has_star_fault(level):
                 return repaired(inspection, replace(scope, posts=False))
-    return Repaired(plan, result, changes, trial, declined, general_reason)
+    return Repaired(plan, result, changes, trial, declined, general_reason, unsettled)
+
+
+def _is_unsettled(inspection: Inspection) -> bool:
+    """False too where that is not known."""
+    findings = findings_of(inspection, [rule for rule in RULES.values() if rule.unsettles])
+    return bool(findings) and all(RULES[found.rule].unsettles for found in findings) and not inspection.limits_are_blind
+
+
+def _planned(inspection: Inspection, scope: Scope) -> tuple[Plan, Level, Trial | None, Declined, str | None]:
+    """The ordinary repairs, the level that they give and its trial; or none of them, and why."""
+    level, planner = inspection.level, Planner(inspection.level, scope)
+    if scope.overlaps or scope.posts or scope.lower:
+        planner.run(inspection)
+    plan, reason = planner.plan, None
+    if plan.changes_board:
+        try:
+            # Each structure was checked alone, but one may yet fall on another.
+            trial = Trial(plan.level, simulate=True, inspection=planner.inspection)
+            if not (harm := trial.harm_since(Trial(level, simulate=True, inspection=inspection))):
+                return plan, written(plan), trial, planner.declined, None
+            reason = f"once the level is repaired, {harm}"
+        except UnwritableError as failure:
+            reason = str(failure)
+    return Plan(level), level, None, planner.declined, reason
 
 
 def repair(level: Level, scope: Scope, family: Family) -> Repair:
     inspection = Inspection(level)
     unrepaired = run_rules(inspection, family)
-    plan, result, changes, _, declined, general_reason = repaired(inspection, scope)
-    after = Inspection(result) if changes else inspection
+    plan, result, changes, trial, declined, general_reason, unsettled = repaired(inspection, scope)
+    after = (
+        trial.inspection
+        if trial and trial.inspection.level is result
+        else Inspection(result)
+        if changes
+        else inspection
+    )
     report = run_rules(after, family) if changes else unrepaired
     fixes = Fixes(tuple(changes))
     if plan.changes_board:
         fixes = replace(fixes, drift_before=_max_drift(inspection), drift_after=_max_drift(after))
     index_of = {item.name: index for item, index in zip(result.objects, plan.file_order, strict=True)}
+    # Why a level was not put at rest is said once, on the last of its faults, which is their effect.
+    last = next(
+        (
+            found
+            for found in reversed(report.findings)
+            if RULES[found.rule].unsettles or found.rule == settles.RULE.name
+        ),
+        None,
+    )
     findings = tuple(
-        replace(finding, not_fixed=_why_not(finding, index_of, declined, scope, general_reason))
+        replace(
+            finding,
+            not_fixed=_why_not(finding, index_of, declined, scope, general_reason)
+            if finding is not last or not unsettled
+            else unsettled,
+        )
         for finding in report.findings
     )
     return Repair(level, result, replace(report, findings=findings, fixes=fixes), replace(unrepaired, fixes=Fixes()))
@@ -127,16 +167,19 @@ def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
                 message += f"; left out {wording.listed(f'`{path}`' for path in left_out)}, which must be its own"
             yield Change("post", line, message, (item.name,), {"x": item.x, "y": item.y})
         elif index in plan.moves:
-            old, (dx, dy) = plan.original.objects[index].origin.values, plan.moves[index]
+            old, (dx, dy, turn) = plan.original.objects[index].origin.values, plan.moves[index]
             values = ", ".join(
                 f"{key} {old[key].text if key in old else 'not given'} -> {new.text}"
-                for key in ("x", "y")
+                for key in ("x", "y", "angle")
                 if (new := item.origin.values.get(key)) and (key not in old or old[key].text != new.text)
             )
-            message = f"moved {item.label} {wording.shift(result, (dx, dy))} ({values})"
+            steps = [f"moved {item.label} {wording.shift(result, (dx, dy))}"] if dx or dy else []
+            steps += [f"turned {'it' if steps else item.label} by {in_full(turn)}°"] if turn else []
+            message = f"{' and '.join(steps)} ({values})"
             if any(index in (joint.a, joint.b) for joint in plan.original.joints):
                 message += ", and its joints' anchors with it"
-            yield Change("move", line, message, (item.name,), {"dx": rounded(dx), "dy": rounded(dy)})
+            data = {"dx": rounded(dx), "dy": rounded(dy)} | ({"turn": rounded(turn)} if turn else {})
+            yield Change("move", line, message, (item.name,), data)
 
 
 def _max_drift(inspection: Inspection) -> float | None:
@@ -151,6 +194,8 @@ def _why_not(
 ) -> str | None:
     indices = frozenset(index_of[name] for name in finding.objects if name in index_of)
     remedy = RULES[finding.rule].remedy
+    if remedy is Remedy.POST and not scope.posts and scope.overlaps:
+        return "posts are not added under `--no-posts`"
     if remedy is Remedy.LOWERING and not scope.lower:
         return _LOWER_HINT
     return remedy and declined.get((remedy, indices), general if remedy in STRUCTURAL else None)

@@ -1,11 +1,13 @@
 """Ways to part the overlaps of one structure, likeliest first."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from scalesling_tools.fixes.least_movement import Parting, least_movement
 from scalesling_tools.fixes.misfits import unlike_its_twin
-from scalesling_tools.fixes.plan import Plan, is_rotated
+from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
+from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
 from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.scene import Scene
@@ -16,48 +18,67 @@ from scalesling_tools.model.writer import ValueKey
 from scalesling_tools.statics.landing import gaps_below
 
 _HALVINGS = 24
+# A body moves at most this many times the deepest overlap, or else all of them laid end to end, as in a sunk stack.
+_MOST_DEPTHS = 4
+# In drift limits, the deepest overlap that is parted unasked: 120 px by default, which is three usual blocks.
+_DEEPEST = 10
 
 
-def obstacle(plan: Plan, scene: Scene, overlap: Overlap) -> str | None:
+def obstacle(plan: Plan, scene: Scene, overlap: Overlap, scope: Scope) -> str | None:
     """Why this overlap is for the author to part, whatever else moves."""
     if is_pasted_twice(scene, overlap):
         return "the two are identical and in one place, which is a paste error: neither is moved or deleted"
     items = [item for index in (overlap.mover, overlap.other) if (item := scene.bodies[index].item)]
     if not any(map(plan.can_move, items)):
         rotated = next((item for item in items if item.loose and is_rotated(item)), items[0])
-        return f"{rotated.label} is rotated, and a rotated block is never moved"
+        return why_rotated_stays(rotated)
+    if _is_too_deep(scene, overlap, scope):
+        return "an overlap this deep is no slip of the hand, so it is parted only within a given `--max-move`"
     vertical = abs(overlap.way_out[1]) > abs(overlap.way_out[0])
     return next(
         filter(None, (unlike_its_twin(plan.original, scene, index) for index in overlap.pair if vertical)), None
     )
 
 
-def separations(plan: Plan, inspection: Inspection, locked: Collection[ValueKey], most_ways: int) -> Iterator[Plan]:
+def _is_too_deep(scene: Scene, overlap: Overlap, scope: Scope) -> bool:
+    return scope.max_move is None and overlap.depth > _DEEPEST * scene.limits.drift
+
+
+def separations(
+    plan: Plan, inspection: Inspection, scope: Scope, locked: Collection[ValueKey], most_ways: int
+) -> Iterator[Plan]:
     """`inspection` is of one structure. `locked` names coordinates that cannot be written."""
     scene = inspection.scene
-    twins = {
-        index for overlap in inspection.faulty_overlaps if is_pasted_twice(scene, overlap) for index in overlap.pair
+    kept = {
+        index
+        for overlap in inspection.faulty_overlaps
+        if is_pasted_twice(scene, overlap) or _is_too_deep(scene, overlap, scope)
+        for index in overlap.pair
     }
     free = {
         (index, axis)
         for index in scene.loose
         for axis, key in enumerate("xy")
-        if plan.can_move(item := scene.item(index)) and index not in twins and (item.index, key) not in locked
+        if plan.can_move(item := scene.item(index)) and index not in kept and (item.index, key) not in locked
     }
-    overlaps = [overlap for overlap in inspection.faulty_overlaps if not obstacle(plan, scene, overlap)]
+    overlaps = [overlap for overlap in inspection.faulty_overlaps if not obstacle(plan, scene, overlap, scope)]
     if not overlaps:
         return
     options = [_partings(scene, overlap) for overlap in overlaps]
     gaps = gaps_below(scene, scene.loose, scene.limits.drift)
     hovering = {index for index, belows in gaps.items() if belows and min(belows).gap > scene.tolerances.touch}
 
+    # A move far longer than the overlaps builds a different level; it does not undo a slip of the finger.
+    depths = [overlap.depth + scene.physics.resting_gap for overlap in overlaps]
+    furthest = max(_MOST_DEPTHS * max(depths), sum(depths)) + _grids(scene, overlaps)[0] * len(depths)
+    furthest = furthest if scope.max_move is None else math.inf
     tried = []
     for partings, still in islice(_ways(options), most_ways):
         for grid in _grids(scene, overlaps):
             moves = least_movement(
                 scene, partings, {freedom for freedom in free if freedom[0] != still}, hovering, grid
             )
-            if moves and moves not in tried:
+            if moves and moves not in tried and all(math.hypot(*move) <= furthest for move in moves.values()):
                 tried.append(moves)
                 yield plan.with_moves({scene.item(index).index: move for index, move in moves.items()})
 
@@ -90,10 +111,7 @@ def _partings(scene: Scene, overlap: Overlap) -> list[Parting]:
         min((Parting(mover, other, way, _distance_out(scene, overlap, way)) for way in ways), key=_length)
         for ways in axes
     ]
-    shortest.sort(key=_length)
-    # Going right over or past a neighbour builds a different level; it does not undo a slip of the finger.
-    furthest = max(scene.limits.drift, min(scene.tolerances.block_size, 4 * overlap.depth), 2 * shortest[0].distance)
-    return [parting for parting in shortest if parting.distance <= furthest]
+    return sorted(shortest, key=_length)
 
 
 def _length(parting: Parting) -> float:

@@ -1,5 +1,6 @@
 """Whether a changed level is sound, or at least no worse than it was."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 from scalesling_tools.check.runner import findings_of
@@ -75,14 +76,21 @@ class Trial:
                 # A contact that bore nothing may be an accident of the slip, if the repair finds a proper seat.
                 if parted and (is_borne(old, upper) or not is_borne(new, now[upper])):
                     return f"{old.bodies[upper].label} would no longer rest on {old.bodies[lower].label}"
+        return self.knife_edge(changed, REAL_MARGIN)
+
+    def knife_edge(self, bodies: Collection[int], least: float) -> str | None:
+        """Where a structure that has one of these bodies stands by a margin under `least`."""
         support = self.inspection.support_if_known
         for found in support.structures if support else ():
-            tilt = None if changed.isdisjoint(found.structure.loose) else self.inspection.margin(found.structure)
-            if tilt and tilt.degrees < REAL_MARGIN:
-                return (
-                    f"{new.bodies[tilt.body].label} would be left on a knife edge, with a margin of {tilt.degrees:.2f}°"
-                )
+            tilt = None if found.structure.loose.isdisjoint(bodies) else self.inspection.margin(found.structure)
+            if tilt and tilt.degrees < least:
+                label = self.inspection.scene.bodies[tilt.body].label
+                return f"{label} would be left on a knife edge, with a margin of {tilt.degrees:.2f}°"
         return None
+
+    @property
+    def first_fault(self) -> str | None:
+        return next((finding.message for finding in self._static_faults or self._drift_faults), None)
 
     def mends(self, before: "Trial") -> bool:
         """Whether a fault has gone."""

@@ -10,13 +10,11 @@ from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Edit, Span
+from scalesling_tools.model.tolerances import DEGREE_DECIMALS
 from scalesling_tools.model.writer import Move, UnwritableError, ValueKey, Writer
 from scalesling_tools.readers.identities import identities_in
 from scalesling_tools.syntax.editor import Editor, NumberChange, edited, insertion, typed_number
 from scalesling_tools.syntax.nodes import Node
-
-# A hundredth of a degree moves the end of a 200 px plank by under 0.02 px.
-DEGREE_DECIMALS = 2
 
 
 class Frame(NamedTuple):

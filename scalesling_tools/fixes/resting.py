@@ -1,0 +1,130 @@
+"""Where each body comes to rest, in numbers that an author could have typed."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping
+
+from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.clearance import clearance
+from scalesling_tools.geometry.penetration import way_out
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.solids import Pose, Solid, place
+from scalesling_tools.model.tolerances import DEGREE_DECIMALS, SMALLEST_BLOCK_IN_PIXELS
+from scalesling_tools.simulation.results import Track
+
+# Degrees from lying flat within which a body may be doing so: the solver leaves narrow ones this far askew.
+_NEARLY_FLAT = 1.5
+# In touch tolerances: how far apart the solver may leave two bodies that rest on each other.
+_RESTING = 2.5
+_MOST_ROUNDS = 4
+
+
+def resting_poses(scene: Scene, tracks: Mapping[int, Track]) -> Iterator[dict[int, Pose]]:
+    """For the bodies in `tracks`: the tidiest reading of where they ended first, and the raw one last."""
+    ends = {index: place(scene.bodies[index].solid.figure, track.end) for index, track in tracks.items()}
+    rolling = {
+        index for index, track in tracks.items() if ends[index].is_ball and track.speed > scene.tolerances.visible_speed
+    }
+    # A ball that is still rolling has no place of rest but the one that it was given.
+    if rolling:
+        yield _tidy(scene, ends | {index: _over_its_place(scene, index, ends[index]) for index in rolling}, ())
+    yield _tidy(scene, ends, ())
+    yield _tidy(scene, ends, ends)
+    # Many formats have no angle to write.
+    yield _tidy(scene, {index: _unturned(scene, index, end) for index, end in ends.items()}, ())
+    yield {index: _rounded(scene, index, solid.pose) for index, solid in ends.items()}
+
+
+def _over_its_place(scene: Scene, index: int, end: Solid) -> Solid:
+    return place(end.figure, end.pose._replace(x=scene.bodies[index].solid.pose.x))
+
+
+def _unturned(scene: Scene, index: int, end: Solid) -> Solid:
+    """At the angle that it was given, and no lower than it ended."""
+    solid = place(end.figure, end.pose._replace(angle=scene.bodies[index].solid.pose.angle))
+    return solid.moved(0, min(0.0, end.bounds.bottom - solid.bounds.bottom))
+
+
+def _rounded(scene: Scene, index: int, pose: Pose) -> Pose:
+    """A value that has hardly changed stays as it was typed, and a ball's angle means nothing."""
+    solid, decimals, slight = scene.bodies[index].solid, scene.tolerances.decimals, scene.tolerances.touch / 5
+    x, y = (
+        old if abs(new - old) < slight else round(new, decimals)
+        for old, new in zip(solid.pose[:2], pose[:2], strict=True)
+    )
+    still = solid.is_ball or math.radians(abs(pose.angle - solid.pose.angle)) * solid.figure.reach < slight / 5
+    return Pose(x, y, solid.pose.angle if still else round(pose.angle, DEGREE_DECIMALS) + 0.0)
+
+
+def _tidy(scene: Scene, ends: Mapping[int, Solid], precise: Collection[int]) -> dict[int, Pose]:
+    """Each body keeps its x, or gets a round one, unless it is `precise` or would then be inside a neighbour."""
+    precise = set(precise)
+    solids = [ends.get(index, body.solid) for index, body in enumerate(scene.bodies)]
+    neighbours: dict[int, list[int]] = {index: [] for index in range(len(solids))}
+    pairs = [
+        pair for pair in near_pairs([solid.bounds for solid in solids], scene.limits.drift) if not scene.passes(*pair)
+    ]
+    for first, second in pairs:
+        neighbours[first].append(second)
+        neighbours[second].append(first)
+
+    for _ in range(_MOST_ROUNDS):
+        placed = {index: solid for index, solid in enumerate(solids) if index not in ends}
+        for index in sorted(ends, key=lambda index: -ends[index].bounds.bottom):
+            below = {other: placed[other] for other in neighbours[index] if other in placed}
+            placed[index] = _seated(scene, index, solids, below, index in precise)
+        clashing = {
+            index
+            for pair in pairs
+            if not precise.issuperset(ends.keys() & pair) and way_out(placed[pair[0]], placed[pair[1]])
+            for index in pair
+        }
+        if not clashing:
+            break
+        precise |= clashing
+    return {index: placed[index].pose for index in ends}
+
+
+def _seated(scene: Scene, index: int, ends: list[Solid], below: Mapping[int, Solid], precise: bool) -> Solid:
+    """A body put down flush on the tidied ones below it, and flat if it then bears on all that it bore on."""
+    end, typed, tolerances = ends[index], scene.bodies[index].solid.pose, scene.tolerances
+    if index in scene.jointed:
+        return place(end.figure, _rounded(scene, index, end.pose))
+    lift = tolerances.visible_move + tolerances.resting_gap
+
+    def gaps(solid: Solid, others: Mapping[int, Solid]) -> dict[int, float]:
+        lifted = solid.moved(0, -lift)
+        return {other: clearance(lifted, under, tolerances) - lift for other, under in others.items()}
+
+    bearing = [
+        other
+        for other, gap in gaps(end, {other: ends[other] for other in below}).items()
+        if -lift < gap <= _RESTING * tolerances.touch
+    ]
+    flat = _flat_angle(end) if all(_lies_flat(below[other]) for other in bearing) else None
+    for angle in (*([] if flat is None else [flat]), end.pose.angle):
+        pose = end.moved(0, 0, angle - end.pose.angle).pose._replace(angle=angle)
+        if not precise:
+            whole = tolerances.block_size >= SMALLEST_BLOCK_IN_PIXELS
+            x = round(pose.x, 0 if whole else max(0, tolerances.decimals - 1))
+            pose = pose._replace(x=typed.x if abs(pose.x - typed.x) <= tolerances.visible_move else x)
+        solid = place(end.figure, _rounded(scene, index, pose)._replace(y=pose.y))
+        drops = gaps(solid, below)
+        drop = min((gap for gap in drops.values() if gap > -lift), default=0.0)
+        if angle != flat or all(drops[other] - drop <= tolerances.touch for other in bearing):
+            break
+    y = solid.pose.y + (drop if drop <= scene.limits.drift else 0)
+    return place(end.figure, solid.pose._replace(y=_rounded(scene, index, solid.pose._replace(y=y)).y))
+
+
+def _flat_angle(solid: Solid) -> float | None:
+    """The angle nearby at which one of its faces is level. It has one as it is if it is a ball."""
+    if solid.is_ball:
+        return solid.pose.angle
+    tilts = [math.degrees(math.asin(nx * math.copysign(1, ny))) for piece in solid.pieces for nx, ny in piece.normals]
+    tilt = min(tilts, key=abs, default=math.inf)
+    return round(solid.pose.angle + tilt, DEGREE_DECIMALS) + 0.0 if abs(tilt) <= _NEARLY_FLAT else None
+
+
+def _lies_flat(solid: Solid) -> bool:
+    flat = _flat_angle(solid)
+    return flat is not None and abs(flat - solid.pose.angle) < 10**-DEGREE_DECIMALS
