@@ -33,6 +33,9 @@ def main() -> None:
     falling = outside.forts("falling")
     show("falling forts caught by supports", [blames_support(alone(Family.SUPPORTS, path)) for path in falling])
     show("falling forts caught by settle", [not alone(Family.SETTLE, path).ok for path in falling])
+    for kind, outcome in (("dragged/settles", "pass"), ("dragged/collapses", "fail"), ("falling", "fail")):
+        reports = [check_level(load_level(path, profile="playable")) for path in outside.forts(kind)]
+        show(f"{kind} forts that {outcome} under playable", [report.ok == (outcome == "pass") for report in reports])
 
     labelled = [
         (check_level(load_level(path, preset=preset)), row["stable"] == "1")

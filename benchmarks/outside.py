@@ -1,6 +1,7 @@
 """The levels with known answers, which live beside the checkout."""
 
 import csv
+import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,14 @@ def require_shared() -> None:
 
 def forts(kind: str) -> list[Path]:
     return sorted((SHARED / "forts" / kind).glob("*.yaml"))
+
+
+def game_levels() -> Iterator[tuple[Path, Path]]:
+    """Each level of the public games, with the example config that reads it."""
+    for config in sorted(ROOT.glob("examples/games/*.yaml")):
+        folder = SHARED / "games" / config.stem
+        for name in json.loads((folder / "expected.json").read_text()):
+            yield folder / name, config
 
 
 def table(path: Path) -> list[dict[str, str]]:

@@ -1,13 +1,15 @@
 """How much `fix` repairs, and whether it ever makes a level worse. Nothing is written."""
 
+import time
 from collections import Counter
 from pathlib import Path
 
 from benchmarks import outside
 from scalesling_tools import LevelError, Report
-from scalesling_tools.check.configs import NO_CONFIG
+from scalesling_tools.check.configs import NO_CONFIG, load_config
 from scalesling_tools.fixes.repair import Repair, repair
 from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.rule import Family
 
@@ -21,10 +23,33 @@ def errors(report: Report) -> Counter[str]:
     return Counter(finding.rule for finding in report.findings if finding.severity == "error")
 
 
+def settle_dragged_forts() -> None:
+    start, loader = time.process_time(), Loader(NO_CONFIG)
+    forts = [repair(loader.load(path), Scope(settle=True), Family.ALL) for path in outside.forts("dragged/settles")]
+    each = (time.process_time() - start) / len(forts)
+    print(f"dragged forts that pass exact: {sum(fort.unrepaired.ok for fort in forts)} of {len(forts)}")
+    print(f"  after fix --settle: {sum(fort.report.ok for fort in forts)}, at {each:.2f} s of CPU a level")
+
+
+def settle_games() -> None:
+    for profile in Profile:
+        levels = [
+            repair(Loader(load_config(config), profile=profile).load(path), Scope(settle=True), Family.ALL)
+            for path, config in outside.game_levels()
+        ]
+        for state, when in (("unrepaired", "as they are"), ("report", "after fix --settle")):
+            reports = [getattr(level, state) for level in levels]
+            outcomes = dict(Counter(str(report.outcome) for report in reports))
+            failing = sum(not report.ok for report in reports)
+            print(f"levels of public games that fail {profile}, {when}: {failing} of {len(levels)}; {outcomes}")
+
+
 def main() -> None:
     outside.require_shared()
     forts = [repaired(path) for path in outside.forts("mistyped")]
     print(f"mistyped forts that pass after fix: {sum(fort.report.ok for fort in forts)} of {len(forts)}")
+    settle_dragged_forts()
+    settle_games()
 
     levels = []
     for path, preset, _ in outside.science_birds("index.tsv"):
