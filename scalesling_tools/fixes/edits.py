@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from scalesling_tools.fixes.plan import Plan, Post
 from scalesling_tools.fixes.posts import length_key
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.scene import tolerances_of
-from scalesling_tools.geometry.solids import figure_of
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.source import Edit

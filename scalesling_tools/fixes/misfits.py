@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from scalesling_tools.geometry.clearance import clearance
 from scalesling_tools.geometry.overlaps import Overlap
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Bounds
 from scalesling_tools.model import wording
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import shown

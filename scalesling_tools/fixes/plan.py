@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
+from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.poses import Pose, is_upright
 from scalesling_tools.model.level import Joint, Level, LevelObject
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.model.writer import Move

@@ -8,8 +8,10 @@ from scalesling_tools.fixes.misfits import unlike_its_twin
 from scalesling_tools.fixes.plan import Plan, Post, is_rotated
 from scalesling_tools.fixes.strays import idle_twins, is_a_slip
 from scalesling_tools.geometry.clearance import clearance
+from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import Scene, scene_of
-from scalesling_tools.geometry.solids import Pose, figure_of, place
+from scalesling_tools.geometry.solids import place
 from scalesling_tools.model import wording
 from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.roles import special_role

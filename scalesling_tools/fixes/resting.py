@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
 from scalesling_tools.geometry.penetration import way_out
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Pose, Solid, place
+from scalesling_tools.geometry.solids import Solid, place
 from scalesling_tools.model.tolerances import DEGREE_DECIMALS, SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.simulation.results import Track
 

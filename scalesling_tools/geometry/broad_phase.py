@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
-from scalesling_tools.geometry.solids import Bounds
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.model.errors import UndecidedError
 
 Pair = tuple[int, int]

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.separation import face_distances, separation
-from scalesling_tools.geometry.solids import Bounds, Piece
+from scalesling_tools.geometry.solids import Piece
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
 

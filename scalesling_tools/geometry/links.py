@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
 from scalesling_tools.geometry.penetration import way_out
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.separation import separation
-from scalesling_tools.geometry.solids import Bounds, Solid, piece_of
+from scalesling_tools.geometry.solids import Solid, piece_of
 from scalesling_tools.model.level import Joint
 from scalesling_tools.model.shapes import Vec
 

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from scalesling_tools.geometry.polygons import Outline, around_circle, convex_hull, edges
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.separation import nearest_on_segment, separation
-from scalesling_tools.geometry.solids import Bounds, Piece, Solid, near_pieces, piece_of
+from scalesling_tools.geometry.solids import Piece, Solid, near_pieces, piece_of
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
 

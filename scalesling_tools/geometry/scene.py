@@ -7,8 +7,10 @@ from functools import cached_property
 from statistics import median
 
 from scalesling_tools.geometry.broad_phase import Pair
+from scalesling_tools.geometry.figures import Convex, figure_of
 from scalesling_tools.geometry.links import WORLD, Link, links_of, passing_pairs
-from scalesling_tools.geometry.solids import Bounds, Convex, Piece, Pose, Solid, figure_of, place
+from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.geometry.solids import Piece, Solid, place
 from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject
 from scalesling_tools.model.settings import Limits, Physics
 from scalesling_tools.model.shapes import Box

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import convex_hull, edges
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.geometry.separation import nearest_on_segment
-from scalesling_tools.geometry.solids import Bounds, Pose, Solid, figure_of, place
+from scalesling_tools.geometry.solids import Solid, place
 from scalesling_tools.model.level import GROUND_NAME, Level, LevelObject
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.model.tolerances import QUARTER_TURN_SLACK

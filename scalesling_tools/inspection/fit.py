@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.overlaps import find_overlaps
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import scene_of
-from scalesling_tools.geometry.solids import Pose, figure_of, place
+from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.shapes import Box
 from scalesling_tools.statics.landing import gaps_below

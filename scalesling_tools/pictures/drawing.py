@@ -4,8 +4,9 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.scene import solid_of
-from scalesling_tools.geometry.solids import Bounds, place
+from scalesling_tools.geometry.solids import place
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import Report

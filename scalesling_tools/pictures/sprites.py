@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from scalesling_tools.geometry.figures import Figure, figure_of
 from scalesling_tools.geometry.polygons import Outline, around_circle
-from scalesling_tools.geometry.solids import Figure, Pose, figure_of
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.level import Joint, LevelObject
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.pictures.view import View, path_through

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from scalesling_tools.geometry.solids import Bounds
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.shapes import Vec
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from scalesling_tools.geometry.solids import figure_of
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.level import GROUND_NAME, LevelObject
 from scalesling_tools.model.settings import ObjectType, Settings
 from scalesling_tools.model.shapes import Shape

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from scalesling_tools.geometry.solids import Pose
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.shapes import Vec

@@ -24,7 +24,7 @@ body, but walls that the game's code adds count as extra unless they are left ou
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scalesling_tools.geometry.solids import figure_of
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.inspection.body_diff import Difference, difference, match
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from scalesling_tools.geometry.solids import Bounds, Pose
+from scalesling_tools.geometry.poses import Bounds, Pose
 
 if TYPE_CHECKING:
     import numpy as np

@@ -7,8 +7,9 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Bounds, Pose, Solid
+from scalesling_tools.geometry.solids import Solid
 from scalesling_tools.model.settings import DriftOf
 from scalesling_tools.simulation.results import FRAMES_PER_LOOK, Track
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection, Iterator, Mapping
 
 from scalesling_tools.geometry.broad_phase import Pair
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import Bounds
 from scalesling_tools.statics.equilibrium import holds
 from scalesling_tools.statics.landing import Gaps, gaps_below
 from scalesling_tools.statics.results import Below, Floating

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from scalesling_tools import check_level
-from scalesling_tools.geometry.solids import figure_of
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.shapes import Box, Circle, Compound, Part
 from tests.scenes import errors, inspect, on_ramp
 

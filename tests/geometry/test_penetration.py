@@ -5,9 +5,11 @@ import pytest
 
 from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.penetration import way_out
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.separation import separation
-from scalesling_tools.geometry.solids import Bounds, Pose, figure_of, place
+from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.shapes import Box, Circle, Polygon
 
 ELL = Polygon(((0, 0), (20, 0), (20, 80), (100, 80), (100, 100), (0, 100)))

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from scalesling_tools import LevelError, check_level, parse_level
-from scalesling_tools.geometry.solids import figure_of
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.shapes import Box
 from tests.scenes import block, rules, science_birds
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from scalesling_tools.geometry.solids import Bounds, Pose
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape, Vec
 from scalesling_tools.readers.mapping.language import ANCHORS
 from scalesling_tools.readers.writer import Frame

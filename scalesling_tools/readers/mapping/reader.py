@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any
 
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import block_size
-from scalesling_tools.geometry.solids import Pose
 from scalesling_tools.model.level import Ground, Level, LevelObject, Notation, Stars
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings
 from scalesling_tools.model.shapes import Box, Circle, Shape

@@ -6,10 +6,11 @@ from itertools import islice
 
 import pymunk
 
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import edges
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import Body, scene_of, solid_of
 from scalesling_tools.geometry.separation import nearest_on_segment
-from scalesling_tools.geometry.solids import Bounds, Pose, figure_of
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.report import BodyRow
 from scalesling_tools.model.shapes import Box, Circle, Compound, Part, Polygon, Shape, Simple

@@ -12,9 +12,10 @@ import pymunk.batch
 from numpy.typing import NDArray
 
 from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.links import WORLD, Link
+from scalesling_tools.geometry.poses import Pose, is_upright
 from scalesling_tools.geometry.scene import Body, Scene
-from scalesling_tools.geometry.solids import Pose, figure_of, is_upright
 from scalesling_tools.model.level import JointType, LevelObject
 from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.model.shapes import Box, Vec
