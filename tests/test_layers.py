@@ -21,7 +21,14 @@ LAYERS = [
     ["api", "cli"],
 ]
 RANK = {layer: rank for rank, row in enumerate(LAYERS) for layer in row}
-ONLY_IMPORTER = {"pymunk": "simulation", "highspy": "statics", "typer": "cli", "jinja2": "pictures", "yaml": "syntax"}
+ONLY_IMPORTER = {
+    "pymunk": "simulation",
+    "highspy": "statics",
+    "typer": "cli",
+    "jinja2": "pictures",
+    "yaml": "syntax",
+    "shapely": "geometry",
+}
 
 
 def imports():
@@ -48,5 +55,6 @@ def test_rules_are_named_only_by_the_rules():
 
 
 def test_the_solvers_are_loaded_only_when_needed():
-    code = "import sys, scalesling_tools.cli.main; print({'pymunk', 'highspy', 'numpy', 'jinja2'} & set(sys.modules))"
+    slow = {"pymunk", "highspy", "numpy", "jinja2", "shapely"}
+    code = f"import sys, scalesling_tools.cli.main; print({slow} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -10,6 +10,7 @@ from scalesling_tools.model.report import Outcome, Report
 from scalesling_tools.readers.baseline import KnownFinding
 from scalesling_tools.rules import drift, floating, overlap
 from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Concern
 
 # How much a measure may grow and still be the same: a simulation's varies between machines, geometry's does not.
 _SIMULATED_SLACK = 1.1
@@ -63,7 +64,14 @@ def against_baseline(report: Report, entries: Sequence[KnownFinding]) -> tuple[l
 
 def _sign_of_collapse(findings: Sequence[Finding]) -> Finding | None:
     """Effects come last, so this is the drift if there is one."""
-    return next((found for found in reversed(findings) if RULES[found.rule].unsettles), None)
+    return next(
+        (
+            found
+            for found in reversed(findings)
+            if RULES[found.rule].unsettles or RULES[found.rule].concern is Concern.DAMAGE
+        ),
+        None,
+    )
 
 
 def _worse(finding: Finding, how: str) -> Finding:
@@ -102,7 +110,8 @@ def _follows_from(finding: Finding, entries: Sequence[KnownFinding]) -> bool:
 def _worsening(finding: Finding, recorded: KnownFinding) -> str | None:
     if finding.severity is Severity.ERROR and recorded.severity is Severity.WARNING:
         return "it was a warning"
-    objects, measure, slack = set(finding.identities), finding.measure, _EXACT_SLACK
+    objects, measure = set(finding.identities), finding.measure
+    slack = _SIMULATED_SLACK if RULES[finding.rule].concern is Concern.DAMAGE else _EXACT_SLACK
     if isinstance(movement := finding.evidence, Movement):
         if movement.chaotic and recorded.chaotic is False and movement.lists_all:
             return "more objects tumble"

@@ -1,20 +1,14 @@
 """One wrong setting that would explain most of a level's findings."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from scalesling_tools.inspection.fit import fit_of, other_readings
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Finding
-from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.rules.registry import RULES
 
-# Shares of the loose objects that must fit: at most this many as read, and at least this many as hinted.
-_POOR_FIT = 0.5
-_GOOD_FIT = 0.9
-# Trying every reading of a huge level would cost more than the check.
-_MOST_OBJECTS = 400
 # Gravity in m/s² is under this on any planet that a game is set on.
 _MOST_METRIC_GRAVITY = 30
 
@@ -29,22 +23,17 @@ _MEANING = {
 _SETTING = {"halved": "half_extents", "doubled": "half_extents", "flipped": "y_axis"}
 
 
-def hint_for(inspection: Inspection, findings: Sequence[Finding]) -> str | None:
-    level = inspection.level
-    if not level.notation.misreadings:
-        return None
-    misplaced = any(RULES[finding.rule].unsettles for finding in findings)
-    return (misplaced and reading_hint(level)) or _gravity_hint(inspection) or _size_hint(inspection)
+class Hint(NamedTuple):
+    text: str
+    explains_findings: bool
 
 
-def reading_hint(level: Level) -> str | None:
-    if len(level.objects) > _MOST_OBJECTS or fit_of(level).snug > _POOR_FIT:
-        return None
-    fits = [(name, fit_of(reading)) for name, reading in other_readings(level) if name in level.notation.misreadings]
-    name, fit = max(fits, key=lambda pair: pair[1].snug)
-    if fit.snug < _GOOD_FIT or not fit.stacked:
-        return None
-    return f"{_MEANING[name]} (see `{_SETTING.get(name, 'anchor')}` in the config's `mapping`)"
+def hint_for(inspection: Inspection, findings: Sequence[Finding]) -> Hint | None:
+    if any(RULES[finding.rule].unsettles for finding in findings) and (name := inspection.better_reading):
+        setting = _SETTING.get(name, "anchor")
+        return Hint(f"{_MEANING[name]} (see `{setting}` in the config's `mapping`)", explains_findings=True)
+    text = _gravity_hint(inspection) or _size_hint(inspection)
+    return Hint(text, explains_findings=False) if text else None
 
 
 def _size_hint(inspection: Inspection) -> str | None:

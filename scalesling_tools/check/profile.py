@@ -11,7 +11,7 @@ from scalesling_tools.rules.registry import RULES
 
 
 def outcome_of(inspection: Inspection, exact_findings: Sequence[Finding]) -> Outcome:
-    if inspection.fallen:
+    if inspection.fallen or inspection.broken:
         return Outcome.COLLAPSES
     return Outcome.SETTLES if any(RULES[found.rule].unsettles for found in exact_findings) else Outcome.STANDS
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
+from scalesling_tools.check.doubts import with_doubts_allowed
 from scalesling_tools.check.hints import hint_for
 from scalesling_tools.check.profile import as_playable, outcome_of
 from scalesling_tools.check.tables import drift_rows, tables_for
@@ -62,11 +63,13 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     findings = findings_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
     outcome, shown = _judged(inspection, findings, family)
     ground = level.ground.y if level.ground else None
+    checked = not any(found.rule == not_checked.RULE.name for found in findings)
+    hint = hint_for(inspection, findings) if checked and family not in (Family.STARS, Family.BODIES) else None
+    if hint or level.unread:
+        shown = with_doubts_allowed(inspection, shown, misread=bool(hint and hint.explains_findings))
+    file_names = {item.name: item.file_name for item in level.objects if item.origin.place and item.id is None}
     report = Report(level.path, level.name, tuple(shown), level.settings.unit, ground, outcome)
-    if family not in (Family.STARS, Family.BODIES) and not any(
-        found.rule == not_checked.RULE.name for found in findings
-    ):
-        report = replace(report, hint=hint_for(inspection, findings))
+    report = replace(report, hint=hint and hint.text, file_names=file_names)
     if family in (Family.ALL, Family.STARS):
         report = replace(report, total_points=plain(level.total_points))
     # Each rule that needed a missing measurement has said so already.
@@ -96,7 +99,11 @@ def _judged(inspection: Inspection, findings: list[Finding], family: Family) -> 
     level, unsettled = inspection.level, any(RULES[finding.rule].unsettles for finding in findings)
     playable = level.settings.profile is Profile.PLAYABLE
     simulated = family is Family.SETTLE or (family is Family.ALL and inspection.simulated)
-    if not (simulated or (playable and unsettled)) or inspection.limits_are_blind:
+    if (
+        not (simulated or (playable and unsettled))
+        or inspection.limits_are_blind
+        or (level.unread and not inspection.scene.movable)
+    ):
         return None, findings
     try:
         exact = (

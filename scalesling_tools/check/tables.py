@@ -42,7 +42,7 @@ def drift_rows(inspection: Inspection) -> tuple[DriftRow, ...]:
 
 
 def _in_file_order(inspection: Inspection) -> list[int]:
-    return sorted(inspection.scene.loose, key=lambda index: inspection.scene.item(index).index)
+    return sorted(inspection.scene.movable, key=lambda index: inspection.scene.item(index).index)
 
 
 def _overlap_rows(inspection: Inspection) -> tuple[OverlapRow, ...]:
@@ -63,6 +63,7 @@ def _support_rows(inspection: Inspection) -> tuple[SupportRow, ...]:
     verdicts = dict.fromkeys(support.disturbed - support.unjudged, "stands, but for an overlap")
     verdicts |= dict.fromkeys(support.unjudged, "not judged: an overlap is in the way")
     verdicts |= {index: "lands" if support.drops.get(index) else "stands" for index in support.standing}
+    verdicts |= dict.fromkeys(scene.sleepers, "asleep")
     verdicts |= dict.fromkeys(support.rocking, "rocks, then stands")
     verdicts |= {found.body: "unsupported" for found in inspection.unsupported}
     verdicts |= {found.body: "floating" for found in inspection.floating}

@@ -12,11 +12,14 @@ from scalesling_tools.model.report import Report
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Remedy
 
+# Trying the repair of more faults than this would take longer than the check.
+_MOST_TRIED = 30
+
 
 def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
     """The repairs are really made, in memory. A glance by statics comes first, and spares that for hopeless levels."""
     remedies, hopeful = {RULES[finding.rule].remedy for finding in report.findings}, False
-    if not remedies.isdisjoint(STRUCTURAL):
+    if 0 < sum(RULES[finding.rule].remedy in STRUCTURAL for finding in report.findings) <= _MOST_TRIED:
         planner = Planner(inspection.level, Scope(), GLANCE)
         planner.run(inspection)
         hopeful = planner.plan.changes_board

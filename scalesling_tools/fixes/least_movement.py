@@ -62,11 +62,7 @@ def _clearances(scene: Scene, partings: Sequence[Parting], free: Collection[Free
         if link.joint.is_pin and link.second != WORLD:
             yield from (Parting(link.first, link.second, way, 0) for way in ((1, 0), (-1, 0), (0, 1), (0, -1)))
     for first, second in sorted(near_pairs([body.solid.bounds for body in scene.bodies], reach)):
-        if (
-            movers.isdisjoint((first, second))
-            or frozenset((first, second)) in parted
-            or (first, second) in scene.passing
-        ):
+        if movers.isdisjoint((first, second)) or frozenset((first, second)) in parted or scene.passes(first, second):
             continue
         for a, b in near_pieces(scene.bodies[first].solid, scene.bodies[second].solid, reach):
             distance, normal = separation(a, b)

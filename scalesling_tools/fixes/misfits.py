@@ -38,7 +38,7 @@ def too_tall(level: Level, scene: Scene, overlap: Overlap) -> str | None:
     upper, lower = overlap.pair if dy < 0 else overlap.pair[::-1]
     if (
         abs(dy) <= abs(dx)
-        or not scene.bodies[lower].loose
+        or not (scene.bodies[lower].loose and scene.bodies[upper].loose)
         or not (_is_seated(scene, lower) and _is_seated(scene, upper))
     ):
         return None
@@ -52,7 +52,7 @@ def lies_flush(scene: Scene, upper: int, lower: int, slack: float = 0) -> bool:
     """Whether one body lies right on another, with no more than this much over the resting gap between them."""
     first, second, touch = scene.bodies[upper].solid, scene.bodies[lower].solid, scene.tolerances.touch
     reach = scene.physics.resting_gap + slack + touch
-    if upper == lower or not first.bounds.near(second.bounds, reach):
+    if upper == lower or scene.passes(upper, lower) or not first.bounds.near(second.bounds, reach):
         return False
     # Lifted by a hair, a body that was only touching has room to drop, and one that was sunk in has none.
     return 0 < clearance(first.moved(0, -reach), second, scene.tolerances) <= reach + slack + touch

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Pose, is_upright
@@ -62,9 +63,11 @@ class Plan:
         for post in self.posts:
             model = objects[post.model]
             mass = model.mass * figure_of(post.shape).area / figure_of(model.shape).area
-            objects.append(
-                replace(model, index=len(objects), id=post.id, x=post.x, y=post.y, shape=post.shape, mass=mass)
+            origin = replace(
+                model.origin, place=None, skipped_before=max(item.origin.skipped_before for item in objects)
             )
+            changes: dict[str, Any] = {"id": post.id, "x": post.x, "y": post.y, "shape": post.shape, "mass": mass}
+            objects.append(replace(model, index=len(objects), origin=origin, **changes))
         return replace(
             self.original, objects=tuple(objects), joints=tuple(map(self._moved_joint, self.original.joints))
         )
@@ -97,7 +100,11 @@ class Plan:
     def excerpt(self, members: Iterable[int]) -> Level:
         """One structure alone, with the statics and any added post: far quicker to check than the whole level."""
         kept, typed = set(members), len(self.original.objects)
-        objects = (item for item in self.level.objects if item.index in kept or item.static or item.index >= typed)
+        objects = (
+            item
+            for item in self.level.objects
+            if item.index in kept or item.static or item.asleep or item.index >= typed
+        )
         return replace(
             self.level,
             objects=tuple(objects),

@@ -72,7 +72,7 @@ def _posts_for(plan: Plan, scene: Scene, found: Unsupported, model: int) -> Iter
     item, bounds = scene.item(model), scene.bodies[model].solid.bounds
     width, gap, decimals = bounds.right - bounds.left, scene.physics.resting_gap, scene.tolerances.decimals
     for x in _places(scene, found, model):
-        room = _room_below(scene, found.body, x, width, bounds.top)
+        room = _room_below(scene, found.body, model, x, width, bounds.top)
         height = round(room - gap, decimals)
         if not 1 / _MOST_STRETCH <= height / (bounds.bottom - bounds.top) <= _MOST_STRETCH:
             continue
@@ -105,11 +105,11 @@ def _places(scene: Scene, found: Unsupported, model: int) -> list[float]:
     return [x for x in dict.fromkeys(places) if side * (x - model_x) >= max(2 * half, found.overhang)]
 
 
-def _room_below(scene: Scene, beam: int, x: float, width: float, top: float) -> float:
+def _room_below(scene: Scene, beam: int, model: int, x: float, width: float, top: float) -> float:
     """From the height of the model's top down to the first solid."""
     thickness = scene.tolerances.touch
     probe = place(figure_of(Box(width, thickness)), Pose(x, top + thickness / 2, 0))
-    others = (body.solid for index, body in enumerate(scene.bodies) if index != beam)
+    others = (body.solid for index, body in enumerate(scene.bodies) if index != beam and not scene.passes(model, index))
     drop = min((clearance(probe, other, scene.tolerances) for other in others), default=math.inf)
     return drop + thickness + scene.physics.resting_gap
 

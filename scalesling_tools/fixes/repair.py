@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from scalesling_tools.check.hints import hint_for
 from scalesling_tools.check.runner import findings_of, run_rules
 from scalesling_tools.fixes.edits import MISREAD, rewritten, written
 from scalesling_tools.fixes.plan import Plan
@@ -51,10 +52,14 @@ class Repaired(NamedTuple):
     """Why the whole plan was dropped, if it was."""
     unsettled: str | None
     """Why the level was not put at rest, if that was asked for."""
+    doubt: str | None = None
+    """Why nothing was even tried."""
 
 
 def repaired(inspection: Inspection, scope: Scope) -> Repaired:
     level, unsettled = inspection.level, None
+    if doubt := _doubt(inspection):
+        return Repaired(Plan(level), level, [], None, {}, None, None, doubt)
     settled = settlement(inspection, scope) if scope.settle and _is_unsettled(inspection) else None
     trial: Trial | None
     if isinstance(settled, Settlement):
@@ -73,6 +78,15 @@ def repaired(inspection: Inspection, scope: Scope) -> Repaired:
             if plan.posts and not _has_star_fault(level):
                 return repaired(inspection, replace(scope, posts=False))
     return Repaired(plan, result, changes, trial, declined, general_reason, unsettled)
+
+
+def _doubt(inspection: Inspection) -> str | None:
+    if inspection.level.unread:
+        return "nothing is changed in a level that is only partly read"
+    findings = findings_of(
+        inspection, [rule for rule in RULES.values() if rule.remedy in (*STRUCTURAL, Remedy.LOWERING)]
+    )
+    return "nothing is changed while the hint above stands" if hint_for(inspection, findings) else None
 
 
 def _is_unsettled(inspection: Inspection) -> bool:
@@ -102,7 +116,11 @@ def _planned(inspection: Inspection, scope: Scope) -> tuple[Plan, Level, Trial |
 def repair(level: Level, scope: Scope, family: Family) -> Repair:
     inspection = Inspection(level)
     unrepaired = run_rules(inspection, family)
-    plan, result, changes, trial, declined, general_reason, unsettled = repaired(inspection, scope)
+    plan, result, changes, trial, declined, general_reason, unsettled, doubt = repaired(inspection, scope)
+    if doubt:
+        left = (replace(found, not_fixed=doubt) if _has_repair(found) else found for found in unrepaired.findings)
+        report = replace(unrepaired, findings=tuple(left), fixes=Fixes())
+        return Repair(level, level, report, report)
     after = (
         trial.inspection
         if trial and trial.inspection.level is result
@@ -134,6 +152,10 @@ def repair(level: Level, scope: Scope, family: Family) -> Repair:
         for finding in report.findings
     )
     return Repair(level, result, replace(report, findings=findings, fixes=fixes), replace(unrepaired, fixes=Fixes()))
+
+
+def _has_repair(finding: Finding) -> bool:
+    return bool(RULES[finding.rule].remedy) or finding.rule == settles.RULE.name
 
 
 def _has_star_fault(level: Level) -> bool:

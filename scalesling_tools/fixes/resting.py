@@ -22,6 +22,11 @@ _MOST_ROUNDS = 4
 def resting_poses(scene: Scene, tracks: Mapping[int, Track]) -> Iterator[dict[int, Pose]]:
     """For the bodies in `tracks`: the tidiest reading of where they ended first, and the raw one last."""
     ends = {index: place(scene.bodies[index].solid.figure, track.end) for index, track in tracks.items()}
+    ends |= {
+        index: end.moved(0, 0, scene.bodies[index].solid.pose.angle - end.pose.angle)
+        for index, end in ends.items()
+        if end.is_ball
+    }
     rolling = {
         index for index, track in tracks.items() if ends[index].is_ball and track.speed > scene.tolerances.visible_speed
     }

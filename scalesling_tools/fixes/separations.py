@@ -12,7 +12,7 @@ from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
 from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.shapes import Box, Vec
+from scalesling_tools.model.shapes import Box, Edges, Terrain, Vec
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.model.writer import ValueKey
 from scalesling_tools.statics.landing import gaps_below
@@ -57,7 +57,7 @@ def separations(
     }
     free = {
         (index, axis)
-        for index in scene.loose
+        for index in scene.movable
         for axis, key in enumerate("xy")
         if plan.can_move(item := scene.item(index)) and index not in kept and (item.index, key) not in locked
     }
@@ -104,9 +104,12 @@ def _grids(scene: Scene, overlaps: Sequence[Overlap]) -> list[float]:
 
 
 def _partings(scene: Scene, overlap: Overlap) -> list[Parting]:
-    """The shorter way out along each axis, shortest first. The ground is only ever left upwards."""
+    """The shorter way out along each axis, shortest first. Nothing is pushed out under the ground or terrain."""
     mover, other = overlap.pair
-    axes: list[list[Vec]] = [[(1, 0), (-1, 0)], [(0, -1), (0, 1)]] if scene.bodies[other].item else [[(0, -1)]]
+    item = scene.bodies[other].item
+    floor = item is None or isinstance(item.shape, Terrain | Edges)
+    axes: list[list[Vec]] = [[(0, -1)] if floor else [(0, -1), (0, 1)]]
+    axes = [[(1, 0), (-1, 0)], *axes] if item else axes
     shortest = [
         min((Parting(mover, other, way, _distance_out(scene, overlap, way)) for way in ways), key=_length)
         for ways in axes
@@ -126,7 +129,11 @@ def _distance_out(scene: Scene, overlap: Overlap, way: Vec) -> float:
         int(way[0]), int(way[1])
     ]
     if any(body.item and (is_rotated(body.item) or not isinstance(body.item.shape, Box)) for body in bodies):
-        inside = 0.0
+        inside, reach = 0.0, overlap.depth
+        # Beyond the first free place in a concave solid, there may be more of it.
+        while reach < clear and way_out(mover.moved(way[0] * reach, way[1] * reach), other):
+            inside, reach = reach, reach + min(reach, mover.figure.reach / 2)
+        clear = min(clear, reach)
         for _ in range(_HALVINGS):
             middle = (inside + clear) / 2
             if way_out(mover.moved(way[0] * middle, way[1] * middle), other):

@@ -30,6 +30,8 @@ def settlement(inspection: Inspection, scope: Scope) -> Settlement | str:
     for _ in range(_MOST_RUNS):
         if inspection.fallen:
             return f"a collapse is never saved, and {inspection.scene.item(inspection.fallen[0]).label} falls"
+        if inspection.broken:
+            return f"a collapse is never saved, and {inspection.scene.item(min(inspection.broken)).label} breaks"
         for candidate in _candidates(plan, inspection):
             if excess := scope.excess(candidate):
                 return excess
@@ -49,7 +51,11 @@ def settlement(inspection: Inspection, scope: Scope) -> Settlement | str:
 
 def _candidates(start: Plan, inspection: Inspection) -> Iterator[Plan]:
     scene = inspection.scene
-    tracks = {index: track for index, track in inspection.settling.run.tracks.items() if not inspection.may_move(index)}
+    tracks = {
+        index: track
+        for index, track in inspection.settling.run.tracks.items()
+        if not inspection.may_move(index) and (scene.bodies[index].loose or track.peak > scene.tolerances.touch)
+    }
     tried = []
     for poses in resting_poses(scene, tracks):
         if poses not in tried:

@@ -11,7 +11,7 @@ from scalesling_tools.model.evidence import Movement
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.tolerances import REAL_MARGIN
-from scalesling_tools.rules import drift, fragile
+from scalesling_tools.rules import breaks_at_load, drift, fragile
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
 
@@ -33,7 +33,7 @@ class Trial:
 
     @cached_property
     def _drift_faults(self) -> list[Finding]:
-        found = findings_of(self.inspection, [drift.RULE]) if self._simulate else []
+        found = findings_of(self.inspection, [breaks_at_load.RULE, drift.RULE]) if self._simulate else []
         return [finding for finding in found if finding.severity is Severity.ERROR]
 
     @property
@@ -55,7 +55,11 @@ class Trial:
         if new := next((finding for finding in self._static_faults if fault_key(finding) not in known), None):
             return new.message
         for finding in self._drift_faults:
-            earlier = [old for old in before._drift_faults if old.rule == finding.rule]
+            earlier = [
+                old
+                for old in before._drift_faults
+                if fault_key(old) == fault_key(finding) or (old.rule == finding.rule and RULES[old.rule].level_wide)
+            ]
             if not earlier or _has_grown(earlier[0], finding):
                 return finding.message
         return None

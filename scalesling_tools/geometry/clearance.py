@@ -16,7 +16,7 @@ def clearance(upper: Solid, lower: Solid, tolerances: Tolerances) -> float:
     """
     drop = math.inf
     for a in upper.pieces:
-        for b in lower.pieces:
+        for b in lower.pieces_near(a.bounds._replace(bottom=math.inf)) if lower.grid else lower.pieces:
             bearing = min(a.bounds.right - b.bounds.left, b.bounds.right - a.bounds.left)
             if bearing > tolerances.touch and a.bounds.top < b.bounds.bottom:
                 drop = min(drop, _piece_clearance(a, b, tolerances))

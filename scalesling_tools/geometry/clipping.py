@@ -12,8 +12,8 @@ _DISC_SIDES = 48
 def shared_regions(first: Solid, second: Solid) -> Iterator[Outline]:
     """Sutherland-Hodgman clipping of each pair of convex pieces."""
     for a, b in near_pieces(first, second, 0):
-        region = _outline(a)
-        for start, end in edges(_outline(b)):
+        region = outline_of(a)
+        for start, end in edges(outline_of(b)):
             region = region and _inside_edge(region, start, end)
         if len(region) >= 3:
             yield region
@@ -31,5 +31,5 @@ def _inside_edge(region: Outline, start: Vec, end: Vec) -> Outline:
     return tuple(kept)
 
 
-def _outline(piece: Piece) -> Outline:
+def outline_of(piece: Piece) -> Outline:
     return around_circle(piece.points[0], piece.radius, _DISC_SIDES) if piece.radius else piece.points

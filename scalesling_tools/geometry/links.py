@@ -73,6 +73,6 @@ def passing_pairs(
 def _fixed_at(point: Vec, solids: Sequence[Solid], fixed: Sequence[int], touch: float) -> Iterator[int]:
     dot = piece_of((point,), touch)
     for index in fixed:
-        near = (piece for piece in solids[index].pieces if piece.bounds.near(dot.bounds, 0))
+        near = (piece for piece in solids[index].pieces_near(dot.bounds) if piece.bounds.near(dot.bounds, 0))
         if any(separation(dot, piece).distance <= 0 for piece in near):
             yield index

@@ -47,14 +47,14 @@ class Overlaps(NamedTuple):
 
 def find_overlaps(scene: Scene) -> Overlaps:
     """Overlaps of any depth, except between two statics or two jointed bodies, which may overlap."""
-    bodies = scene.bodies
+    bodies, movable = scene.bodies, set(scene.movable)
     most = _MOST_OVERLAPS + _MOST_OVERLAPS_EACH * len(bodies)
     found: list[Overlap] = []
     tested = 0
     # Boxes that only touch cannot overlap, and in a sound level that is nearly all of them.
     for first, second in near_pairs([body.solid.bounds for body in bodies], -ROUNDING * scene.tolerances.block_size):
-        loose = [index for index in (first, second) if bodies[index].loose]
-        if not loose or (first, second) in scene.passing:
+        loose = [index for index in (first, second) if index in movable]
+        if not loose or scene.passes(first, second):
             continue
         tested += 1
         if len(found) > most or tested > _TESTS_PER_OVERLAP * most:

@@ -5,7 +5,7 @@ entering another, so the move is sought outside every pair of pieces at once.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from scalesling_tools.geometry.polygons import Outline, around_circle, convex_hull, edges
@@ -16,7 +16,7 @@ from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
 
 _ORIGIN = (0.0, 0.0)
-# For outlines more intricate than this, the deepest pair of pieces gives the depth, which may understate it.
+# With more pairs than this in reach, the deepest pair gives the depth, which may understate it.
 _MOST_PIECE_PAIRS = 400
 _MOST_PIECES = 48
 _DISC_SIDES = 32
@@ -25,6 +25,9 @@ Segment = tuple[Vec, Vec]
 
 def way_out(first: Solid, second: Solid) -> Vec | None:
     """The shortest move of `first` that ends its overlap with `second`; None if there is no overlap."""
+    if first.grid and not second.grid:
+        move = way_out(second, first)
+        return move and (-move[0], -move[1])
     noise = ROUNDING * (min(first.figure.reach, second.figure.reach) + min(_far(first), _far(second)))
     move = _deepest_piece_move(first, second, noise)
     if move is None or len(first.pieces) == len(second.pieces) == 1:
@@ -35,13 +38,23 @@ def way_out(first: Solid, second: Solid) -> Vec | None:
         len(first.pieces) * len(second.pieces) > _MOST_PIECE_PAIRS
         or len(first.pieces) + len(second.pieces) > _MOST_PIECES
     ):
-        return move
+        return _nearby_way_out(first, second, math.hypot(*move), noise) or move
     if first.is_ball and not second.figure.welded:
         return _disc_way_out(first, second, noise)
     if second.is_ball and not first.figure.welded:
         dx, dy = _disc_way_out(second, first, noise)
         return -dx, -dy
-    return _polygon_way_out(first, second, noise)
+    enough = _hull_move(first, second)
+    return _polygon_way_out(near_pieces(first, second, math.hypot(*enough)), math.hypot(*enough), noise) or enough
+
+
+def _nearby_way_out(first: Solid, second: Solid, least: float, noise: float) -> Vec | None:
+    """Among many pieces, the search widens for as long as few of them are in reach."""
+    reach = least
+    while len(pairs := near_pieces(first, second, reach := 2 * reach)) <= _MOST_PIECE_PAIRS:
+        if move := _polygon_way_out(pairs, reach, noise):
+            return move
+    return None
 
 
 def _corners(piece: Piece) -> Outline:
@@ -76,12 +89,12 @@ def _hull_move(first: Solid, second: Solid) -> Vec:
     return -distance * nx, -distance * ny
 
 
-def _polygon_way_out(first: Solid, second: Solid, noise: float) -> Vec:
-    """The point nearest the origin outside the Minkowski differences of all pairs of pieces."""
-    best = _hull_move(first, second)
+def _polygon_way_out(pairs: Sequence[tuple[Piece, Piece]], reach: float, noise: float) -> Vec | None:
+    """The point nearest the origin outside the Minkowski differences of the pairs, if it is within reach."""
+    best = None
     blocked_moves = [
         piece_of(convex_hull([(bx - ax, by - ay) for ax, ay in _corners(a) for bx, by in _corners(b)]))
-        for a, b in near_pieces(first, second, math.hypot(*best))
+        for a, b in pairs
     ]
     borders = sorted(
         (math.hypot(*nearest_on_segment(_ORIGIN, *border)), border)
@@ -89,10 +102,11 @@ def _polygon_way_out(first: Solid, second: Solid, noise: float) -> Vec:
         for border in edges(region.points)
     )
     for distance, border in borders:
-        if distance >= math.hypot(*best):
+        if distance >= reach:
             break
         for stretch in _uncovered(border, blocked_moves, noise):
-            best = min(best, nearest_on_segment(_ORIGIN, *stretch), key=lambda move: math.hypot(*move))
+            if math.hypot(*(move := nearest_on_segment(_ORIGIN, *stretch))) < reach:
+                best, reach = move, math.hypot(*move)
     return best
 
 

@@ -1,7 +1,7 @@
 """Simple polygons: area, centre of mass, validity, and cutting a concave one into convex pieces."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from scalesling_tools.model.shapes import Vec
@@ -105,18 +105,21 @@ def narrowest_width(outline: Outline) -> float:
 
 @lru_cache(maxsize=1024)
 def convex_pieces(outline: Outline) -> tuple[Outline, ...]:
-    """Cut a tidy outline into triangles, then join them again wherever the result stays convex."""
-    if _is_convex(outline):
-        return (outline,)
-    pieces = dict(enumerate(_triangles(outline)))
+    """Of a tidy outline."""
+    return (outline,) if _is_convex(outline) else joined(_triangles(outline))
+
+
+def joined(triangles: Iterable[Outline]) -> tuple[Outline, ...]:
+    """Neighbours are joined wherever the result stays convex."""
+    pieces = dict(enumerate(triangles))
     owner = {edge: key for key, piece in pieces.items() for edge in edges(piece)}
     for start, end in [edge for edge in owner if edge < edge[::-1] and edge[::-1] in owner]:
         kept, absorbed = owner[start, end], owner[end, start]
-        joined = _starting_at(pieces[kept], end)[:-1] + _starting_at(pieces[absorbed], start)[:-1]
-        if _is_convex(joined):
-            pieces[kept] = joined
+        both = _starting_at(pieces[kept], end)[:-1] + _starting_at(pieces[absorbed], start)[:-1]
+        if kept != absorbed and _is_convex(both):
+            pieces[kept] = both
             del pieces[absorbed]
-            owner.update(dict.fromkeys(edges(joined), kept))
+            owner.update(dict.fromkeys(edges(both), kept))
     return tuple(pieces.values())
 
 

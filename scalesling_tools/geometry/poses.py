@@ -42,6 +42,16 @@ class Bounds(NamedTuple):
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return Bounds(min(lefts), min(tops), max(rights), max(bottoms))
 
+    def gap_to(self, other: "Bounds") -> Vec:
+        """How far another box lies beyond this one, across and down."""
+        return (
+            max(0, other.left - self.right) + min(0, other.right - self.left),
+            max(0, other.top - self.bottom) + min(0, other.bottom - self.top),
+        )
+
+    def holds(self, other: "Bounds") -> bool:
+        return Bounds.union([self, other]) == self
+
     def grown(self, margin: float) -> "Bounds":
         return Bounds(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import median
 
-from scalesling_tools.geometry.broad_phase import Pair
+from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
 from scalesling_tools.geometry.figures import Convex, figure_of
 from scalesling_tools.geometry.links import WORLD, Link, links_of, passing_pairs
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.geometry.solids import Piece, Solid, place
-from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject
+from scalesling_tools.geometry.separation import separation
+from scalesling_tools.geometry.solids import Piece, Solid, near_pieces, place
+from scalesling_tools.model.level import GROUND_NAME, Filter, Ground, Level, LevelObject
 from scalesling_tools.model.settings import Limits, Physics
-from scalesling_tools.model.shapes import Box
+from scalesling_tools.model.shapes import Box, Terrain
 from scalesling_tools.model.tolerances import Tolerances
 
 
@@ -27,6 +28,14 @@ class Body:
     loose: bool = False
     weight: float = 0
     """Mass × gravity scale."""
+
+    @property
+    def filter(self) -> Filter:
+        return self.item.filter if self.item else Filter()
+
+    @property
+    def can_turn(self) -> bool:
+        return not (self.item and self.item.fixed_rotation)
 
     def friction_of(self, piece: Piece | Convex) -> float:
         return self.friction if piece.friction is None else piece.friction
@@ -51,6 +60,9 @@ class Scene:
     links: tuple[Link, ...] = ()
     passing: frozenset[Pair] = frozenset()
     """The pairs, lower index first, that joints let pass through each other."""
+    sleepers: tuple[int, ...] = ()
+    """Asleep, and touched by nothing that is awake. To statics they are fixed, and in a run they may be woken."""
+    world: Bounds | None = None
 
     @cached_property
     def jointed(self) -> frozenset[int]:
@@ -60,8 +72,18 @@ class Scene:
     def loose(self) -> list[int]:
         return [index for index, body in enumerate(self.bodies) if body.loose]
 
+    @cached_property
+    def movable(self) -> list[int]:
+        return sorted([*self.loose, *self.sleepers])
+
+    @cached_property
+    def filtered(self) -> bool:
+        return any(body.filter != Filter() for body in self.bodies)
+
     def passes(self, first: int, second: int) -> bool:
         """Whether two bodies go through each other."""
+        if self.filtered and not self.bodies[first].filter.meets(self.bodies[second].filter):
+            return True
         return bool(self.passing) and (min(first, second), max(first, second)) in self.passing
 
     def item(self, index: int) -> LevelObject:
@@ -72,13 +94,19 @@ class Scene:
 
 
 def solid_of(item: LevelObject) -> Solid:
-    return place(figure_of(item.shape), Pose(item.x, item.y, item.angle))
+    pose = Pose(item.x, item.y, item.angle)
+    return _terrain_at(item.shape, pose) if isinstance(item.shape, Terrain) else place(figure_of(item.shape), pose)
+
+
+@lru_cache(maxsize=8)
+def _terrain_at(terrain: Terrain, pose: Pose) -> Solid:
+    return place(figure_of(terrain), pose)
 
 
 def block_size(objects: Sequence[LevelObject]) -> float:
     """The side of a square as large as the median loose object."""
     loose = [item for item in objects if item.loose] or objects
-    return median([math.sqrt(figure_of(item.shape).area) for item in loose] or [1])
+    return median([figure_of(item.shape).size for item in loose] or [1])
 
 
 def tolerances_of(level: Level) -> Tolerances:
@@ -96,8 +124,26 @@ def scene_of(level: Level) -> Scene:
     if level.ground and bodies:
         extent = Bounds.union([body.solid.bounds for body in bodies])
         bodies.insert(0, Body(None, _slab(level, level.ground, extent), physics.ground_friction))
-    scene = Scene(tuple(bodies), physics, level.settings.limits, tolerances_of(level))
-    return _with_joints(scene, level) if level.joints else scene
+    world = level.world and Bounds(*level.world[:4])
+    scene = Scene(tuple(bodies), physics, level.settings.limits, tolerances_of(level), world=world)
+    scene = _with_joints(scene, level) if level.joints else scene
+    return _with_sleepers(scene) if any(item.asleep for item in level.objects) else scene
+
+
+def _with_sleepers(scene: Scene) -> Scene:
+    """Whatever is awake wakes all that it touches or is joined to, and so on."""
+    loose, reach = scene.loose, scene.physics.resting_gap + scene.tolerances.touch
+    solids = [scene.bodies[index].solid for index in loose]
+    touching = [
+        (loose[first], loose[second])
+        for first, second in near_pairs([solid.bounds for solid in solids], reach)
+        if not scene.passes(loose[first], loose[second])
+        and any(separation(*pair).distance <= reach for pair in near_pieces(solids[first], solids[second], reach))
+    ]
+    groups = connected_groups(loose, [*touching, *(link.ends for link in scene.links)])
+    sleepers = {index for group in groups if all(scene.item(each).asleep for each in group) for index in group}
+    bodies = (replace(body, loose=False) if index in sleepers else body for index, body in enumerate(scene.bodies))
+    return replace(scene, bodies=tuple(bodies), sleepers=tuple(sorted(sleepers)))
 
 
 def _with_joints(scene: Scene, level: Level) -> Scene:

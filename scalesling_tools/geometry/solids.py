@@ -1,15 +1,19 @@
 """A shape put in its place: convex pieces in level coordinates."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.figures import Figure
+from scalesling_tools.geometry.piece_grid import PieceGrid
 from scalesling_tools.geometry.polygons import Outline
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.settings import DriftOf
 from scalesling_tools.model.shapes import Vec
+
+_MOST_PIECES_WITHOUT_A_GRID = 64
 
 
 class Piece(NamedTuple):
@@ -34,6 +38,11 @@ class Solid:
     centre: Vec
     """The centre of mass."""
     bounds: Bounds
+    grid: PieceGrid | None = field(default=None, compare=False, repr=False)
+
+    def pieces_near(self, box: Bounds) -> Sequence[Piece]:
+        """All that meet a box, and perhaps others."""
+        return [self.pieces[rank] for rank in self.grid.near(box)] if self.grid else self.pieces
 
     @property
     def is_ball(self) -> bool:
@@ -49,12 +58,20 @@ class Solid:
 def place(figure: Figure, pose: Pose) -> Solid:
     pieces = tuple([piece_of(pose.to_level(points), radius, friction) for points, radius, friction in figure.pieces])
     bounds = pieces[0].bounds if len(pieces) == 1 else Bounds.union([piece.bounds for piece in pieces])
-    return Solid(figure, pose, pieces, pose.to_level([figure.centroid])[0], bounds)
+    grid = PieceGrid([piece.bounds for piece in pieces]) if len(pieces) > _MOST_PIECES_WITHOUT_A_GRID else None
+    return Solid(figure, pose, pieces, pose.to_level([figure.centroid])[0], bounds, grid)
 
 
 def near_pieces(first: Solid, second: Solid, margin: float) -> list[tuple[Piece, Piece]]:
     """Each piece of one with each piece of the other that it may come within a margin of."""
-    return [(a, b) for a in first.pieces for b in second.pieces if a.bounds.near(b.bounds, margin)]
+    if not (first.grid or second.grid):
+        return [(a, b) for a in first.pieces for b in second.pieces if a.bounds.near(b.bounds, margin)]
+    return [
+        (a, b)
+        for a in first.pieces_near(second.bounds.grown(abs(margin)))
+        for b in second.pieces_near(a.bounds.grown(abs(margin)))
+        if a.bounds.near(b.bounds, margin)
+    ]
 
 
 def piece_of(points: Outline, radius: float = 0, friction: float | None = None) -> Piece:

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.figures import figure_of
-from scalesling_tools.geometry.polygons import convex_hull, edges
-from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import solid_of
-from scalesling_tools.geometry.separation import nearest_on_segment
 from scalesling_tools.geometry.solids import Solid, place
+from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model.level import GROUND_NAME, Level, LevelObject
-from scalesling_tools.model.shapes import Box, Vec
+from scalesling_tools.model.shapes import Box, Compound, Edges, Vec, parts_of
 from scalesling_tools.model.tolerances import QUARTER_TURN_SLACK
 from scalesling_tools.readers.dump import DumpedBody
 
@@ -46,6 +45,11 @@ def match(level: Level, bodies: Sequence[DumpedBody]) -> Matching:
             pairs.append((items.pop(dumped.id or ""), dumped))
         else:
             unnamed.append(dumped)
+    for item in list(items.values()):
+        if len(pieces := _pieces_of(item, unnamed, level.settings.limits.overlap)) > 1:
+            pairs.append((items.pop(item.name), _as_one(pieces)))
+            unnamed = [dumped for dumped in unnamed if dumped not in pieces]
+
     waiting = list(items.values())
     solids = [solid_of(item) for item in waiting] + [_solid(dumped) for dumped in unnamed]
     candidates = sorted(
@@ -64,16 +68,41 @@ def match(level: Level, bodies: Sequence[DumpedBody]) -> Matching:
         [
             dumped
             for rank, dumped in enumerate(unnamed, len(waiting))
-            if rank not in taken and not _is_floor(level, dumped)
+            if rank not in taken and not _is_floor(level, dumped) and not isinstance(dumped.shape, Edges)
         ],
     )
 
 
+def _pieces_of(item: LevelObject, bodies: Sequence[DumpedBody], tolerance: float) -> list[DumpedBody]:
+    """The fixtures of a static body are dumped one by one, and several may make up one object."""
+    from scalesling_tools.geometry.regions import covers
+
+    whole = solid_of(item)
+    if not item.static or len(whole.pieces) == 1:
+        return []
+    inside = (
+        dumped for dumped in bodies if dumped.static and whole.bounds.grown(tolerance).holds(_solid(dumped).bounds)
+    )
+    return [dumped for dumped in inside if covers(whole, _solid(dumped), tolerance)]
+
+
+def _as_one(pieces: Sequence[DumpedBody]) -> DumpedBody:
+    frames = [Affine.of(Pose(dumped.x, dumped.y, dumped.angle or 0)) for dumped in pieces]
+    parts = (
+        transformed(part, frame)
+        for dumped, frame in zip(pieces, frames, strict=True)
+        for part in parts_of(dumped.shape)
+    )
+    return DumpedBody(None, 0, 0, 0, Compound(tuple(parts)), True)
+
+
 def difference(item: LevelObject, dumped: DumpedBody, tolerance: float) -> Difference:
     """Outlines are compared, so a box with its sides swapped and a quarter turn more is the same box."""
+    from scalesling_tools.geometry.regions import covers
+
     asked, built = solid_of(item), _solid(dumped, item.angle)
     static = dumped.static if dumped.static is not None and dumped.static != item.static and not item.sensor else None
-    if _apart(asked, built) <= tolerance:
+    if covers(asked, built, tolerance) and covers(built, asked, tolerance):
         return Difference(None, False, None, None, static)
 
     period = 90 if isinstance(dumped.shape, Box) else 360
@@ -105,25 +134,7 @@ def _is_floor(level: Level, dumped: DumpedBody) -> bool:
 def _extent(solid: Solid, angle: float) -> tuple[Vec, Vec]:
     """Its width and height along axes turned by an angle, and the middle of that box."""
     axes = Pose(0, 0, angle)
-    left, top, right, bottom = Bounds.around(
-        axes.to_local(solid.pose.to_level(solid.figure.outline)), solid.figure.radius
-    )
+    left, top, right, bottom = place(
+        solid.figure, Pose(*axes.to_local([solid.pose[:2]])[0], solid.pose.angle - angle)
+    ).bounds
     return (right - left, bottom - top), axes.to_level([((left + right) / 2, (top + bottom) / 2)])[0]
-
-
-def _apart(first: Solid, second: Solid) -> float:
-    """The furthest that either outline strays from the other. Engines split concave shapes, so hulls are compared."""
-    if first.is_ball and second.is_ball:
-        return math.dist(first.centre, second.centre) + abs(first.figure.radius - second.figure.radius)
-    if second.is_ball:
-        first, second = second, first
-    other = convex_hull(second.pose.to_level(second.figure.outline))
-    if radius := first.figure.radius:
-        nearest = [nearest_on_segment(first.centre, *side) for side in edges(other)]
-        return max(abs(math.dist(point, first.centre) - radius) for point in (*other, *nearest))
-    own = convex_hull(first.pose.to_level(first.figure.outline))
-    return max(
-        min(math.dist(corner, nearest_on_segment(corner, *side)) for side in edges(outline))
-        for corners, outline in ((own, other), (other, own))
-        for corner in corners
-    )

@@ -16,6 +16,11 @@ from scalesling_tools.statics.landing import gaps_below
 # In block sizes: an overlap or a gap this large is as wrong as any, and one this small is none.
 _WHOLLY_WRONG = 0.25
 _SNUG = 0.025
+# Shares of the loose objects that must fit: at most this many as read, and at least this many as hinted.
+_POOR_FIT = 0.5
+_GOOD_FIT = 0.9
+# Trying every reading of a huge level would cost more than the check.
+_MOST_OBJECTS = 400
 
 
 class Fit(NamedTuple):
@@ -46,7 +51,17 @@ def fit_of(level: Level) -> Fit:
     )
 
 
-def other_readings(level: Level) -> Iterator[tuple[str, Level]]:
+def better_reading(level: Level) -> str | None:
+    """The usual misreading under which a level that fits badly would fit well."""
+    misreadings = level.notation.misreadings
+    if not misreadings or len(level.objects) > _MOST_OBJECTS or fit_of(level).snug > _POOR_FIT:
+        return None
+    fits = [(name, fit_of(reading)) for name, reading in _other_readings(level) if name in misreadings]
+    name, fit = max(fits, key=lambda pair: pair[1].snug)
+    return name if fit.snug >= _GOOD_FIT and fit.stacked else None
+
+
+def _other_readings(level: Level) -> Iterator[tuple[str, Level]]:
     """The level as it would be under each setting that is commonly got wrong."""
     for name, factor in (("halved", 0.5), ("doubled", 2)):
         yield name, replace(level, objects=tuple(_resized(item, factor) for item in level.objects))

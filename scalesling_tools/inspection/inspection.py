@@ -1,5 +1,6 @@
 """One level under inspection. Each measurement is taken when first asked for, and once."""
 
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -8,15 +9,17 @@ from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.inspection.collapse import Causes, causes_of, fallen_bodies
+from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.inspection.settling import Proofs, Settling, settle
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Movement
-from scalesling_tools.model.finding import DRIFT, OVERLAP
+from scalesling_tools.model.finding import BREAKS, DRIFT, OVERLAP
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.settings import Limits
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, SMALLEST_BLOCK_IN_PIXELS, WALL_SLOPE
 from scalesling_tools.readers.dump import Dump
+from scalesling_tools.simulation.engine import Impact
 from scalesling_tools.statics.joint_loads import joint_forces
 from scalesling_tools.statics.results import Floating, Support, Unsupported
 from scalesling_tools.statics.rocking import slightest_slope
@@ -64,6 +67,10 @@ class Inspection:
             and 4 * scene.tolerances.block_size < scene.limits.drift
             and all(scene.bodies[index].solid.figure.thickness < scene.limits.drift for index in scene.loose)
         )
+
+    @cached_property
+    def better_reading(self) -> str | None:
+        return better_reading(self.level)
 
     @cached_property
     def _overlaps(self) -> Overlaps:
@@ -143,7 +150,7 @@ class Inspection:
             for found in statics.structures
             if found.balanced and not ((tilt := self.margin(found.structure)) and tilt.degrees < KNIFE_EDGE)
         ]
-        inert = [found.structure for found in balanced if found.inert]
+        inert = [found.structure for found in balanced if found.inert and not self.scene.sleepers]
         return Proofs(
             [found.structure.loose for found in balanced],
             [structure.loose for structure in inert],
@@ -256,6 +263,18 @@ class Inspection:
         return [index for index in fallen_bodies(self.scene, self.settling) if not self.may_move(index)]
 
     @cached_property
+    def broken(self) -> dict[int, Impact]:
+        """The bodies that settling destroys, each with the impact that does it."""
+        scene = self.scene
+        if not any(item.breaks_at for item in self.level.objects):
+            return {}
+        return {
+            index: impact
+            for index, impact in self.settling.run.impacts.items()
+            if impact.speed >= ((item := scene.item(index)).breaks_at or math.inf) and not self.waived(BREAKS, [item])
+        }
+
+    @cached_property
     def _missing_supports(self) -> list[Unsupported]:
         """Rough contacts make this a guess, so it counts only where the simulation shows that body falling."""
         support, found = self.support, []
@@ -275,7 +294,7 @@ class Inspection:
             found for found in self.unsupported if any(found.body == each.body for each in self._missing_supports)
         ]
         faults = Causes(self.unsupported, self.floating, self.faulty_overlaps)
-        return causes_of(self.scene, support.wholes, set(self.fallen), missing, faults)
+        return causes_of(self.scene, support.wholes, {*self.fallen, *self.broken}, missing, faults)
 
     @cached_property
     def _held_by_joints(self) -> frozenset[int]:

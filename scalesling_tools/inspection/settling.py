@@ -58,7 +58,7 @@ def settle(scene: Scene, support: Support | None, proofs: Proofs, overlaps: Mapp
     """
     runs = _first_looks(scene, proofs)
     inert = frozenset().union(*proofs.inert)
-    waiting = [inert.difference(*runs), frozenset(scene.loose) - inert]
+    waiting = [inert.difference(*runs), frozenset(scene.movable) - inert]
     while waiting := [group for group in waiting if group]:
         for group in waiting:
             runs[group] = _careful_run(scene, support, group, proofs)
@@ -74,6 +74,7 @@ def settle(scene: Scene, support: Support | None, proofs: Proofs, overlaps: Mapp
             if not group.isdisjoint(scene.links[rank].ends)
         },
         frozenset().union(*(group for group, each in runs.items() if each.seconds < scene.limits.seconds)),
+        dict(sorted(item for each in runs.values() for item in each.impacts.items())),
     )
     return Settling(run, _motions(scene, support, run, overlaps))
 

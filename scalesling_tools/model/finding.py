@@ -9,9 +9,9 @@ from scalesling_tools.model.source import Excerpt
 
 Datum = float | list[int] | Mapping[str, object] | None
 
-# The two rules whose waivers a measurement has to know. Statics holds two objects in place if they may overlap, and an
-# object that may drift has not collapsed.
-OVERLAP, DRIFT = "overlap", "drift"
+# The rules whose waivers a measurement has to know. Statics holds two objects in place if they may overlap, and an
+# object that may drift, or break, has not collapsed.
+OVERLAP, DRIFT, BREAKS = "overlap", "drift", "breaks-at-load"
 
 
 class Severity(StrEnum):

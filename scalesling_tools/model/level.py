@@ -6,15 +6,29 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 from scalesling_tools.model.numbers import in_full
-from scalesling_tools.model.settings import Settings
-from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape, Vec
+from scalesling_tools.model.settings import Settings, WorldBounds
+from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec, described
 from scalesling_tools.model.source import FILE_START, Origin, Source, Span
 from scalesling_tools.model.writer import Writer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 GROUND_NAME = "ground"
+
+
+class Filter(NamedTuple):
+    """What collides with what, as in Box2D and Matter.js."""
+
+    category: int = 1
+    mask: int = 0xFFFFFFFF
+    group: int = 0
+
+    def meets(self, other: "Filter") -> bool:
+        if self.group and self.group == other.group:
+            return self.group > 0
+        return bool(self.category & other.mask and other.category & self.mask)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +53,27 @@ class LevelObject:
     angular_drag: float
     allow: frozenset[str]
     origin: Origin
+    filter: Filter = Filter()  # noqa: RUF009 (it is immutable)
+    asleep: bool = False
+    fixed_rotation: bool = False
+    bounce: float = 0
+    breaks_at: float | None = None
+    target: bool = False
 
     @property
     def name(self) -> str:
-        """The name that programs see: the id, or else the place in the file."""
-        return self.id if self.id is not None else f"objects[{self.index}]"
+        """The name that programs see: the id, or else the place among the file's objects."""
+        return self.id if self.id is not None else f"objects[{self.index + self.origin.skipped_before}]"
+
+    @property
+    def file_name(self) -> str:
+        """What its own file calls it."""
+        return self.name if self.id is not None else self.origin.place or self.name
 
     @property
     def label(self) -> str:
         """The name that people see, which adds the type where the name alone says nothing."""
-        return self.name if self.id and not self.id.isdigit() else f"{self.type} {self.name}"
+        return self.id if self.id and not self.id.isdigit() else f"{self.type} {self.file_name}"
 
     @property
     def identity(self) -> str:
@@ -62,8 +87,8 @@ class LevelObject:
                 shape = f"r{in_full(r)}"
             case Polygon(vertices):
                 shape = f"{len(vertices)}-gon"
-            case Compound(parts):
-                shape = f"of {len(parts)} parts"
+            case _:
+                shape = described(self.shape, in_full)
         return f"{self.type} {shape} at {in_full(self.x)},{in_full(self.y)}"
 
     @property
@@ -115,6 +140,8 @@ class Ground:
     left: float = -math.inf
     right: float = math.inf
     span: Span = FILE_START
+    implied: bool = False
+    """Whether it is only the bottom edge of a map."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +162,17 @@ class Quirk:
     message: str
     cure: str
     span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    """Something that could be solid, and that was not read or not understood."""
+
+    message: str
+    cure: str
+    span: Span
+    spoils: Span | None = None
+    """Where the objects are whose own shape or place it leaves in doubt, if there are any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +197,8 @@ class Level:
     joints: tuple[Joint, ...] = ()
     allow: frozenset[str] = frozenset()
     quirks: tuple[Quirk, ...] = ()
+    unread: tuple[Unread, ...] = ()
+    world: WorldBounds | None = None
     notation: Notation = field(default_factory=Notation)
     writer: Writer = field(default_factory=Writer, compare=False, repr=False)
     sources: Mapping[str, Source] = field(default_factory=dict, compare=False, repr=False)

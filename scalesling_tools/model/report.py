@@ -66,6 +66,7 @@ class BodyRow(NamedTuple):
     static: bool
     sensor: bool
     mass: float | None
+    bounds: tuple[float, float, float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +125,12 @@ class Report:
     baselined: int = 0
     """How many findings a baseline took away."""
     fixes: Fixes | None = None
+    file_names: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """What the file calls each object that programs know by another name."""
     tables: Tables = field(default_factory=Tables, repr=False)
+
+    def called(self, name: str | None) -> str:
+        return self.file_names.get(name or "", name or "")
 
     @property
     def ok(self) -> bool:

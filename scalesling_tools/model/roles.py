@@ -19,6 +19,8 @@ def special_role(item: LevelObject) -> str | None:
     """What it is, such as "a target", if it is more than a building block."""
     if item.static:
         return "static"
+    if item.target:
+        return "a target"
     switched_on = [key for key, typed in item.origin.values.items() if typed.text.lower() not in ("false", "0", "")]
     for role, words in (("an explosive", _EXPLOSIVE_WORDS), ("a target", TARGET_WORDS)):
         if any(names_one_of(name, words) for name in (item.type, *switched_on)):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.shapes import Box, Circle, Shape
@@ -54,6 +54,17 @@ class Projectile:
     speed: float
 
 
+class WorldBounds(NamedTuple):
+    """What leaves these bounds is destroyed."""
+
+    left: float = -math.inf
+    top: float = -math.inf
+    right: float = math.inf
+    bottom: float = math.inf
+    implied: bool = False
+    """Whether they are only a map's size, and nobody has said that the game enforces them."""
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
     overlap: float = 0.5
@@ -85,6 +96,14 @@ class ObjectType:
     gravity_scale: float | None = None
     linear_drag: float | None = None
     angular_drag: float | None = None
+    category: int | None = None
+    mask: int | None = None
+    group: int | None = None
+    asleep: bool | None = None
+    fixed_rotation: bool | None = None
+    bounce: float | None = None
+    breaks_at: float | None = None
+    target: bool | None = None
 
     @property
     def given(self) -> dict[str, Any]:
@@ -96,7 +115,7 @@ NATIVE_TYPES = {
     "wood": ObjectType(density=1, friction=0.6, points=Fraction(100)),
     "stone": ObjectType(density=3, friction=0.8, points=Fraction(200)),
     "ice": ObjectType(density=0.9, friction=0.3, points=Fraction(50)),
-    "troll": ObjectType(Circle(27), density=1, friction=0.6, points=Fraction(500)),
+    "troll": ObjectType(Circle(27), density=1, friction=0.6, points=Fraction(500), target=True),
     "airship": ObjectType(Box(120, 50), friction=0.6, points=Fraction(900), static=True),
     "platform": ObjectType(friction=1, static=True),
     "water": ObjectType(sensor=True),

@@ -47,6 +47,10 @@ class Origin:
 
     span: Span
     values: Mapping[str, Typed] = field(default_factory=dict)
+    place: str | None = None
+    """As the file would say it, such as `pigs[0]`."""
+    skipped_before: int = 0
+    """How many earlier objects the config's `skip` left out, so that this one keeps its number."""
 
 
 class Excerpt(NamedTuple):

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from scalesling_tools.geometry.figures import Figure, figure_of
-from scalesling_tools.geometry.polygons import Outline, around_circle
+from scalesling_tools.geometry.clipping import outline_of
+from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.polygons import Outline, around_circle, convex_hull
 from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.level import Joint, LevelObject
-from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.shapes import Compound, Edges, Shape, Terrain, Vec
 from scalesling_tools.pictures.view import View, path_through
 
 # Each look has its own pattern as well as its own colour.
@@ -48,7 +50,7 @@ def sprite_of(item: LevelObject, view: View, pose: Pose | None = None) -> Sprite
     title = item.label if item.type in item.label else f"{item.label} ({item.type})"
     size = round(figure.thickness * view.scale / 2, 1)
     return Sprite(
-        item.index, title, look_of(item), _path(figure, view.scale), *view.point(pose[:2]), round(pose.angle, 2), size
+        item.index, title, look_of(item), _path(item, view.scale), *view.point(pose[:2]), round(pose.angle, 2), size
     )
 
 
@@ -59,18 +61,31 @@ def tie_of(joint: Joint, view: View) -> Tie:
 def look_of(item: LevelObject) -> str:
     if item.sensor:
         return "water"
+    if isinstance(item.shape, Edges):
+        return "edges"
     words = f"{item.material or ''} {item.type}".lower()
     look = next((look for look, keys in _LOOKS.items() if any(key in words for key in keys)), "plain")
+    look = "target" if item.target and look != "airship" else look
     return "static" if item.static and look not in ("airship", "target") else look
 
 
-def _path(figure: Figure, scale: float) -> str:
-    return "".join(_contour_path(points, radius, scale) for points, radius in _contours(figure))
+def _path(item: LevelObject, scale: float) -> str:
+    return "".join(_contour_path(points, radius, scale) for points, radius in _contours(item.shape))
 
 
-def _contours(figure: Figure) -> list[tuple[Outline, float]]:
+def _contours(shape: Shape) -> list[tuple[Outline, float]]:
+    if isinstance(shape, Terrain):
+        return [(border, 0) for border in shape.borders]
+    if isinstance(shape, Compound):
+        placed = ((Pose(part.x, part.y, part.angle), _contours(part.shape)) for part in shape.parts)
+        return [(pose.to_level(points), radius) for pose, contours in placed for points, radius in contours]
+    if isinstance(shape, Edges):
+        return [((*shape.points, *shape.points[-2:0:-1]), 0)]
+    figure = figure_of(shape)
     if figure.welded:
-        return [(piece.points, piece.radius) for piece in figure.pieces]
+        return [
+            (convex_hull([point for piece in place(figure, Pose(0, 0, 0)).pieces for point in outline_of(piece)]), 0)
+        ]
     return [(figure.outline, figure.radius)]
 
 
@@ -79,7 +94,7 @@ def _contour_path(points: Outline, radius: float, scale: float) -> str:
     if not radius:
         return path_through(scaled)
     ((x, y),), r = scaled, round(radius * scale, 1)
-    return f"M{x - r:g} {y:g}a{r:g} {r:g} 0 1 0 {2 * r:g} 0a{r:g} {r:g} 0 1 0 {-2 * r:g} 0Z"
+    return f"M{x - r:g} {y:g}a{r:g} {r:g} 0 1 1 {2 * r:g} 0a{r:g} {r:g} 0 1 1 {-2 * r:g} 0Z"
 
 
 def rough_outlines(item: LevelObject) -> list[Outline]:
@@ -87,5 +102,5 @@ def rough_outlines(item: LevelObject) -> list[Outline]:
     pose = Pose(item.x, item.y, item.angle)
     return [
         pose.to_level(around_circle(points[0], radius, 12) if radius else points)
-        for points, radius in _contours(figure_of(item.shape))
+        for points, radius in _contours(item.shape)
     ]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.level import FORMAT_VERSION
 from scalesling_tools.model.report import Outcome
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.fields import TEXT, Context, Field
@@ -78,4 +77,4 @@ def load_baseline(path: Path, rule_names: Mapping[str, bool]) -> dict[str, tuple
 
 def baseline_document(entries: Mapping[str, Sequence[KnownFinding]]) -> dict[str, object]:
     levels = {path: [entry._asdict() for entry in entries[path]] for path in sorted(entries) if entries[path]}
-    return {"scalesling": FORMAT_VERSION, "baseline": levels}
+    return {"scalesling": 1, "baseline": levels}

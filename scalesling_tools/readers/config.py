@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -12,9 +13,10 @@ from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.settings import FrictionMix, ObjectType, Profile, Projectile, Settings
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, POSITIVE, TEXT, Context, Field
+from scalesling_tools.readers.body_fields import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, shape_from
+from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.readers.mapping.language import MAPPING, FormatMapping
-from scalesling_tools.readers.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVABLE_RULE, shape_from
+from scalesling_tools.readers.shared_fields import BOUNDS, LIMITS, VERSION, WAIVABLE_RULE
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
 from scalesling_tools.syntax.yaml import parse_yaml
@@ -22,7 +24,6 @@ from scalesling_tools.syntax.yaml import parse_yaml
 CONFIG_NAME = "scalesling.yaml"
 PRESETS = ("science-birds", "science-birds-chatgpt4pcg", "science-birds-phyq")
 
-_SHAPE_KEYS = ("w", "h", "r", "vertices")
 _MASS_BY_MATERIAL = fields.table_of(POSITIVE)
 _GRADE = fields.choice("severity", [*Severity, "off"])
 _FRACTIONS = fields.list_of(fields.exact(0, 1))
@@ -58,6 +59,7 @@ def _projectile(node: Node, key: str, context: Context) -> Projectile:
 _TYPE_VALUES = fields.record(
     {
         **BODY_FIELDS,
+        **VERSION_2_FIELDS,
         "mass": Field(_mass, {"anyOf": [POSITIVE.schema, _MASS_BY_MATERIAL.schema]}).about(
             "A mass, or one for each material, in place of density × area."
         ),
@@ -67,7 +69,8 @@ _TYPE_VALUES = fields.record(
         "angular_drag": fields.number(0, 100).about("Spin lost to the air, as a share a second."),
     }
 )
-_TYPE = Field(lambda node, key, context: (_TYPE_VALUES.read(node, key, context), node), _TYPE_VALUES.schema)
+_TYPE = fields.with_node(_TYPE_VALUES)
+_SCENERY = fields.record({"type": TEXT, "x": NUMBER, "y": NUMBER, "angle": NUMBER, **BODY_FIELDS, **VERSION_2_FIELDS})
 
 CONFIG = fields.record(
     {
@@ -93,6 +96,9 @@ CONFIG = fields.record(
             }
         ),
         "limits": LIMITS,
+        "bounds": BOUNDS,
+        "scenery": fields.list_of(fields.with_node(_SCENERY)).about("Statics that the game adds to every level."),
+        "skip": fields.list_of(TEXT).about("Patterns for the names or node paths of objects that make no body."),
         "stars": fields.nullable(Field(_star_fractions, _FRACTIONS.schema)).about(
             "Each star's share of the board's points. With null, thresholds need only be reachable."
         ),
@@ -133,6 +139,11 @@ class Config:
     def mapping(self) -> FormatMapping | None:
         return self.values.get("mapping")
 
+    def skips(self, *names: str) -> bool:
+        return any(
+            fnmatchcase(name, pattern) or name == pattern for pattern in self.values.get("skip", ()) for name in names
+        )
+
     def over(self, base: Settings) -> Settings:
         values = self.values
         scale = values.get("pixels_per_unit")
@@ -164,7 +175,7 @@ def _merge_types(
         shape = shape_from(values, fields.as_table(node, name), old.shape)
         if shape is None and ("w" in values or "h" in values):
             raise ReadError(f"`{name}` needs both `w` and `h`", node.span)
-        rest = {key: value for key, value in values.items() if key not in _SHAPE_KEYS}
+        rest = {key: value for key, value in values.items() if key not in SHAPE_KEYS}
         if "density" in rest:
             rest.setdefault("mass", None)
         merged[name] = replace(old, shape=shape, **rest)

@@ -7,9 +7,9 @@ from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.shapes import Shape
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers import fields
+from scalesling_tools.readers.body_fields import BODY_FIELDS, VERSION_2_FIELDS, shape_from
 from scalesling_tools.readers.fields import FLAG, NUMBER, TEXT, Context, Field
 from scalesling_tools.readers.keys import require
-from scalesling_tools.readers.shared_fields import BODY_FIELDS, shape_from
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Table, errors_in
@@ -20,6 +20,7 @@ DUMP_FIELDS: dict[str, Field[Any]] = {
     "y": NUMBER,
     "angle": NUMBER.about("Degrees, clockwise on screen."),
     **{key: BODY_FIELDS[key] for key in ("w", "h", "r", "vertices")},
+    **{key: VERSION_2_FIELDS[key] for key in ("parts", "edges", "shape")},
     "static": fields.nullable(FLAG),
 }
 
@@ -53,7 +54,8 @@ def _body(node: Node) -> DumpedBody:
     require(table, ("x", "y"), "the body", DUMP_FIELDS)
     values = fields.read_known(table, DUMP_FIELDS, Context())
     # Engines often give a bounding size beside the true outline.
-    shape = values.get("vertices") or shape_from({"r": values["r"]} if "r" in values else values, table, None)
+    outline = values.get("parts") or values.get("vertices") or values.get("edges")
+    shape = outline or shape_from({"r": values["r"]} if "r" in values else values, table, None)
     if shape is None:
         raise ReadError("the body has no shape: give `w` and `h`, or `r`, or `vertices`", table.span)
     return DumpedBody(values.get("id"), values["x"], values["y"], values.get("angle"), shape, values.get("static"))

@@ -96,6 +96,20 @@ def number(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Fiel
     )
 
 
+def whole(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Field[int]:
+    def read(node: Node, key: str, context: Context) -> int:
+        if (value := float(_numeral(node, key, context, least, most))) % 1:
+            raise mismatch(node, key, "a whole number")
+        return int(value)
+
+    return Field(read, {"type": "integer", "minimum": least, "maximum": most})
+
+
+def with_node(kind: Field[T]) -> Field[tuple[T, Node]]:
+    """For a value that can be judged only later, when its place is still needed."""
+    return Field(lambda node, key, context: (kind.read(node, key, context), node), kind.schema)
+
+
 def _numerals(least: float, most: float) -> Field[str]:
     return Field(
         lambda node, key, context: _numeral(node, key, context, least, most),

@@ -14,6 +14,7 @@ from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.registry import FORMATS
+from scalesling_tools.readers.surroundings import with_surroundings
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import errors_in
 from scalesling_tools.syntax.size_limits import refuse_oversized
@@ -71,10 +72,11 @@ class Loader:
         source, sources = file.source, file.files.sources
         with errors_in(source, LevelError, sources):
             level = form.read(file, rank)
+        level = with_surroundings(level, self.config)
         limits = replace(level.settings.limits, **self.limits)  # type: ignore[arg-type]
         return replace(
             level,
             settings=replace(level.settings, limits=limits, profile=self.profile or level.settings.profile),
-            sources={**sources, source.path: source},
+            sources={**level.sources, **sources, source.path: source},
             reopen=partial(self.reopen, source.path, rank),
         )

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from scalesling_tools.geometry.figures import figure_of
-from scalesling_tools.model.level import GROUND_NAME, LevelObject
+from scalesling_tools.model.level import GROUND_NAME, Filter, LevelObject
 from scalesling_tools.model.settings import ObjectType, Settings
-from scalesling_tools.model.shapes import Shape
+from scalesling_tools.model.shapes import Compound, Edges, Shape, Terrain, parts_of
 from scalesling_tools.model.source import Origin, Source, Typed
 from scalesling_tools.readers.fields import TEXT, Context
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table
@@ -26,6 +27,12 @@ _DEFAULTS: dict[str, Any] = {
     "gravity_scale": 1.0,
     "linear_drag": 0.0,
     "angular_drag": 0.0,
+    **Filter()._asdict(),
+    "asleep": False,
+    "fixed_rotation": False,
+    "bounce": 0.0,
+    "breaks_at": None,
+    "target": False,
 }
 
 
@@ -50,6 +57,14 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
     mass = None if "density" in values and "mass" not in values else resolved["mass"]
     if isinstance(mass, Mapping):
         mass = mass.get(material)
+    if isinstance(shape, Compound):
+        shape = replace(
+            shape, parts=tuple(replace(part, density=part.density or resolved["density"]) for part in shape.parts)
+        )
+    if not mass and not isinstance(shape, Terrain) and all(isinstance(part.shape, Edges) for part in parts_of(shape)):
+        if values.get("static") is False:
+            raise ReadError("edges have no area, and so no mass: they cannot be loose", origin.span)
+        resolved["static"] = True
     return LevelObject(
         index=index,
         id=values.get("id"),
@@ -59,7 +74,7 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         y=values["y"],
         angle=values.get("angle", 0.0),
         shape=shape,
-        mass=mass or resolved["density"] * figure_of(shape).area,
+        mass=mass or _mass_of(shape, resolved["density"]),
         friction=resolved["friction"],
         points=resolved["points"],
         static=resolved["static"],
@@ -69,7 +84,19 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         angular_drag=resolved["angular_drag"],
         allow=values.get("allow", frozenset()),
         origin=origin,
+        filter=Filter(resolved["category"], resolved["mask"], resolved["group"]),
+        asleep=resolved["asleep"],
+        fixed_rotation=resolved["fixed_rotation"],
+        bounce=resolved["bounce"],
+        breaks_at=resolved["breaks_at"],
+        target=resolved["target"],
     )
+
+
+def _mass_of(shape: Shape, density: float) -> float:
+    if isinstance(shape, Compound):
+        return sum(_mass_of(part.shape, part.density or density) for part in shape.parts)
+    return density * figure_of(shape).area
 
 
 def check_ids(objects: Sequence[LevelObject], source: Source) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Notation
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
@@ -54,8 +55,11 @@ def _read(file: LevelFile, rank: int) -> Level:
     container = _skip_header(root, tags, context)
     records: list[Node] = []
     read: list[LevelObject] = []
-    for tag in _object_tags(container, tags, source.text, context):
-        read.append(_read_object(len(read), tag, settings, context))
+    for place, tag in enumerate(_object_tags(container, tags, source.text, context)):
+        if file.config.skips(tag.attributes.text_at("id") or tag.attributes.text_at("type") or tag.name):
+            continue
+        item = _read_object(len(read), tag, settings, context)
+        read.append(replace(item, origin=replace(item.origin, skipped_before=place - len(read))))
         records.append(tag.attributes)
     objects = tuple(read)
     # The game ignores ids, so they serve as names only where they are fit to.
@@ -154,7 +158,7 @@ def _read_object(index: int, tag: Tag, settings: Settings, context: Context) -> 
     if element == "Platform":
         shape = _scaled(shape, table, context)
     typed = {"angle" if key == "rotation" else key: value for key, value in origin_of(table).values.items()}
-    return make_object(index, values, _y_down(shape), Origin(tag.span, typed), settings)
+    return make_object(index, values, upside_down(shape), Origin(tag.span, typed), settings)
 
 
 def _scaled(shape: Shape, table: Table, context: Context) -> Shape:
@@ -172,10 +176,6 @@ def _scaled(shape: Shape, table: Table, context: Context) -> Shape:
         case Polygon(vertices):
             return Polygon(tuple((x * across, y * up) for x, y in vertices))
     return shape
-
-
-def _y_down(shape: Shape) -> Shape:
-    return Polygon(tuple((x, 0.0 - y) for x, y in shape.vertices)) if isinstance(shape, Polygon) else shape
 
 
 def _ground(root: Tag, context: Context) -> Ground:

@@ -1,15 +1,16 @@
 """Writing back a level whose objects are records of numbers, in any syntax."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.shapes import Vec
-from scalesling_tools.model.source import Edit, Span
+from scalesling_tools.model.source import Edit, Span, Typed
 from scalesling_tools.model.tolerances import DEGREE_DECIMALS
 from scalesling_tools.model.writer import Move, UnwritableError, ValueKey, Writer
 from scalesling_tools.readers.identities import identities_in
@@ -25,13 +26,24 @@ class Frame(NamedTuple):
     arm: Vec = (0, 0)
     """From the object's x, y to the point that the file gives, if that point turns with the object."""
 
-    def steps(self, item: LevelObject, move: Move) -> dict[str, float]:
-        (old,), (new,) = (Pose(0, 0, item.angle + turn).to_level([self.arm]) for turn in (0, move.turn))
+    def steps(self, angle: float, move: Move) -> dict[str, float]:
+        (old,), (new,) = (Pose(0, 0, angle + turn).to_level([self.arm]) for turn in (0, move.turn))
         return {
             "x": move.dx + (new[0] - old[0]),
             "y": self.down * (move.dy + (new[1] - old[1])),
             "angle": self.angle_per_degree * move.turn,
         }
+
+    def changes(
+        self, angle: float, move: Move, values: Mapping[str, Typed], slot: "Callable[[str], Slot]", decimals: int
+    ) -> Iterator[tuple[str, NumberChange]]:
+        for key, step in self.steps(angle, move).items():
+            places = angle_decimals(self.angle_per_degree) if key == "angle" else decimals
+            if round(step, places):
+                (holder, name, default, factor), typed = slot(key), values.get(key)
+                number = typed_number(typed) + step / factor if typed else (default + step) / factor
+                places += max(0, math.ceil(math.log10(abs(factor))))
+                yield key, NumberChange(round(number, places), typed, holder, name)
 
 
 class Slot(NamedTuple):
@@ -58,18 +70,15 @@ class RecordWriter(Writer):
         return Slot(self.records[item.index], key, 0)
 
     def move(self, level: Level, moves: Mapping[int, Move], decimals: int) -> list[Edit]:
-        changes = []
-        for index, move in moves.items():
-            item = level.objects[index]
-            frame = self.frame(item)
-            for key, step in frame.steps(item, move).items():
-                places = angle_decimals(frame.angle_per_degree) if key == "angle" else decimals
-                if round(step, places):
-                    (holder, name, default, factor), typed = self.slot(item, key), item.origin.values.get(key)
-                    number = typed_number(typed) + step / factor if typed else (default + step) / factor
-                    places += max(0, math.ceil(math.log10(abs(factor))))
-                    changes.append(((index, key), NumberChange(round(number, places), typed, holder, name)))
+        changes = [
+            ((index, key), change)
+            for index, move in moves.items()
+            for key, change in self.changes_for(level.objects[index], move, decimals)
+        ]
         return self.written(level, changes)
+
+    def changes_for(self, item: LevelObject, move: Move, decimals: int) -> Iterator[tuple[str, NumberChange]]:
+        return self.frame(item).changes(item.angle, move, item.origin.values, partial(self.slot, item), decimals)
 
     def move_joints(self, level: Level, shifts: Mapping[int, tuple[Vec, Vec]], decimals: int) -> list[Edit]:
         changes = []

@@ -84,6 +84,7 @@ def _body(row: BodyRow) -> BodyJson:
         "y": _clean(row.y),
         "angle": _clean(row.angle),
         **shape_keys(row.shape, _clean),
+        "bbox": [_clean(side) for side in row.bounds],
         "static": row.static,
         "sensor": row.sensor,
         "mass": row.mass and float(f"{row.mass:.12g}"),

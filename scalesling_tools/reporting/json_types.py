@@ -20,6 +20,7 @@ class DataJson(TypedDict, total=False):
     ratio: float
     thickness: float
     force: float
+    distance: float
     expected: Sequence[float] | Mapping[str, object] | None
     actual: Mapping[str, object] | None
 
@@ -43,6 +44,8 @@ class ShapeJson(TypedDict, total=False):
     h: float
     r: float
     vertices: Sequence[tuple[float, float]]
+    shape: str
+    edges: Sequence[tuple[float, float]]
     parts: Sequence[Mapping[str, object]]
 
 
@@ -55,6 +58,7 @@ class BodyJson(ShapeJson):
     static: bool
     mass: float | None
     sensor: NotRequired[bool]
+    bbox: NotRequired[tuple[float, float, float, float]]
 
 
 class OverlapJson(TypedDict):

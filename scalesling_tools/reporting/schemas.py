@@ -4,11 +4,17 @@ import json
 from collections.abc import Callable
 
 from scalesling_tools.readers.baseline import BASELINE
+from scalesling_tools.readers.body_fields import VERSION_2_FIELDS
 from scalesling_tools.readers.config import CONFIG
 from scalesling_tools.readers.dump import DUMP_FIELDS
 from scalesling_tools.readers.fields import Schema, record_schema
 from scalesling_tools.readers.native.joints import JOINT_FIELDS, REQUIRED_JOINT_KEYS
-from scalesling_tools.readers.native.reader import LEVEL_FIELDS, OBJECT_FIELDS, REQUIRED_OBJECT_KEYS
+from scalesling_tools.readers.native.reader import (
+    LEVEL_FIELDS,
+    OBJECT_FIELDS,
+    REQUIRED_OBJECT_KEYS,
+    VERSION_2_LEVEL_FIELDS,
+)
 from scalesling_tools.readers.shared_fields import RuleNames
 from scalesling_tools.reporting.json_types import ReportJson
 from scalesling_tools.rules.registry import RULE_NAMES
@@ -33,7 +39,10 @@ def _level() -> Schema:
         record_schema(OBJECT_FIELDS) | {"required": REQUIRED_OBJECT_KEYS} | one_shape
     )
     level["properties"]["joints"] = _nullable(_list(record_schema(JOINT_FIELDS) | {"required": REQUIRED_JOINT_KEYS}))
-    return level | {"required": ["objects"]}
+    newer = record_schema(VERSION_2_LEVEL_FIELDS)
+    newer["properties"]["objects"] = _list(record_schema(VERSION_2_FIELDS))
+    version_2 = {"properties": {"scalesling": {"const": 2}}, "required": ["scalesling"]}
+    return level | {"required": ["objects"], "if": version_2, "then": newer}
 
 
 def _dump() -> Schema:

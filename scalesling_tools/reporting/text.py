@@ -38,7 +38,7 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
     yield from outcome_lines(reports)
     if standing := [report for report in reports if report.tilt_margin is not None]:
         least = min(standing, key=lambda report: report.tilt_margin or 0)
-        where = inert(f"{least.tilt_object} goes first in {least.path}")
+        where = inert(f"{least.called(least.tilt_object)} goes first in {least.path}")
         yield Text(f"Smallest tilt margin: {least.tilt_margin:.1f}°, where {where}.")
     yield from _fix_summary(reports)
 

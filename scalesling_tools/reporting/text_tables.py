@@ -7,7 +7,7 @@ from rich.text import Text
 
 from scalesling_tools.model.numbers import in_full, shown
 from scalesling_tools.model.report import DriftRow, Report
-from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape
+from scalesling_tools.model.shapes import described
 from scalesling_tools.reporting.escaping import inert
 
 _NOTHING = "-"
@@ -22,29 +22,35 @@ def table_lines(report: Report) -> Iterator[Text]:
     if grids:
         yield Text.assemble((inert(report.path), "bold"), f"  {inert(report.name)}" if report.name else "")
     if report.tables.supports and report.tilt_margin is not None:
-        yield Text(f"  tilt margin {report.tilt_margin:.1f}°: {inert(report.tilt_object or '')} goes first")
+        yield Text(f"  tilt margin {report.tilt_margin:.1f}°: {inert(report.called(report.tilt_object))} goes first")
     for headings, rows in grids:
         yield from _aligned(headings, rows)
         yield Text()
 
 
 def _grids(report: Report) -> Iterator[Grid]:
-    tables, unit = report.tables, report.unit
+    tables, unit, called = report.tables, report.unit, report.called
     yield (
         ("object", "other", f"depth ({unit})>", "verdict"),
-        [(row.first, row.second, shown(row.depth), row.verdict) for row in tables.overlaps or ()],
+        [(called(row.first), called(row.second), shown(row.depth), row.verdict) for row in tables.overlaps or ()],
     )
     yield (
         ("object", "type", "rests on", f"drop ({unit})>", "verdict"),
         [
-            (row.object, row.type, ", ".join(row.rests_on) or _NOTHING, _optional(row.drop), row.verdict)
+            (
+                called(row.object),
+                row.type,
+                ", ".join(map(called, row.rests_on)) or _NOTHING,
+                _optional(row.drop),
+                row.verdict,
+            )
             for row in tables.supports or ()
         ],
     )
     yield (
         ("object", "type", f"drift ({unit})>", "turn (deg)>", "how"),
         [
-            (row.object, row.type, drift_text(row.drift, unit), f"{row.turn:z.1f}", motion_text(row, unit))
+            (called(row.object), row.type, drift_text(row.drift, unit), f"{row.turn:z.1f}", motion_text(row, unit))
             for row in tables.settling or ()
         ],
     )
@@ -62,10 +68,10 @@ def _grids(report: Report) -> Iterator[Grid]:
         ("object", "type", "x>", "y>", "angle>", f"shape ({unit})", "mass>"),
         [
             (
-                row.id,
+                called(row.id),
                 row.type,
                 *map(_optional, (row.x, row.y, row.angle)),
-                _shape(row.shape),
+                described(row.shape, _optional),
                 "sensor" if row.sensor else "static" if row.mass is None else shown(row.mass),
             )
             for row in tables.bodies or ()
@@ -83,18 +89,6 @@ def motion_text(row: DriftRow, unit: str | None) -> str:
 
 def _optional(value: float | None) -> str:
     return _NOTHING if value is None else in_full(round(value, 4))
-
-
-def _shape(shape: Shape) -> str:
-    match shape:
-        case Box(w, h):
-            return f"box {_optional(w)} x {_optional(h)}"
-        case Circle(r):
-            return f"circle r {_optional(r)}"
-        case Polygon(vertices):
-            return f"polygon of {len(vertices)}"
-        case Compound(parts):
-            return f"{len(parts)} parts"
 
 
 def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Text]:

@@ -99,7 +99,8 @@ def _collapse(inspection: Inspection, moved: list[int]) -> Fault:
         verb, far = (
             ("drops", track.peak_drop) if track.peak_drop > track.peak_shift / 2 else ("moves", track.peak_shift)
         )
-        event = f"{verb} {wording.length(level, far)} (limit {shown(scene.limits.fall * scene.tolerances.block_size)})"
+        limit = wording.length(level, scene.limits.fall * scene.tolerances.block_size)
+        event = f"{verb} {wording.length(level, far)} (limit {limit})"
     others = [scene.item(index).label for index in inspection.fallen if index != first]
     also = f"; {wording.listed(others)} {'falls' if len(others) == 1 else 'fall'} too" if others else ""
     return Fault(

@@ -41,6 +41,7 @@ from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Intersection
 from scalesling_tools.model.finding import OVERLAP, Severity, SharedCause
 from scalesling_tools.model.numbers import rounded
+from scalesling_tools.model.shapes import Edges, Terrain
 from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 
 
@@ -90,6 +91,8 @@ def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, st
     message = f"{mover.label} overlaps {wording.located(level, other.item)} by {depth} {limit}"
     if is_pasted_twice(scene, overlap):
         return message, "they are identical and in one place, so this is probably a duplicate from a paste: delete one"
+    if isinstance(other.item.shape, Terrain | Edges) and dy > abs(dx):
+        return message, f"lift {mover.label} out of it"
     if other.loose and dy > abs(dx):
         return message, f"move {other.label} {wording.shift(level, (-dx, -dy))}"
     cure = f"move {mover.label} {wording.shift(level, (dx, dy))}"

@@ -29,6 +29,8 @@ class Concern(Enum):
     """Where things are typed, as geometry and statics judge it."""
     MOVEMENT = auto()
     """What the simulation shows. Such a rule gives one finding a level, which lists whatever moved."""
+    DAMAGE = auto()
+    """What the simulation shows too, with a finding for each object."""
     MARGIN = auto()
     GAME = auto()
 

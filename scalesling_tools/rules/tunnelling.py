@@ -32,7 +32,7 @@ from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.level import Filter, LevelObject
 from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.settings import Projectile
 from scalesling_tools.model.tolerances import ROUNDING
@@ -74,7 +74,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 
 def _threats(scene: Scene, projectile: Projectile | None) -> Iterator[_Threat]:
     for body in scene.bodies:
-        if projectile and body.item:
+        if projectile and body.item and body.filter.meets(Filter()):
             yield _Threat(body.item, body.solid.figure.thickness, projectile.speed, projectile.r)
     columns = [
         body.solid.bounds._replace(bottom=math.inf) if body.loose else body.solid.bounds for body in scene.bodies
@@ -83,7 +83,7 @@ def _threats(scene: Scene, projectile: Projectile | None) -> Iterator[_Threat]:
         lower, upper = sorted(pair, key=lambda index: scene.bodies[index].loose)
         faller, ledge = scene.bodies[upper], scene.bodies[lower]
         if faller.item and ledge.item and faller.loose and not ledge.loose and upper not in scene.jointed:
-            drop = clearance(faller.solid, ledge.solid, scene.tolerances)
+            drop = 0 if scene.passes(*pair) else clearance(faller.solid, ledge.solid, scene.tolerances)
             if 0 < drop < math.inf:
                 speed = math.sqrt(2 * scene.physics.gravity * faller.item.gravity_scale * drop)
                 height = faller.solid.bounds.bottom - faller.solid.bounds.top

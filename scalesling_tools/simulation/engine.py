@@ -38,6 +38,12 @@ class Request(NamedTuple):
     step: float
     iterations: int
     aids: Aids
+    wants_impacts: bool = False
+
+
+class Impact(NamedTuple):
+    speed: float
+    other: int
 
 
 class Trace(NamedTuple):
@@ -45,6 +51,8 @@ class Trace(NamedTuple):
     """x, y and degrees, for each frame and each member."""
     joint_forces: Mapping[int, Sequence[float]]
     """At each frame, by the joint's index in the scene."""
+    impacts: Mapping[int, Impact]
+    """The hardest for each breakable body."""
 
 
 class Engine(Protocol):

@@ -2,8 +2,9 @@
 
 import math
 
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.geometry.solids import place
+from scalesling_tools.geometry.solids import Solid, place
 from scalesling_tools.model.tolerances import NOTICEABLE_TURN, STRAIGHT_FALL
 from scalesling_tools.simulation.results import Motion, Track
 
@@ -13,7 +14,15 @@ def world_floor(scene: Scene) -> float:
     return max(body.solid.bounds.bottom if body.item else body.solid.bounds.top for body in scene.bodies)
 
 
+def _leaves(solid: Solid, track: Track, world: Bounds) -> bool:
+    if world.grown(-track.peak).holds(solid.bounds) or not world.near(solid.bounds, 0):
+        return False
+    return any(not world.near(place(solid.figure, Pose(*frame)).bounds, 0) for frame in track.frames.tolist())
+
+
 def motion_of(scene: Scene, index: int, track: Track, floor: float) -> Motion:
+    if scene.world and track.peak > scene.tolerances.touch and _leaves(scene.bodies[index].solid, track, scene.world):
+        return Motion.LEFT
     if track.peak <= scene.limits.drift:
         return Motion.SETTLED
     solid = scene.bodies[index].solid

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.simulation.engine import Impact
 
 if TYPE_CHECKING:
     import numpy as np
@@ -62,6 +63,8 @@ class Run:
 
     cut_short: frozenset[int] = frozenset()
     """The bodies that were not run for the whole time, so that their speed at its end is unknown."""
+    impacts: Mapping[int, Impact] = field(default_factory=dict)
+    """The hardest for each breakable body, if anything went fast enough to matter."""
 
     @property
     def max_drift(self) -> float:

@@ -1,7 +1,7 @@
 """Letting a scene settle: nothing is fired, and every loose body is followed."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from statistics import fmean, median
 
 import numpy as np
@@ -10,8 +10,8 @@ from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.simulation.engine import Aids, Priming, Request
 from scalesling_tools.simulation.engines.registry import OWN, engine_named
-from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Run
-from scalesling_tools.simulation.tracks import tracks_of
+from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Run, Track
+from scalesling_tools.simulation.tracks import longest_stride, tracks_of
 
 # At this fineness a step is four times the usual length, which serves only where nothing is expected to move.
 COARSE = -1
@@ -58,14 +58,30 @@ def simulate(
         slop_share=1 / effort**3,
     )
     iterations = _COARSE_ITERATIONS if fineness == COARSE else _ITERATIONS * effort
-    poses, forces = engine_named(OWN).run(scene, Request(loose, frames, steps, step, iterations, aids))
+    request = Request(loose, frames, steps, step, iterations, aids)
+    poses, forces, impacts = engine_named(OWN).run(scene, request)
     if not np.isfinite(poses).all():
         raise UndecidedError("the simulation became unstable")
+    tracks = tracks_of(scene, loose, poses, seconds)
+    if _could_break(scene, tracks, seconds / frames):
+        impacts = engine_named(OWN).run(scene, request._replace(wants_impacts=True)).impacts
     return Run(
-        tracks_of(scene, loose, poses, seconds),
+        tracks,
         seconds,
         {rank: fmean(seen[len(seen) // 2 :]) for rank, seen in forces.items()},
+        impacts=impacts,
     )
+
+
+def _could_break(scene: Scene, tracks: Mapping[int, Track], frame: float) -> bool:
+    """Watching impacts is slow, so the run is repeated for them only if two bodies may have met that fast."""
+    weakest = min((body.item.breaks_at or math.inf for body in scene.bodies if body.item), default=math.inf)
+    if weakest == math.inf:
+        return False
+    gravity = scene.physics.gravity * max(scene.item(index).gravity_scale for index in tracks)
+    furthest = max(longest_stride(track, scene.bodies[index].solid.figure) for index, track in tracks.items())
+    # A body that lands within a frame has not fallen further than it moved.
+    return 2 * (furthest / frame + math.sqrt(2 * gravity * furthest)) >= weakest
 
 
 def _first_iterations(scene: Scene, loose: Collection[int]) -> float:
@@ -84,12 +100,11 @@ def _step_rate(scene: Scene, loose: Collection[int], seconds: float) -> float:
     gravity = scene.physics.gravity * max(scene.item(index).gravity_scale for index in loose)
     accurate = min(math.sqrt(gravity / scene.tolerances.free_fall_per_step), _MOST_STEPS_FOR_ACCURACY)
 
-    height = max(body.solid.bounds.top for body in scene.bodies) - min(
-        scene.bodies[index].solid.bounds.bottom for index in loose
-    )
+    floors = (body.solid.bounds.bottom if body.solid.figure.welded else body.solid.bounds.top for body in scene.bodies)
+    height = max(floors) - min(scene.bodies[index].solid.bounds.bottom for index in loose)
     top_speed = min(math.sqrt(2 * gravity * max(height, 0)), gravity * seconds)
     thinnest_loose = min(scene.bodies[index].solid.figure.thickness for index in loose)
     thinnest = min(body.solid.figure.thickness for body in scene.bodies)
     # A body passes through once its centre crosses the other's middle in one step. Half of that is allowed.
-    safe = min(top_speed / ((thinnest_loose + thinnest) / 4), _MOST_STEPS_FOR_THIN_SOLIDS)
+    safe = min(top_speed / ((thinnest_loose + thinnest) / 4 or scene.tolerances.touch), _MOST_STEPS_FOR_THIN_SOLIDS)
     return max(_STEPS_PER_SECOND, accurate, safe)

@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from scalesling_tools.geometry.figures import Figure
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid
@@ -28,6 +29,10 @@ def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: flo
     looks = poses[::FRAMES_PER_LOOK]
     strides = _travel(np.diff(looks, axis=0), reaches)
     speeds = strides[-1] * len(strides) / seconds
+    if any(bouncy := [bool(scene.item(index).bounce) for index in loose]):
+        # Between two looks it may have gone down and come up again.
+        way = _travel(np.diff(poses[-FRAMES_PER_LOOK - 1 :], axis=0), reaches).sum(0)
+        speeds = np.where(bouncy, way * len(strides) / seconds, speeds)
 
     arms = np.array([complex(*solid.figure.centroid) for solid in solids])
     centres = poses[..., 0] + 1j * poses[..., 1]
@@ -52,6 +57,11 @@ def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: flo
         frames = poses[:, rank]
         tracks[index] = Track(Pose(*end), drift, peak, shift, drop, turn, speed, departure, returned, swept, frames)
     return tracks
+
+
+def longest_stride(track: Track, figure: Figure) -> float:
+    """The furthest that any point of a body went between two frames."""
+    return float(_travel(np.diff(track.frames, axis=0), np.array(math.hypot(*figure.centroid) + figure.reach)).max())
 
 
 def _travel(moves: Floats, reaches: Floats) -> Floats:

@@ -91,6 +91,8 @@ def describe(structure: Structure, index: int) -> Unsupported:
     neighbours = sorted({c.other for c in structure.touching[index] if not c.bears and c.other in structure.loose})
     if index in structure.scene.jointed:
         failure, overhang = Failure.SWINGS, _past_joints(structure, index, centre, [c.point[0] for c in bearings])
+    elif not structure.scene.bodies[index].can_turn:
+        failure, overhang = Failure.SLIDES, 0.0
     elif solid.is_ball:
         failure = Failure.ROLLS
     elif (slope > math.degrees(math.atan(friction)) or right - left <= touch) and _grip_would_hold(structure):

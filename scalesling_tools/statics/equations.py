@@ -4,6 +4,7 @@ Each loose body has three rows: its forces across, its forces down and its momen
 a column for each edge of its friction cone, along which it can only push.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 
 from scalesling_tools.model.tolerances import UNBALANCED_SHARE
@@ -29,6 +30,7 @@ class Equations:
         for index, weight in self.weights.items():
             spare = UNBALANCED_SHARE * weight
             spare_moment = spare + weight * (rolling_resistance or {}).get(index, 0)
+            spare_moment = spare_moment if structure.scene.bodies[index].can_turn else math.inf
             self.programme.add_row(-spare, spare)
             self.programme.add_row(-weight - spare, -weight + spare)
             self.programme.add_row(-spare_moment, spare_moment)

@@ -47,7 +47,7 @@ def landing_drops(scene: Scene, gaps: Gaps) -> dict[int, float]:
 
 
 def _clearance(scene: Scene, upper: int, lower: int) -> float:
-    if scene.passing and (min(upper, lower), max(upper, lower)) in scene.passing:
+    if scene.passes(upper, lower):
         return math.inf
     return clearance(scene.bodies[upper].solid, scene.bodies[lower].solid, scene.tolerances)
 

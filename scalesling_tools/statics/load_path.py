@@ -4,6 +4,8 @@ It tries one particular set of forces, so failing proves nothing. It takes time 
 bodies, where the linear programme takes far longer.
 """
 
+import math
+
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import UNBALANCED_SHARE
 from scalesling_tools.statics.structure import Contact, Structure
@@ -27,6 +29,7 @@ def first_unbalanced(structure: Structure, lean: float = 0) -> int | None:
                 seats[contact.other] = min(left, place), max(right, place)
         centre = moments[index] / load
         slack = UNBALANCED_SHARE * structure.solids[index].figure.reach * bodies[index].weight / load
+        slack = slack if bodies[index].can_turn else math.inf
         if (
             not seats
             or not min(seats.values())[0] - slack <= centre <= max(right for _, right in seats.values()) + slack

@@ -10,7 +10,7 @@ def flat_reach(structure: Structure, ball: Contact) -> tuple[float, float]:
     (x, y), (nx, ny), touch = ball.point, ball.normal, structure.scene.tolerances.touch
     behind = ahead = 0.0
     for other in {contact.other for contact in structure.touching[ball.body]}:
-        for piece in structure.solids[other].pieces:
+        for piece in structure.solids[other].pieces_near(structure.solids[ball.body].bounds.grown(structure.stride)):
             for side, (fx, fy) in zip(edges(piece.points), piece.normals, strict=False):
                 if fx * nx + fy * ny > 0 and abs(fx * ny - fy * nx) < WALL_SLOPE:
                     first, last = sorted((py - y) * nx - (px - x) * ny for px, py in side)

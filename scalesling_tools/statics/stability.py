@@ -72,7 +72,10 @@ class _Model:
             ]
         )
         self.stiffness = np.zeros((size, size))
-        held: list[NDArray[Any]] = []
+        turns = [
+            row + 2 for index, row in self._equations.first_row.items() if not structure.scene.bodies[index].can_turn
+        ]
+        held: list[NDArray[Any]] = [np.arange(size) == turn for turn in turns]
         stops: list[NDArray[Any]] = []
         for contact, force in self._forces():
             nx, ny = contact.normal

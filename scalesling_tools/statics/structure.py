@@ -83,7 +83,7 @@ class Structure:
         contacts: list[Contact] = []
         for first, second in sorted(near_pairs([self.solids[index].bounds for index in indices], reach)):
             pair = indices[first], indices[second]
-            if (pair[0] in self.loose or pair[1] in self.loose) and pair not in self.scene.passing:
+            if (pair[0] in self.loose or pair[1] in self.loose) and not self.scene.passes(*pair):
                 if pair not in self._known:
                     self._known[pair] = list(self._between(*pair, reach))
                 contacts += self._known[pair]

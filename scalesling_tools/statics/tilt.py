@@ -69,7 +69,7 @@ def _least_lean(structure: Structure, contacts: Sequence[Contact]) -> Tilt | Non
     equations.add_contacts(contacts)
     programme, jointed = equations.programme, structure.scene.jointed
     for index, row in equations.first_row.items():
-        excused = range(3) if index in jointed else [2] if structure.solids[index].is_ball else []
+        excused = range(3) if index in jointed else [2] if structure.solids[index].figure.is_disc else []
         for offset in excused:
             programme.free_row(row + offset)
 

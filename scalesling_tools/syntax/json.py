@@ -11,6 +11,8 @@ from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table,
 _SPACE = re.compile(r"\s*")
 _COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 _STRING = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"')
+_WHOLE = re.compile(r"0|[1-9][0-9]*")
+_LONG_LIST_OF_WHOLES = re.compile(rf"\[(?:\s*(?:{_WHOLE.pattern})\s*,){{64,}}+\s*(?:{_WHOLE.pattern})\s*\]")
 _WORD = re.compile(r"[-+.\w]+")
 _LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
@@ -52,6 +54,11 @@ class _Parser:
         opening = self.peek()
         start = self._at
         check_depth(depth, Span(start, start + 1))
+        # A tile layer is a hundred thousand of these.
+        if opening == "[" and (whole := self._take(_LONG_LIST_OF_WHOLES)):
+            return Items(
+                whole, [Scalar(Span(*each.span()), each[0]) for each in _WHOLE.finditer(self._text, *whole[:2])]
+            )
         if opening == "[":
             items = [self.value(depth + 1) for _ in self._members("]")]
             return Items(Span(start, self._at), items)

@@ -64,6 +64,8 @@ class Element(Table):
     name: str = ""
     members: "list[Node]" = field(default_factory=list)
     text: Scalar | None = None
+    section: str = ""
+    """For a row, the heading that it is under."""
 
 
 Node = Scalar | Items | Table
@@ -104,8 +106,8 @@ def members_of(node: Node) -> list[Node]:
 
 
 def content_of(node: Node) -> Node:
-    """An element that holds only text stands for that text."""
-    return node.text if isinstance(node, Element) and node.text and not node.entries else node
+    """An element that holds text, or nothing at all, stands for that text."""
+    return node.text if isinstance(node, Element) and node.text and (node.text.text or not node.entries) else node
 
 
 def scalars_in(node: Node) -> Iterator[Scalar]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scalesling_tools.model.source import FILE_START, Edit, Source, Span
 from scalesling_tools.syntax.editor import Editor, NumberChange, numeral
-from scalesling_tools.syntax.nodes import Element, Entry, Items, Node, ReadError, Scalar
+from scalesling_tools.syntax.nodes import Element, Entry, Items, Node, ReadError, Scalar, text_of
 from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.spelling import suggestion
 
@@ -16,6 +16,8 @@ _SKIPPED_LINE = re.compile(r"[ \t]*(?:\"?#|//|sep=)[^\r\n]*(?:\r\n|\r|\n|$)")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+")
 _POINT_NUMBER = re.compile(r"[-+]?\d*\.\d+")
+_HEADING = re.compile(r"\[?[^\W\d][\w -]*[\]:]?")
+_AROUND_A_HEADING = '#/[]:=-",; \t\r\n'
 _SAMPLED_LINES = 50
 
 
@@ -78,17 +80,18 @@ def delimiter_of(text: str, usual: str = "comma") -> str:
         padding = name == "tab" and ",\t" in text
         if counts[name] and 2 * counts[name] >= counts["comma"] and not padding:
             return name
-    return "comma" if counts["comma"] and usual != "space" else "space" if counts["space"] else usual
+    commas = counts["comma"] and usual != "space" and 3 * counts["comma"] > counts["space"]
+    return "comma" if commas else "space" if counts["space"] else usual
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Element]:
     padding = "[ \xa0]*" if delimiter == "\t" else "[ \t\xa0]*"
     mark = re.escape(delimiter)
     cell = re.compile(rf'{padding}(?:"(?P<quoted>(?:[^"]|"")*+)"{padding}|(?P<plain>[^{mark}"\r\n][^{mark}\r\n]*+)|)')
-    at = 0
+    at, section = 0, ""
     while at < len(text):
         if skipped := _SKIPPED_LINE.match(text, at):
-            at = skipped.end()
+            at, section = skipped.end(), skipped[0].strip(_AROUND_A_HEADING)
             continue
         cells: list[Node] = []
         while match := cell.match(text, at):
@@ -107,7 +110,15 @@ def _rows(text: str, delimiter: str) -> Iterator[Element]:
         while cells and cells[-1].span.start == cells[-1].span.end:
             cells.pop()
         if cells:
-            yield Element(Span(cells[0].span.start, cells[-1].span.end), {}, members=cells)
+            row = Element(Span(cells[0].span.start, cells[-1].span.end), {}, members=cells)
+            row.section = section = text_of(cells[0]).strip(_AROUND_A_HEADING) if is_heading(row) else section
+            yield row
+
+
+def is_heading(node: Node) -> bool:
+    """Whether it is a row such as `[blocks]` or `blocks:`."""
+    cells = node.members if isinstance(node, Element) and not node.name else []
+    return len(cells) == 1 and bool(_HEADING.fullmatch(text_of(cells[0])))
 
 
 def _under_header(rows: list[Element], columns: Collection[str], quirks: Quirks) -> tuple[list[str], list[Element]]:

@@ -18,7 +18,8 @@ _OPENING = re.compile(rf"<({_NAME})")
 _ATTRIBUTE = re.compile(rf"""\s+({_NAME})\s*=\s*(?:"([^"<]*)"|'([^'<]*)')""")
 _TAG_END = re.compile(r"\s*(/?)>")
 _CLOSING = re.compile(rf"</({_NAME})\s*>")
-_REMARK = re.compile(r"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[.*?\]\]>|<!DOCTYPE[^>\[]*>", re.DOTALL)
+_DOCTYPE = r"<!DOCTYPE[^>\[]*+(?:\[(?:(?!<!ENTITY)[^\]])*+\]\s*)?>"
+_REMARK = re.compile(rf"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[(?P<data>.*?)\]\]>|{_DOCTYPE}", re.DOTALL)
 
 
 class TagKind(Enum):
@@ -96,7 +97,7 @@ def parse_xml(text: str) -> Element:
                 raise ReadError(f"not valid XML: expected {awaited}, found </{tag.name}>", tag.span)
             opening, members = open_tags.pop()
             inner = Span(opening.span.end, tag.span.start)
-            content = None if members else Scalar(inner, html.unescape(text[inner.start : inner.end]).strip())
+            content = None if members else _content(text, inner)
             element = Element(
                 Span(opening.span.start, tag.span.end), opening.attributes.entries, tag.name, members, content
             )
@@ -108,6 +109,19 @@ def parse_xml(text: str) -> Element:
     if open_tags:
         raise ReadError(f"not valid XML: <{open_tags[-1][0].name}> is never closed", open_tags[-1][0].span)
     raise ReadError("not valid XML: there is no element in the file", Span(0, 0))
+
+
+def _content(text: str, inner: Span) -> Scalar:
+    """Without comments, and with CDATA as it stands. Its span leaves out any that come before or after it."""
+    stretches, at = [], inner.start
+    for remark in _REMARK.finditer(text, inner.start, inner.end):
+        stretches.append((Span(at, remark.start()), html.unescape(text[at : remark.start()])))
+        if remark["data"] is not None:
+            stretches.append((Span(*remark.span("data")), remark["data"]))
+        at = remark.end()
+    stretches.append((Span(at, inner.end), html.unescape(text[at : inner.end])))
+    filled = [span for span, words in stretches if words.strip()] or [inner]
+    return Scalar(Span(filled[0].start, filled[-1].end), "".join(words for _, words in stretches).strip())
 
 
 class XmlEditor(Editor):

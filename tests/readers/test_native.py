@@ -112,7 +112,7 @@ def test_the_games_own_keys_raise_no_alarm():
         ("a.yaml", one(CRATE + ", id: a") + f"  - {{id: a, {CRATE}}}", 3, "already used on line 2"),
         ("a.yaml", one("type: ice, x: 0, y: 0, vertices: [[0,0],[9,9],[9,0],[0,9]]"), 2, "crosses itself"),
         ("a.yaml", one("type: ice, x: 0, y: 0, vertices: [[0,0],[1,1],[2,2]]"), 2, "no area"),
-        ("a.yaml", "objects: []\nscalesling: 2", 2, "upgrade"),
+        ("a.yaml", "objects: []\nscalesling: 3", 2, "upgrade"),
         ("a.yaml", "objects: []\n---\nobjects: []", 2, "second YAML document"),
         ("a.yaml", "objects:\n<<<<<<< HEAD\n", 2, "merge conflict"),
         ("a.yaml", "objects:\n\t- {}", 2, "tabs"),

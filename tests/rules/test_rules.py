@@ -20,7 +20,7 @@ def test_each_manual_page_has_its_parts_and_true_examples(rule):
     parts = re.findall(r"^## (.*)", rule.manual, re.MULTILINE)
     assert parts == ["What it measures", "Why it matters", "Example", "Cure", "Limits"]
     assert rule.name in RULE_NAMES
-    examples = re.findall(r"```yaml\n(.*?)```", rule.manual, re.DOTALL)
+    examples = re.findall(r"```(?:yaml|xml)\n(.*?)```", rule.manual, re.DOTALL)
     if rule.name in ("not-checked", "body-mismatch", "tunnelling"):
         assert not examples, "these need more than a level, and have tests of their own"
     else:

@@ -1,15 +1,17 @@
 """The `mapping` section of a config. docs/mapping.md is its manual."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import FLAG, NUMBER, POSITIVE, TEXT, Context, Field
-from scalesling_tools.readers.shared_fields import BODY_FIELDS
+from scalesling_tools.readers.body_fields import BODY_FIELDS, PART_FIELDS, VERSION_2_FIELDS
+from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
+from scalesling_tools.readers.shared_fields import POINT, SIDES
 from scalesling_tools.syntax.documents import SYNTAXES, Expectation
-from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, is_null, one_or_many
+from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null, one_or_many, text_of
+from scalesling_tools.syntax.size_limits import MAX_OBJECTS
 from scalesling_tools.syntax.table import DELIMITERS
 
 TILED = "tiled"
@@ -28,6 +30,7 @@ ANCHORS = {
     "bottom": (0.0, 0.5),
     "bottom-right": (0.5, 0.5),
 }
+CENTROID = "centroid"
 
 Conditions = Mapping[str, tuple[str, ...]]
 """For each path, the patterns of which its value must match one."""
@@ -43,6 +46,8 @@ class Value:
     times: float = 1
     table: Mapping[str, Any] | None = None
     where: Conditions | None = None
+    factor: str | None = None
+    """The path of a further factor, in the record itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +60,17 @@ class RecordRule:
     values: Mapping[str, Value] = field(default_factory=dict)
     frame: Mapping[str, Any] = field(default_factory=dict)
     """The keys of FRAME_FIELDS."""
+    parts: "RecordRule | None" = None
+
+
+@dataclass(frozen=True, slots=True)
+class JointRule:
+    list_path: str
+    where: Conditions
+    values: Mapping[str, Value | tuple[Value, ...]]
+    """A point may have a value for each axis."""
+    local: bool
+    skip: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +83,7 @@ class FormatMapping:
     ignore_case: bool = False
     quoted_numbers: bool = False
     level: Mapping[str, Any] = field(default_factory=dict)
-    """`name`, `ground`, `gravity`, `stars` and `shots`, where given."""
+    """The keys of _LEVEL_FIELDS, where given."""
 
     def covers(self, file_name: str) -> bool:
         """Whether a file found in a folder is one of the game's levels."""
@@ -96,13 +112,20 @@ _CONDITIONS = fields.table_of(_WORDS).then(
 )
 
 
+_DOLLAR_PATH = {"type": "string", "pattern": "^\\$"}
+_FACTOR: Field[float | str] = Field(
+    lambda node, key, context: text[1:] if (text := text_of(node)).startswith("$") else NUMBER.read(node, key, context),
+    {"anyOf": [NUMBER.schema, _DOLLAR_PATH]},
+)
+
+
 def _value(constant: Field[Any]) -> Field[Value]:
     """`$path`, a constant, or a mapping with `from`."""
     long_form = fields.record(
         {
             "from": _PATH.about("The path to read."),
             "default": fields.nullable(constant).about("Used where the path, or the entry in `map`, is missing."),
-            "times": NUMBER.about("A factor."),
+            "times": _FACTOR.about("A factor, or the path of one."),
             "map": fields.table_of(constant).about("What each of the file's values stands for."),
             "where": _CONDITIONS.about("For a value of the level in a table: which row."),
         }
@@ -117,12 +140,11 @@ def _value(constant: Field[Any]) -> Field[Value]:
         if "from" not in given:
             raise ReadError(f"`{key}` needs `from`, the path to read", node.span)
         table = {word.casefold(): meaning for word, meaning in given["map"].items()} if "map" in given else None
-        return Value(
-            given["from"], given.get("default"), "default" in given, given.get("times", 1), table, given.get("where")
-        )
+        times = given.get("times", 1)
+        value = Value(given["from"], given.get("default"), "default" in given, table=table, where=given.get("where"))
+        return replace(value, factor=times) if isinstance(times, str) else replace(value, times=times)
 
-    path = {"type": "string", "pattern": "^\\$"}
-    return Field(read, {"anyOf": [path, constant.schema, {"type": "null"}, long_form.schema]})
+    return Field(read, {"anyOf": [_DOLLAR_PATH, constant.schema, {"type": "null"}, long_form.schema]})
 
 
 RECORD_KINDS: dict[str, Field[Any]] = {
@@ -133,23 +155,80 @@ RECORD_KINDS: dict[str, Field[Any]] = {
     "y": NUMBER,
     "angle": NUMBER,
     **BODY_FIELDS,
-    "mass": POSITIVE,
+    **VERSION_2_FIELDS,
+    # Box2D games give a static body none of either.
+    "density": NOT_NEGATIVE,
+    "mass": NOT_NEGATIVE,
     "sensor": FLAG,
+    "columns": fields.whole(1, MAX_OBJECTS).about("The record stands for a grid of objects like it."),
+    "rows": fields.whole(1, MAX_OBJECTS),
 }
+del RECORD_KINDS["shape"]
 FRAME_FIELDS: dict[str, Field[Any]] = {
-    "anchor": fields.choice("anchor", ANCHORS).about("The point of the unrotated shape that x, y gives."),
+    "anchor": fields.choice("anchor", [*ANCHORS, CENTROID]).about("The point of the unrotated shape that x, y gives."),
     "pivot": fields.choice("pivot", ["centre", "anchor"]).about("The point that the angle turns the shape about."),
     "half_extents": FLAG.about("True if a record's w and h are half sizes."),
     "angles": fields.choice("angle unit", ["degrees", "radians"]),
     "turn": fields.choice("sense", ["clockwise", "counter-clockwise"]).about("On screen, for a positive angle."),
-    "shape": fields.choice("shape", ["box", "triangle", "ellipse"]).about("What fills w × h."),
+    "shape": fields.choice("shape", ["box", "triangle", "ellipse", "capsule"]).about("What fills w × h."),
     "sides": fields.number(3, 64).then(int).about("Makes r a regular polygon with a flat side down."),
 }
+_PART_KEYS = [key for key in PART_FIELDS if key in RECORD_KINDS]
+_OWN_PARTS = fields.record(
+    {"from": _PATH, "where": _CONDITIONS, **{key: _value(RECORD_KINDS[key]) for key in _PART_KEYS}, **FRAME_FIELDS}
+)
+
+
+def _parts(node: Node, key: str, context: Context) -> RecordRule | Value:
+    """A key that the rule leaves out is looked for in the part under its native name."""
+    if isinstance(node, Items) or is_null(node):
+        return _value(RECORD_KINDS[key]).read(node, key, context)
+    given: dict[str, Any] = (
+        {"from": _PATH.read(node, key, context)} if isinstance(node, Scalar) else _OWN_PARTS.read(node, key, context)
+    )
+    if "from" not in given:
+        raise ReadError("`parts` needs `from`, the path of the parts", node.span)
+    values = {name: given.get(name, Value(name, optional=True)) for name in _PART_KEYS}
+    frame = {name: value for name, value in given.items() if name in FRAME_FIELDS}
+    return RecordRule(given["from"], given.get("where", {}), False, values, frame)
+
+
 _RULE_FIELDS: dict[str, Field[Any]] = {
     "list": _PATH.about("The path of the records."),
     **{key: _value(kind) for key, kind in RECORD_KINDS.items()},
+    "parts": Field(
+        _parts, {"anyOf": [_DOLLAR_PATH, RECORD_KINDS["parts"].schema, _OWN_PARTS.schema, {"type": "null"}]}
+    ),
     **FRAME_FIELDS,
 }
+JOINT_KINDS: dict[str, Field[Any]] = {"type": TEXT, "a": TEXT, "b": TEXT, "length": POSITIVE, "strength": POSITIVE}
+JOINT_POINTS = ("at", "from", "to")
+_AXES, _PAIR = fields.list_of(_value(NUMBER)), _value(POINT)
+_JOINT_POINT: Field[Value | tuple[Value, ...]] = Field(
+    lambda node, key, context: (_AXES if isinstance(node, Items) else _PAIR).read(node, key, context),
+    {"anyOf": [_AXES.schema, _PAIR.schema]},
+)
+_JOINT = fields.record(
+    {
+        "list": _PATH,
+        "where": _CONDITIONS,
+        "skip": FLAG,
+        "local": FLAG.about("True if each point is given about its own object."),
+        **{key: _value(kind) for key, kind in JOINT_KINDS.items()},
+        **dict.fromkeys(JOINT_POINTS, _JOINT_POINT),
+    }
+)
+
+
+def _joint_rule(node: Node, key: str, context: Context) -> JointRule:
+    given: dict[str, Any] = (
+        {"list": _PATH.read(node, key, context)} if isinstance(node, Scalar) else _JOINT.read(node, key, context)
+    )
+    values = {name: given.get(name, Value(name, optional=True)) for name in (*JOINT_KINDS, *JOINT_POINTS)}
+    flags = given.get("local", False), given.get("skip", False)
+    return JointRule(given.get("list", ""), given.get("where", {}), values, *flags)
+
+
 _RULE = fields.record({**_RULE_FIELDS, "where": _CONDITIONS, "skip": FLAG.about("True if these records make no body.")})
 _STAR = _value(fields.exact(0))
 _LEVEL_FIELDS: dict[str, Field[Any]] = {
@@ -160,6 +239,12 @@ _LEVEL_FIELDS: dict[str, Field[Any]] = {
         lambda node, key, context: [_STAR.read(one, key, context) for one in one_or_many(node)],
         {"anyOf": [_STAR.schema, {"type": "array", "items": _STAR.schema}]},
     ).about("The path of the thresholds, or a path for each."),
+    "bounds": fields.record({side: _value(NUMBER) for side in SIDES}),
+    "joints": Field(
+        lambda node, key, context: [_joint_rule(one, key, context) for one in one_or_many(node)],
+        {"anyOf": [_DOLLAR_PATH, _JOINT.schema, {"type": "array", "items": _JOINT.schema}]},
+    ).about("The path of the joints, or rules for reading them."),
+    "terrain": _WORDS.about("In a Tiled map, patterns for the names of the tile layers that are solid."),
     "shots": fields.record(
         {"list": _PATH, "where": _CONDITIONS, "count": _value(fields.exact(0)), "bonus": fields.exact(0)}
     ).about("The shots, as a list or a count, and the points for each that is left unused."),
@@ -188,10 +273,14 @@ def _mapping(node: Node, key: str, context: Context) -> FormatMapping:
     for own in listed:
         merged = {name: value for name, value in given.items() if name in _RULE_FIELDS} | own
         values = {name: value for name, value in merged.items() if name in RECORD_KINDS}
-        if not (tiled or own.get("skip") or "vertices" in values or {"x", "y"} <= values.keys()):
+        placed = {"x", "y"} <= values.keys() or not values.keys().isdisjoint(("vertices", "edges", "parts"))
+        if not (tiled or own.get("skip") or placed):
             raise ReadError("the mapping must say where `x` and `y` are, as in `x: $x`", node.span)
         frame = {name: value for name, value in merged.items() if name in FRAME_FIELDS}
-        rules.append(RecordRule(merged.get("list", ""), own.get("where", {}), own.get("skip", False), values, frame))
+        parts = values.pop("parts") if isinstance(values.get("parts"), RecordRule) else None
+        rules.append(
+            RecordRule(merged.get("list", ""), own.get("where", {}), own.get("skip", False), values, frame, parts)
+        )
     if not tiled and "ground" not in given:
         raise ReadError("the mapping needs `ground`: its y, a path, or null if the floor is an object", node.span)
     return FormatMapping(

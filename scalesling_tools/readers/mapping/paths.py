@@ -21,7 +21,8 @@ from scalesling_tools.syntax.nodes import (
 from scalesling_tools.syntax.spelling import one_typo_apart
 from scalesling_tools.syntax.table import column_name
 
-_STEP = re.compile(r"\d+\.\.|[^.]+")
+_STEP = re.compile(r"\d+\.\.|[^.\[]*\[[^\]]*\][^.]*|[^.]+")
+_PICK = re.compile(r"(.*)\[([^=\]]+)=([^\]]*)\]")
 _POSITION = re.compile(r"-?[0-9]{1,9}")
 
 
@@ -91,8 +92,13 @@ def _step(outer: Found, step: str) -> Iterator[Found]:
     named = (Found(member, member.name if isinstance(member, Element) else name) for member in members)
     if step == "@name":
         yield Found(Scalar(node.span, name))
+    elif step == "@section":
+        yield Found(Scalar(node.span, node.section if isinstance(node, Element) else ""))
     elif isinstance(node, Table) and step in node.entries:
         yield Found(node.entries[step].value, step)
+    elif pick := _PICK.fullmatch(step):
+        candidates = (Found(each, key) for inner, key in select(outer, pick[1]) for each in one_or_many(inner))
+        yield from (each for each in candidates if meets(each, {pick[2].strip().lstrip("@"): (pick[3].strip("'\" "),)}))
     elif step == "*" and not isinstance(node, Items | Element):
         yield from (Found(entry.value, key) for key, entry in node.entries.items()) if isinstance(node, Table) else ()
     elif step == "*" or step.endswith(".."):

@@ -1,17 +1,16 @@
 """From a record's own frame to the native one: axes, anchors, angles and half-extents."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.model.shapes import Box, Circle, Compound, Polygon, Shape, Vec
-from scalesling_tools.readers.mapping.language import ANCHORS
+from scalesling_tools.geometry.solids import place
+from scalesling_tools.geometry.transforms import ELLIPSE_SIDES, centred
+from scalesling_tools.model.shapes import Box, Capsule, Circle, Edges, Polygon, Shape, Vec
+from scalesling_tools.readers.mapping.language import ANCHORS, CENTROID
 from scalesling_tools.readers.writer import Frame
-
-_ELLIPSE_SIDES = 32
-# In a quarter of the outline.
-_CAPSULE_STEPS = 8
 
 
 class Placed(NamedTuple):
@@ -22,7 +21,7 @@ class Placed(NamedTuple):
 
 
 def placed(values: Mapping[str, Any], shape: Shape, frame: Mapping[str, Any], y_up: bool, offset: Vec) -> Placed:
-    """`shape` is in full sizes, with any vertices in the file's own axes."""
+    """`shape` is in full sizes, with y down."""
     down = -1 if y_up else 1
     # A positive angle turns x towards y, unless the mapping says otherwise.
     sense = {"clockwise": 1, "counter-clockwise": -1}.get(frame.get("turn", ""), down)
@@ -30,17 +29,14 @@ def placed(values: Mapping[str, Any], shape: Shape, frame: Mapping[str, Any], y_
     angle, back = sense * values.get("angle", 0.0) * degrees + 0.0, Frame(down, sense / degrees)
     origin = Pose(values.get("x", 0.0) + offset[0], down * values.get("y", 0.0) + offset[1] + 0.0, angle)
 
-    if isinstance(shape, Compound):
-        return Placed(origin, shape, back)
-    if isinstance(shape, Polygon):
-        corners = [(x, down * y) for x, y in shape.vertices]
-        left, top, right, bottom = Bounds.around(corners)
-        middle = (left + right) / 2, (top + bottom) / 2
-        shape = Polygon(tuple((x - middle[0], y - middle[1]) for x, y in corners))
-        return Placed(Pose(*origin.to_level([middle])[0], angle), shape, back._replace(arm=(-middle[0], -middle[1])))
+    anchor = frame.get("anchor", "centre")
+    if not isinstance(shape, Box | Circle) or anchor == CENTROID:
+        shape, middle = centred(_outline(shape, frame) if isinstance(shape, Box | Circle) else shape)
+        arm = figure_of(shape).centroid if anchor == CENTROID else (-middle[0], -middle[1])
+        return Placed(Pose(*origin.to_level([(-arm[0], -arm[1])])[0], angle), shape, back._replace(arm=arm))
 
     w, h = (shape.w, shape.h) if isinstance(shape, Box) else (2 * shape.r, 2 * shape.r)
-    across, below = ANCHORS[frame.get("anchor", "centre")]
+    across, below = ANCHORS[anchor]
     about = origin._replace(angle=0)
     if frame.get("pivot") == "anchor":
         about, back = origin, back._replace(arm=(across * w, below * h))
@@ -57,9 +53,9 @@ def _outline(shape: Box | Circle, frame: Mapping[str, Any]) -> Shape:
         case "ellipse" | "capsule" if across == down:
             return Circle(across)
         case "ellipse":
-            return _regular(_ELLIPSE_SIDES, across, down, flat_down=False)
+            return _regular(ELLIPSE_SIDES, across, down, flat_down=False)
         case "capsule":
-            return _capsule(across, down)
+            return Capsule(shape.w, shape.h)
     return shape
 
 
@@ -68,13 +64,21 @@ def _regular(sides: int, across: float, down: float, flat_down: bool) -> Polygon
     return Polygon(tuple((across * math.cos(turn), down * math.sin(turn)) for turn in turns))
 
 
-def _capsule(across: float, down: float) -> Polygon:
-    radius = min(across, down)
-    corners = []
-    for quarter, (right, below) in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1))):
-        for step in range(_CAPSULE_STEPS + 1):
-            turn = (quarter + step / _CAPSULE_STEPS) * math.pi / 2
-            corners.append(
-                (right * (across - radius) + radius * math.cos(turn), below * (down - radius) + radius * math.sin(turn))
-            )
-    return Polygon(tuple(corners))
+def sized(outline: Polygon | Edges, w: float | None, h: float | None) -> Shape:
+    """Stretched about its x, y until it is this wide and high."""
+    points = outline.vertices if isinstance(outline, Polygon) else outline.points
+    left, top, right, bottom = Bounds.around(points)
+    across, down = (size / extent if size and extent else 1 for size, extent in ((w, right - left), (h, bottom - top)))
+    return type(outline)(tuple((x * across, y * down) for x, y in points))
+
+
+def cells_of(first: Pose, shape: Shape, columns: int, rows: int, y_up: bool) -> Iterator[tuple[str, Pose]]:
+    """What to add to each cell's name, and its pose. A grid runs along the file's own axes, with no gaps."""
+    if columns == rows == 1:
+        yield "", first
+        return
+    left, top, right, bottom = place(figure_of(shape), Pose(0, 0, 0)).bounds
+    for row in range(rows):
+        for column in range(columns):
+            step = column * (right - left), row * (top - bottom if y_up else bottom - top)
+            yield f"[{column},{row}]", Pose(*first.to_level([step])[0], first.angle)

@@ -1,28 +1,34 @@
 """A level from a game's own file."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import block_size
-from scalesling_tools.model.level import Ground, Level, LevelObject, Notation, Stars
-from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings
-from scalesling_tools.model.shapes import Box, Circle, Shape
-from scalesling_tools.model.source import FILE_START, Origin, Span
+from scalesling_tools.geometry.transforms import upside_down
+from scalesling_tools.model.level import Ground, Level, LevelObject, Notation, Stars, Unread
+from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds
+from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
+from scalesling_tools.model.source import FILE_START, Origin
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
 from scalesling_tools.readers import fields
+from scalesling_tools.readers.body_fields import check_part_count
 from scalesling_tools.readers.fields import NUMBER, TEXT, Context
 from scalesling_tools.readers.format import Format, LevelFile
-from scalesling_tools.readers.mapping.language import RECORD_KINDS, FormatMapping, RecordRule
+from scalesling_tools.readers.mapping.joints import MappedJoints
+from scalesling_tools.readers.mapping.language import CENTROID, RECORD_KINDS, FormatMapping
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, select
-from scalesling_tools.readers.mapping.placement import placed
+from scalesling_tools.readers.mapping.placement import cells_of, placed, sized
 from scalesling_tools.readers.mapping.values import ValueReader
 from scalesling_tools.readers.mapping.writer import MappedWriter, Placement, Record
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, typed
-from scalesling_tools.syntax.nodes import ReadError, Scalar, one_or_many
+from scalesling_tools.readers.shared_fields import world_of
+from scalesling_tools.syntax.nodes import Element, ReadError, Scalar, is_null, one_or_many
+from scalesling_tools.syntax.table import is_heading
 
 # For a config that lists no types, and so accepts any.
 _USUAL_TYPES = {**NATIVE_TYPES, **dict.fromkeys(("ground", "floor", "terrain", "static"), NATIVE_TYPES["platform"])}
@@ -39,6 +45,8 @@ class MappedReader:
         self.file, self.context, self.mapping, self._root, self._config = file, file.context(), mapping, root, config
         self._values = ValueReader(self.context, self._editor.decimal_mark, mapping.quoted_numbers)
         self._placements: list[Placement] = []
+        self.unread: list[Unread] = []
+        self._skipped: list[str] = []
         any_type = not config.values.get("types") or not config.mapping
         listed = config.over(Settings(stars=None, types=_USUAL_TYPES if any_type else {}))
         self._patterns = {name: kind for name, kind in listed.types.items() if "*" in name}
@@ -48,11 +56,12 @@ class MappedReader:
         self._settings = replace(listed, types=self._types)
 
     def level(self) -> Level:
-        objects = tuple(self._object(index, record) for index, record in enumerate(self.records()))
-        if not objects:
+        objects = tuple(item for record in self.records() for item in self._objects(record))
+        if not (objects or self.unread):
             raise ReadError("the mapping finds no object in this file", FILE_START)
         check_ids(objects, self.file.source)
         name = self.mapping.level.get("name")
+        joints = MappedJoints(self._values, self.mapping.y_up, objects, self._placements, self._skipped)
         return Level(
             source=self.file.source,
             settings=self._with_gravity(self._with_scale(self._settings, objects)),
@@ -61,8 +70,11 @@ class MappedReader:
             objects=objects,
             stars=self._stars(),
             bonus_points=self._bonus(),
+            joints=joints.read(self.mapping.level.get("joints", ()), self._root),
+            world=self._world(),
+            unread=tuple(self.unread),
             notation=Notation(self.mapping.y_up, _MISREADINGS),
-            writer=MappedWriter(self._editor, self._placements),
+            writer=MappedWriter(self._editor, self._placements, joints.local),
             quirks=tuple(self.context.found),
         )
 
@@ -81,61 +93,130 @@ class MappedReader:
             )
         for path in paths:
             rules = [rule for rule in self.mapping.rules if rule.list_path == path]
+            counts: Counter[str] = Counter()
             for found in records_at(self._root.node, path):
+                place = self._place_of(found, counts[found.name])
+                counts[found.name] += 1
                 rule = next((rule for rule in rules if meets(found, rule.where)), None)
+                if is_heading(found.node) or (rule and rule.skip):
+                    continue
                 if rule is None:
                     raise ReadError(
                         "no rule of the mapping fits this record; add one, with `skip: true` if it makes no body",
                         found.node.span,
                     )
-                if not rule.skip:
-                    yield Record(found, rule)
+                yield Record(found, rule, place=place)
 
-    def _object(self, index: int, record: Record) -> LevelObject:
-        (node, name), rule = record.found, record.rule
-        readings = {
-            key: self._values.read(spec, record.found, key, RECORD_KINDS[key]) for key, spec in rule.values.items()
-        }
-        values = {key: reading.value for key, reading in readings.items() if reading.value is not None}
-        nodes = {key: reading.node for key, reading in readings.items() if isinstance(reading.node, Scalar)}
-        values["type"] = self._type_name(
-            Scalar(nodes.get("type", node).span, values.get("type", name or "object").strip())
-        )
+    def _place_of(self, found: Found, rank: int) -> str:
+        if isinstance(found.node, Element) and not found.node.name:
+            return f"row {self.file.source.position(found.node.span.start)[0]}"
+        return f"{found.name}[{rank}]"
+
+    def _objects(self, record: Record) -> Iterator[LevelObject]:
+        node, name = record.found
+        record, values, nodes = self._read(record)
+        kind = values.get("type", name or "object").strip()
+        names = [values["id"]] if "id" in values else [record.place or "", kind]
+        if self._config.skips(*names):
+            self._skipped.append(names[0])
+            return
+        values["type"] = self._type_name(Scalar(nodes.get("type", node).span, kind), record.is_scenery)
         if "material" in values:
             word = Scalar(nodes.get("material", node).span, values["material"])
             values["material"] = known_name(word, "material", self._settings.materials, self.context)
-        pose, shape, frame = placed(
-            values, self._shape(values, rule, node.span), rule.frame, self.mapping.y_up, record.offset
-        )
-        self._placements.append(Placement(record, frame, {key: values[key] for key in Pose._fields if key in values}))
-        # A value that a template supplies has no place of its own, and stands at the record's.
-        own = {key: typed(found) for key, found in nodes.items() if found.span != node.span or key == "id"}
-        return make_object(index, values | pose._asdict(), shape, Origin(node.span, own), self._settings)
+        if 0 in [values.pop(key) for key in ("mass", "density") if values.get(key) == 0]:
+            values["static"] = values.get("static", "mass" not in values)
+        if record.is_scenery:
+            usual = self._types[values["type"]].friction
+            values = {
+                "friction": self._settings.physics.ground_friction if usual is None else usual,
+                **values,
+                "static": True,
+            }
+        parts = list(self._parts(record))
+        shape = Compound(tuple(part for part, _ in parts)) if parts else self._shape(values, record, values["type"])
+        placement, shape = self._placement(record, values, nodes, shape)
+        cells = values.get("columns", 1), values.get("rows", 1)
+        placement = placement._replace(parts=tuple(each for _, each in parts), in_grid=cells != (1, 1))
+        for cell, pose in cells_of(placement.pose, shape, *cells, self.mapping.y_up):
+            own = values | pose._asdict() | ({"id": values["id"] + cell} if "id" in values else {})
+            origin = Origin(node.span, placement.typed, record.place and record.place + cell, len(self._skipped))
+            self._placements.append(placement)
+            yield make_object(len(self._placements) - 1, own, shape, origin, self._settings)
 
-    def _type_name(self, word: Scalar) -> str:
+    def _read(self, record: Record) -> tuple[Record, dict[str, Any], dict[str, Scalar]]:
+        """The record with its own factors in its rule, its values, and where those stand in the file."""
+        specs = {key: self._values.with_factor(spec, record.found, key) for key, spec in record.rule.values.items()}
+        readings = {key: self._values.read(spec, record.found, key, RECORD_KINDS[key]) for key, spec in specs.items()}
+        return (
+            record._replace(rule=replace(record.rule, values=specs)),
+            {key: reading.value for key, reading in readings.items() if reading.value is not None},
+            {key: reading.node for key, reading in readings.items() if isinstance(reading.node, Scalar)},
+        )
+
+    def _placement(
+        self, record: Record, values: Mapping[str, Any], nodes: Mapping[str, Scalar], shape: Shape
+    ) -> tuple[Placement, Shape]:
+        pose, shape, frame = placed(values, shape, record.rule.frame, self.mapping.y_up, record.offset)
+        # A value that a template supplies has no place of its own, and stands at the record's.
+        own = {key: typed(found) for key, found in nodes.items() if found.span != record.found.node.span or key == "id"}
+        return Placement(record, frame, {key: values[key] for key in Pose._fields if key in values}, own, pose), shape
+
+    def _parts(self, whole: Record) -> Iterator[tuple[Part, Placement]]:
+        if (rule := whole.rule.parts) is None:
+            return
+        inherited = {key: value for key, value in whole.rule.frame.items() if value != CENTROID}
+        rule = replace(rule, frame={**inherited, **rule.frame})
+        members = [each for each in records_at(whole.found.node, rule.list_path) if not is_null(each.node)]
+        members = [each for each in members if meets(each, rule.where)]
+        check_part_count(len(members) or 1, whole.found.node.span)
+        for found in members:
+            record, values, nodes = self._read(Record(found, rule))
+            placement, shape = self._placement(record, values, nodes, self._shape(values, record, None))
+            yield Part(cast(Simple, shape), *placement.pose, values.get("density"), values.get("friction")), placement
+
+    def _type_name(self, word: Scalar, may_be_unknown: bool) -> str:
         """A type takes its values from every pattern that it matches, in order, and then from its own entry."""
         name = word.text.lower() if self.mapping.ignore_case else word.text
         if name in self._types:
             return name
         matched = [kind for pattern, kind in self._patterns.items() if fnmatchcase(name.lower(), pattern.lower())]
         context = Context() if self.mapping.ignore_case else self.context
-        if not matched or context.spelling_of(word, self._named):
+        if not (matched or may_be_unknown) or context.spelling_of(word, self._named):
             name = known_name(word, "type", self._named, context)
             matched.append(self._named[name])
         self._types[name] = ObjectType(**{key: value for kind in matched for key, value in kind.given.items()})
         return name
 
-    def _shape(self, values: Mapping[str, Any], rule: RecordRule, span: Span) -> Shape:
-        usual = self._types[values["type"]].shape
-        factor = 2 if rule.frame.get("half_extents") else 1
-        shape: Shape | None = values.get("vertices") or (Circle(values["r"]) if "r" in values else None)
-        if shape is None and "w" in values and "h" in values:
-            shape = Box(factor * values["w"], factor * values["h"])
-        elif shape is None and isinstance(usual, Box):
-            shape = Box(factor * values.get("w", 0) or usual.w, factor * values.get("h", 0) or usual.h)
-        if shape := shape or usual:
-            return shape
-        raise ReadError(f"neither this record nor the type `{values['type']}` gives a size", span)
+    def _shape(self, values: Mapping[str, Any], record: Record, type_name: str | None) -> Shape:
+        """With y down. A part has no type."""
+        if record.shape:
+            return record.shape
+        usual, span = self._types[type_name].shape if type_name else None, record.found.node.span
+        factor = 2 if record.rule.frame.get("half_extents") else 1
+        w, h = (factor * values[key] if key in values else None for key in "wh")
+        shape: Shape | None = usual
+        if outline := values.get("vertices") or values.get("edges"):
+            shape = sized(outline, w, h)
+        elif "parts" in values or "r" in values:
+            shape = values.get("parts") or Circle(values["r"])
+            if (w or h) and ("parts" in values or {w, h} - {None, 2 * values["r"]}):
+                message = "this record gives two shapes, and its width and height are ignored"
+                self.context.note("two shapes", message, "give each shape its own rule, with `where`", span)
+        elif isinstance(usual, Box | Capsule):
+            shape = replace(usual, w=w or usual.w, h=h or usual.h)
+        elif w and h:
+            shape = Box(w, h)
+        if shape is None:
+            whose = f"neither this record nor the type `{type_name}` gives a" if type_name else "this part has no"
+            raise ReadError(f"{whose} size", span)
+        return upside_down(shape) if self.mapping.y_up else shape
+
+    def _world(self) -> WorldBounds | None:
+        specs = self.mapping.level.get("bounds", {})
+        sides = {side: self._values.read(spec, self._root, side, NUMBER).value for side, spec in specs.items()}
+        given = {side: at for side, at in sides.items() if at is not None}
+        return world_of(given, self._root.node, self.mapping.y_up) if given else None
 
     def _ground(self, objects: tuple[LevelObject, ...]) -> Ground | None:
         spec = self.mapping.level.get("ground")

@@ -4,13 +4,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from scalesling_tools.readers.fields import Context, Field, exact
+from scalesling_tools.readers.fields import NUMBER, Context, Field, exact
 from scalesling_tools.readers.mapping.language import Value
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, value_at
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, text_of
 from scalesling_tools.syntax.spelling import suggestion
 
-_TEXT_KEYS = ("id", "type", "material", "name")
+_TEXT_KEYS = ("id", "type", "material", "name", "a", "b")
+_OUTLINE_KEYS = ("vertices", "edges")
+_FLAG_KEYS = ("static", "sensor", "asleep", "fixed_rotation", "target")
 
 
 class Reading(NamedTuple):
@@ -26,10 +28,19 @@ class ValueReader:
     quoted_numbers: bool
 
     def read(self, spec: Value, start: Found, key: str, kind: Field[Any]) -> Reading:
+        spec = self.with_factor(spec, start, key)
         node = self.locate(spec, start, key)
         if node is None:
             return Reading(spec.default)
         return self.interpret(spec, node, key, kind)
+
+    def with_factor(self, spec: Value, start: Found, key: str) -> Value:
+        """With the factor that this record gives, which scales a default too. Where it gives none, that is 1."""
+        if spec.factor is None:
+            return spec
+        factor = self.read(Value(spec.factor, 1.0, optional=True), start, key, NUMBER).value
+        default = spec.default * factor if isinstance(spec.default, float) else spec.default
+        return replace(spec, times=spec.times * factor, default=default, factor=None)
 
     def interpret(self, spec: Value, node: Node, key: str, kind: Field[Any]) -> Reading:
         typed = None if spec.table is not None or not spec.times else node
@@ -43,11 +54,11 @@ class ValueReader:
             node = Scalar(node.span, repr(float(value)))
         if spec.times == 1:
             return Reading(self.convert(node, key, kind), node)
-        scaled = self._scaled(_as_pairs(node) if key == "vertices" else node, key, spec)
+        scaled = self._scaled(_as_pairs(node) if key in _OUTLINE_KEYS else node, key, spec)
         return Reading(kind.read(scaled, key, self.context), typed)
 
     def _scaled(self, node: Node, key: str, spec: Value) -> Node:
-        if isinstance(node, Items) and key == "vertices":
+        if isinstance(node, Items) and key in _OUTLINE_KEYS:
             return Items(node.span, [self._scaled(member, key, spec) for member in node.items])
         scaled = exact().read(self._plain(node, key), key, self.context) * Fraction(str(spec.times))
         return Scalar(node.span, repr(float(scaled)))
@@ -74,7 +85,7 @@ class ValueReader:
         return None
 
     def convert(self, node: Node, key: str, kind: Field[Any]) -> Any:
-        if key == "vertices":
+        if key in _OUTLINE_KEYS:
             node = _as_pairs(node)
         return kind.read(node if key in _TEXT_KEYS else self._plain(node, key), key, self.context)
 
@@ -85,7 +96,7 @@ class ValueReader:
         if not isinstance(node, Scalar):
             return node
         text = node.text.replace(self.decimal_mark, ".")
-        if key in ("static", "sensor"):
+        if key in _FLAG_KEYS:
             text = {"1": "true", "0": "false"}.get(text, text)
         return replace(node, text=text, quoted=node.quoted and not self.quoted_numbers)
 

@@ -1,7 +1,7 @@
 """The `joints` of a native level."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from scalesling_tools.model.level import GROUND_NAME, Joint, JointType, LevelObject
@@ -29,19 +29,21 @@ REQUIRED_JOINT_KEYS = ("type", "a")
 _MOST_SUGGESTED = 30
 
 
-def read_joints(node: Node, objects: Sequence[LevelObject], context: Context) -> tuple[Joint, ...]:
+def read_joints(
+    node: Node, objects: Sequence[LevelObject], context: Context, skipped: Collection[str]
+) -> tuple[Joint, ...]:
+    """A joint goes with any object of its own that was skipped."""
     if is_null(node):
         return ()
     if not isinstance(node, Items):
         raise fields.mismatch(node, "joints", "a list")
     by_name = {item.name: item for item in objects}
-    return tuple(
-        _joint(index, fields.as_table(record, f"joints[{index}]"), by_name, context)
-        for index, record in enumerate(node.items)
-    )
+    tables = [fields.as_table(record, f"joints[{index}]") for index, record in enumerate(node.items)]
+    kept = [table for table in tables if not any(table.text_at(end) in skipped for end in "ab")]
+    return tuple(read_joint(index, table, by_name, context) for index, table in enumerate(kept))
 
 
-def _joint(index: int, table: Table, by_name: Mapping[str, LevelObject], context: Context) -> Joint:
+def read_joint(index: int, table: Table, by_name: Mapping[str, LevelObject], context: Context) -> Joint:
     require(table, REQUIRED_JOINT_KEYS, "the joint", JOINT_FIELDS)
     values = fields.read_known(table, JOINT_FIELDS, context)
     kind: JointType = values["type"]

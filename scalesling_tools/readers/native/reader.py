@@ -1,19 +1,21 @@
 """The native level, from the nodes of a YAML or JSON file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 from scalesling_tools.model.level import Ground, Level, LevelObject, Stars
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers import fields
+from scalesling_tools.readers.body_fields import BODY_FIELDS, VERSION_2_FIELDS, shape_from
+from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.fields import NUMBER, TEXT, Context, Field
 from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.keys import LONG_FORMS, near_miss, note_near_misses, require
 from scalesling_tools.readers.native.joints import read_joints
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, origin_of
-from scalesling_tools.readers.shared_fields import BODY_FIELDS, LIMITS, VERSION, WAIVED_RULES, shape_from
+from scalesling_tools.readers.shared_fields import BOUNDS, LIMITS, VERSION, WAIVED_RULES, world_of
 from scalesling_tools.readers.writer import CopyingWriter
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null
 
@@ -44,7 +46,9 @@ LEVEL_FIELDS: dict[str, Field[Any]] = {
     "limits": LIMITS.about("Limits for this level, over the config's."),
 }
 
-_OPTIONAL_OBJECT_KEYS = [key for key in OBJECT_FIELDS if key not in REQUIRED_OBJECT_KEYS]
+# Under version 1 these keys are the game's own.
+VERSION_2_LEVEL_FIELDS: dict[str, Field[Any]] = {"bounds": BOUNDS}
+_VERSION_2_OBJECT_FIELDS = OBJECT_FIELDS | VERSION_2_FIELDS
 _NEEDS_A_MAPPING = {
     "xml": "this XML is neither Science Birds nor Tiled; run `scalesling init` on it to draft a mapping",
     "table": "a table needs a mapping; run `scalesling init` on it to draft one",
@@ -60,21 +64,26 @@ def _read(file: LevelFile, rank: int) -> Level:
         raise ReadError("the file is empty; a level needs `objects`", FILE_START)
     if not isinstance(root, Table):
         raise ReadError("a level is a mapping with an `objects` list, and this file is not", root.span)
-    if version := root.entries.get("scalesling"):
-        VERSION.read(version.value, "scalesling", context)
+    stated = root.get("scalesling")
+    version = VERSION.read(stated, "scalesling", context) if stated else file.config.values.get("scalesling", 1)
+    known = LEVEL_FIELDS | VERSION_2_LEVEL_FIELDS if version > 1 else LEVEL_FIELDS
     if "objects" not in root.entries and not near_miss(root, "objects", LEVEL_FIELDS):
         raise ReadError(
             "the level has no `objects`; if this is the game's own format, run `scalesling init` on it", root.span
         )
     require(root, ["objects"], "the level", LEVEL_FIELDS)
-    values = fields.read_known(root, LEVEL_FIELDS, context)
-    note_near_misses(root, [*LEVEL_FIELDS, "joints"], LEVEL_FIELDS, context)
+    values = fields.read_known(root, known, context)
+    note_near_misses(root, [*known, "joints"], known, context)
     settings = replace(settings, limits=replace(settings.limits, **values.get("limits", {})))
 
     records = root.entries["objects"].value
     if not isinstance(records, Items):
         raise fields.mismatch(records, "objects", "a list")
-    objects = tuple(_read_object(index, node, settings, context) for index, node in enumerate(records.items))
+    kept, skipped = _without_skipped(records.items, file.config)
+    keys = _VERSION_2_OBJECT_FIELDS if version > 1 else OBJECT_FIELDS
+    objects = tuple(
+        _read_object(index, place, node, keys, settings, context) for index, (place, node) in enumerate(kept.items())
+    )
     check_ids(objects, source)
 
     return Level(
@@ -84,11 +93,24 @@ def _read(file: LevelFile, rank: int) -> Level:
         ground=_ground(root, values),
         objects=objects,
         stars=_stars(root, values),
-        joints=read_joints(root.entries["joints"].value, objects, context) if "joints" in root.entries else (),
+        joints=read_joints(root.entries["joints"].value, objects, context, skipped) if "joints" in root.entries else (),
         allow=values.get("allow", frozenset()),
         quirks=tuple(context.found),
-        writer=CopyingWriter(file.document.editor, records.items),
+        world=world_of(values["bounds"][0], root.entries["bounds"].value, y_up=False) if "bounds" in values else None,
+        writer=CopyingWriter(file.document.editor, list(kept.values())),
     )
+
+
+def _without_skipped(records: Sequence[Node], config: Config) -> tuple[dict[int, Node], set[str]]:
+    """The records by their places, and the names of those left out. One with no id goes by its type too."""
+    kept, skipped = dict(enumerate(records)), set()
+    for place, node in enumerate(records if "skip" in config.values else ()):
+        if isinstance(node, Table):
+            names = [node.text_at("id")] if node.text_at("id") else [f"objects[{place}]", node.text_at("type")]
+            if config.skips(*names):
+                del kept[place]
+                skipped.add(names[0])
+    return kept, skipped
 
 
 def _ground(root: Table, values: Mapping[str, Any]) -> Ground | None:
@@ -104,28 +126,35 @@ def _stars(root: Table, values: Mapping[str, Any]) -> Stars | None:
     return Stars(values["stars"], entry.span, origin_of(entry.value))
 
 
-def _read_object(index: int, node: Node, settings: Settings, context: Context) -> LevelObject:
+def _read_object(
+    index: int, place: int, node: Node, known: Mapping[str, Field[Any]], settings: Settings, context: Context
+) -> LevelObject:
     if not isinstance(node, Table):
-        raise fields.mismatch(node, f"objects[{index}]", "a mapping such as {type: troll, x: 600, y: 573}")
-    has_own_keys = not node.entries.keys() <= OBJECT_FIELDS.keys()
+        raise fields.mismatch(node, f"objects[{place}]", "a mapping such as {type: troll, x: 600, y: 573}")
+    has_own_keys = not node.entries.keys() <= known.keys()
     if has_own_keys:
         _refuse_split_values(node)
-    require(node, REQUIRED_OBJECT_KEYS, "the object", OBJECT_FIELDS)
-    values = fields.read_known(node, OBJECT_FIELDS, context)
+    require(node, REQUIRED_OBJECT_KEYS, "the object", known)
+    values = fields.read_known(node, known, context)
     values["type"] = known_name(node.entries["type"].value, "type", settings.types, context)
-    shape = shape_from(values, node, settings.types[values["type"]].shape)
-    if shape is None:
-        if "w" in values or "h" in values or near_miss(node, "w", OBJECT_FIELDS):
-            require(node, ["w", "h"], "the box", OBJECT_FIELDS)
-        for key in ("r", "vertices"):
-            if near_miss(node, key, OBJECT_FIELDS):
-                require(node, [key], "the object", OBJECT_FIELDS)
-        raise ReadError(f"this {values['type']} has no shape: give `w` and `h`, or `r`, or `vertices`", node.span)
+    shape = shape_from(values, node, settings.types[values["type"]].shape) or _refuse_shapeless(node, values, known)
     if has_own_keys:
-        sized_by_type = "r" not in values and "vertices" not in values and not ("w" in values and "h" in values)
-        optional = [key for key in _OPTIONAL_OBJECT_KEYS if sized_by_type or key not in LONG_FORMS]
-        note_near_misses(node, optional, OBJECT_FIELDS, context)
-    return make_object(index, values, shape, origin_of(node), settings)
+        sized = not values.keys().isdisjoint(("r", "vertices", "edges", "parts")) or ("w" in values and "h" in values)
+        note_near_misses(node, [key for key in known if not (sized and key in LONG_FORMS)], known, context)
+    origin = origin_of(node)
+    origin = origin if place == index else replace(origin, skipped_before=place - index)
+    return make_object(index, values, shape, origin, settings)
+
+
+def _refuse_shapeless(node: Table, values: Mapping[str, Any], known: Mapping[str, Field[Any]]) -> NoReturn:
+    if "w" in values or "h" in values or near_miss(node, "w", known):
+        require(node, ["w", "h"], "the box", known)
+    for key in ("r", "vertices"):
+        if near_miss(node, key, known):
+            require(node, [key], "the object", known)
+    if newer := next((key for key in ("parts", "edges") if key in node.entries), None):
+        raise ReadError(f"`{newer}` gives a shape only under `scalesling: 2`: add that line", node.span)
+    raise ReadError(f"this {values['type']} has no shape: give `w` and `h`, or `r`, or `vertices`", node.span)
 
 
 def _refuse_split_values(table: Table) -> None:

@@ -1,18 +1,29 @@
-"""A Tiled map as a level. Its objects become records, which the mapping's rules then read."""
+"""A Tiled map as a level. Its objects and tile layers become records, which the mapping's rules then read."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
 
-from scalesling_tools.model.level import Ground, LevelObject
+from scalesling_tools.geometry.scene import block_size, solid_of
+from scalesling_tools.model.level import Ground, Level, LevelObject, Notation, Unread
+from scalesling_tools.model.settings import WorldBounds
+from scalesling_tools.model.shapes import Edges, Terrain
 from scalesling_tools.model.source import FILE_START
+from scalesling_tools.readers import fields
+from scalesling_tools.readers.body_fields import SHAPE_KEYS, VERSION_2_FIELDS
 from scalesling_tools.readers.fields import NUMBER
 from scalesling_tools.readers.format import Format, LevelFile
-from scalesling_tools.readers.mapping.language import TILED, FormatMapping
+from scalesling_tools.readers.mapping.language import RECORD_KINDS, TILED, FormatMapping, RecordRule, Value
 from scalesling_tools.readers.mapping.paths import Found, meets
 from scalesling_tools.readers.mapping.reader import MappedReader
 from scalesling_tools.readers.mapping.writer import Record
-from scalesling_tools.readers.tiled.objects import map_bottom, properties_of, tiled_objects
-from scalesling_tools.syntax.nodes import Element, Node, ReadError, Table
+from scalesling_tools.readers.tiled.elements import Layer, children, is_on, layers_in, properties_of, table_of
+from scalesling_tools.readers.tiled.objects import tiled_objects
+from scalesling_tools.readers.tiled.terrain import TileLayers
+from scalesling_tools.readers.tiled.tilesets import Tilesets
+from scalesling_tools.syntax.nodes import Element, Node, ReadError, Scalar, Table, text_of
 
 
 def is_tiled(root: Node) -> bool:
@@ -34,26 +45,89 @@ class _MapReader(MappedReader):
         if not is_tiled(root) or not isinstance(root, Table):
             raise ReadError("this is not a Tiled map", FILE_START)
         super().__init__(file, file.config.mapping or FormatMapping(format=TILED), Found(root))
-        self._map = root
+        self._map, self._folder = root, Path(file.source.path).parent
+        self._tilesets = Tilesets(file.files, self.context)
+        self._tiles = TileLayers(root, self._folder, self._tilesets, self.context, self.mapping.level.get("terrain"))
+        self._side_view = root.text_at("orientation") in ("", "orthogonal")
+        width, height, across, down = (
+            fields.number_at(root, key, self.context) for key in ("width", "height", "tilewidth", "tileheight")
+        )
+        bounded = not is_on(root.get("infinite"))
+        self._right: float = width * across if bounded else 0
+        self._bottom: float = height * down if bounded else 0
+
+    def level(self) -> Level:
+        if not self._side_view:
+            message = f"the map is {self._map.text_at('orientation')}, which is not a side view"
+            self.unread.append(Unread(message, "only an orthogonal map can be judged", self._map.span))
+        level = super().level()
+        size = (
+            WorldBounds(0, 0, self._right, self._bottom, implied=True) if min(self._right, self._bottom) > 0 else None
+        )
+        unread = *level.unread, *self._tiles.unread, *self._tiles.doubts(level)
+        # Tiled's own anchors and axes are no guess.
+        overridden = self.mapping.y_up or any(rule.frame for rule in self.mapping.rules)
+        notation = level.notation if overridden else Notation(misreadings=())
+        return replace(level, world=level.world or size, unread=unread, notation=notation)
 
     def records(self) -> Iterator[Record]:
-        for each in tiled_objects(self._map, self.file, self.context):
+        layers = list(layers_in(Layer(self._map), self.context)) if self._side_view else []
+        # Under version 1 these properties are the game's own.
+        keys = VERSION_2_FIELDS.keys() - SHAPE_KEYS if self.file.config.values.get("scalesling", 1) > 1 else set()
+        newer = {key: Value(f"properties.{key}", optional=True) for key in sorted(keys)}
+        for each in tiled_objects(self._map, layers, self._folder, self._tilesets, self.context):
             found = Found(each.record, each.record.text_at("layer"))
-            rule = next(rule for rule in self.mapping.rules if meets(found, rule.where))
-            if each.caution and not rule.skip:
-                self.context.note(
-                    each.caution, each.caution, "correct that, or skip it in the mapping", each.record.span
-                )
+            rule = self._rule_for(found)
+            if each.missing and not rule.skip:
+                span = found.node.span
+                self.unread.append(Unread(each.missing, "correct that, or skip it in the mapping", span, span))
             if each.values and not rule.skip:
-                merged = replace(rule, values={**each.values, **rule.values}, frame={**each.frame, **rule.frame})
-                yield Record(found, merged, each.offset, each.element)
+                resized = not rule.values.keys().isdisjoint(SHAPE_KEYS) or "shape" in rule.frame
+                merged = replace(
+                    rule, values={**newer, **each.values, **rule.values}, frame={**each.frame, **rule.frame}
+                )
+                shape = None if resized else each.shape
+                yield Record(found, merged, each.offset, each.element, shape=shape, is_scenery="edges" in each.values)
+        # Last, so that the objects keep their numbers.
+        names: Counter[str] = Counter(
+            each.text_at("name") for layer in layers for each in children(layer.node, "object", "objects")
+        )
+        for layer in layers:
+            if children(layer.node, "data", "") or layer.node.entries.keys() & {"data", "chunks"}:
+                yield from self._terrains(layer, names)
+
+    def _rule_for(self, found: Found) -> RecordRule:
+        return next(rule for rule in self.mapping.rules if meets(found, rule.where))
+
+    def _terrains(self, layer: Layer, names: Counter[str]) -> Iterator[Record]:
+        span = layer.node.span
+        words = {"layer": layer.name, "shape": "terrain", "visible": str(layer.visible).lower()}
+        record = {key: Scalar(span, text) for key, text in words.items()}
+        found = Found(table_of({**record, "properties": table_of(layer.properties, span)}, span), layer.name)
+        if self._rule_for(found).skip or self.file.config.skips(layer.name):
+            return
+        for terrain, friction in self._tiles.terrains(layer):
+            name = f"{layer.name} tiles".strip()
+            names[name] += 1
+            values = {
+                "id": Value(default=name + (f" {names[name]}" if names[name] > 1 else "")),
+                "points": Value(default=Fraction(0)),
+            }
+            if friction := friction or layer.properties.get("friction"):
+                values["friction"] = Value(
+                    default=RECORD_KINDS["friction"].read(Scalar(span, text_of(friction)), "friction", self.context)
+                )
+            yield Record(found, RecordRule(values=values), layer.offset, shape=terrain, is_scenery=True)
 
     def usual_ground(self, objects: Sequence[LevelObject]) -> Ground | None:
+        """Failing a property, the map's bottom edge. Beside terrain, only if something stands on that edge."""
         if node := properties_of(self._map).get("ground"):
             return Ground(NUMBER.read(node, "ground", self.context), span=node.span)
-        has_floor = any(item.static and not item.points for item in objects)
-        bottom = None if has_floor else map_bottom(self._map, self.context)
-        return Ground(bottom) if bottom else None
+        floors = [item.shape for item in objects if item.static and not item.points]
+        reach = block_size(objects) / 4
+        in_use = any(item.loose and abs(solid_of(item).bounds.bottom - self._bottom) <= reach for item in objects)
+        usable = not floors or (in_use and all(isinstance(shape, Terrain | Edges) for shape in floors))
+        return Ground(self._bottom, implied=True) if self._bottom and usable else None
 
 
 FORMAT = Format(

@@ -8,6 +8,8 @@ from scalesling_tools.simulation.engines.space import World
 def run(scene: Scene, request: Request) -> Trace:
     aids, step = request.aids, request.step
     world = World(scene, request.members, aids.slop_share, primed=aids.priming is not None)
+    if request.wants_impacts:
+        world.collisions.watch_impacts()
     if aids.priming:
         world.prime(aids.priming, step)
     else:
@@ -23,4 +25,4 @@ def run(scene: Scene, request: Request) -> Trace:
         world.record()
         for rank, joint in world.joints.items():
             forces[rank].append(joint.impulse / step)
-    return Trace(world.recording(), forces)
+    return Trace(world.recording(), forces, world.collisions.impacts)

@@ -1,6 +1,7 @@
 """A scene, built in a pymunk space."""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Collection
 from itertools import product
@@ -11,7 +12,7 @@ import pymunk
 import pymunk.batch
 from numpy.typing import NDArray
 
-from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.poses import Pose, is_upright
@@ -20,6 +21,7 @@ from scalesling_tools.model.level import JointType, LevelObject
 from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.simulation.engine import Priming
+from scalesling_tools.simulation.engines.collisions import Collisions, shape_filters
 
 # In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
 # and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.
@@ -46,7 +48,7 @@ class World:
     def __init__(
         self, scene: Scene, members: Collection[int] | None = None, slop_share: float = 1, primed: bool = False
     ) -> None:
-        members = set(scene.loose if members is None else members)
+        members = set(scene.movable if members is None else members)
         self._scene = scene
         slop = slop_share * scene.tolerances.touch
         self.skin = (scene.physics.resting_gap + slop) / 2
@@ -56,8 +58,7 @@ class World:
         self.space = pymunk.Space()
         self.space.solver_mode = pymunk.SolverMode.BASELINE
         self.space.collision_slop = slop
-        if scene.physics.friction_mix is FrictionMix.MIN:
-            self.space.on_collision(pre_solve=_use_lesser_friction)
+        self._filters = shape_filters(scene) if scene.filtered else {}
 
         # The space carries the commonest gravity and drag, so that few bodies need a call into Python each step.
         pulls = Counter(_pull_and_drag(scene.item(index)) for index in members)
@@ -72,8 +73,11 @@ class World:
         self.shapes: dict[pymunk.Body, list[pymunk.Shape]] = {}
         """One for each piece of the body's figure, in order."""
         self.built = {
-            index: self.add(body) for index, body in enumerate(scene.bodies) if index in members or not body.loose
+            index: self.add(body, index in members)
+            for index, body in enumerate(scene.bodies)
+            if index in members or not body.loose
         }
+        self.collisions = Collisions(scene, self.space, self.built)
         self.joints = {
             rank: self._join(link) for rank, link in enumerate(scene.links) if not members.isdisjoint(link.ends)
         }
@@ -83,6 +87,13 @@ class World:
                 idle = pymunk.SimpleMotor(self.built[first], self.built[second], 0)
                 idle.max_force, idle.collide_bodies = 0, False
                 self.space.add(idle)
+        self._listed = [self.built[index] for index in sorted(members)] if members & {*scene.sleepers} else []
+        for first, *joined in connected_groups(members & {*scene.sleepers}, (link.ends for link in scene.links)):
+            # Sleeping has to be on for this, but nothing may fall asleep by itself.
+            self.space.sleep_time_threshold = sys.float_info.max
+            self.built[first].sleep()
+            for index in joined:
+                self.built[index].sleep_with_group(self.built[first])
 
     def prime(self, priming: Priming, step: float) -> None:
         """Find the forces at rest. The solver starts each step from the last one's, and the first from none.
@@ -116,7 +127,10 @@ class World:
         pymunk.batch.set_space_bodies(self.space, _STATE, self._outgoing)
 
     def record(self) -> None:
-        """Note the pose of every loose body. The space lists them first, in the order in which they were added."""
+        """Note the pose of every loose body. Unless some sleep, the space lists them first, as they were added."""
+        if self._listed:
+            self._recorded += np.array([(rigid.angle, *rigid.position) for rigid in self._listed]).tobytes()
+            return
         self._buffer.clear()
         pymunk.batch.get_space_bodies(self.space, _POSE, self._buffer)
         self._recorded += self._buffer.float_buf()[: self._loose * _POSE_BYTES]
@@ -127,10 +141,10 @@ class World:
         poses[..., 2] = np.degrees(poses[..., 2])
         return poses
 
-    def add(self, body: Body) -> pymunk.Body:
+    def add(self, body: Body, moves: bool) -> pymunk.Body:
         figure, pose, item = body.solid.figure, body.solid.pose, body.item
-        if item and body.loose:
-            rigid = pymunk.Body(item.mass, item.mass * figure.gyration_squared)
+        if item and moves:
+            rigid = pymunk.Body(item.mass, item.mass * figure.gyration_squared if body.can_turn else math.inf)
             if any(figure.centroid):
                 rigid.center_of_gravity = figure.centroid
         else:
@@ -145,8 +159,10 @@ class World:
             shape.friction = math.sqrt(friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else friction
             if item and item.sensor:
                 shape.sensor = True
+            elif self._filters:
+                shape.filter = self._filters[body.filter]
         self.space.add(rigid, *shapes)
-        if item and body.loose:
+        if item and moves:
             self._give_own_pull_and_drag(rigid, item)
         return rigid
 
@@ -194,7 +210,7 @@ class World:
                 pymunk.Body.update_velocity(rigid, gravity, math.exp(-item.linear_drag * step), step)
 
             rigid.velocity_func = update_velocity
-        if item.angular_drag != item.linear_drag:
+        if item.angular_drag != item.linear_drag and not item.fixed_rotation:
             # pymunk slows spin by the linear drag too. A damper, negative if need be, makes up the difference.
             damping = (item.angular_drag - item.linear_drag) * rigid.moment
             self.space.add(pymunk.DampedRotarySpring(self.space.static_body, rigid, 0, 0, damping))
@@ -224,7 +240,3 @@ def _meeting_at_corners(scene: Scene) -> set[int]:
 
 def _pull_and_drag(item: LevelObject) -> tuple[float, float]:
     return item.gravity_scale, item.linear_drag
-
-
-def _use_lesser_friction(arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
-    arbiter.friction = min(shape.friction for shape in arbiter.shapes)

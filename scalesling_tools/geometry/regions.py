@@ -1,0 +1,43 @@
+"""Unions of outlines. Shapely does the work, and is slow to import, so this module is loaded on first use."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from scalesling_tools.geometry.polygons import Outline
+from scalesling_tools.geometry.solids import Solid
+
+_DISC_QUARTER = 16
+
+
+def united(outlines: Sequence[Outline]) -> tuple[list[Outline], list[Outline]]:
+    """The borders of their union, holes included, and triangles that fill it and have no corners but its own."""
+    sizes = [len(outline) for outline in outlines]
+    owners = np.repeat(np.arange(len(outlines)), sizes)
+    shapes = shapely.polygons(shapely.linearrings([point for each in outlines for point in each], indices=owners))
+    # Neighbours' corners may differ in their last digits, which would leave a crack.
+    grid = 2.0 ** math.floor(math.log2(math.sqrt(shapely.area(shapes).min()) * 1e-5))
+    union = shapely.union_all(shapely.set_precision(shapes, grid))
+    areas = shapely.get_parts(shapely.orient_polygons(shapely.simplify(shapely.set_precision(union, 0), grid)))
+    triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(areas))
+    corners = shapely.get_coordinates(shapely.orient_polygons(triangles)).reshape(-1, 4, 2)[:, :3].tolist()
+    borders = [shapely.get_coordinates(ring)[:-1].tolist() for ring in shapely.get_rings(areas)]
+    return [tuple((x, y) for x, y in each) for each in borders], [tuple((x, y) for x, y in each) for each in corners]
+
+
+def covers(outer: Solid, inner: Solid, tolerance: float) -> bool:
+    """Whether the second sticks out of the first by no more than this, however each is cut into pieces."""
+    return bool(_region(outer).buffer(tolerance).covers(_region(inner)))
+
+
+def _region(solid: Solid) -> shapely.geometry.base.BaseGeometry:
+    return shapely.union_all(
+        [
+            shapely.Point(piece.points[0]).buffer(piece.radius, _DISC_QUARTER)
+            if piece.radius
+            else shapely.Polygon(piece.points)
+            for piece in solid.pieces
+        ]
+    )
