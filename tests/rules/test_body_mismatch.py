@@ -98,7 +98,7 @@ def engines(tmp_path_factory):
     folder = tmp_path_factory.mktemp("engines")
     install = ["npm", "install", "--no-audit", "--no-fund", "--prefix", folder, "matter-js@0.20.0", "planck@1.4.2"]
     subprocess.run(install, check=True, capture_output=True)
-    for script in (*(ROOT / "dumps").glob("*.mjs"), Path(__file__).with_name("build_in_engine.mjs")):
+    for script in (*(ROOT / "dumps").glob("*.mjs"), *Path(__file__).parent.glob("*.mjs")):
         shutil.copy(script, folder)
     return folder
 
@@ -113,3 +113,25 @@ def test_the_dump_functions_measure_the_real_engines(engines, compare, game, cli
     assert not wrong or (findings[0]["data"]["actual"]["h"], findings[1]["data"]["actual"]["r"]) == pytest.approx(
         (131, 19.98), abs=0.01
     )
+
+
+@pytest.mark.installs
+@pytest.mark.parametrize("engine", ["matter", "planck"])
+def test_only_the_filled_in_cup_differs(engines, game, cli, engine):
+    cup = [[-50, 0], [-50, -80], [-35, -80], [-35, -15], [35, -15], [35, -80], [50, -80], [50, 0]]
+    table = {"type": "wood", "x": 700, "y": 560, "parts": [{"w": 60, "h": 80}, {"y": -50, "r": 10}]}
+    walls = [box(f"wall{x}", x, 400, 20, 400, "platform") for x in (0, 900)]
+    game("level.json", json.dumps({"scalesling": 2, "objects": [polygon("cup", 400, 600, cup), table, *walls]}))
+    game("dump.json", subprocess.check_output(["node", engines / "build_scenery.mjs", engine]))
+    (finding,) = cli("bodies", "level.json", "--against", "dump.json", "--format", "json").levels[0]["findings"]
+    assert finding["message"] == "cup has another outline in the game"
+
+
+def test_the_fixtures_of_a_static_may_make_up_one_object(game, cli):
+    hill = {"type": "platform", "x": 0, "y": 500, "edges": [[0, 0], [300, -80], [600, -80]]}
+    game("level.json", json.dumps({"scalesling": 2, "objects": [hill]}))
+    game(
+        "dump.json",
+        json.dumps({"bodies": [hill | {"static": True, "edges": hill["edges"][n : n + 2]} for n in (0, 1)]}),
+    )
+    assert cli("bodies", "level.json", "--against", "dump.json").code == 0
