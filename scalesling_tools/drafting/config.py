@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from scalesling_tools.check.configs import NO_CONFIG
-from scalesling_tools.check.hints import reading_hint
 from scalesling_tools.drafting import fields
 from scalesling_tools.drafting.draft import Draft
-from scalesling_tools.drafting.frames import choose_frame
-from scalesling_tools.drafting.survey import Sample, is_number, object_lists
+from scalesling_tools.drafting.frames import choose_frame, likelier_axis
+from scalesling_tools.drafting.survey import Sample, is_number, object_lists, path_for
+from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.model.source import Source
+from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
@@ -69,14 +69,21 @@ def _parsed(source: Source) -> Document:
 
 
 def _header(document: Document) -> list[str]:
-    """The last row of words before the first row with numbers, if it is as wide."""
+    """The last row of words before the first row with numbers, if it is as wide and names a position."""
     words: list[str] = []
     for row in document.root.items if isinstance(document.root, Items) else ():
         cells = [cell for cell in row.members if isinstance(cell, Scalar)] if isinstance(row, Element) else []
         if sum(map(is_number, cells)) >= 2:
-            return words if len(words) >= len(cells) else []
+            columns = {word: Scalar(FILE_START, "0") for word in words}
+            is_header = len(words) >= len(cells) and path_for([r"\w*x|x\w*|left"], columns)
+            return words if is_header else []
         words = [cell.text for cell in cells]
     return []
+
+
+def _title_rows(rows: Sequence[Sample]) -> int:
+    first = next(rank for rank, row in enumerate(rows) if row.placed)
+    return first if len({row.section for row in rows[first:]}) == 1 else 0
 
 
 def _are_native(sources: Sequence[Source]) -> bool:
@@ -85,7 +92,7 @@ def _are_native(sources: Sequence[Source]) -> bool:
         levels = [Loader(NO_CONFIG).read(source) for source in sources]
     except LevelError:
         return False
-    return not any(level.quirks or reading_hint(level) for level in levels)
+    return not any(level.quirks or better_reading(level) for level in levels)
 
 
 def _draft_tiled(draft: Draft, levels: Sequence[Level]) -> None:
@@ -99,20 +106,39 @@ def _draft_tiled(draft: Draft, levels: Sequence[Level]) -> None:
     draft.guesses.append("lengths are pixels, with gravity 1000")
 
 
+def _refuse_scene_graph(source: Source, samples: Sequence[Sample]) -> None:
+    for sample in samples:
+        if sample.placed and path_for([r"parent\.?(?:id)?|father"], sample.leaves):
+            cause = (
+                "these records are nodes of an editor's scene, each placed about its parent, which a mapping cannot "
+            )
+            cause += "describe; docs/your-game.md shows how to pipe the game's own bodies in"
+            raise LevelError(source, cause, sample.found.node.span)
+
+
 def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[Document]) -> None:
     lists: dict[str, list[Sample]] = {}
+    titles: set[int] = set()
     for source, document in zip(sources, documents, strict=True):
         found = list(object_lists(document.root))
+        titles.add(_title_rows(found[0][1]) if found and document.syntax == _TABLE else 0)
         if not found:
             raise LevelError(
                 source, "no list of objects with positions was found; docs/mapping.md shows how to write a mapping"
             )
+        _refuse_scene_graph(source, [sample for _, samples in found for sample in samples])
         for path, samples in found:
             lists.setdefault(path, []).extend(samples)
+    # A title or a count is passed over by its place, so that a mistyped row is never taken for one.
+    if len(titles) == 1 and (count := titles.pop()) and "" in lists:
+        lists = {
+            f"{count}..": [row for each in documents for _, rows in object_lists(each.root) for row in rows[count:]]
+        }
     draft.mapping["format"] = documents[0].syntax
     if documents[0].syntax == _TABLE:
         draft.mapping["delimiter"] = delimiter_of(sources[0].text)
     fields.add_rules(draft, lists)
+    draft.mapping["y_axis"] = likelier_axis([sample for samples in lists.values() for sample in samples])
     fields.add_level_values(draft, [document.root for document in documents], lists)
     choose_frame(draft, sources)
     draft.guesses.append(

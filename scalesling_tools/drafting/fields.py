@@ -1,5 +1,6 @@
 """From surveyed records to the rules of a mapping."""
 
+import glob
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from scalesling_tools.drafting.draft import Draft, size_question
 from scalesling_tools.drafting.survey import Sample, is_number, leaves_of, path_for
 from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar
+from scalesling_tools.syntax.table import is_heading
 
 _OPTIONAL_KEYS = ("angle", "static", "density", "mass", "friction", "points")
 _BODY_WORDS = ("static", "dynamic", "kinematic")
@@ -17,28 +19,51 @@ _STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "static"
 
 def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:
     for path, samples in lists.items():
-        start = {"list": path} if path else {}
-        bodies = [sample for sample in samples if sample.placed and not _is_scenery(sample)]
-        kept = {_type_of(sample) for sample in bodies}
-        skipped: dict[str, set[str]] = {}
+        start: dict[str, Any] = {"list": path} if path else {}
+        samples = [sample for sample in samples if not is_heading(sample.found.node)]
+        sections: dict[str, list[Sample]] = {}
         for sample in samples:
-            # A record of a known type with no position is a fault in that file, and is left to be reported.
-            if _type_of(sample) not in kept:
-                skipped.setdefault(_type_path(sample), set()).add(_type_of(sample))
-        for type_path, names in skipped.items():
-            draft.rules.append(start | {"where": {type_path: sorted(names)}, "skip": True})
-            draft.guesses.append(f"these make no body, and are skipped: {', '.join(sorted(names))}")
-
-        groups: dict[tuple[str, ...], list[Sample]] = {}
-        for sample in bodies:
-            groups.setdefault(tuple(sample.paths.get(key, "") for key in _shape_keys(sample)), []).append(sample)
-        for rank, shape_paths in enumerate(sorted(groups, key=lambda paths: not paths), 1):
-            where = {"where": {shape_paths[0]: "*"}} if rank < len(groups) else {}
-            draft.rules.append(start | where | _fields(groups[shape_paths], draft))
-        for sample in bodies:
-            _add_type(draft, sample)
-        draft.guesses.append(f"{len(bodies)} objects are in {f'`{path}`' if path else 'the rows'}")
+            sections.setdefault(sample.section, []).append(sample)
+        if _differ_by_section(samples):
+            for name, rows in sections.items():
+                if name and any(row.placed for row in rows):
+                    _add_list(draft, start, {"@section": glob.escape(name)}, rows)
+            draft.rules.append(start | {"skip": True})
+            draft.guesses.append("a row's meaning comes from its section, and other sections make no bodies")
+        else:
+            _add_list(draft, start, {}, samples)
+        count = sum(sample.placed and not _is_scenery(sample) for sample in samples)
+        draft.guesses.append(f"{count} objects are in {'the rows' if not path or path.endswith('..') else f'`{path}`'}")
     _note_spelling(draft, [sample for samples in lists.values() for sample in samples])
+
+
+def _differ_by_section(samples: Sequence[Sample]) -> bool:
+    """A heading may be only a comment, so it counts only where some rows have no type to tell them apart."""
+    headed = [sample for sample in samples if sample.section]
+    return len({sample.section for sample in headed}) > 1 and any("type" not in sample.paths for sample in headed)
+
+
+def _add_list(draft: Draft, start: Mapping[str, Any], within: Mapping[str, str], samples: Sequence[Sample]) -> None:
+    bodies = [sample for sample in samples if sample.placed and not _is_scenery(sample)]
+    kept = {_type_of(sample) for sample in bodies}
+    skipped: dict[str, set[str]] = {}
+    for sample in samples:
+        # A record of a known type with no position is a fault in that file, and is left to be reported.
+        if _type_of(sample) not in kept:
+            skipped.setdefault(_type_path(sample), set()).add(_type_of(sample))
+    for type_path, names in skipped.items():
+        draft.rules.append({**start, "where": {**within, type_path: sorted(names)}, "skip": True})
+        draft.guesses.append(f"these make no body, and are skipped: {', '.join(sorted(names))}")
+
+    groups: dict[tuple[str, ...], list[Sample]] = {}
+    for sample in bodies:
+        groups.setdefault(tuple(sample.paths.get(key, "") for key in _shape_keys(sample)), []).append(sample)
+    for rank, shape_paths in enumerate(sorted(groups, key=lambda paths: not paths), 1):
+        # In a row, a lone angle stands where a width would.
+        where = {**within, shape_paths[-shape_paths[0].isdigit()]: "*"} if rank < len(groups) else dict(within)
+        draft.rules.append({**start, **({"where": where} if where else {}), **_fields(groups[shape_paths], draft)})
+    for sample in bodies:
+        _add_type(draft, sample)
 
 
 def add_level_values(draft: Draft, roots: Sequence[Node], lists: Mapping[str, object]) -> None:
@@ -85,7 +110,7 @@ def _type_path(sample: Sample) -> str:
 
 
 def _type_of(sample: Sample) -> str:
-    return (sample.found.name or "object") if _type_path(sample) == "@name" else sample.text("type")
+    return (sample.found.name or sample.section or "object") if _type_path(sample) == "@name" else sample.text("type")
 
 
 def _fields(samples: Sequence[Sample], draft: Draft) -> dict[str, Any]:
@@ -94,12 +119,12 @@ def _fields(samples: Sequence[Sample], draft: Draft) -> dict[str, Any]:
     if typed := [_type_path(sample) for sample in samples if _type_path(sample) != "@name"]:
         untyped = [sample for sample in samples if _type_path(sample) == "@name"]
         rule["type"] = {"from": typed[0], "default": _type_of(untyped[0])} if untyped else f"${typed[0]}"
+    elif first.section and not first.found.name:
+        rule["type"] = "$@section"
     rule |= {key: f"${first.paths[key]}" for key in ("x", "y", *_shape_keys(first))}
     for key in _OPTIONAL_KEYS:
         paths = [sample.paths[key] for sample in samples if key in sample.paths]
-        # Box2D games give static bodies a density of 0, which is no density here.
-        weightless = key in ("density", "mass") and any(_number(sample.text(key) or "1") <= 0 for sample in samples)
-        if paths and not weightless:
+        if paths:
             rule[key] = {"from": paths[0], "default": 0 if key == "angle" else None}
     for sample in samples:
         word = sample.text("body").lower()
@@ -136,11 +161,7 @@ def _note_spelling(draft: Draft, samples: Sequence[Sample]) -> None:
     names = {_type_of(sample) for sample in samples}
     if len({name.lower() for name in names}) < len(names):
         draft.mapping["ignore_case"] = True
-    angles = [abs(_number(sample.text("angle"))) for sample in samples if "angle" in sample.paths]
+    angles = [abs(sample.number("angle")) for sample in samples if "angle" in sample.paths]
     if angles and max(angles) <= math.tau + 0.01 and any(angle % 0.5 for angle in angles):
         draft.mapping["angles"] = "radians"
         draft.guesses.append("angles are in radians")
-
-
-def _number(text: str) -> float:
-    return float(text.replace(",", "."))

@@ -9,8 +9,10 @@ from typing import Any
 
 from scalesling_tools.check.configs import config_from
 from scalesling_tools.drafting.draft import Draft
+from scalesling_tools.drafting.survey import Sample
 from scalesling_tools.geometry.scene import block_size, solid_of
 from scalesling_tools.inspection.fit import fit_of
+from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Ground, Level
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.source import Source
@@ -25,13 +27,28 @@ _WORST_CONVINCING_MISFIT = 0.3
 _BOX2D = {"gravity": 9.8, "friction_mix": "sqrt", "resting_gap": 0.015}
 
 
+def likelier_axis(samples: Sequence[Sample]) -> str:
+    """A fort is crowded at its foot, and where y points up that foot is near 0."""
+    heights = [sample.number("y") for sample in samples if sample.placed]
+    least, most = min(heights), max(heights)
+    return "up" if mean(heights) < (least + most) / 2 and least <= most - least else "down"
+
+
 def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
     sources = sources[:_MOST_SAMPLES]
     if draft.questions:
         draft.mapping.setdefault("ground", "TODO: at what y is the top of the ground? Write null if it is an object")
-        draft.guesses.append("x, y is the centre and y points down; with the sizes unknown, that could not be tested")
+        draft.guesses.append(
+            f"x, y is the centre and y points {draft.mapping['y_axis']}; without sizes, that could not be tested"
+        )
         return
-    size = median(block_size(level.objects) for level in _read(draft, sources))
+    levels = _read(draft, sources)
+    for level in levels:
+        if len(level.objects) > 2 and len({(item.x, item.y) for item in level.objects}) == 1:
+            raise LevelError(
+                level.source, "the positions were not found: as far as can be told, all objects have the same"
+            )
+    size = median(block_size(level.objects) for level in levels)
     metric = size < SMALLEST_BLOCK_IN_PIXELS
     if metric:
         draft.top |= {"unit": "m", "pixels_per_unit": float(f"{USUAL_BLOCK / size:.1g}"), "physics": dict(_BOX2D)}
@@ -73,7 +90,7 @@ def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
 
 
 def _candidates(draft: Draft, metric: bool) -> Iterator[tuple[int, Draft]]:
-    axes = ["up", "down"] if metric else ["down", "up"]
+    axes = ["up", "down"] if metric or draft.mapping["y_axis"] == "up" else ["down", "up"]
     turned = any("angle" in rule for rule in draft.rules)
     has_circles = any("r" in rule for rule in draft.rules)
     for y_axis, anchor, half, reverse, circles_too in product(

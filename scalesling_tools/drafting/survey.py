@@ -17,8 +17,16 @@ _MEANINGS = {
     "w": (r"w|width|half(?:w|width)|h[wx]|sx|breadth", rf"{_SIZE}\.?(?:x|0)"),
     "h": (r"h|height|half(?:h|height)|h[hy]|sy", rf"{_SIZE}\.?(?:y|1)"),
     "r": (r"r|radius|rad",),
-    "angle": (r"angle|rotation|rot|degrees|deg|radians|theta|a",),
-    "type": (r"mat|material", r"type|kind|class|t|prefab|block", r"name|sprite|texture"),
+    "angle": (
+        r"angle|rotation|rot|degrees|deg|radians|theta|a",
+        r"(?:rot|euler)[a-z]*\.?z|[a-z]+(?:angle|rotation)|(?:angle|rotation)[a-z]+",
+    ),
+    "type": (
+        r"mat|material",
+        r"type|kind|class|t|prefab|block",
+        r"(?!body|shape|collider)[a-z]+(?:type|kind|material)|(?:type|material|prefab)(?:name|id)",
+        r"name|sprite|texture",
+    ),
     "static": (r"static|isstatic|fixed|isfixed|immovable",),
     "body": (r"bodytype|body|motion|type",),
     "density": (r"density",),
@@ -34,6 +42,8 @@ _POSITIVE = re.compile(r"\s*\+?[0.,]*[1-9]")
 _NOT_BODIES = re.compile(
     r"birds?|shots?|ammo|projectiles?|camera|sling(?:shot)?|waypoints|path|vertices|verts|decor\w*|backgrounds?|clouds"
 )
+# What these hold may be called x, r or a, and is no place, radius or angle.
+_OTHER_VALUES = re.compile(r"(?:colou?r|tint|anchor|anchorpoint|pivot|scale|skew|velocity|speed|gravity|offset)\.")
 _OWN_PART = rf"{_PLACE}|{_SIZE}|body|shape|fixture|transform|physics"
 _DEEPEST = 4
 _LONGEST_TUPLE = 4
@@ -48,6 +58,13 @@ class Sample(NamedTuple):
 
     def text(self, key: str) -> str:
         return text_of(self.leaves.get(self.paths.get(key, ""))).strip()
+
+    def number(self, key: str) -> float:
+        return float(self.text(key).replace(",", "."))
+
+    @property
+    def section(self) -> str:
+        return self.found.node.section if isinstance(self.found.node, Element) else ""
 
     @property
     def placed(self) -> bool:
@@ -91,8 +108,10 @@ def object_lists(root: Node, prefix: str = "", name: str = "") -> Iterator[tuple
 
 
 def sample_of(found: Found) -> Sample:
-    leaves = dict(leaves_of(found.node))
+    leaves = {path: node for path, node in leaves_of(found.node) if not _OTHER_VALUES.search(path.lower())}
     paths = {key: path for key in _MEANINGS if (path := path_for(_MEANINGS[key], leaves, key))}
+    if paths.get("angle", "").endswith(".z") and paths["angle"].removesuffix("z") + "w" in leaves:
+        del paths["angle"]  # It is part of a quaternion.
     if "x" not in paths:
         paths |= _by_position(leaves)
     elif paths.keys().isdisjoint(("w", "h", "r", "vertices")):

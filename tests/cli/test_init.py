@@ -107,3 +107,36 @@ def test_public_games(shared, game, cli, name, pattern, asks):
     assert cli("init", "levels").code == 0
     outcome = cli("bodies")
     assert (outcome.code, "TODO" in outcome.err) == ((2, True) if asks else (0, False))
+
+
+HUT = [("wood", 400, 40, 20, 80), ("wood", 480, 40, 20, 80), ("stone", 440, 90, 120, 20)]
+
+
+@pytest.mark.parametrize("title", ["", "The old harbour at dusk\n3\n", "Harbour\n", "3\n"])
+@pytest.mark.parametrize("delimiter", [",", " "])
+@pytest.mark.parametrize("axis", ["up", "down"])
+def test_a_table_with_no_header(game, cli, title, delimiter, axis):
+    rows = [(kind, x, y if axis == "up" else 600 - y, w, h) for kind, x, y, w, h in HUT]
+    game("1.txt", title + "".join(delimiter.join(map(str, row)) + "\n" for row in rows))
+    assert cli("init", "1.txt").code == 0
+    (level,) = cli("bodies", "--format", "json").levels
+    assert [level["ground"] - body["y"] for body in level["bodies"]] == [40, 40, 90]
+    assert cli("check", "--strict").code == 0
+
+
+def test_longer_names_for_the_type_and_the_angle(game, cli):
+    records = [
+        {"obstacleType": kind, "x": x, "y": y, "width": h, "height": w, "rotationZ": 90} for kind, x, y, w, h in HUT
+    ]
+    game("1.json", json.dumps({"obstacles": records}))
+    cli("init", "1.json")
+    bodies = cli("bodies", "--format", "json").levels[0]["bodies"]
+    assert [(body["type"], abs(body["angle"])) for body in bodies] == [("wood", 90), ("wood", 90), ("stone", 90)]
+
+
+@pytest.mark.parametrize("more", [{}, {"_position": {"x": 1, "y": 2}, "_parent": {"__id__": 1}}])
+def test_an_editor_s_scene_is_not_mistaken_for_a_list_of_balls(game, cli, more):
+    node = {"__type__": "cc.Node", "_color": {"r": 255, "g": 9, "b": 9, "a": 255}, "_anchorPoint": {"x": 0.5, "y": 0.5}}
+    path = game("1.json", json.dumps([node | more] * 3))
+    assert cli("init", path).code == 2
+    assert not path.with_name("scalesling.yaml").exists()
