@@ -1,6 +1,7 @@
 """Large generated levels."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 Record = dict[str, Any]
@@ -72,3 +73,25 @@ def chain(links: int) -> Record:
         for link in range(links)
     ]
     return {"ground": None, "objects": objects, "joints": joints}
+
+
+def tile_map(blocks: int, solid: Callable[[int, int], bool] = lambda column, row: True) -> Record:
+    """500 × 200 tiles of hills, with forts on their flats. `solid` says which tiles under the surface are left in."""
+    tops = [120 + round(20 * math.sin(column // 15)) for column in range(500)]
+    data = [
+        int(row == top or (row > top and solid(column, row))) for row in range(200) for column, top in enumerate(tops)
+    ]
+    objects = []
+    for rank, box in enumerate(forts(blocks)["objects"]):
+        x, y = box["x"] + 150, box["y"] - 600 + 20 * tops[rank // 10 * 15]
+        objects.append(
+            {"type": "wood", "x": x - box["w"] / 2, "y": y - box["h"] / 2, "width": box["w"], "height": box["h"]}
+        )
+    land = {
+        "name": "land",
+        "width": 500,
+        "height": 200,
+        "data": data,
+        "properties": [{"name": "collides", "value": True}],
+    }
+    return {"width": 500, "height": 200, "tilewidth": 20, "tileheight": 20, "layers": [land, {"objects": objects}]}

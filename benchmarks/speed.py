@@ -111,6 +111,7 @@ def others(scratch: Path) -> None:
         "check, a truss of 199 jointed members": ["check", saved(scratch, "truss", levels.truss(50))],
         "check, a chain of 200 links": ["check", saved(scratch, "chain", levels.chain(200))],
         "check, 2,000 blocks in one spot": ["check", saved(scratch, "heap", levels.heap(2000))],
+        "check, 300 blocks on 500 × 200 tiles": ["check", saved(scratch, "tiles", levels.tile_map(300))],
         "refusing 100,000 objects": ["check", huge],
     }
     for what, arguments in work.items():
