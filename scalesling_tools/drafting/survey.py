@@ -57,7 +57,7 @@ class Sample(NamedTuple):
     leaves: Mapping[str, Node]
 
     def text(self, key: str) -> str:
-        return text_of(self.leaves.get(self.paths.get(key, ""))).strip()
+        return text_of(self.leaves.get(self.paths[key])).strip() if key in self.paths else ""
 
     def number(self, key: str) -> float:
         return float(self.text(key).replace(",", "."))

@@ -140,3 +140,8 @@ def test_an_editor_s_scene_is_not_mistaken_for_a_list_of_balls(game, cli, more):
     path = game("1.json", json.dumps([node | more] * 3))
     assert cli("init", path).code == 2
     assert not path.with_name("scalesling.yaml").exists()
+
+
+def test_a_column_without_a_name_is_not_taken_for_the_type(cli, game):
+    game("a.csv", ";x;y\nbox;1;625\npig;3;590\n")
+    assert cli("init", "a.csv").code == 0
