@@ -26,9 +26,19 @@ _ENDS = (yaml.SequenceEndEvent, yaml.MappingEndEvent)
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-def parse_yaml(text: str) -> Node:
+def parse_yaml(text: str, start: Span = FILE_START) -> Node:
+    """`start` is where the text begins, if it is part of a file."""
     try:
-        return _Composer(yaml.parse(text, _LOADER)).document()
+        return _parsed(text, start)
+    except ReadError as failure:
+        if not failure.span.file:
+            failure.span = Span(failure.span.start + start.start, failure.span.end + start.start, start.file)
+        raise
+
+
+def _parsed(text: str, start: Span) -> Node:
+    try:
+        return _Composer(yaml.parse(text, _LOADER), start).document()
     except yaml.MarkedYAMLError as failure:
         raise _syntax_error(failure, text) from None
     except yaml.reader.ReaderError as failure:
@@ -64,7 +74,8 @@ def _syntax_error(failure: yaml.MarkedYAMLError, text: str) -> ReadError:
 
 
 class _Composer:
-    def __init__(self, events: Iterator[Any]) -> None:
+    def __init__(self, events: Iterator[Any], start: Span) -> None:
+        self._offset, _, self._file = start
         self._events = events
         self._anchors: dict[str, tuple[Node, int]] = {}
         self._written = 0
@@ -78,11 +89,11 @@ class _Composer:
                 if root is None:
                     root = node
                 elif not isinstance(node, Scalar) or node.text:
-                    raise ReadError("a second YAML document starts here; a file holds one", _span(event))
+                    raise ReadError("a second YAML document starts here; a file holds one", self._span(event))
         return root or Scalar(FILE_START, "")
 
     def _node(self, event: Any, depth: int) -> Node:
-        span = _span(event)
+        span = self._span(event)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), span)
         check_depth(depth, span)
@@ -114,14 +125,17 @@ class _Composer:
             if type(event) is yaml.ScalarEvent and not event.anchor:
                 # Nearly every event is one of these, so it is spared the general path.
                 self._written += 1
-                children.append(Scalar(_span(event), event.value, bool(event.style)))
+                children.append(Scalar(self._span(event), event.value, bool(event.style)))
             elif type(event) in _ENDS:
                 break
             else:
                 children.append(self._node(event, depth + 1))
         # A block's end mark lies after the comments that follow it.
-        end = event.end_mark.index if opening.flow_style else children[-1].span.end
-        return Span(opening.start_mark.index, end), children
+        end = self._span(event).end if opening.flow_style else children[-1].span.end
+        return self._span(opening)._replace(end=end), children
+
+    def _span(self, event: Any) -> Span:
+        return Span(self._offset + event.start_mark.index, self._offset + event.end_mark.index, self._file)
 
 
 def _table(span: Span, children: list[Node]) -> Table:
@@ -138,7 +152,3 @@ def _table(span: Span, children: list[Node]) -> Table:
                 raise ReadError("`<<` merges a mapping, or a list of mappings", base.span)
             inherited = base.entries | inherited
     return Table(span, inherited | table.entries) if inherited else table
-
-
-def _span(event: Any) -> Span:
-    return Span(event.start_mark.index, event.end_mark.index)

@@ -1,0 +1,48 @@
+"""Unity's text files: many YAML documents, under headers that are not YAML. Each is parsed only when it is needed."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from scalesling_tools.model.source import Source, Span
+from scalesling_tools.syntax.nodes import ReadError, Table
+from scalesling_tools.syntax.yaml import parse_yaml
+
+_HEADER = re.compile(r"^--- !u!\d+ &(-?\d{1,20})( stripped)?[ \t]*\r?\n(\w+):", re.MULTILINE)
+_OWNER = re.compile(r"^  m_GameObject: \{fileID: (-?\d{1,20})", re.MULTILINE)
+
+
+@dataclass(frozen=True, eq=False)
+class UnityDocument:
+    source: Source
+    kind: str
+    id: int
+    stripped: bool
+    """Whether it is only a handle for an object of a prefab instance."""
+    heading: Span
+    end: int
+
+    @cached_property
+    def root(self) -> Table:
+        start = self.heading.end
+        body = parse_yaml(self.source.text[start : self.end], Span(start, start, self.source.path))
+        return body if isinstance(body, Table) else Table(self.heading, {})
+
+    @property
+    def owner(self) -> int:
+        """Of a component that is not worth parsing."""
+        found = _OWNER.search(self.source.text, self.heading.end, self.end)
+        return int(found[1]) if found else 0
+
+
+@lru_cache(maxsize=4096)
+def parse_unity(source: Source) -> list[UnityDocument]:
+    if not source.text.lstrip().startswith(("%YAML", "--- !u!")):
+        cause = "this is not a Unity text file; set Asset Serialization to Force Text in the project's Editor settings"
+        raise ReadError(cause, Span(0, 0, source.path))
+    headers = list(_HEADER.finditer(source.text))
+    ends = [*(header.start() for header in headers[1:]), len(source.text)]
+    return [
+        UnityDocument(source, header[3], int(header[1]), bool(header[2]), Span(*header.span(), source.path), end)
+        for header, end in zip(headers, ends, strict=False)
+    ]
