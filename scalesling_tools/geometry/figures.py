@@ -112,13 +112,13 @@ def _of_shape(shape: Simple | Compound) -> Figure:
             return _capsule(w, h)
         case Edges(points):
             thickness = _EDGE_THICKNESS * sum(map(math.dist, points, points[1:]))
-            chain = _welded([_edge(start, end, thickness) for start, end in pairwise(points) if start != end])
+            chain = _welded([edge_part(start, end, thickness) for start, end in pairwise(points) if start != end])
             return replace(chain, outline=points, thickness=0)
         case Compound(parts, centre_of_mass):
             return _welded(parts, centre_of_mass)
 
 
-def _edge(start: Vec, end: Vec, thickness: float) -> Part:
+def edge_part(start: Vec, end: Vec, thickness: float) -> Part:
     dx, dy = end[0] - start[0], end[1] - start[1]
     degrees = math.degrees(math.atan2(dy, dx))
     return Part(Box(math.hypot(dx, dy), thickness), start[0] + dx / 2, start[1] + dy / 2, degrees)

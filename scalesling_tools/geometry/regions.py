@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
+from typing import Any
 
 import numpy as np
 import shapely
@@ -21,10 +23,22 @@ def united(outlines: Sequence[Outline]) -> tuple[list[Outline], list[Outline]]:
     grid = 2.0 ** math.floor(math.log2(math.sqrt(shapely.area(shapes).min()) * 1e-5))
     union = shapely.union_all(shapely.set_precision(shapes, grid))
     areas = shapely.get_parts(shapely.orient_polygons(shapely.simplify(shapely.set_precision(union, 0), grid)))
+    borders = [shapely.get_coordinates(ring)[:-1].tolist() for ring in shapely.get_rings(areas)]
+    return [tuple((x, y) for x, y in each) for each in borders], _triangles(areas)
+
+
+def triangles_within(outlines: Sequence[Outline]) -> list[Outline] | None:
+    """One outline inside another is a hole. None if one crosses itself."""
+    shapes: list[Any] = [shapely.Polygon(outline) for outline in outlines]
+    if not all(shapely.is_simple(shapely.boundary(shapes))):
+        return None
+    return _triangles(shapely.get_parts(reduce(shapely.symmetric_difference, shapes)))
+
+
+def _triangles(areas: Any) -> list[Outline]:
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(areas))
     corners = shapely.get_coordinates(shapely.orient_polygons(triangles)).reshape(-1, 4, 2)[:, :3].tolist()
-    borders = [shapely.get_coordinates(ring)[:-1].tolist() for ring in shapely.get_rings(areas)]
-    return [tuple((x, y) for x, y in each) for each in borders], [tuple((x, y) for x, y in each) for each in corners]
+    return [tuple((x, y) for x, y in each) for each in corners]
 
 
 def covers(outer: Solid, inner: Solid, tolerance: float) -> bool:

@@ -13,7 +13,7 @@ from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.separation import separation
 from scalesling_tools.geometry.solids import Piece, Solid, near_pieces, place
 from scalesling_tools.model.level import GROUND_NAME, Filter, Ground, Level, LevelObject
-from scalesling_tools.model.settings import Limits, Physics
+from scalesling_tools.model.settings import FrictionMix, Limits, Physics, Surface
 from scalesling_tools.model.shapes import Box, Terrain
 from scalesling_tools.model.tolerances import Tolerances
 
@@ -37,8 +37,9 @@ class Body:
     def can_turn(self) -> bool:
         return not (self.item and self.item.fixed_rotation)
 
-    def friction_of(self, piece: Piece | Convex) -> float:
-        return self.friction if piece.friction is None else piece.friction
+    def surface_of(self, piece: Piece | Convex, usual: FrictionMix) -> Surface:
+        friction, item = self.friction if piece.friction is None else piece.friction, self.item
+        return Surface(friction, item.friction_mix or usual, item.rough) if item else Surface(friction, usual)
 
     @property
     def name(self) -> str:
@@ -117,7 +118,7 @@ def scene_of(level: Level) -> Scene:
     bodies = [
         Body(item, solid_of(item), item.friction, item.loose, item.mass * item.gravity_scale)
         for item in level.objects
-        if not item.sensor
+        if not (item.sensor or item.ghost)
     ]
     bodies.sort(key=_bottom_up)
     physics = level.settings.physics
@@ -171,7 +172,7 @@ def _bottom_up(body: Body) -> tuple[object, ...]:
 def _slab(level: Level, ground: Ground, extent: Bounds) -> Solid:
     """The ground as a box so deep, and if endless so wide, that nothing reaches its far sides in time."""
     height = max(extent.bottom, ground.y) - min(extent.top, ground.y)
-    gravity = level.settings.physics.gravity * max(item.gravity_scale for item in level.objects)
+    gravity = level.settings.physics.gravity * max(abs(item.gravity_scale) for item in level.objects)
     top_speed = math.sqrt(2 * gravity * height)
     margin = math.ceil(4 * (height + top_speed * level.settings.limits.seconds))
     left = max(ground.left, min(extent.left, ground.right) - margin)

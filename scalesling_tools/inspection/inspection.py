@@ -115,7 +115,8 @@ class Inspection:
         with self._giving_up_once("support"):
             faulty = {overlap.pair: overlap.depth for overlap in self.faulty_overlaps}
             waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
-            return judge_support(self.scene, faulty, waived, seen_to_stay)
+            weightless = [index for index in self.scene.loose if self.scene.bodies[index].weight <= 0]
+            return judge_support(self.scene, faulty, {*waived, *weightless}, seen_to_stay)
 
     @cached_property
     def support(self) -> Support:
@@ -279,6 +280,7 @@ class Inspection:
         """Rough contacts make this a guess, so it counts only where the simulation shows that body falling."""
         support, found = self.support, []
         held = {each.body for each in self.floating}
+        held.update(index for index in self.scene.loose if self.scene.bodies[index].weight <= 0)
         with suppress(UndecidedError):
             for structure in support.wholes:
                 if not structure.loose.isdisjoint(self.fallen):

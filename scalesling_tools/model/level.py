@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scalesling_tools.model.numbers import in_full
-from scalesling_tools.model.settings import Settings, WorldBounds
+from scalesling_tools.model.settings import FrictionMix, Settings, WorldBounds
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec, described
 from scalesling_tools.model.source import FILE_START, Origin, Source, Span
 from scalesling_tools.model.writer import Writer
@@ -59,6 +59,10 @@ class LevelObject:
     bounce: float = 0
     breaks_at: float | None = None
     target: bool = False
+    friction_mix: FrictionMix | None = None
+    rough: bool = False
+    ghost: bool = False
+    """Whether it is free to move, but weighs nothing and meets nothing. It is listed, and never judged."""
 
     @property
     def name(self) -> str:
@@ -93,7 +97,7 @@ class LevelObject:
 
     @property
     def loose(self) -> bool:
-        return not (self.static or self.sensor)
+        return not (self.static or self.sensor or self.ghost)
 
 
 class JointType(StrEnum):

@@ -12,16 +12,36 @@ from scalesling_tools.model.shapes import Box, Circle, Shape
 
 
 class FrictionMix(StrEnum):
-    """How an engine makes a pair's friction from its two surfaces."""
+    """How an engine makes a pair's friction from its two surfaces. Where two bodies disagree, the later one holds."""
 
-    PRODUCT = "product"
+    AVERAGE = "average"
     SQRT = "sqrt"
+    PRODUCT = "product"
     MIN = "min"
+    MAX = "max"
 
     def of(self, first: float, second: float) -> float:
-        if self is FrictionMix.MIN:
-            return min(first, second)
-        return math.sqrt(first * second) if self is FrictionMix.SQRT else first * second
+        match self:
+            case FrictionMix.PRODUCT:
+                return first * second
+            case FrictionMix.SQRT:
+                return math.sqrt(first * second)
+            case FrictionMix.AVERAGE:
+                return (first + second) / 2
+        return min(first, second) if self is FrictionMix.MIN else max(first, second)
+
+
+class Surface(NamedTuple):
+    friction: float
+    mix: FrictionMix
+    rough: bool = False
+    """Whether its own friction holds, whatever the other's."""
+
+    def against(self, other: "Surface") -> float:
+        if self.rough or other.rough:
+            return max(each.friction for each in (self, other) if each.rough)
+        mix = self.mix if self.mix is other.mix else max(self.mix, other.mix, key=[*FrictionMix].index)
+        return mix.of(self.friction, other.friction)
 
 
 class Profile(StrEnum):
@@ -46,6 +66,9 @@ class Physics:
     resting_gap: float = 0
     game_step: float | None = None
     continuous_collision: bool = False
+    bounces_add: bool = False
+    """Whether a pair's restitution is the sum of its two, and not the larger."""
+    least_bounce_speed: float = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from scalesling_tools.model.shapes import Shape
+
 LINE_END = re.compile(r"\r\n|\r|\n")
 _EXCERPT_WIDTH = 120
 _EXCERPT_LEAD = 20
@@ -51,6 +53,11 @@ class Origin:
     """As the file would say it, such as `pigs[0]`."""
     skipped_before: int = 0
     """How many earlier objects the config's `skip` left out, so that this one keeps its number."""
+    scripted: bool = False
+    carrier: int | None = None
+    """The loose object that it hangs under in a scene's tree."""
+    shape_at_load: Shape | None = None
+    """Where the engine builds one shape, and then simulates another."""
 
 
 class Excerpt(NamedTuple):

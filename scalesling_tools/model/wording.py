@@ -1,5 +1,6 @@
 """Phrases that messages share."""
 
+import json
 from collections.abc import Iterable, Sequence
 
 from scalesling_tools.model.level import Level, LevelObject
@@ -39,6 +40,10 @@ def listed(words: Iterable[str]) -> str:
     if len(items) > _MOST_LISTED:
         items[_MOST_LISTED - 1 :] = [f"{len(items) - _MOST_LISTED + 1} more"]
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def skip_advice(name: str) -> str:
+    return f"add `skip: [{json.dumps(name, ensure_ascii=False)}]` to scalesling.yaml"
 
 
 def located(level: Level, item: LevelObject) -> str:

@@ -34,6 +34,12 @@ class Writer:
 
     adds_records = False
 
+    def edits(
+        self, level: "Level", moves: Mapping[int, Move], shifts: Mapping[int, tuple[Vec, Vec]], decimals: int
+    ) -> list[Edit]:
+        """For objects and their joints at once."""
+        return self.move(level, moves, decimals) + self.move_joints(level, shifts, decimals)
+
     def move(self, level: "Level", moves: Mapping[int, Move], decimals: int) -> list[Edit]:
         """`moves` go by the objects' indices. A length is written to this many decimals."""
         raise UnwritableError("positions are never written in this format")

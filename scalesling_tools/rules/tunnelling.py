@@ -84,7 +84,7 @@ def _threats(scene: Scene, projectile: Projectile | None) -> Iterator[_Threat]:
         faller, ledge = scene.bodies[upper], scene.bodies[lower]
         if faller.item and ledge.item and faller.loose and not ledge.loose and upper not in scene.jointed:
             drop = 0 if scene.passes(*pair) else clearance(faller.solid, ledge.solid, scene.tolerances)
-            if 0 < drop < math.inf:
+            if 0 < drop < math.inf and faller.weight > 0:
                 speed = math.sqrt(2 * scene.physics.gravity * faller.item.gravity_scale * drop)
                 height = faller.solid.bounds.bottom - faller.solid.bounds.top
                 yield _Threat(ledge.item, ledge.solid.figure.thickness, speed, height / 2, faller.item)

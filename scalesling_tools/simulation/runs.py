@@ -78,7 +78,7 @@ def _could_break(scene: Scene, tracks: Mapping[int, Track], frame: float) -> boo
     weakest = min((body.item.breaks_at or math.inf for body in scene.bodies if body.item), default=math.inf)
     if weakest == math.inf:
         return False
-    gravity = scene.physics.gravity * max(scene.item(index).gravity_scale for index in tracks)
+    gravity = scene.physics.gravity * max(abs(scene.item(index).gravity_scale) for index in tracks)
     furthest = max(longest_stride(track, scene.bodies[index].solid.figure) for index, track in tracks.items())
     # A body that lands within a frame has not fallen further than it moved.
     return 2 * (furthest / frame + math.sqrt(2 * gravity * furthest)) >= weakest
@@ -97,7 +97,7 @@ def _first_iterations(scene: Scene, loose: Collection[int]) -> float:
 
 def _step_rate(scene: Scene, loose: Collection[int], seconds: float) -> float:
     """Small blocks under strong gravity need shorter steps, and so does a long fall onto something thin."""
-    gravity = scene.physics.gravity * max(scene.item(index).gravity_scale for index in loose)
+    gravity = scene.physics.gravity * max(abs(scene.item(index).gravity_scale) for index in loose)
     accurate = min(math.sqrt(gravity / scene.tolerances.free_fall_per_step), _MOST_STEPS_FOR_ACCURACY)
 
     floors = (body.solid.bounds.bottom if body.solid.figure.welded else body.solid.bounds.top for body in scene.bodies)

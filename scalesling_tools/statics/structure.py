@@ -119,8 +119,8 @@ class Structure:
     def _between(self, first: int, second: int, reach: float) -> Iterator[Contact]:
         scene, touch = self.scene, self.scene.tolerances.touch
         for a, b in near_pieces(self.solids[first], self.solids[second], reach):
-            frictions = scene.bodies[first].friction_of(a), scene.bodies[second].friction_of(b)
-            friction = scene.physics.friction_mix.of(*frictions)
+            mix = scene.physics.friction_mix
+            friction = scene.bodies[first].surface_of(a, mix).against(scene.bodies[second].surface_of(b, mix))
             for point, normal, distance in piece_contacts(a, b, reach, touch):
                 gap = distance - scene.physics.resting_gap
                 yield Contact(first, second, point, normal, gap if gap > touch else 0.0, friction, gap < -touch)

@@ -1,7 +1,9 @@
 """What pymunk does not do by itself when two shapes meet."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations_with_replacement, product
 from typing import Any
 
 import pymunk
@@ -9,10 +11,12 @@ import pymunk
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Filter, LevelObject
-from scalesling_tools.model.settings import FrictionMix
+from scalesling_tools.model.settings import FrictionMix, Surface
 from scalesling_tools.simulation.engine import Impact
 
-_BOUNCY, _BREAKABLE = 1, 2
+# A shape's collision type is a sum of these.
+_BOUNCY, _BREAKABLE, _UNUSUAL = 1, 2, 4
+_TYPES = range(8)
 _MOST_KINDS = 32
 
 
@@ -40,41 +44,77 @@ def closing_speed(arbiter: pymunk.Arbiter) -> float:
 
 
 class Collisions:
-    def __init__(self, scene: Scene, space: pymunk.Space, built: Mapping[int, pymunk.Body]) -> None:
-        self._scene, self._space = scene, space
+    """A call into Python for each contact is slow, so each kind is made only for the shapes that need it."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        space: pymunk.Space,
+        built: Mapping[int, pymunk.Body],
+        shapes: Mapping[pymunk.Body, Sequence[pymunk.Shape]],
+    ) -> None:
+        self._scene, self._space, self._shapes = scene, space, shapes
         self._index_of = {rigid: index for index, rigid in built.items()}
         self.impacts: dict[int, Impact] = {}
-        if scene.physics.friction_mix is FrictionMix.MIN:
-            space.on_collision(pre_solve=_use_lesser_friction)
-        if self._mark(_BOUNCY, lambda item: item.bounce):
-            space.on_collision(_BOUNCY, begin=self._bounce)
+        self._surfaces = {
+            shape: scene.bodies[index].surface_of(piece, scene.physics.friction_mix)
+            for index, rigid in built.items()
+            for shape, piece in zip(shapes[rigid], scene.bodies[index].solid.figure.pieces, strict=True)
+        }
+        self._set_frictions()
+        for kind in self._mark(_BOUNCY, lambda item: item.bounce > 0):
+            space.on_collision(kind, begin=self._bounce)
 
     def watch_impacts(self) -> None:
-        """It costs a call into Python for each contact of a breakable body at every step."""
-        self._mark(_BREAKABLE, lambda item: item.breaks_at)
-        self._space.on_collision(_BREAKABLE, pre_solve=self._note_impact, begin=self._bounce)
+        for kind in self._mark(_BREAKABLE, lambda item: item.breaks_at is not None):
+            self._space.on_collision(kind, pre_solve=self._note_impact)
 
-    def _mark(self, kind: int, has: Callable[[LevelObject], float | None]) -> bool:
+    def _set_frictions(self) -> None:
+        """pymunk multiplies a pair's two. That can be made right against the commonest surface, and often for all."""
+        counts = Counter(self._surfaces.values())
+        usual = max(
+            counts, key=lambda each: (each.friction > 0, counts[each], each), default=Surface(1, FrictionMix.MIN)
+        )
+        root = math.sqrt(usual.against(usual)) or 1
+        factors = {
+            each: each.friction if each.mix is usual.mix is FrictionMix.PRODUCT else each.against(usual) / root
+            for each in counts
+        }
+        unusual = {
+            first
+            for first, second in product(counts, counts)
+            if not math.isclose(factors[first] * factors[second], first.against(second))
+        }
+        for shape, surface in self._surfaces.items():
+            shape.friction = factors[surface]
+            if surface in unusual:
+                shape.collision_type = _UNUSUAL
+        for pair in combinations_with_replacement([kind for kind in _TYPES if kind & _UNUSUAL and unusual], 2):
+            self._space.on_collision(*pair, pre_solve=self._rub)
+
+    def _mark(self, flag: int, has: Callable[[LevelObject], bool]) -> list[int]:
+        """Returns the collision types that have the flag, or none if no shape does."""
         marked = [
             rigid for rigid, index in self._index_of.items() if (item := self._scene.bodies[index].item) and has(item)
         ]
-        for shape in (shape for rigid in marked for shape in rigid.shapes):
-            shape.collision_type = kind
-        return bool(marked)
+        for shape in (shape for rigid in marked for shape in self._shapes[rigid]):
+            shape.collision_type |= flag
+        return [kind for kind in _TYPES if kind & flag and marked]
+
+    def _rub(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
+        first, second = arbiter.shapes
+        arbiter.friction = self._surfaces[first].against(self._surfaces[second])
 
     def _bounce(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
         """pymunk would multiply the two. Like every engine, this lets the very gentlest touch come to rest."""
         scene = self._scene
         items = (scene.bodies[self._index_of[rigid]].item for rigid in arbiter.bodies if rigid in self._index_of)
-        bounce = max((item.bounce for item in items if item), default=0)
-        if bounce and closing_speed(arbiter) > math.sqrt(2 * scene.physics.gravity * scene.tolerances.touch):
-            arbiter.restitution = bounce
+        bounces = [item.bounce for item in items if item]
+        gentlest = math.sqrt(2 * scene.physics.gravity * scene.tolerances.touch)
+        if closing_speed(arbiter) > max(gentlest, scene.physics.least_bounce_speed):
+            arbiter.restitution = min(1, max(0, sum(bounces))) if scene.physics.bounces_add else max(bounces)
 
     def _note_impact(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
         own, other = (self._index_of[rigid] for rigid in arbiter.bodies)
         impact = Impact(closing_speed(arbiter), other)
         self.impacts[own] = max(impact, self.impacts.get(own, impact))
-
-
-def _use_lesser_friction(arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
-    arbiter.friction = min(shape.friction for shape in arbiter.shapes)

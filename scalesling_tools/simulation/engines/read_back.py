@@ -33,14 +33,15 @@ from scalesling_tools.simulation.engines.space import World, pose_of
 
 def measure_bodies(level: Level) -> list[BodyRow]:
     """One for each object, in the file's order."""
-    scene = scene_of(level)
+    loaded = (replace(item, shape=item.origin.shape_at_load or item.shape) for item in level.objects)
+    scene = scene_of(level := replace(level, objects=tuple(loaded)))
     world = World(scene)
     built = {
         body.item.index: rigid for body, rigid in zip(scene.bodies, world.built.values(), strict=True) if body.item
     }
     measured = []
     for item in level.objects:
-        rigid = world.add(Body(item, solid_of(item), item.friction), False) if item.sensor else built[item.index]
+        rigid = built.get(item.index) or world.add(Body(item, solid_of(item), item.friction), item.ghost)
         static = rigid.body_type == pymunk.Body.STATIC
         sensor = any(shape.sensor for shape in rigid.shapes)
         shape = _shape_of(rigid, item, world)

@@ -18,7 +18,6 @@ from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.poses import Pose, is_upright
 from scalesling_tools.geometry.scene import Body, Scene
 from scalesling_tools.model.level import JointType, LevelObject
-from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.simulation.engine import Priming
 from scalesling_tools.simulation.engines.collisions import Collisions, shape_filters
@@ -77,7 +76,7 @@ class World:
             for index, body in enumerate(scene.bodies)
             if index in members or not body.loose
         }
-        self.collisions = Collisions(scene, self.space, self.built)
+        self.collisions = Collisions(scene, self.space, self.built, self.shapes)
         self.joints = {
             rank: self._join(link) for rank, link in enumerate(scene.links) if not members.isdisjoint(link.ends)
         }
@@ -154,12 +153,10 @@ class World:
             rigid.angle = math.radians(pose.angle)
         rigid.position = pose.x, pose.y
         shapes = self.shapes[rigid] = self._shapes(rigid, body)
-        for shape, friction in zip(shapes, map(body.friction_of, figure.pieces), strict=True):
-            # pymunk multiplies the two frictions, so square roots give the square root of the product.
-            shape.friction = math.sqrt(friction) if self._scene.physics.friction_mix is FrictionMix.SQRT else friction
+        for shape in shapes:
             if item and item.sensor:
                 shape.sensor = True
-            elif self._filters:
+            elif self._filters and not (item and item.ghost):
                 shape.filter = self._filters[body.filter]
         self.space.add(rigid, *shapes)
         if item and moves:
