@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-from scalesling_tools.check.doubts import with_doubts_allowed
+from scalesling_tools.check.doubts import with_doubts_allowed, with_skip_advice
 from scalesling_tools.check.hints import hint_for
 from scalesling_tools.check.profile import as_playable, outcome_of
 from scalesling_tools.check.tables import drift_rows, tables_for
@@ -67,6 +67,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     hint = hint_for(inspection, findings) if checked and family not in (Family.STARS, Family.BODIES) else None
     if hint or level.unread:
         shown = with_doubts_allowed(inspection, shown, misread=bool(hint and hint.explains_findings))
+    shown = with_skip_advice(level, shown)
     file_names = {item.name: item.file_name for item in level.objects if item.origin.place and item.id is None}
     report = Report(level.path, level.name, tuple(shown), level.settings.unit, ground, outcome)
     report = replace(report, hint=hint and hint.text, file_names=file_names)

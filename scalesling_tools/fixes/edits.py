@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from scalesling_tools.fixes.plan import Plan, Post
 from scalesling_tools.fixes.posts import length_key
-from scalesling_tools.geometry.figures import figure_of
-from scalesling_tools.geometry.scene import tolerances_of
+from scalesling_tools.geometry.scene import solid_of, tolerances_of
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.source import Edit
@@ -30,13 +29,19 @@ def written(plan: Plan) -> Level:
         _alike(meant, found, tolerances.touch / 2) for meant, found in zip(planned, level.objects, strict=True)
     )
     # A joint that names an object by its place would follow the place, were a post inserted before it.
-    same = same and all(
-        (meant.a, meant.b) == (order[found.a], None if found.b is None else order[found.b])
-        for meant, found in zip(plan.level.joints, level.joints, strict=True)
+    same = (
+        same
+        and len(plan.level.joints) == len(level.joints)
+        and all(
+            (meant.a, meant.b) == (order[found.a], None if found.b is None else order[found.b])
+            for meant, found in zip(plan.level.joints, level.joints, strict=True)
+        )
     )
     if not same or (level.ground and level.ground.y) != (plan.original.ground and plan.original.ground.y):
         raise UnwritableError(MISREAD)
-    for old, new in zip(plan.original.joints, level.joints, strict=True):
+    for old, meant, new in zip(plan.original.joints, plan.level.joints, level.joints, strict=True):
+        if math.dist(meant.start, new.start) > max(plan.original.settings.limits.overlap, tolerances.touch):
+            raise UnwritableError(f"the anchor of a {old.type} would not move with its object")
         turned = any(plan.moves.get(end, Move()).turn for end in (old.a, old.b) if end is not None)
         if turned and abs(new.length - old.length) > plan.original.settings.limits.overlap:
             raise UnwritableError(f"a {old.type} would change its length; give it a `length`")
@@ -46,7 +51,7 @@ def written(plan: Plan) -> Level:
 def edits_for_moves(plan: Plan, decimals: int) -> list[Edit]:
     level = plan.original
     shifts = {rank: plan.anchor_moves(joint) for rank, joint in enumerate(level.joints)}
-    return level.writer.move(level, plan.moves, decimals) + level.writer.move_joints(level, shifts, decimals)
+    return level.writer.edits(level, plan.moves, shifts, decimals)
 
 
 def rewritten(level: Level, edits: list[Edit]) -> Level:
@@ -76,9 +81,8 @@ def _with_post(level: Level, post: Post, decimals: int) -> Level:
 
 
 def _alike(meant: LevelObject, found: LevelObject, tolerance: float) -> bool:
-    close = math.dist((meant.x, meant.y), (found.x, found.y)) <= tolerance and math.isclose(
-        figure_of(meant.shape).area, figure_of(found.shape).area
-    )
+    places = ((item.x, item.y, *solid_of(item).bounds) for item in (meant, found))
+    close = all(abs(first - second) <= tolerance for first, second in zip(*places, strict=True))
     close = close and abs(math.remainder(meant.angle - found.angle, 360)) <= 10**-DEGREE_DECIMALS
     incidental = {key: getattr(found, key) for key in ("index", "x", "y", "angle", "shape", "mass", "origin")}
     return close and replace(meant, **incidental) == found

@@ -16,10 +16,17 @@ from scalesling_tools.rules.rule import Remedy
 _MOST_TRIED = 30
 
 
+def _pieces_to_part(inspection: Inspection) -> int:
+    """The profile may show few of the overlaps, and a concave body costs as much as its pieces."""
+    bodies = inspection.scene.bodies
+    return sum(len(bodies[overlap.mover].solid.pieces) for overlap in inspection.faulty_overlaps)
+
+
 def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
     """The repairs are really made, in memory. A glance by statics comes first, and spares that for hopeless levels."""
     remedies, hopeful = {RULES[finding.rule].remedy for finding in report.findings}, False
-    if 0 < sum(RULES[finding.rule].remedy in STRUCTURAL for finding in report.findings) <= _MOST_TRIED:
+    structural = sum(RULES[finding.rule].remedy in STRUCTURAL for finding in report.findings)
+    if structural and max(structural, _pieces_to_part(inspection)) <= _MOST_TRIED:
         planner = Planner(inspection.level, Scope(), GLANCE)
         planner.run(inspection)
         hopeful = planner.plan.changes_board

@@ -60,6 +60,11 @@ class Plan:
         for index, (dx, dy, turn) in self.moves.items():
             item = objects[index]
             objects[index] = replace(item, x=item.x + dx, y=item.y + dy, angle=round(item.angle + turn, 9))
+        for item in objects:
+            if (carrier := item.origin.carrier) is not None and carrier in self.moves and not item.loose:
+                dx, dy = self._carried(carrier, (item.x, item.y))
+                turn = self.moves[carrier].turn
+                objects[item.index] = replace(item, x=item.x + dx, y=item.y + dy, angle=item.angle + turn)
         for post in self.posts:
             model = objects[post.model]
             mass = model.mass * figure_of(post.shape).area / figure_of(model.shape).area

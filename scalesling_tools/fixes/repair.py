@@ -197,7 +197,7 @@ def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
             )
             steps = [f"moved {item.label} {wording.shift(result, (dx, dy))}"] if dx or dy else []
             steps += [f"turned {'it' if steps else item.label} by {in_full(turn)}°"] if turn else []
-            message = f"{' and '.join(steps)} ({values})"
+            message = " and ".join(steps) + (f" ({values})" if values else "")
             if any(index in (joint.a, joint.b) for joint in plan.original.joints):
                 message += ", and its joints' anchors with it"
             data = {"dx": rounded(dx), "dy": rounded(dy)} | ({"turn": rounded(turn)} if turn else {})

@@ -88,7 +88,7 @@ CONFIG = fields.record(
                 "gravity": POSITIVE.about("Downward acceleration, in lengths a second squared."),
                 "friction_mix": fields.choice("friction rule", [*FrictionMix])
                 .then(FrictionMix)
-                .about("A pair's friction: the product, its square root (Box2D) or the minimum (Matter.js)."),
+                .about("A pair's friction, from its two: Box2D takes `sqrt` of the product, and Matter.js `min`."),
                 "ground_friction": BODY_FIELDS["friction"].about("The ground's coefficient of friction."),
                 "resting_gap": NOT_NEGATIVE.about("How far apart the engine's contact skin keeps resting bodies."),
                 "game_step": POSITIVE.about("The longest step that the game ever takes, in seconds."),

@@ -8,6 +8,9 @@ from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.source import Source
 from scalesling_tools.syntax.decoding import read_source
 
+# Stands for every file of a folder, where a level looked for one there by its id and did not find it.
+ANY_FILE = "*"
+
 
 class Files:
     """Readers get every other file through this, so that it knows what a level depends on.

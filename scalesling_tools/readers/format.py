@@ -45,3 +45,5 @@ class Format:
     count: Callable[[LevelFile], int] = lambda file: 1
     borrows: tuple[str, ...] = ()
     """The suffixes of the other files that a level may draw on."""
+    is_scene: bool = False
+    """Whether its files are an editor's scenes, of which only some are levels."""

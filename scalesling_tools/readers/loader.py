@@ -65,7 +65,8 @@ class Loader:
     def _open(self, source: Source, files: Files) -> tuple[LevelFile, Format]:
         file = LevelFile(source, self.config, self.preset, files)
         with errors_in(source, LevelError, files.sources):
-            refuse_oversized(source.text, known_format=not self.config.mapping)
+            if not any(form.is_scene and form.recognises(file) for form in FORMATS):
+                refuse_oversized(source.text, known_format=not self.config.mapping)
             return file, next(form for form in FORMATS if form.recognises(file))
 
     def _level(self, file: LevelFile, form: Format, rank: int) -> Level:

@@ -4,7 +4,8 @@ from scalesling_tools.readers import science_birds
 from scalesling_tools.readers.format import Format
 from scalesling_tools.readers.mapping import reader as mapping
 from scalesling_tools.readers.native import reader as native
+from scalesling_tools.readers.scenes.formats import GODOT, UNITY
 from scalesling_tools.readers.tiled import reader as tiled
 
-FORMATS: tuple[Format, ...] = (science_birds.FORMAT, tiled.FORMAT, mapping.FORMAT, native.FORMAT)
-LEVEL_SUFFIXES = tuple(dict.fromkeys(suffix for each in FORMATS for suffix in each.suffixes))
+FORMATS: tuple[Format, ...] = (GODOT, UNITY, science_birds.FORMAT, tiled.FORMAT, mapping.FORMAT, native.FORMAT)
+LEVEL_SUFFIXES = tuple(dict.fromkeys(suffix for each in FORMATS if not each.is_scene for suffix in each.suffixes))

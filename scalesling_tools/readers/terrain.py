@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from scalesling_tools.geometry.tiles import Strip, outlines_of, terrain_of
+from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Terrain, Vec
 from scalesling_tools.model.source import Span
 from scalesling_tools.syntax.nodes import ReadError
@@ -12,11 +13,13 @@ from scalesling_tools.syntax.nodes import ReadError
 MAX_TERRAIN_PIECES = 50_000
 
 
-def terrain_from(cells: Iterable[tuple[Any, ...]], size: Vec, span: Span) -> Terrain:
+def terrain_from(cells: Iterable[tuple[Any, ...]], size: Vec, span: Span, frame: Affine | None = None) -> Terrain:
     """Each of `cells` is a tile, a column, a row and a length. Those of a row come in order."""
     outlines = tuple(islice(outlines_of(_merged(Strip(*cell) for cell in cells), size), MAX_TERRAIN_PIECES + 1))
     if len(outlines) > MAX_TERRAIN_PIECES:
         raise ReadError(f"the solid tiles make more than {MAX_TERRAIN_PIECES:,} separate shapes", span)
+    if frame and frame != Affine():
+        outlines = tuple(tuple(map(frame.point, each))[:: 1 if frame.determinant > 0 else -1] for each in outlines)
     return terrain_of(outlines)
 
 

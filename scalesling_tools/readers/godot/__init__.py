@@ -1,0 +1,1 @@
+"""Godot 3 and 4 scenes."""

@@ -1,0 +1,177 @@
+"""A scene's nodes, with every instance expanded and every override applied."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import PurePath
+
+from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.geometry.transforms import Affine
+from scalesling_tools.model.source import Span
+from scalesling_tools.readers.godot.resources import GodotFile, Values
+from scalesling_tools.readers.scenes.projects import MissingError, check_expansion
+from scalesling_tools.syntax.godot import Section
+from scalesling_tools.syntax.nodes import ReadError
+
+_DEEPEST = 256
+# These are no canvas items, so what hangs under one starts from the identity again.
+_WITHOUT_TRANSFORM = frozenset(
+    {
+        "Node",
+        "CanvasLayer",
+        "ParallaxBackground",
+        "Viewport",
+        "SubViewport",
+        "Timer",
+        "Tween",
+        "AnimationPlayer",
+        "AudioStreamPlayer",
+    }
+)
+_DISABLED = 4
+
+
+class SceneNode(Values):
+    def __init__(self, kind: str) -> None:
+        super().__init__(kind)
+        self.name = ""
+        self.parent: SceneNode | None = None
+        self.children: dict[str, SceneNode] = {}
+        self.groups: list[str] = []
+        self.scenes: list[str] = []
+        """Those that it is the root of, outermost first."""
+        self.section: Section | None = None
+        """In the level's own file."""
+        self.missing: str | None = None
+
+    def ancestors(self) -> "Iterator[SceneNode]":
+        node = self
+        while node.parent:
+            yield (node := node.parent)
+
+    def walk(self) -> "Iterator[SceneNode]":
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children.values())
+
+    def at(self, path: str) -> "SceneNode | None":
+        node: SceneNode | None = self
+        for step in path.split("/"):
+            node = node and (node if step in ("", ".") else node.parent if step == ".." else node.children.get(step))
+        return node
+
+    @cached_property
+    def path(self) -> tuple[str, ...]:
+        """Without the root's name, unless it is the root."""
+        return (*self.parent.path, self.name) if self.parent and self.parent.parent else (self.name,)
+
+    @property
+    def span(self) -> Span:
+        """The line of the level's own file that places it."""
+        section = next(node.section for node in (self, *self.ancestors()) if node.section)
+        place = section.values.get("position")
+        return place._replace(start=section.keys["position"]) if place else section.heading
+
+    @property
+    def follows_parent(self) -> bool:
+        return bool(self.parent and self.parent.kind not in _WITHOUT_TRANSFORM and not self.flag("top_level"))
+
+    @property
+    def is_processed(self) -> bool:
+        modes = (node.number("process_mode") for node in (self, *self.ancestors()))
+        return next(filter(None, modes), 0) != _DISABLED
+
+    @property
+    def degrees(self) -> float:
+        """Godot 3 saves a quarter turn as 1.5708."""
+        degrees = self.number("rotation_degrees", self.number("rect_rotation", math.degrees(self.number("rotation"))))
+        return degrees - rest if abs(rest := math.remainder(degrees, 90)) < 1e-3 else degrees
+
+    @cached_property
+    def local(self) -> Affine:
+        """Raises MissingError."""
+        if self.number("anchor_left") or self.number("anchor_top"):
+            raise MissingError(f"`{self.name}` is anchored to the window, whose size is unknown")
+        corner = (self.number(f"margin_{side}") + self.number(f"offset_{side}") for side in ("left", "top"))
+        x, y = self.pair("position", (next(corner), next(corner)))
+        across, down = self.pair("scale", self.pair("rect_scale", (1, 1)))
+        skew, degrees = self.number("skew"), self.degrees
+        return Affine.of(Pose(x, y, degrees)) @ Affine((across, 0), (-math.sin(skew) * down, math.cos(skew) * down))
+
+    @cached_property
+    def world(self) -> Affine:
+        return self.parent.world @ self.local if self.parent and self.follows_parent else self.local
+
+
+def tree_of(scene: GodotFile) -> SceneNode:
+    _count(scene, [scene.source.path], {})
+    root = _expanded(scene, is_level=True)
+    depths = {root: 0}
+    for node in root.walk():
+        depths.update(dict.fromkeys(node.children.values(), depths[node] + 1))
+        if depths[node] > _DEEPEST:
+            raise ReadError(f"nodes are nested more than {_DEEPEST} deep", node.span)
+    return root
+
+
+def _nodes(file: GodotFile) -> list[Section]:
+    sections = [section for section in file.sections if section.tag == "node"]
+    if file.head.tag != "gd_scene" or not sections:
+        raise ReadError("this is not a Godot scene with nodes in it", file.head.heading)
+    return sections
+
+
+def _count(file: GodotFile, chain: list[str], known: dict[str, int]) -> int:
+    """Before anything is built, so that a runaway scene is refused at once."""
+    if file.source.path not in known:
+        total = 0
+        for section in _nodes(file):
+            total += 1
+            if "instance" in section.attributes:
+                with suppress(MissingError):
+                    inner = file.external(section.attributes["instance"])
+                    check_expansion(total, longer := [*chain, inner.source.path], section.heading)
+                    total += _count(inner, longer, known)
+            check_expansion(total, chain, section.heading)
+        known[file.source.path] = total
+    return known[file.source.path]
+
+
+def _expanded(file: GodotFile, is_level: bool = False) -> SceneNode:
+    first, *others = _nodes(file)
+    root = _filled(_made(file, first), file, first, is_level)
+    for section in others:
+        parent, name = root.at(section.text("parent")), section.text("name")
+        node = parent and parent.children.get(name)
+        is_new = not section.attributes.keys().isdisjoint(("type", "instance", "instance_placeholder"))
+        if parent and is_new and not (node and section.text("type") == node.kind and node.section is None):
+            node = parent.children[name + "@" * (name in parent.children)] = _made(file, section)
+            node.parent = parent
+        # Like the engine, this drops an override of a node that no longer exists.
+        if node:
+            _filled(node, file, section, is_level)
+    return root
+
+
+def _made(file: GodotFile, section: Section) -> SceneNode:
+    node = SceneNode(section.text("type"))
+    if "instance_placeholder" in section.attributes:
+        node.missing = "it is a placeholder, which a script loads"
+    elif "instance" in section.attributes:
+        try:
+            inner = file.external(section.attributes["instance"])
+        except MissingError as failure:
+            node.missing = str(failure)
+        else:
+            node = _expanded(inner)
+            node.scenes.insert(0, PurePath(inner.source.path).stem)
+    return node
+
+
+def _filled(node: SceneNode, file: GodotFile, section: Section, is_level: bool) -> SceneNode:
+    groups = section.attributes.get("groups")
+    node.groups += map(str, groups if isinstance(groups, list) else ())
+    node.name, node.section = section.text("name") or "node", section if is_level else None
+    return node.take(file, section)

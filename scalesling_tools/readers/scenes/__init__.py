@@ -1,0 +1,1 @@
+"""What the readers of an editor's scenes share."""

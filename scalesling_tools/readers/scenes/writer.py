@@ -1,0 +1,69 @@
+"""Where each node must go in its parent's space, so that the bodies end up where they were planned."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.geometry.transforms import Affine
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.source import FILE_START, Edit
+from scalesling_tools.model.tolerances import ROUNDING
+from scalesling_tools.model.writer import Move, UnwritableError, Writer
+from scalesling_tools.readers.fields import SMALLEST_SIZE
+from scalesling_tools.readers.scenes.assembly import Assembled
+from scalesling_tools.syntax.editor import Editor
+from scalesling_tools.syntax.nodes import Table
+
+
+class Step(NamedTuple):
+    """A change to a node's own position and angle, in its parent's space."""
+
+    node: Any
+    shift: Vec
+    turn: float
+    decimals: int
+
+
+class SceneWriter(Writer):
+    """Only the level's own file is ever edited."""
+
+    def __init__(self, assembled: Assembled) -> None:
+        self._bodies, self._joints = assembled.bodies, assembled.joints
+        self.editor = Editor(assembled.level.source, Table(FILE_START, {}))
+
+    def edits(
+        self, level: Level, moves: Mapping[int, Move], shifts: Mapping[int, tuple[Vec, Vec]], decimals: int
+    ) -> list[Edit]:
+        motions = {}
+        for index, body in enumerate(self._bodies):
+            if level.objects[index].loose or index in moves:
+                (x, y, _), (dx, dy, turn) = body.pose, moves.get(index, Move())
+                motions[body.node] = Affine.of(Pose(x + dx, y + dy, turn)) @ Affine(origin=(-x, -y))
+        pins = {joint.node: Affine(origin=shifts[index][0]) for index, joint in enumerate(self._joints) if joint.node}
+        steps = [self._step(node, motion, motions, decimals) for node, motion in motions.items()]
+        steps += [self._step(node, motion, motions, decimals)._replace(turn=0) for node, motion in pins.items()]
+        return self.written([step for step in steps if step.turn or any(step.shift)])
+
+    def _step(self, node: Any, motion: Affine, motions: Mapping[Any, Affine], decimals: int) -> Step:
+        """A node is carried along by the nearest ancestor that moves, so only the rest of its motion is its own."""
+        parent, own = self.frames_of(node)
+        carried = next((motions[each] for each in self.ancestors_of(node) if each in motions), Affine())
+        if abs(parent.determinant) < SMALLEST_SIZE**2:
+            raise UnwritableError("a parent of it has a scale of 0")
+        before, after = parent.inverse() @ own, (carried @ parent).inverse() @ motion @ own
+        decimals += max(0, math.ceil(math.log10(max(parent.scale)) - ROUNDING))
+        dx, dy = (round(new - old, decimals + 1) for new, old in zip(after.origin, before.origin, strict=True))
+        return Step(node, (dx, dy), round(math.remainder(after.pose.angle - before.pose.angle, 360), 4), decimals)
+
+    def frames_of(self, node: Any) -> tuple[Affine, Affine]:
+        """Its parent's and its own, in the level."""
+        raise NotImplementedError
+
+    def ancestors_of(self, node: Any) -> Iterable[Any]:
+        """Those whose transforms it follows, nearest first."""
+        raise NotImplementedError
+
+    def written(self, steps: Sequence[Step]) -> list[Edit]:
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Unity scenes, saved as text."""

@@ -1,0 +1,258 @@
+"""A Unity project's assets, and the objects of a scene with every prefab expanded and every override applied."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import NamedTuple, cast
+
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.source import Source, Span
+from scalesling_tools.readers.fields import NUMBER, Context
+from scalesling_tools.readers.files import ANY_FILE, Files
+from scalesling_tools.readers.scenes.outlines import MOST_POINTS
+from scalesling_tools.readers.scenes.projects import (
+    UNITY_SETTINGS,
+    MissingError,
+    check_expansion,
+    paths_by_id,
+    root_of,
+    source_within,
+)
+from scalesling_tools.syntax.nodes import Items, Node, Table, text_of
+from scalesling_tools.syntax.unity import UnityDocument, parse_unity
+
+_GUID = re.compile(rb"guid: ([0-9a-f]{32})")
+_TEXT_ASSETS = (".prefab", ".physicsmaterial2d")
+# A model is instanced as a prefab is, and has no 2D colliders.
+_MODELS = (".fbx", ".obj", ".blend", ".psb", ".ase", ".aseprite")
+_METAS = tuple(f"{suffix}.meta" for suffix in (*_TEXT_ASSETS, *_MODELS))
+_INSTANCES = ("PrefabInstance", "Prefab")
+TRANSFORMS = ("Transform", "RectTransform")
+_STEP = re.compile(r"Array\.data\[(\d{1,9})\]|[^.]+")
+_ID_BITS = 2**63 - 1
+_WHOLE = re.compile(r"-?\d{1,20}")
+Scope = dict[int, "Thing"]
+
+
+def id_in(reference: Node | None) -> int:
+    text = reference.text_at("fileID") if isinstance(reference, Table) else ""
+    return int(text) if _WHOLE.fullmatch(text) else 0
+
+
+def guid_in(reference: Node | None) -> str:
+    return reference.text_at("guid") if isinstance(reference, Table) else ""
+
+
+def node_at(node: Node | None, path: str) -> Node | None:
+    for step in _STEP.finditer(path):
+        if step[1] is not None:
+            node = node.items[int(step[1])] if isinstance(node, Items) and int(step[1]) < len(node.items) else None
+        else:
+            node = node.get(step[0]) if isinstance(node, Table) else None
+    return node
+
+
+def tables_at(node: Node, path: str) -> list[Table]:
+    found = node_at(node, path)
+    return [item for item in found.items if isinstance(item, Table)] if isinstance(found, Items) else []
+
+
+def either(table: Table, *keys: str) -> Node | None:
+    """The first of a key's names, old and new."""
+    return next(filter(None, map(table.get, keys)), None)
+
+
+class Membership(NamedTuple):
+    """How an object belongs to an instance in the level's own file."""
+
+    instance: UnityDocument
+    source_id: int
+
+
+@dataclass(eq=False)
+class Thing:
+    """A game object, a component or an asset."""
+
+    document: UnityDocument
+    scope: Scope
+    overrides: dict[str, tuple[Table, Scope]] = field(default_factory=dict)
+    prefabs: list[str] = field(default_factory=list)
+    """Those that it came with, outermost first."""
+    member: Membership | None = None
+    adopted_by: tuple[Node | None, Scope] | None = None
+    """For the root of an instance, its parent."""
+    removed: bool = False
+
+    @property
+    def kind(self) -> str:
+        return self.document.kind
+
+    def node(self, path: str) -> Node | None:
+        return self.overrides[path][0].get("value") if path in self.overrides else node_at(self.document.root, path)
+
+    def number(self, path: str, default: float = 0) -> float:
+        node = self.node(path)
+        return default if not text_of(node) else NUMBER.read(cast(Node, node), path, Context())
+
+    def bits(self, path: str) -> int:
+        text = text_of(self.node(path))
+        return int(text) if _WHOLE.fullmatch(text) else 0
+
+    def pair(self, path: str, default: float = 0) -> Vec:
+        return self.number(f"{path}.x", default), self.number(f"{path}.y", default)
+
+    def members(self, path: str) -> Iterator[str]:
+        """The paths of an array's members."""
+        node = node_at(self.document.root, path)
+        size = f"{path}.Array.size"
+        count = self.number(size) if size in self.overrides else len(node.items) if isinstance(node, Items) else 0
+        return (f"{path}.Array.data[{rank}]" for rank in range(min(int(count), MOST_POINTS + 1)))
+
+    def reference(self, path: str) -> tuple[Node | None, Scope]:
+        if path in self.overrides:
+            entry, scope = self.overrides[path]
+            return entry.get("objectReference"), scope
+        return self.adopted_by if path == "m_Father" and self.adopted_by else (self.node(path), self.scope)
+
+    def linked(self, path: str) -> "Thing | None":
+        reference, scope = self.reference(path)
+        return None if guid_in(reference) else scope.get(id_in(reference))
+
+
+class Unexpanded(NamedTuple):
+    why: str
+    name: str
+    parent: tuple[Node | None, Scope]
+    span: Span
+
+
+class UnityProject:
+    def __init__(self, scene: Source, files: Files) -> None:
+        path = Path(scene.path)
+        found = root_of(path, UNITY_SETTINGS)
+        self.found, self._root, self._disk = found is not None, found or root_of(path, "Assets") or path.parent, files
+        self._sizes: dict[str, int] = {}
+        self.things: list[Thing] = []
+        self.unexpanded: list[Unexpanded] = []
+        self._count(scene, [scene.path])
+        self._expand(scene, None)
+
+    def settings(self, name: str) -> Thing | None:
+        """Raises MissingError."""
+        path = self._root / UNITY_SETTINGS / f"{name}.asset"
+        return self._first_in(source_within(self._root, path, self._disk)) if self._disk.exists(path) else None
+
+    def asset(self, reference: Node | None) -> Thing | None:
+        """Raises MissingError."""
+        source = self._source(guid_in(reference), "physics material") if guid_in(reference) else None
+        return self._first_in(source) if source else None
+
+    def _first_in(self, source: Source) -> Thing | None:
+        return next((Thing(document, {}) for document in parse_unity(source)), None)
+
+    def _source(self, guid: str, what: str) -> Source | None:
+        meta = paths_by_id(self._root, _METAS, _GUID).get(guid)
+        if meta is None:
+            self._disk.depend_on(self._root / ANY_FILE)
+            raise MissingError(f"no {what} in the project has the guid {guid}")
+        self._disk.depend_on(meta)
+        path = meta.with_suffix("")
+        return source_within(self._root, path, self._disk) if path.suffix.lower() in _TEXT_ASSETS else None
+
+    def _instances(self, source: Source) -> Iterator[tuple[UnityDocument, str, bool]]:
+        """With its prefab's guid, and whether the old format has already written its objects out in full."""
+        documents = parse_unity(source)
+        instances = [each for each in documents if each.kind in _INSTANCES and not each.stripped]
+        old = any(each.kind == "Prefab" for each in instances)
+        full = {
+            id_in(each.root.get("m_PrefabInternal"))
+            for each in documents
+            if old and each.kind in TRANSFORMS and not each.stripped
+        }
+        for each in instances:
+            if guid := guid_in(either(each.root, "m_SourcePrefab", "m_ParentPrefab")):
+                yield each, guid, each.id in full
+
+    def _count(self, source: Source, chain: list[str]) -> int:
+        """Before anything is built, so that a runaway scene is refused at once."""
+        if source.path not in self._sizes:
+            total = len(parse_unity(source))
+            for instance, guid, written_out in self._instances(source):
+                with suppress(MissingError):
+                    if not written_out and (prefab := self._source(guid, "prefab")):
+                        check_expansion(total, longer := [*chain, prefab.path], instance.heading)
+                        total += self._count(prefab, longer)
+                check_expansion(total, chain, instance.heading)
+            self._sizes[source.path] = total
+        return self._sizes[source.path]
+
+    def _expand(self, source: Source, placed_by: Span | None) -> Scope:
+        """`placed_by` is the instance in the level's own file that this is part of."""
+        scope: Scope = {}
+        documents = parse_unity(source)
+        for document in documents:
+            if not document.stripped and _matters(document.kind):
+                scope[document.id] = Thing(document, scope)
+        own = list(scope.values())
+        self.things += own
+        inner_scopes = {}
+        for instance, guid, written_out in self._instances(source):
+            if written_out:
+                self._adopt(instance, guid, own)
+            else:
+                inner_scopes[instance.id] = self._instantiate(instance, guid, scope, placed_by)
+        for handle in documents:
+            if handle.stripped and _matters(handle.kind):
+                inner = inner_scopes.get(id_in(either(handle.root, "m_PrefabInstance", "m_PrefabInternal")), {})
+                if thing := inner.get(
+                    id_in(either(handle.root, "m_CorrespondingSourceObject", "m_PrefabParentObject"))
+                ):
+                    scope[handle.id] = thing
+        return scope
+
+    def _adopt(self, instance: UnityDocument, guid: str, own: Sequence[Thing]) -> None:
+        meta = paths_by_id(self._root, _METAS, _GUID).get(guid)
+        for thing in own:
+            if thing.kind in TRANSFORMS and id_in(thing.document.root.get("m_PrefabInternal")) == instance.id:
+                thing.member = Membership(instance, id_in(thing.document.root.get("m_PrefabParentObject")))
+                thing.prefabs += [meta.with_suffix("").stem] if meta else []
+
+    def _instantiate(self, instance: UnityDocument, guid: str, scope: Scope, placed_by: Span | None) -> Scope:
+        parent = node_at(instance.root, "m_Modification.m_TransformParent"), scope
+        changes = tables_at(instance.root, "m_Modification.m_Modifications")
+        first_thing, first_unexpanded = len(self.things), len(self.unexpanded)
+        try:
+            prefab = self._source(guid, "prefab")
+            inner = self._expand(prefab, placed_by or instance.heading) if prefab else {}
+        except MissingError as failure:
+            name = next((each.text_at("value") for each in changes if each.text_at("propertyPath") == "m_Name"), "")
+            self.unexpanded.append(
+                Unexpanded(str(failure), name or "a prefab instance", parent, placed_by or instance.heading)
+            )
+            return {}
+        for rank, each in enumerate(self.unexpanded[first_unexpanded:], first_unexpanded):
+            self.unexpanded[rank] = each if id_in(each.parent[0]) else each._replace(parent=parent)
+        for thing in self.things[first_thing:]:
+            if thing.kind in TRANSFORMS and prefab:
+                thing.prefabs.insert(0, PurePath(prefab.path).stem)
+                thing.adopted_by = thing.adopted_by if id_in(thing.reference("m_Father")[0]) else parent
+        for source_id, thing in inner.items():
+            scope.setdefault((instance.id ^ source_id) & _ID_BITS, thing)
+            if not (thing.member and thing.member.instance is instance):
+                thing.member = Membership(instance, source_id)
+        for change in changes:
+            # Like the engine, this drops an override of an object that no longer exists.
+            if target := inner.get(id_in(change.get("target"))):
+                target.overrides[change.text_at("propertyPath")] = change, scope
+        for key in ("m_RemovedComponents", "m_RemovedGameObjects"):
+            for gone in filter(
+                None, (inner.get(id_in(each)) for each in tables_at(instance.root, f"m_Modification.{key}"))
+            ):
+                gone.removed = True
+        return inner
+
+
+def _matters(kind: str) -> bool:
+    return kind in ("GameObject", "MonoBehaviour", "Canvas", *TRANSFORMS) or kind.endswith("2D")
