@@ -13,6 +13,7 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.configs import nearest_config_path
+from scalesling_tools.project.scenes import forget_scenes
 from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.syntax.decoding import decode
@@ -27,6 +28,7 @@ def load_level(
 
     Raises LevelError or ConfigError.
     """
+    forget_scenes()
     return _loader(config or nearest_config_path(Path(path).parent), preset, profile).load(Path(path))
 
 

@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.cli import terminal
 from scalesling_tools.model.errors import LevelError, RunError
 from scalesling_tools.project.atomic_files import write_result
 from scalesling_tools.project.paths import relative_to
+from scalesling_tools.project.scenes import is_scene, project_around, scene_levels
 from scalesling_tools.readers.config import CONFIG_NAME
 from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
 from scalesling_tools.reporting.escaping import inert
@@ -18,19 +20,24 @@ from scalesling_tools.syntax.decoding import read_source
 
 
 def init(
-    files: Annotated[list[Path], typer.Argument(help="Sample level files, or a folder of them.")],
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="Sample level files, or a folder. A Godot or Unity project needs none.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help=f"Replace an existing {CONFIG_NAME}.")] = False,
 ) -> None:
     """Draft scalesling.yaml in this folder from sample levels."""
-    from scalesling_tools.drafting.config import draft_config  # Only this command needs it.
+    from scalesling_tools.drafting.config import draft_config, draft_for_scenes  # Only this command needs it.
 
     if os.path.lexists(CONFIG_NAME) and not force:
         raise RunError(f"{CONFIG_NAME} already exists; pass --force to replace it")
-    samples = sorted({relative_to(Path(), file) for path in files for file in _samples(path)})
+    if not (files or project_around(Path())):
+        raise RunError("name some sample levels, or a folder of them")
+    samples = sorted({relative_to(Path(), file) for path in files or [Path()] for file in _samples(path)})
     if not samples:
         raise RunError("no level found in what was named")
     try:
-        draft = draft_config([read_source(path, LevelError) for path in samples])
+        scenes = all(map(is_scene, samples))
+        draft = draft_for_scenes() if scenes else draft_config([read_source(path, LevelError) for path in samples])
     except LevelError as failure:
         raise RunError(str(failure)) from None
     write_result(Path(CONFIG_NAME), draft.text().encode())
@@ -47,4 +54,6 @@ def _samples(path: Path) -> list[Path]:
         raise RunError(f"{path}: no such file or folder")
     if not path.is_dir():
         return [path]
-    return [file for file in path.rglob("[!.]*") if file.suffix.lower() in KNOWN_SUFFIXES and file.name != CONFIG_NAME]
+    return scene_levels(path, NO_CONFIG) or [
+        file for file in path.rglob("[!.]*") if file.suffix.lower() in KNOWN_SUFFIXES and file.name != CONFIG_NAME
+    ]

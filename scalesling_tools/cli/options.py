@@ -63,7 +63,7 @@ class Selection:
         typer.Argument(
             metavar="PATHS",
             show_default=False,
-            help="Files, folders, or - for standard input. Default: the config's levels, else levels/.",
+            help="Files, folders, or - for standard input. Default: the project's levels.",
         ),
     ] = None
     config: Annotated[
@@ -104,7 +104,9 @@ class Selection:
     ] = None
     version: Version = False
 
-    def targets(self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None) -> list[Target]:
+    def targets(
+        self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True
+    ) -> list[Target]:
         search = Search(
             self.paths or (),
             self.config,
@@ -115,6 +117,7 @@ class Selection:
             self.baseline,
             outputs,
             self.profile,
+            through_hosts,
         )
         return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 

@@ -33,7 +33,7 @@ def run_checks(
     quick: bool = False,
 ) -> NoReturn:
     results = Results(family, selection, output)
-    targets = selection.targets([output.output, output.write_baseline, against], limits)
+    targets = selection.targets([output.output, output.write_baseline, against], limits, family is not Family.BODIES)
     if against and len(targets) != 1:
         raise RunError(f"a dump is of one level, so --against needs exactly one; {len(targets)} were found")
     job = partial(check_target, family=family, quick=quick, dump=load_dump(against) if against else None)

@@ -49,6 +49,11 @@ def draft_config(sources: Sequence[Source]) -> Draft:
     return draft
 
 
+def draft_for_scenes() -> Draft:
+    guess = "the levels are an editor's scenes, which hold their own physics; add `skip` for bodies that scripts place"
+    return Draft(top={"profile": Profile.PLAYABLE.value, "skip": []}, guesses=[guess])
+
+
 def _globs(sources: Sequence[Source]) -> list[str]:
     """Every file of a sample's suffix beside it; in the current folder, which holds other things, only the sample."""
     patterns = set()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.config import CONFIG_NAME
+from scalesling_tools.readers.files import ANY_FILE
 from scalesling_tools.readers.registry import FORMATS
 
 
@@ -20,7 +21,10 @@ def draws_on(target: Target, changes: Collection[Path]) -> bool:
     # A changed submodule is a folder, which may hold anything.
     if not any(form.borrows and ("" in suffixes or suffixes.intersection(form.borrows)) for form in formats):
         return False
-    return any(_is_among(Path(used).resolve(), changes) for used in target.loader.dependencies(path))
+    used = [Path(each).resolve() for each in target.loader.dependencies(path)]
+    folders = [each.parent for each in used if each.name == ANY_FILE]
+    lost = (changed for changed in changes if not changed.exists() and may_be_borrowed([changed]))
+    return any(_is_among(each, changes) for each in used) or any(_is_among(each, folders) for each in lost)
 
 
 def is_affected(target: Target, changes: set[Path]) -> bool:

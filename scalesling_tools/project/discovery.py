@@ -13,6 +13,7 @@ from scalesling_tools.project.changes import draws_on, is_affected, may_be_borro
 from scalesling_tools.project.configs import Configs
 from scalesling_tools.project.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
 from scalesling_tools.project.paths import same_file
+from scalesling_tools.project.scenes import forget_scenes, is_scene, through_hosts
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.config import CONFIG_NAME, Config
 from scalesling_tools.readers.loader import Loader
@@ -36,11 +37,14 @@ class Search:
     outputs: Sequence[Path | None] = ()
     """Files that the run writes, or reads for another purpose."""
     profile: Profile | None = None
+    through_hosts: bool = True
+    """Whether a scene that has no floor stands for the levels that hold it."""
 
 
 def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
     """Sorted by path, each file once, so that the order of the arguments changes nothing."""
     paths, configs = search.paths, Configs(search.config)
+    forget_scenes()
 
     def target(name: str, folder: Path, content: bytes | None = None) -> Target:
         return Target(
@@ -52,6 +56,9 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
         files = levels_of(config := configs.for_folder(Path())) or _refuse_no_levels(config)
     elif search.only_levels:
         files = _levels_among(files, configs, lambda file: target(file.as_posix(), file.parent))
+    if search.through_hosts:
+        held = (through_hosts(file, configs.for_folder(file.parent)) if is_scene(file) else [file] for file in files)
+        files = [file for hosts in held for file in hosts]
     if clash := next((out for out in search.outputs if out and any(same_file(out, Path(one)) for one in paths)), None):
         raise RunError(f"{clash} is named both as a level and as the file to write")
     ours = {os.path.realpath(path) for path in (search.config, search.baseline, *search.outputs) if path}
@@ -84,7 +91,7 @@ def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[
         if not found and config.level_globs:
             _refuse_no_levels(config)
     known = {os.path.realpath(level): level for found in levels.values() for level in found}
-    others = {file.resolve() for file in files if os.path.realpath(file) not in known}
+    others = {file.resolve() for file in files if is_scene(file) or os.path.realpath(file) not in known}
     if not known or may_be_borrowed(others):
         nested = (level for folder in folders_with_configs() for level in levels_of(configs.for_folder(folder)))
         known |= {os.path.realpath(level): level for level in nested}

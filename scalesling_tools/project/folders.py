@@ -2,13 +2,15 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.paths import shortened
+from scalesling_tools.project.scenes import is_scene, looks_like_level, project_around, projects_below, scene_levels
 from scalesling_tools.readers.config import CONFIG_NAME, Config
 from scalesling_tools.readers.registry import LEVEL_SUFFIXES
+from scalesling_tools.readers.scenes.projects import BORROWED, GENERATED
 
 DEFAULT_FOLDER = "levels"
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
@@ -18,7 +20,16 @@ def levels_of(config: Config) -> list[Path]:
     """The levels that a config's globs name, or else those in the default folder, here or beside the config."""
     if config.level_globs is None:
         folders = {Path(DEFAULT_FOLDER), shortened(config.folder / DEFAULT_FOLDER)}
-        return [file for folder in sorted(folders) if folder.is_dir() for file in files_at(folder, lambda _: config)]
+        project = None if config.mapping else project_around(Path()) or project_around(config.folder)
+        found = [file for folder in sorted(folders) if folder.is_dir() for file in _walk(folder, lambda _: config)]
+        if project and (scenes := scene_levels(project, config)):
+            return [*filter(looks_like_level, found), *scenes]
+        return found or [
+            level
+            for root in projects_below(config.folder)
+            if not config.mapping
+            for level in scene_levels(root, config)
+        ]
     matches = [
         shortened(config.folder / match)
         for pattern in config.level_globs
@@ -41,10 +52,17 @@ def _searched(subfolders: Iterable[str]) -> list[str]:
 def files_at(path: Path, config_for: Callable[[Path], Config]) -> Iterable[Path]:
     if not os.path.lexists(path):
         raise RunError(f"{path}: no such file or folder")
-    return _walk(path, config_for) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir can raise)
+    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+        return [path]
+    config = config_for(path)
+    globs = config.level_globs
+    sees_scenes = not config.mapping and (globs is None or any(is_scene(Path(pattern)) for pattern in globs))
+    if not (sees_scenes and (scenes := scene_levels(path, config))):
+        return _walk(path, config_for)
+    return [*filter(looks_like_level, _walk(path, config_for, GENERATED | BORROWED)), *scenes]
 
 
-def _walk(root: Path, config_for: Callable[[Path], Config]) -> Iterator[Path]:
+def _walk(root: Path, config_for: Callable[[Path], Config], skipped: Collection[str] = ()) -> Iterator[Path]:
     def refuse(failure: OSError) -> None:
         raise RunError(f"{failure.filename}: cannot search this folder: {failure.strerror}")
 
@@ -54,7 +72,7 @@ def _walk(root: Path, config_for: Callable[[Path], Config]) -> Iterator[Path]:
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = _searched(subfolders)
+        subfolders[:] = _searched(name for name in subfolders if name not in skipped)
         mapping = config_for(Path(folder)).mapping if names else None
         for name in names:
             is_level = name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES))

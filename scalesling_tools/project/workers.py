@@ -5,9 +5,11 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from scalesling_tools.model.errors import ConfigError, RunError
+from scalesling_tools.project.scenes import is_scene
 from scalesling_tools.project.target import Target
 
 T = TypeVar("T")
@@ -20,10 +22,16 @@ _MOST_WORKERS = 61
 
 
 def results_for(
-    targets: Sequence[Target], job: Callable[[Target], T], if_killed: Callable[[Target], T], jobs: int | None
+    targets: Sequence[Target],
+    job: Callable[[Target], T],
+    if_killed: Callable[[Target], T],
+    jobs: int | None,
+    slow: bool = False,
 ) -> Iterator[T]:
     """One result a target, in the targets' order whatever the number of workers."""
-    workers = min(jobs or min(_processors(), len(targets) // _LEVELS_PER_WORKER), len(targets), _MOST_WORKERS)
+    # An editor's scene is seldom at rest as it is saved, so it costs as much as many tidy levels.
+    work = sum(_LEVELS_PER_WORKER if slow or is_scene(Path(target.path)) else 1 for target in targets)
+    workers = min(jobs or min(_processors(), work // _LEVELS_PER_WORKER), len(targets), _MOST_WORKERS)
     if workers <= 1:
         return (_guarded(job, target) for target in targets)
     return _in_workers(targets, partial(_guarded, job), if_killed, workers)
