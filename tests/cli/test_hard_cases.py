@@ -15,6 +15,7 @@ from benchmarks import levels
 from scalesling_tools.inspection import inspection
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.project import workers
+from scalesling_tools.project.target import Target
 from scalesling_tools.simulation import runs
 from scalesling_tools.statics import structure
 from tests.scenes import FENCE, SOUND, box, check, errors, fence, named
@@ -140,4 +141,4 @@ def test_what_windows_refuses(game, cli, monkeypatch):
     monkeypatch.setattr(os.path, "relpath", across_drives)
     assert [cli("check", "a.yaml", "--write-baseline", "b.json").code, cli("init", "a.yaml").code] == [0, 0]
     monkeypatch.setattr(workers, "_in_workers", lambda targets, job, if_killed, count: iter([count]))
-    assert list(workers.results_for(range(200), str, str, 128)) == [61]
+    assert list(workers.results_for([Target("a.yaml", None)] * 200, str, str, 128)) == [61]
