@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from scalesling_tools.model.settings import Profile
+from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery import Search, find_targets
 from scalesling_tools.project.target import Target
@@ -83,6 +83,9 @@ class Selection:
         Profile | None,
         typer.Option("--profile", help="exact fails on any overlap or gap, and playable only on a collapse."),
     ] = None
+    engine: Annotated[
+        EngineName | None, typer.Option("--engine", help="Also settle each level in the game's own engine.")
+    ] = None
     changed_since: Annotated[
         str | None,
         typer.Option(
@@ -118,6 +121,7 @@ class Selection:
             outputs,
             self.profile,
             through_hosts,
+            self.engine,
         )
         return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
@@ -13,7 +14,7 @@ from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.inspection.settling import Proofs, Settling, settle
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Movement
-from scalesling_tools.model.finding import BREAKS, DRIFT, OVERLAP
+from scalesling_tools.model.finding import BREAKS, DRIFT, ENGINE_DRIFT, OVERLAP
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.settings import Limits
@@ -28,6 +29,9 @@ from scalesling_tools.statics.structure import Structure
 from scalesling_tools.statics.support import judge_support
 from scalesling_tools.statics.tidied import missing_supports
 from scalesling_tools.statics.tilt import Tilt, bears_lean, tilt_margin
+
+if TYPE_CHECKING:
+    from scalesling_tools.inspection.second_opinion import SecondOpinion
 
 
 class Inspection:
@@ -144,6 +148,19 @@ class Inspection:
                 statics = self._statics
                 proofs = self._proofs(statics)
             return settle(self.scene, statics, proofs, self._depths(self.deep_overlaps))
+
+    @cached_property
+    def second_opinion(self) -> "SecondOpinion | None":
+        """The level in the game's own engine, if one is configured."""
+        if not (engine := self.level.settings.engine):
+            return None
+        from scalesling_tools.inspection.second_opinion import SecondOpinion  # Most runs have no engine.
+
+        scene = self.scene
+        judged = [
+            index for index in scene.movable if not (self.may_move(index) or ENGINE_DRIFT in scene.item(index).allow)
+        ]
+        return SecondOpinion(scene, self.level.settings, engine, judged) if self._overlaps.complete else None
 
     def _proofs(self, statics: Support) -> Proofs:
         balanced = [

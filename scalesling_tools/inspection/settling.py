@@ -9,7 +9,7 @@ from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.simulation.engine import Priming
-from scalesling_tools.simulation.motion import motion_of, world_floor
+from scalesling_tools.simulation.motion import motions_of
 from scalesling_tools.simulation.results import Motion, Run
 from scalesling_tools.statics.results import Support
 
@@ -176,10 +176,7 @@ def _lifted(scene: Scene, support: Support, run: Run) -> set[int]:
 
 
 def _motions(scene: Scene, support: Support | None, run: Run, overlaps: Mapping[int, float]) -> dict[int, Motion]:
-    if not run.tracks:
-        return {}
-    floor = world_floor(scene)
-    motions = {index: motion_of(scene, index, track, floor) for index, track in run.tracks.items()}
+    motions = motions_of(scene, run)
     motions |= dict.fromkeys(_pushed(scene, run, overlaps, support.disturbed if support else overlaps), Motion.PUSHED)
     if support:
         motions |= dict.fromkeys(_lifted(scene, support, run), Motion.LIFTED)

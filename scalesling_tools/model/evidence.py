@@ -57,4 +57,12 @@ class Movement:
     """Whether the finding names every object that moved, and not just the worst."""
 
 
-Evidence = Remark | Intersection | Hover | Overhang | Movement
+@dataclass(frozen=True, slots=True)
+class EngineMovement:
+    """A sound level moved in the game's engine."""
+
+    substeps: int | None
+    """The fewest under which it stands, if any that were tried do."""
+
+
+Evidence = Remark | Intersection | Hover | Overhang | Movement | EngineMovement

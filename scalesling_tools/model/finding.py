@@ -11,7 +11,7 @@ Datum = float | list[int] | Mapping[str, object] | None
 
 # The rules whose waivers a measurement has to know. Statics holds two objects in place if they may overlap, and an
 # object that may drift, or break, has not collapsed.
-OVERLAP, DRIFT, BREAKS = "overlap", "drift", "breaks-at-load"
+OVERLAP, DRIFT, BREAKS, ENGINE_DRIFT = "overlap", "drift", "breaks-at-load", "engine-drift"
 
 
 class Severity(StrEnum):

@@ -81,6 +81,16 @@ class Tables:
     bodies: tuple[BodyRow, ...] | None = None
 
 
+class EngineResult(NamedTuple):
+    """What the game's own engine made of a level."""
+
+    name: str
+    version: str
+    max_drift: float
+    peak_drift: float
+    drift: Mapping[str, float]
+
+
 class Change(NamedTuple):
     """One thing that `fix` did."""
 
@@ -117,6 +127,7 @@ class Report:
     """Whether a quick run stopped early for some object."""
     drift: Mapping[str, float] | None = None
     motion: Mapping[str, str] | None = None
+    engine: EngineResult | None = None
     total_points: float | None = None
     tilt_margin: float | None = None
     tilt_object: str | None = None

@@ -77,6 +77,44 @@ class Projectile:
     speed: float
 
 
+class EngineName(StrEnum):
+    MATTER = "matter"
+    PHASER = "phaser"
+    PLANCK = "planck"
+    CHIPMUNK = "chipmunk"
+
+
+MOST_SUBSTEPS = 64
+PACKAGES = {
+    EngineName.MATTER: ("matter-js",),
+    EngineName.PLANCK: ("planck", "planck-js"),
+    EngineName.PHASER: ("phaser",),
+}
+"""The names on npm of the engines that run under Node."""
+
+
+class Iterations(NamedTuple):
+    velocity: int | None = None
+    position: int | None = None
+    constraint: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GameEngine:
+    """The engine that the game runs on. None leaves a value to the engine's default."""
+
+    name: EngineName
+    folder: str = "."
+    """Where Node starts to look for its package."""
+    step: float = 1 / 60
+    substeps: int = 1
+    iterations: Iterations = Iterations()  # noqa: RUF009 (it is immutable)
+    sleeping: bool | None = None
+    scale: float | None = None
+    """Lengths to Planck's metre."""
+    air_friction: float | None = None
+
+
 class WorldBounds(NamedTuple):
     """What leaves these bounds is destroyed."""
 
@@ -158,5 +196,6 @@ class Settings:
     types: Mapping[str, ObjectType] = field(default_factory=NATIVE_TYPES.copy)
     materials: Mapping[str, ObjectType] = field(default_factory=dict)
     projectile: Projectile | None = None
+    engine: GameEngine | None = None
     rules: Mapping[str, Severity | None] = field(default_factory=dict)
     """Severities that differ from the default; None is off."""

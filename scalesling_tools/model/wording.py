@@ -50,3 +50,7 @@ def located(level: Level, item: LevelObject) -> str:
     span = item.origin.span
     elsewhere = f" of {span.file}" if span.file and span.file != level.path else ""
     return f"{item.label} (line {level.line_of(span)}{elsewhere})"
+
+
+def substep_cure(count: int) -> str:
+    return f"Step it {count} times a frame, and set `substeps: {count}` under `engine` in scalesling.yaml"

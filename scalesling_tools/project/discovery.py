@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.model.settings import Profile
+from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.project import git
 from scalesling_tools.project.changes import draws_on, is_affected, may_be_borrowed
 from scalesling_tools.project.configs import Configs
@@ -39,6 +39,7 @@ class Search:
     profile: Profile | None = None
     through_hosts: bool = True
     """Whether a scene that has no floor stands for the levels that hold it."""
+    engine: EngineName | None = None
 
 
 def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
@@ -47,9 +48,8 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
     forget_scenes()
 
     def target(name: str, folder: Path, content: bytes | None = None) -> Target:
-        return Target(
-            name, Loader(configs.for_folder(folder), search.preset, dict(search.limits), search.profile), content
-        )
+        loader = Loader(configs.for_folder(folder), search.preset, dict(search.limits), search.profile, search.engine)
+        return Target(name, loader, content)
 
     files = [file for path in paths if path != STDIN for file in files_at(Path(path), configs.for_folder)]
     if not paths:

@@ -10,10 +10,19 @@ from typing import Any
 
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.settings import FrictionMix, ObjectType, Profile, Projectile, Settings
+from scalesling_tools.model.settings import (
+    EngineName,
+    FrictionMix,
+    GameEngine,
+    ObjectType,
+    Profile,
+    Projectile,
+    Settings,
+)
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, shape_from
+from scalesling_tools.readers.engine_fields import ENGINE
 from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.readers.mapping.language import MAPPING, FormatMapping
 from scalesling_tools.readers.shared_fields import BOUNDS, LIMITS, VERSION, WAIVABLE_RULE
@@ -95,6 +104,7 @@ CONFIG = fields.record(
                 "continuous_collision": FLAG.about("True if the engine sweeps fast bodies, so that nothing tunnels."),
             }
         ),
+        "engine": ENGINE,
         "limits": LIMITS,
         "bounds": BOUNDS,
         "scenery": fields.list_of(fields.with_node(_SCENERY)).about("Statics that the game adds to every level."),
@@ -138,6 +148,11 @@ class Config:
     @property
     def mapping(self) -> FormatMapping | None:
         return self.values.get("mapping")
+
+    def engine(self, chosen: EngineName | None) -> GameEngine | None:
+        """`chosen` outranks the config's name, and keeps its other values."""
+        values = {**(self.values.get("engine") or {}), **({"name": chosen} if chosen else {})}
+        return GameEngine(**values, folder=str(self.folder.absolute())) if values else None
 
     def skips(self, *names: str) -> bool:
         return any(

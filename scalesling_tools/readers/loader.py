@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
-from scalesling_tools.model.settings import Profile
+from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.files import Files
@@ -28,6 +28,7 @@ class Loader:
     preset: str | None = None
     limits: dict[str, float] = field(default_factory=dict)
     profile: Profile | None = None
+    engine: EngineName | None = None
 
     def load(self, path: Path) -> Level:
         return self.read(read_source(path, LevelError))
@@ -75,9 +76,10 @@ class Loader:
             level = form.read(file, rank)
         level = with_surroundings(level, self.config)
         limits = replace(level.settings.limits, **self.limits)  # type: ignore[arg-type]
+        profile, engine = self.profile or level.settings.profile, self.config.engine(self.engine)
         return replace(
             level,
-            settings=replace(level.settings, limits=limits, profile=self.profile or level.settings.profile),
+            settings=replace(level.settings, limits=limits, profile=profile, engine=engine),
             sources={**level.sources, **sources, source.path: source},
             reopen=partial(self.reopen, source.path, rank),
         )

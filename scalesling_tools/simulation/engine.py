@@ -1,9 +1,7 @@
-"""What an engine is asked, and what it answers. Both are plain data, so that another process can serve them."""
+"""What our own engine is asked, and what it answers."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
-
-from scalesling_tools.geometry.scene import Scene
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
@@ -53,9 +51,3 @@ class Trace(NamedTuple):
     """At each frame, by the joint's index in the scene."""
     impacts: Mapping[int, Impact]
     """The hardest for each breakable body."""
-
-
-class Engine(Protocol):
-    """A module of `engines/`."""
-
-    def run(self, scene: Scene, request: Request) -> Trace: ...

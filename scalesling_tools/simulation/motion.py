@@ -6,10 +6,10 @@ from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid, place
 from scalesling_tools.model.tolerances import NOTICEABLE_TURN, STRAIGHT_FALL
-from scalesling_tools.simulation.results import Motion, Track
+from scalesling_tools.simulation.results import Motion, Run, Track
 
 
-def world_floor(scene: Scene) -> float:
+def _world_floor(scene: Scene) -> float:
     """The y below which nothing can come to rest again."""
     return max(body.solid.bounds.bottom if body.item else body.solid.bounds.top for body in scene.bodies)
 
@@ -20,7 +20,7 @@ def _leaves(solid: Solid, track: Track, world: Bounds) -> bool:
     return any(not world.near(place(solid.figure, Pose(*frame)).bounds, 0) for frame in track.frames.tolist())
 
 
-def motion_of(scene: Scene, index: int, track: Track, floor: float) -> Motion:
+def _motion_of(scene: Scene, index: int, track: Track, floor: float) -> Motion:
     if scene.world and track.peak > scene.tolerances.touch and _leaves(scene.bodies[index].solid, track, scene.world):
         return Motion.LEFT
     if track.peak <= scene.limits.drift:
@@ -39,3 +39,8 @@ def motion_of(scene: Scene, index: int, track: Track, floor: float) -> Motion:
     if solid.figure.is_round:
         return Motion.ROLLED if turning else Motion.SLID
     return Motion.TOPPLED if turn > NOTICEABLE_TURN else Motion.SLID
+
+
+def motions_of(scene: Scene, run: Run) -> dict[int, Motion]:
+    floor = _world_floor(scene) if run.tracks else 0
+    return {index: _motion_of(scene, index, track, floor) for index, track in run.tracks.items()}

@@ -1,5 +1,6 @@
 """What the simulation finds. Bodies are named by their index in the scene."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -73,3 +74,7 @@ class Run:
     @property
     def peak_drift(self) -> float:
         return max((track.peak for track in self.tracks.values()), default=0.0)
+
+
+def frame_count(seconds: float) -> int:
+    return FRAMES_PER_LOOK * math.ceil(round(seconds * FRAMES_PER_SECOND / FRAMES_PER_LOOK, 6))

@@ -9,8 +9,8 @@ import numpy as np
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.simulation.engine import Aids, Priming, Request
-from scalesling_tools.simulation.engines.registry import OWN, engine_named
-from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Run, Track
+from scalesling_tools.simulation.engines import own
+from scalesling_tools.simulation.results import Run, Track, frame_count
 from scalesling_tools.simulation.tracks import longest_stride, tracks_of
 
 # At this fineness a step is four times the usual length, which serves only where nothing is expected to move.
@@ -44,7 +44,7 @@ def simulate(
     loose, seconds = sorted(members), min(seconds, scene.limits.seconds)
     if not loose:
         return Run({}, seconds)
-    frames = FRAMES_PER_LOOK * math.ceil(round(seconds * FRAMES_PER_SECOND / FRAMES_PER_LOOK, 6))
+    frames = frame_count(seconds)
     steps = math.ceil(round(seconds / frames * _step_rate(scene, loose, seconds) * 4**fineness, 6))
     step = seconds / frames / steps
     if frames * steps * (len(loose) + _STEP_OVERHEAD) > _MOST_WORK:
@@ -59,12 +59,12 @@ def simulate(
     )
     iterations = _COARSE_ITERATIONS if fineness == COARSE else _ITERATIONS * effort
     request = Request(loose, frames, steps, step, iterations, aids)
-    poses, forces, impacts = engine_named(OWN).run(scene, request)
+    poses, forces, impacts = own.run(scene, request)
     if not np.isfinite(poses).all():
         raise UndecidedError("the simulation became unstable")
     tracks = tracks_of(scene, loose, poses, seconds)
     if _could_break(scene, tracks, seconds / frames):
-        impacts = engine_named(OWN).run(scene, request._replace(wants_impacts=True)).impacts
+        impacts = own.run(scene, request._replace(wants_impacts=True)).impacts
     return Run(
         tracks,
         seconds,

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement, product
 from typing import Any
 
@@ -20,9 +20,9 @@ _TYPES = range(8)
 _MOST_KINDS = 32
 
 
-def shape_filters(scene: Scene) -> dict[Filter, pymunk.ShapeFilter]:
+def shape_filters(filters: Iterable[Filter]) -> dict[Filter, pymunk.ShapeFilter]:
     """pymunk has only negative groups and 32 bits, so each kind of filter gets a bit of its own."""
-    kind_of = {body.filter: body.filter._replace(group=max(0, body.filter.group)) for body in scene.bodies}
+    kind_of = {each: each._replace(group=max(0, each.group)) for each in filters}
     kind_of[Filter()] = Filter()
     bits = {kind: 1 << rank for rank, kind in enumerate(sorted(set(kind_of.values())))}
     if len(bits) > _MOST_KINDS:

@@ -17,10 +17,11 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.poses import Pose, is_upright
 from scalesling_tools.geometry.scene import Body, Scene
-from scalesling_tools.model.level import JointType, LevelObject
+from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.simulation.engine import Priming
 from scalesling_tools.simulation.engines.collisions import Collisions, shape_filters
+from scalesling_tools.simulation.engines.constraints import join, let_pass
 
 # In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
 # and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.
@@ -57,7 +58,7 @@ class World:
         self.space = pymunk.Space()
         self.space.solver_mode = pymunk.SolverMode.BASELINE
         self.space.collision_slop = slop
-        self._filters = shape_filters(scene) if scene.filtered else {}
+        self._filters = shape_filters(body.filter for body in scene.bodies) if scene.filtered else {}
 
         # The space carries the commonest gravity and drag, so that few bodies need a call into Python each step.
         pulls = Counter(_pull_and_drag(scene.item(index)) for index in members)
@@ -82,10 +83,7 @@ class World:
         }
         for first, second in sorted(scene.passing - {tuple(sorted(link.ends)) for link in scene.links}):
             if (first in members or second in members) and first in self.built and second in self.built:
-                # pymunk keeps two bodies from colliding only through a constraint, so this one has no strength.
-                idle = pymunk.SimpleMotor(self.built[first], self.built[second], 0)
-                idle.max_force, idle.collide_bodies = 0, False
-                self.space.add(idle)
+                let_pass(self.space, self.built[first], self.built[second])
         self._listed = [self.built[index] for index in sorted(members)] if members & {*scene.sleepers} else []
         for first, *joined in connected_groups(members & {*scene.sleepers}, (link.ends for link in scene.links)):
             # Sleeping has to be on for this, but nothing may fall asleep by itself.
@@ -184,19 +182,9 @@ class World:
     def _join(self, link: Link) -> pymunk.Constraint:
         first = self.built[link.first]
         second = self.space.static_body if link.second == WORLD else self.built[link.second]
-        ends = first, second, link.first_anchor, link.second_anchor
-        joint: pymunk.Constraint
-        match link.joint.type:
-            case JointType.ROPE:
-                joint = pymunk.SlideJoint(*ends, 0, link.joint.length)
-            case JointType.ROD:
-                joint = pymunk.PinJoint(*ends)
-            case JointType.HINGE | JointType.WELD:
-                joint = pymunk.PivotJoint(*ends)
+        anchors = link.first_anchor, link.second_anchor
+        joint = join(self.space, link.joint.type, (first, second), anchors, link.joint.length)
         joint.collide_bodies = tuple(sorted(link.ends)) not in self._scene.passing
-        self.space.add(joint)
-        if link.joint.type is JointType.WELD:
-            self.space.add(pymunk.GearJoint(first, second, second.angle - first.angle, 1))
         return joint
 
     def _give_own_pull_and_drag(self, rigid: pymunk.Body, item: LevelObject) -> None:

@@ -1,0 +1,57 @@
+"""The config's `engine`: a name alone, or a name with how the game steps it."""
+
+import math
+from typing import Any
+
+from scalesling_tools.model.settings import MOST_SUBSTEPS, EngineName, Iterations
+from scalesling_tools.readers import fields
+from scalesling_tools.readers.fields import FLAG, POSITIVE, Context, Field
+from scalesling_tools.readers.keys import require
+from scalesling_tools.syntax.nodes import Node, ReadError, Table
+
+_COUNT = fields.whole(1, 1000)
+_NAME = fields.choice("engine", [*EngineName]).then(EngineName)
+_BY_SOLVER = fields.record(dict.fromkeys(Iterations._fields, _COUNT))
+
+
+def _iterations(node: Node, key: str, context: Context) -> Iterations:
+    if isinstance(node, Table):
+        return Iterations(**_BY_SOLVER.read(node, key, context))
+    return Iterations(count := _COUNT.read(node, key, context), count)
+
+
+def _as_the_game_has_it(step: float) -> float:
+    """0.016667 is typed for a sixtieth, and an engine's result can turn on the difference."""
+    rate = round(1 / step)
+    return 1 / rate if math.isclose(step * rate, 1, rel_tol=2e-4) else step
+
+
+_VALUES = fields.record(
+    {
+        "name": _NAME,
+        "step": fields.number(1e-4, 1).then(_as_the_game_has_it).about("The seconds in one frame of the game."),
+        "substeps": fields.whole(1, MOST_SUBSTEPS).about("How many equal steps the game takes in a frame."),
+        "iterations": Field(_iterations, {"anyOf": [_COUNT.schema, _BY_SOLVER.schema]}).about(
+            "Of the solver: one number for velocity and position, or each by name."
+        ),
+        "sleeping": FLAG.about("Whether bodies at rest fall asleep."),
+        "scale": POSITIVE.about("For Planck: how many lengths make a metre."),
+        "air_friction": fields.number(0, 100).about("Matter's `frictionAir`, or else the speed lost a second."),
+    }
+)
+
+
+def _engine(node: Node, key: str, context: Context) -> dict[str, Any]:
+    if not isinstance(node, Table):
+        return {"name": _NAME.read(node, key, context)}
+    values = _VALUES.read(node, key, context)
+    require(node, ["name"], "`engine`", values)
+    if "scale" in values and values["name"] is not EngineName.PLANCK:
+        cause = f"`scale` is for planck; {values['name']} works in pixels, which `pixels_per_unit` gives"
+        raise ReadError(cause, node.entries["scale"].key.span)
+    return values
+
+
+ENGINE = fields.nullable(Field(_engine, {"anyOf": [_NAME.schema, _VALUES.schema | {"required": ["name"]}]})).about(
+    "The game's own engine, in which each level is settled too."
+)

@@ -1,0 +1,190 @@
+"""A scene as plain data, in an engine's own lengths, from which its adapter builds the world as a game would."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from scalesling_tools.geometry.broad_phase import Pair
+from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.geometry.scene import Body, Scene
+from scalesling_tools.model.level import Filter, JointType
+from scalesling_tools.model.settings import GameEngine, Iterations
+from scalesling_tools.model.shapes import Box, Compound, Edges, Part, Vec, parts_of
+from scalesling_tools.simulation.results import frame_count
+
+# In median blocks. An endless ground is cut to what a game would make: Box2D is less exact on a vast one.
+_GROUND_MARGIN, _GROUND_DEPTH = 100, 2.5
+# Box2D's limit.
+_MOST_CORNERS = 8
+
+
+class Fixture(NamedTuple):
+    """One convex shape, about its body's origin."""
+
+    kind: Literal["box", "circle", "polygon", "edge"]
+    numbers: Sequence[float]
+    """x, y, w, h and radians; x, y and r; or else the x and y of each point."""
+    density: float
+    friction: float
+
+
+class BodyPlan(NamedTuple):
+    """One body."""
+
+    x: float
+    y: float
+    angle: float
+    static: bool
+    fixtures: Sequence[Fixture]
+    filter: Filter
+    centre: Vec | None = None
+    bounce: float = 0
+    asleep: bool = False
+    fixed_rotation: bool = False
+    gravity_scale: float = 1
+    linear_drag: float = 0
+    angular_drag: float = 0
+
+
+class Tether(NamedTuple):
+    """One joint. Bodies go by their place in the blueprint, and points are in the world's frame."""
+
+    kind: JointType
+    a: int
+    b: int | None
+    start: Vec
+    end: Vec
+    length: float
+
+
+class Blueprint(NamedTuple):
+    bodies: Sequence[BodyPlan]
+    """In the order in which they are made."""
+    joints: Sequence[Tether]
+    passing: Sequence[Pair]
+    """Bodies that joints let pass through each other."""
+    gravity: float
+    step: float
+    frames: Sequence[int]
+    """How many steps come before each recorded frame."""
+    followed: Sequence[int]
+    iterations: Iterations
+    sleeping: bool | None
+    air_friction: float | None
+
+
+class Recording(NamedTuple):
+    version: str
+    poses: bytes
+    """Doubles: x, y and radians of some fixed point of each followed body, at the start and after each frame."""
+
+
+def blueprint_of(scene: Scene, engine: GameEngine, unit: float, order: Sequence[int]) -> Blueprint:
+    """`unit` is the engine's unit of length, in the level's. `order` has each body of the scene once."""
+    place_of = {index: place for place, index in enumerate(order)}
+    seconds = scene.limits.seconds
+    steps = max(1, round(seconds / engine.step)) * engine.substeps
+    frames = frame_count(seconds)
+    joints = [
+        Tether(
+            link.joint.type,
+            place_of[link.first],
+            place_of.get(link.second),
+            _scaled(link.joint.start, unit),
+            _scaled(link.joint.end, unit),
+            link.joint.length / unit,
+        )
+        for link in sorted(scene.links, key=lambda link: link.joint.index)
+    ]
+    return Blueprint(
+        bodies=[_plan(scene, scene.bodies[index], unit) for index in order],
+        joints=joints,
+        passing=[(place_of[first], place_of[second]) for first, second in sorted(scene.passing)],
+        gravity=scene.physics.gravity / unit,
+        step=engine.step / engine.substeps,
+        frames=[steps * (frame + 1) // frames - steps * frame // frames for frame in range(frames)],
+        followed=[place_of[index] for index in scene.movable],
+        iterations=engine.iterations,
+        sleeping=engine.sleeping,
+        air_friction=engine.air_friction,
+    )
+
+
+def _scaled(point: Vec, unit: float) -> Vec:
+    return point[0] / unit, point[1] / unit
+
+
+def _plan(scene: Scene, body: Body, unit: float) -> BodyPlan:
+    if not (item := body.item):
+        return _ground(scene, body, unit)
+    parts = parts_of(item.shape)
+    weighed = sum((part.density or 1) * figure_of(part.shape).area for part in parts) if not item.static else 0
+    # An engine's result can turn on the last bit, so this is the density as it was typed.
+    density = float(f"{item.mass / weighed:.12g}") if weighed else 1
+    fixtures = [
+        Fixture(kind, numbers, density * (part.density or 1), item.friction if part.friction is None else part.friction)
+        for part in parts
+        for kind, numbers in _outlines(part, unit)
+    ]
+    centre = item.shape.centre if isinstance(item.shape, Compound) else None
+    return BodyPlan(
+        *_scaled((item.x, item.y), unit),
+        math.radians(item.angle),
+        item.static,
+        fixtures,
+        item.filter,
+        centre and _scaled(centre, unit),
+        item.bounce,
+        item.asleep,
+        item.fixed_rotation,
+        item.gravity_scale,
+        item.linear_drag,
+        item.angular_drag,
+    )
+
+
+def _ground(scene: Scene, ground: Body, unit: float) -> BodyPlan:
+    size, slab = scene.tolerances.block_size, ground.solid.bounds
+    reach = Bounds.union([body.solid.bounds for body in scene.bodies if body.item]).grown(_GROUND_MARGIN * size)
+    left, right = (
+        max(slab.left, min(reach.left, slab.right - size)),
+        min(slab.right, max(reach.right, slab.left + size)),
+    )
+    depth = _GROUND_DEPTH * size
+    box = Fixture("box", (0, 0, (right - left) / unit, depth / unit, 0), 1, ground.friction)
+    return BodyPlan(*_scaled(((left + right) / 2, slab.top + depth / 2), unit), 0, True, [box], Filter())
+
+
+def _outlines(part: Part, unit: float) -> Iterator[tuple[Literal["box", "circle", "polygon", "edge"], list[float]]]:
+    pose, shape = Pose(part.x, part.y, part.angle), part.shape
+
+    def flat(points: Sequence[Vec]) -> list[float]:
+        return [value / unit for point in pose.to_level(points) for value in point]
+
+    if isinstance(shape, Box):
+        yield "box", [*flat([(0, 0)]), shape.w / unit, shape.h / unit, math.radians(part.angle)]
+    elif isinstance(shape, Edges):
+        yield from (("edge", flat(ends)) for ends in pairwise(shape.points) if ends[0] != ends[1])
+    else:
+        for points, radius, _ in figure_of(shape).pieces:
+            if radius:
+                yield "circle", [*flat(points), radius / unit]
+            else:
+                yield "polygon", flat(points)
+
+
+def with_few_corners(blueprint: Blueprint) -> Blueprint:
+    """Each polygon that Box2D would cut short is made a fan of smaller ones."""
+
+    def fan(fixture: Fixture) -> Iterator[Fixture]:
+        first, rest, most = fixture.numbers[:2], fixture.numbers[2:], 2 * (_MOST_CORNERS - 1)
+        if fixture.kind != "polygon":
+            yield fixture
+            return
+        for at in range(0, len(rest) - 2, most - 2):
+            yield fixture._replace(numbers=[*first, *rest[at : at + most]])
+
+    bodies = [body._replace(fixtures=[each for one in body.fixtures for each in fan(one)]) for body in blueprint.bodies]
+    return blueprint._replace(bodies=bodies)

@@ -1,0 +1,81 @@
+"""A blueprint in pymunk, with every default left as a game would find it."""
+
+import math
+from array import array
+
+import pymunk
+
+from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.model.shapes import Box
+from scalesling_tools.simulation.engines.collisions import shape_filters
+from scalesling_tools.simulation.engines.constraints import join, let_pass
+from scalesling_tools.simulation.game.blueprint import Blueprint, BodyPlan, Fixture, Recording
+
+# The seconds at rest before a body sleeps, as in Chipmunk's demos.
+_SLEEP_AFTER = 0.5
+
+
+def run(blueprint: Blueprint) -> Recording:
+    space, plans = pymunk.Space(), blueprint.bodies
+    space.gravity = 0, blueprint.gravity
+    space.iterations = blueprint.iterations.velocity or space.iterations
+    space.damping = math.exp(-(blueprint.air_friction or 0))
+    sleeping = any(plan.asleep for plan in plans) if blueprint.sleeping is None else blueprint.sleeping
+    if sleeping:
+        space.sleep_time_threshold = _SLEEP_AFTER
+    filters = shape_filters([plan.filter for plan in plans])
+    bodies = [_body(space, plan, filters[plan.filter]) for plan in plans]
+    for kind, a, b, start, end, length in blueprint.joints:
+        first, second = bodies[a], space.static_body if b is None else bodies[b]
+        join(space, kind, (first, second), (first.world_to_local(start), second.world_to_local(end)), length)
+    for a, b in blueprint.passing:
+        let_pass(space, bodies[a], bodies[b])
+    for body, plan in zip(bodies, plans, strict=True):
+        if sleeping and plan.asleep and not plan.static and not body.constraints:
+            body.sleep()
+
+    poses, followed = array("d"), [bodies[index] for index in blueprint.followed]
+    for steps in (0, *blueprint.frames):
+        for _ in range(steps):
+            space.step(blueprint.step)
+        for body in followed:
+            poses.extend((*body.position, body.angle))
+    return Recording(pymunk.version, poses.tobytes())
+
+
+def _body(space: pymunk.Space, plan: BodyPlan, filter_: pymunk.ShapeFilter) -> pymunk.Body:
+    body = pymunk.Body(body_type=pymunk.Body.STATIC if plan.static else pymunk.Body.DYNAMIC)
+    body.angle, body.position = plan.angle, (plan.x, plan.y)
+    shapes = [_shape(body, fixture) for fixture in plan.fixtures]
+    for shape, fixture in zip(shapes, plan.fixtures, strict=True):
+        shape.density, shape.friction, shape.elasticity = fixture.density, fixture.friction, plan.bounce
+        shape.filter = filter_
+    space.add(body, *shapes)
+    if plan.static:
+        return body
+    if plan.centre:
+        body.center_of_gravity = plan.centre
+        body.position = plan.x, plan.y
+    if plan.fixed_rotation:
+        body.moment = math.inf
+    if (plan.gravity_scale, plan.linear_drag, plan.angular_drag) != (1, 0, 0):
+
+        def update_velocity(body: pymunk.Body, gravity: pymunk.Vec2d, damping: float, step: float) -> None:
+            damping = math.exp(-plan.linear_drag * step) if plan.linear_drag else damping
+            pymunk.Body.update_velocity(body, gravity * plan.gravity_scale, damping, step)
+            body.angular_velocity *= math.exp((plan.linear_drag - plan.angular_drag) * step)
+
+        body.velocity_func = update_velocity
+    return body
+
+
+def _shape(body: pymunk.Body, fixture: Fixture) -> pymunk.Shape:
+    numbers = fixture.numbers
+    if fixture.kind == "box":
+        x, y, w, h, angle = numbers
+        return pymunk.Poly(body, Pose(x, y, math.degrees(angle)).to_level(figure_of(Box(w, h)).outline))
+    if fixture.kind == "circle":
+        return pymunk.Circle(body, numbers[2], (numbers[0], numbers[1]))
+    points = list(zip(numbers[::2], numbers[1::2], strict=True))
+    return pymunk.Poly(body, points) if fixture.kind == "polygon" else pymunk.Segment(body, points[0], points[1], 0)

@@ -1,0 +1,64 @@
+// Answers node.py: one line of JSON in for each run, and one out.
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Worker } from "node:worker_threads";
+import { buildMatter, phasersMatter } from "./matter.mjs";
+import { buildPlanck } from "./planck.mjs";
+
+const ENGINES = {
+  matter: { build: buildMatter },
+  phaser: { build: buildMatter, load: phasersMatter },
+  planck: { build: buildPlanck },
+};
+const loaded = new Map();
+
+// The main thread may hang in the engine, and must not outlive a parent that was killed outright.
+const WATCHDOG = `const parent = process.ppid;
+setInterval(() => {
+  try {
+    process.kill(require("node:worker_threads").workerData, 0);
+    if (process.ppid === parent) return;
+  } catch {}
+  process.kill(process.pid, "SIGKILL");
+}, 200);`;
+new Worker(WATCHDOG, { eval: true, workerData: Number(process.argv[2]) }).unref();
+
+function find({ engine, packages, folder }) {
+  const require = createRequire(join(folder, "scalesling.js"));
+  for (const name of packages) {
+    const home = require.resolve.paths(name).map((path) => join(path, name)).find((path) => existsSync(join(path, "package.json")));
+    if (!home) continue;
+    const library = ENGINES[engine].load?.(require, home) ?? require(name);
+    return { library, version: String(JSON.parse(readFileSync(join(home, "package.json"), "utf8")).version) };
+  }
+}
+
+function answer(request) {
+  const { engine, folder, blueprint } = request;
+  const key = `${engine} ${folder}`;
+  const found = loaded.get(key) ?? find(request);
+  if (!found) return { missing: true };
+  loaded.set(key, found);
+
+  const { step, poseOf } = ENGINES[engine].build(found.library, blueprint);
+  const poses = new Float64Array(3 * blueprint.followed.length * (blueprint.frames.length + 1));
+  let at = 0;
+  for (const steps of [0, ...blueprint.frames]) {
+    for (let done = 0; done < steps; done++) step();
+    for (const index of blueprint.followed) poses.set(poseOf(index), 3 * at++);
+  }
+  return { version: found.version, poses: Buffer.from(poses.buffer).toString("base64") };
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  let reply;
+  try {
+    reply = answer(JSON.parse(line));
+  } catch (error) {
+    reply = { error: String(error?.message ?? error).split("\n")[0] };
+  }
+  process.stdout.write(`\nscalesling:${JSON.stringify(reply)}\n`);
+}
+process.exit();
