@@ -1,5 +1,7 @@
 import io
 import json
+import shutil
+import subprocess
 import sys
 from typing import NamedTuple
 
@@ -60,3 +62,14 @@ def cli(monkeypatch, capsys):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def npm_packages(tmp_path_factory):
+    """A folder with the real engines in its node_modules."""
+    if not (shutil.which("node") and shutil.which("npm")):
+        pytest.skip("Node is not installed")
+    folder = tmp_path_factory.mktemp("engines")
+    packages = ["matter-js@0.20.0", "planck@1.4.2", "phaser@3.90.0"]
+    subprocess.run(["npm", "install", "--no-audit", "--prefix", folder, *packages], check=True, capture_output=True)
+    return folder

@@ -111,7 +111,7 @@ def _worsening(finding: Finding, recorded: KnownFinding) -> str | None:
     if finding.severity is Severity.ERROR and recorded.severity is Severity.WARNING:
         return "it was a warning"
     objects, measure = set(finding.identities), finding.measure
-    slack = _SIMULATED_SLACK if RULES[finding.rule].concern is Concern.DAMAGE else _EXACT_SLACK
+    slack = _SIMULATED_SLACK if RULES[finding.rule].concern in (Concern.DAMAGE, Concern.ENGINE) else _EXACT_SLACK
     if isinstance(movement := finding.evidence, Movement):
         if movement.chaotic and recorded.chaotic is False and movement.lists_all:
             return "more objects tumble"

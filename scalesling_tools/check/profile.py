@@ -8,6 +8,7 @@ from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import Outcome
 from scalesling_tools.rules import settles
 from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Concern
 
 
 def outcome_of(inspection: Inspection, exact_findings: Sequence[Finding]) -> Outcome:
@@ -28,7 +29,11 @@ def as_playable(inspection: Inspection, findings: Sequence[Finding], outcome: Ou
         else settles.fault_of(inspection)
     )
     return [
-        *(found for found in findings if not (RULES[found.rule].unsettles or RULES[found.rule].level_wide)),
+        *(
+            found
+            for found in findings
+            if not (RULES[found.rule].unsettles or RULES[found.rule].concern is Concern.MOVEMENT)
+        ),
         *(rule.finding(fault, level.source_of(fault.span), level.settings.rules.get(rule.name)) for fault in faults),
     ]
 

@@ -92,6 +92,9 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
                 drift={row.object: row.drift for row in rows},
                 motion={row.object: row.motion for row in rows},
             )
+    if family in (Family.ALL, Family.SETTLE) and (opinion := inspection.second_opinion):
+        with suppress(UndecidedError):
+            report = replace(report, engine=opinion.result)
     return report
 
 

@@ -8,11 +8,12 @@ from scalesling_tools.geometry.clipping import shared_regions
 from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
-from scalesling_tools.model.evidence import Hover, Intersection, Movement, Overhang
+from scalesling_tools.model.evidence import EngineMovement, Hover, Intersection, Movement, Overhang
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.pictures.sprites import Sprite, sprite_of
 from scalesling_tools.pictures.view import View
+from scalesling_tools.simulation.results import Run
 
 _MOST_GHOSTS = 60
 _MOST_ARROWS = 8
@@ -60,7 +61,9 @@ class Marker:
                 case Movement(peak=None):
                     pass
                 case Movement():
-                    self._drift(mark, finding)
+                    self._drift(mark, finding, self._inspection.settling.run)
+                case EngineMovement() if opinion := self._inspection.second_opinion:
+                    self._drift(mark, finding, opinion.settling.run)
                 case _:
                     self._outline(mark, finding)
         if items:
@@ -110,10 +113,9 @@ class Marker:
                 wording.length(self._inspection.level, found.length),
             )
 
-    def _drift(self, mark: Mark, finding: Finding) -> None:
-        tracks = self._inspection.settling.run.tracks
+    def _drift(self, mark: Mark, finding: Finding, run: Run) -> None:
         for rank, name in enumerate(finding.objects[:_MOST_GHOSTS]):
-            item, end = self._items[name], tracks[self._bodies[name]].end
+            item, end = self._items[name], run.tracks[self._bodies[name]].end
             mark.ghosts.append(sprite_of(item, self._view, end))
             start, stop = self._view.point((item.x, item.y)), self._view.clamped(self._view.point(end[:2]))
             if rank < _MOST_ARROWS and math.dist(start, stop) > 6:

@@ -1,6 +1,5 @@
 """The HTML report: one file, with nothing to fetch."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -11,25 +10,20 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import DriftRow, Outcome, Report
 from scalesling_tools.pictures.drawing import MOST_MARKS, draw, thumbnail_paths
+from scalesling_tools.pictures.replays import Replay, replays_of
 from scalesling_tools.pictures.templating import environment
-from scalesling_tools.pictures.view import View
 from scalesling_tools.reporting.text import by_cause, messages, summary
 from scalesling_tools.reporting.text_tables import drift_text, motion_text
-from scalesling_tools.simulation.results import FRAMES_PER_SECOND
 
 # Only this many levels, the worst, get a full picture, a replay and a drift table.
 MOST_IN_FULL = 100
 _MOST_DRIFT_ROWS = 200
-_MOST_REPLAYED = 300
-# In the picture's pixels: a body that moves less is not worth its frames.
-_VISIBLE = 0.3
 
 
 @dataclass(frozen=True)
 class Detail:
     picture: Markup
-    replay: str
-    """JSON: the length of the run, and each moving body's x, y and angle in each frame."""
+    replays: list[Replay]
     marked: list[list[int]]
     """For each finding, its objects' places in the file."""
     drifts: list[DriftRow]
@@ -63,7 +57,7 @@ def card_for(inspection: Inspection, report: Report) -> Card:
     rows = sorted(drift_rows(inspection), key=lambda row: -(row.peak or row.drift)) if inspection.simulated else []
     detail = Detail(
         picture=macros.scene(drawing),  # type: ignore[attr-defined]
-        replay=_replay(inspection, drawing.view),
+        replays=list(replays_of(inspection, report, drawing.view)),
         marked=[mark.objects for mark in drawing.marks],
         drifts=rows[:_MOST_DRIFT_ROWS],
         objects=len(rows),
@@ -105,19 +99,3 @@ def render_page(cards: list[Card]) -> str:
             most_findings=MOST_MARKS,
         )
     )
-
-
-def _replay(inspection: Inspection, view: View) -> str:
-    tracks = inspection.settling.run.tracks if inspection.simulated else {}
-    moving = sorted(
-        (index for index, track in tracks.items() if track.peak * view.scale > _VISIBLE),
-        key=lambda index: -tracks[index].peak,
-    )
-    bodies = {}
-    for index in moving[:_MOST_REPLAYED]:
-        frames = [(*view.point((x, y)), round(angle, 1)) for x, y, angle in tracks[index].frames.tolist()]
-        while len(frames) > 2 and frames[-1] == frames[-2]:
-            frames.pop()
-        bodies[inspection.scene.item(index).index] = frames
-    seconds = inspection.level.settings.limits.seconds
-    return json.dumps({"seconds": seconds, "rate": FRAMES_PER_SECOND, "bodies": bodies}, separators=(",", ":"))

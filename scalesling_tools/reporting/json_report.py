@@ -26,6 +26,7 @@ def _level(report: Report, with_bodies: bool) -> LevelJson:
         "quick": report.cut_short,
         "drift": report.drift,
         "motion": report.motion,
+        "engine": _rows([report.engine])[0] if report.engine else None,
         "total_points": report.total_points,
         "tilt_margin": report.tilt_margin,
         "tilt_object": report.tilt_object,

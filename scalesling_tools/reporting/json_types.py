@@ -21,6 +21,9 @@ class DataJson(TypedDict, total=False):
     thickness: float
     force: float
     distance: float
+    substeps: int | None
+    orders_tried: int
+    orders_standing: int
     expected: Sequence[float] | Mapping[str, object] | None
     actual: Mapping[str, object] | None
 
@@ -98,6 +101,14 @@ class FixesJson(TypedDict):
     diff: str | None
 
 
+class EngineJson(TypedDict):
+    name: str
+    version: str
+    max_drift: float
+    peak_drift: float
+    drift: Mapping[str, float]
+
+
 class LevelJson(TypedDict):
     path: str
     name: str | None
@@ -111,6 +122,7 @@ class LevelJson(TypedDict):
     peak_drift: NotRequired[float | None]
     simulated_seconds: NotRequired[float | None]
     quick: NotRequired[bool]
+    engine: NotRequired[EngineJson | None]
     tilt_object: NotRequired[str | None]
     hint: NotRequired[str | None]
     baselined: NotRequired[int]

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.report import Outcome, Report
+from scalesling_tools.reporting.engine_summary import engine_lines, is_cured_by_substeps, substep_advice
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.text_tables import drift_text, table_lines
 from scalesling_tools.rules.registry import RULES
@@ -17,7 +19,7 @@ _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
 
 
 def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
-    hinted = set()
+    hinted, advice = set(), substep_advice(reports)
     for report in reports:
         if report.hint and report.hint not in hinted:
             hinted.add(report.hint)
@@ -30,12 +32,14 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
         findings = messages(report)
         for finding in findings:
             place = finding.path, finding.line, finding.column
-            yield from _finding_lines(finding, with_source=place not in shown_lines)
+            said = replace(finding, cure="") if advice and is_cured_by_substeps(finding) else finding
+            yield from _finding_lines(said, with_source=place not in shown_lines)
             shown_lines.add(place)
         if findings or (report.fixes and report.fixes.changes):
             yield Text()
     yield summary(reports)
     yield from outcome_lines(reports)
+    yield from (Text(inert(line)) for line in (*engine_lines(reports), advice) if line)
     if standing := [report for report in reports if report.tilt_margin is not None]:
         least = min(standing, key=lambda report: report.tilt_margin or 0)
         where = inert(f"{least.called(least.tilt_object)} goes first in {least.path}")

@@ -47,10 +47,25 @@ def _grids(report: Report) -> Iterator[Grid]:
             for row in tables.supports or ()
         ],
     )
+    engines = [report.engine] if report.engine else []
     yield (
-        ("object", "type", f"drift ({unit})>", "turn (deg)>", "how"),
+        (
+            "object",
+            "type",
+            f"drift ({unit})>",
+            *(f"in {each.name} ({unit})>" for each in engines),
+            "turn (deg)>",
+            "how",
+        ),
         [
-            (called(row.object), row.type, drift_text(row.drift, unit), f"{row.turn:z.1f}", motion_text(row, unit))
+            (
+                called(row.object),
+                row.type,
+                drift_text(row.drift, unit),
+                *(drift_text(each.drift[row.object], unit) for each in engines),
+                f"{row.turn:z.1f}",
+                motion_text(row, unit),
+            )
             for row in tables.settling or ()
         ],
     )

@@ -31,6 +31,8 @@ class Concern(Enum):
     """What the simulation shows. Such a rule gives one finding a level, which lists whatever moved."""
     DAMAGE = auto()
     """What the simulation shows too, with a finding for each object."""
+    ENGINE = auto()
+    """What the game's own engine shows, in one finding a level."""
     MARGIN = auto()
     GAME = auto()
 
@@ -89,7 +91,7 @@ class Rule:
 
     @property
     def level_wide(self) -> bool:
-        return self.concern is Concern.MOVEMENT
+        return self.concern in (Concern.MOVEMENT, Concern.ENGINE)
 
     def runs_in(self, family: Family) -> bool:
         return family is Family.ALL or family in self.families or family in self.partial_checks

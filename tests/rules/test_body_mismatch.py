@@ -92,12 +92,8 @@ def test_a_bad_dump_is_exit_2(compare, game, cli, dump, said):
 
 
 @pytest.fixture(scope="module")
-def engines(tmp_path_factory):
-    if not (shutil.which("node") and shutil.which("npm")):
-        pytest.skip("Node is not installed")
-    folder = tmp_path_factory.mktemp("engines")
-    install = ["npm", "install", "--no-audit", "--no-fund", "--prefix", folder, "matter-js@0.20.0", "planck@1.4.2"]
-    subprocess.run(install, check=True, capture_output=True)
+def engines(npm_packages):
+    folder = npm_packages
     for script in (*(ROOT / "dumps").glob("*.mjs"), *Path(__file__).parent.glob("*.mjs")):
         shutil.copy(script, folder)
     return folder

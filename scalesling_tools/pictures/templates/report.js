@@ -15,7 +15,11 @@ function show(card) {
   detail.replaceChildren(document.getElementById(`level-${card.dataset.level}`).content.cloneNode(true));
   detail.scrollTop = 0;
   const figure = detail.querySelector("figure");
-  const rewind = figure ? setUpReplay(figure) : () => {};
+  let rewind = figure ? setUpReplay(figure) : () => {};
+  figure?.querySelector(".runs").addEventListener("change", () => {
+    rewind();
+    rewind = setUpReplay(figure);
+  });
   for (const button of detail.querySelectorAll(".finding button")) {
     button.addEventListener("click", () => {
       rewind();
@@ -45,7 +49,7 @@ function select(chosen) {
 
 // Returns a function that puts the level back as typed.
 function setUpReplay(figure) {
-  const { seconds, rate, bodies } = JSON.parse(figure.dataset.replay);
+  const { seconds, rate, bodies } = JSON.parse(figure.querySelector(".runs").selectedOptions[0].dataset.frames);
   const [scene, play, time, clock] = [".scene", ".play", ".time", "output"].map((name) => figure.querySelector(name));
   const movers = Object.entries(bodies).map(([id, frames]) => [scene.querySelector(`[data-body="${id}"]`), frames]);
   const ties = [...scene.querySelectorAll("[data-tie]")].map((tie) => {
@@ -93,7 +97,7 @@ function setUpReplay(figure) {
     request = null;
     play.textContent = "Play";
   };
-  play.addEventListener("click", () => {
+  play.onclick = () => {
     if (request !== null) return stopReplay();
     const start = performance.now() - (time.valueAsNumber < seconds ? time.valueAsNumber * 1000 : 0);
     play.textContent = "Pause";
@@ -103,11 +107,11 @@ function setUpReplay(figure) {
       if (moment < seconds) request = requestAnimationFrame(advance);
       else stopReplay();
     })();
-  });
-  time.addEventListener("input", () => {
+  };
+  time.oninput = () => {
     stopReplay();
     seek(time.valueAsNumber);
-  });
+  };
   return () => {
     stopReplay();
     seek(0);

@@ -1,0 +1,104 @@
+"""The level is sound, but moves in the game's own engine.
+
+## What it measures
+With an `engine` in the config, or `--engine`, the level is also run in that engine for `limits.seconds`. It fires
+once a level, when something gets further there than `limits.drift` (under `playable`: when the level collapses)
+although our own rules pass it. The level is then run again with more substeps, up to 8, and `substeps` is the fewest
+under which it stands. It is also run with its bodies made in a few other orders: `orders_standing` of `orders_tried`.
+A level that only sways past the limit, and ends within it, gets a warning.
+
+## Why it matters
+The player meets the game's engine. At its defaults, Matter.js shakes down one sound fort in four.
+
+## Example
+A wooden box on a 25° ramp, which friction holds. In Matter.js it creeps down for as long as it is run.
+
+## Cure
+Where more substeps make it stand, the fault is in the game's loop and not in the level: step the engine that many times
+a frame, and say so with `engine.substeps`. Otherwise the level asks for something that this engine cannot hold, such
+as a block on a slope, and the finding says what to change. More friction or damping would change how the game plays.
+
+## Limits
+The result is that of the engine's defaults and what the config gives. A level that only some orders of creation bring
+down may well stand in the game today, and fall after any edit.
+"""
+
+from collections.abc import Iterator
+
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
+from scalesling_tools.model.evidence import EngineMovement
+from scalesling_tools.model.finding import ENGINE_DRIFT, Severity
+from scalesling_tools.model.numbers import rounded
+from scalesling_tools.model.settings import Profile
+from scalesling_tools.rules import drift, floating, overlap, unsupported
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.simulation.results import Motion
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    opinion = inspection.second_opinion
+    if not (opinion and opinion.moved and _is_sound(inspection)):
+        return
+    level, scene, found = inspection.level, inspection.scene, opinion.diagnosis
+    worst, *others = opinion.moved
+    tracks = opinion.settling.run.tracks
+    track, motion = tracks[worst], opinion.settling.motions[worst]
+    engine = f"{opinion.engine.name} {opinion.result.version}"
+    far = wording.length(level, track.peak, unlike=scene.limits.drift)
+    if level.settings.profile is Profile.PLAYABLE:
+        message = f"the level is sound, but collapses in {engine}: {scene.item(worst).label} moves {far}"
+    else:
+        message = f"the level is sound, but in {engine} {scene.item(worst).label} moves {far}"
+        message += f" {wording.limit(level, scene.limits.drift)}"
+    sways = not opinion.fallen and all(tracks[index].drift <= scene.limits.drift for index in opinion.moved)
+    if sways:
+        message += " and comes back"
+    if others:
+        message += f"; {wording.listed(scene.item(index).label for index in others)} "
+        message += "moves too" if len(others) == 1 else "move too"
+    if found.orders_standing:
+        message += f". That is a matter of chance: it stands in {found.orders_standing} of {found.orders_tried} other "
+        message += "orders of creation"
+    if found.substeps:
+        cure = f"the engine's step is at fault, not the level: it stands with {found.substeps} substeps. "
+        cure += wording.substep_cure(found.substeps)
+    else:
+        rose = scene.bodies[worst].solid.pose.y - track.end.y > track.drift / 2
+        cure = f"it still moves with {found.most_substeps} substeps, so change the level: {_change(motion, rose)}"
+    yield Fault(
+        scene.item(worst).origin.span,
+        message,
+        cure,
+        tuple(scene.item(index).name for index in opinion.moved),
+        {
+            "drift": rounded(track.drift if track.drift > scene.limits.drift else track.peak),
+            "peak_drift": rounded(track.peak),
+            "substeps": found.substeps,
+            "orders_tried": found.orders_tried,
+            "orders_standing": found.orders_standing,
+        },
+        measure=rounded(track.peak),
+        evidence=EngineMovement(found.substeps),
+        harmless=sways,
+    )
+
+
+def _is_sound(inspection: Inspection) -> bool:
+    if inspection.fallen or inspection.broken:
+        return False
+    causes = (rule.RULE for rule in (overlap, floating, unsupported, drift))
+    return inspection.level.settings.profile is Profile.PLAYABLE or all(
+        fault.harmless for rule in causes if not inspection.waived(rule.name) for fault in rule.check(inspection)
+    )
+
+
+def _change(motion: Motion, rose: bool) -> str:
+    if rose:
+        return "the engine keeps resting bodies apart, so leave a gap between the layers and set `physics.resting_gap`"
+    if motion in (Motion.ROLLED, Motion.SLID):
+        return "put it on a level surface, or put a stop beside it"
+    return "give it a wider base, and put less weight on light blocks"
+
+
+RULE: Rule = Rule(ENGINE_DRIFT, Severity.ERROR, __doc__, Concern.ENGINE, check, (Family.SETTLE,))

@@ -1,0 +1,64 @@
+"""The configured engine has no such shape or joint, so something like it was run.
+
+## What it measures
+Whether the engine can represent all of the level. Matter.js, and Phaser's copy of it, has no rope, no weld, no shape
+without thickness, one friction for a whole body, and one drag for speed and spin. It fires once for each of these.
+
+## Why it matters
+The game has to make do in some way too. If its way is another, the engine's result here may not be the game's.
+
+## Example
+A sign that hangs on a rope, under `engine: matter`.
+
+## Cure
+If the game does as the finding says, turn the rule off in the config.
+
+## Limits
+A concave polygon is always built from convex pieces. A game that hands one to Planck whole gets its hull;
+`scalesling bodies --against` shows that.
+"""
+
+from collections.abc import Iterator
+
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.evidence import Remark
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.level import JointType, LevelObject
+from scalesling_tools.model.settings import EngineName
+from scalesling_tools.model.shapes import Edges, Terrain, parts_of
+from scalesling_tools.model.source import Span
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+
+_JOINTS = {
+    JointType.ROPE: "has no rope, so a constraint that goes limp while slack stands in",
+    JointType.WELD: "has no weld, so two pins stand in",
+}
+
+
+def check(inspection: Inspection) -> Iterator[Fault]:
+    level, engine = inspection.level, inspection.level.settings.engine
+    if not engine or engine.name not in (EngineName.MATTER, EngineName.PHASER):
+        return
+    first: dict[str, Span] = {}
+    for joint in level.joints:
+        if joint.type in _JOINTS and RULE.name not in joint.allow:
+            first.setdefault(_JOINTS[joint.type], joint.origin.span)
+    for item in level.objects:
+        for lack in _lacks(item) if not (item.sensor or RULE.name in item.allow) else ():
+            first.setdefault(lack, item.origin.span)
+    for lack, span in first.items():
+        cure = f"if the game does the same, add `rules: {{{RULE.name}: off}}` to scalesling.yaml"
+        yield Fault(span, f"{engine.name} {lack}", cure, evidence=Remark(lack))
+
+
+def _lacks(item: LevelObject) -> Iterator[str]:
+    parts = () if isinstance(item.shape, Terrain) else parts_of(item.shape)
+    if any(isinstance(part.shape, Edges) for part in parts):
+        yield "has no edges, so boxes 1 px thick stand in"
+    if len({item.friction if part.friction is None else part.friction for part in parts}) > 1:
+        yield "has one friction for a whole body, so that of the first part stands in"
+    if item.loose and item.angular_drag != item.linear_drag:
+        yield "has one drag for speed and spin, so `linear_drag` stands in for `angular_drag`"
+
+
+RULE: Rule = Rule("engine-stand-in", Severity.WARNING, __doc__, Concern.GAME, check, (Family.SETTLE,))
