@@ -17,14 +17,14 @@ from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
 from scalesling_tools.inspection.star_wording import as_list
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.finding import Finding
+from scalesling_tools.model.finding import ENGINE_DRIFT, Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.model.report import Change, Fixes, Report
 from scalesling_tools.model.writer import UnwritableError
 from scalesling_tools.rules import settles
 from scalesling_tools.rules.registry import RULES
-from scalesling_tools.rules.rule import Family, Remedy
+from scalesling_tools.rules.rule import Concern, Family, Remedy
 
 _LOWER_HINT = "blocks are lowered only with `--lower`"
 
@@ -91,8 +91,9 @@ def _doubt(inspection: Inspection) -> str | None:
 
 def _is_unsettled(inspection: Inspection) -> bool:
     """False too where that is not known."""
-    findings = findings_of(inspection, [rule for rule in RULES.values() if rule.unsettles])
-    return bool(findings) and all(RULES[found.rule].unsettles for found in findings) and not inspection.limits_are_blind
+    rules = [rule for rule in RULES.values() if rule.unsettles or rule.concern is Concern.ENGINE]
+    findings = findings_of(inspection, rules)
+    return bool(findings) and all(RULES[found.rule] in rules for found in findings) and not inspection.limits_are_blind
 
 
 def _planned(inspection: Inspection, scope: Scope) -> tuple[Plan, Level, Trial | None, Declined, str | None]:
@@ -105,8 +106,12 @@ def _planned(inspection: Inspection, scope: Scope) -> tuple[Plan, Level, Trial |
         try:
             # Each structure was checked alone, but one may yet fall on another.
             trial = Trial(plan.level, simulate=True, inspection=planner.inspection)
-            if not (harm := trial.harm_since(Trial(level, simulate=True, inspection=inspection))):
-                return plan, written(plan), trial, planner.declined, None
+            before = Trial(level, simulate=True, inspection=inspection)
+            if not (harm := trial.harm_since(before)):
+                # The game makes a post where the file has it, so its engine is given the written level.
+                result = written(plan)
+                if not (harm := Trial(result, simulate=True).engine_harm_since(before)):
+                    return plan, result, trial, planner.declined, None
             reason = f"once the level is repaired, {harm}"
         except UnwritableError as failure:
             reason = str(failure)
@@ -138,7 +143,7 @@ def repair(level: Level, scope: Scope, family: Family) -> Repair:
         (
             found
             for found in reversed(report.findings)
-            if RULES[found.rule].unsettles or found.rule == settles.RULE.name
+            if RULES[found.rule].unsettles or found.rule in (settles.RULE.name, ENGINE_DRIFT)
         ),
         None,
     )

@@ -1,17 +1,22 @@
 """`fix --settle`: writing down where a level that only settles comes to rest."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from scalesling_tools.check.runner import findings_of
 from scalesling_tools.fixes.edits import written
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.resting import resting_poses
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.tolerances import REAL_MARGIN
 from scalesling_tools.model.writer import Move, UnwritableError
+from scalesling_tools.rules import engine_drift
+from scalesling_tools.simulation.results import Run
 
 # A level that is still moving when the time is up is run on from there, up to this many runs in all.
 _MOST_RUNS = 3
@@ -27,13 +32,16 @@ class Settlement(NamedTuple):
 def settlement(inspection: Inspection, scope: Scope) -> Settlement | str:
     """The level at rest, or else why it is left as it is."""
     plan, reason = Plan(inspection.level), ""
+    before = Trial(inspection.level, simulate=True, inspection=inspection)
     for _ in range(_MOST_RUNS):
         if inspection.fallen:
             return f"a collapse is never saved, and {inspection.scene.item(inspection.fallen[0]).label} falls"
         if inspection.broken:
             return f"a collapse is never saved, and {inspection.scene.item(min(inspection.broken)).label} breaks"
-        for candidate in _candidates(plan, inspection):
+        for candidate, by_engine in _candidates(plan, inspection):
             if excess := scope.excess(candidate):
+                if by_engine:
+                    continue
                 return excess
             try:
                 level = written(candidate)
@@ -42,6 +50,7 @@ def settlement(inspection: Inspection, scope: Scope) -> Settlement | str:
                 continue
             trial = Trial(level, simulate=True)
             problem = trial.first_fault or trial.knife_edge(trial.inspection.scene.loose, REAL_MARGIN)
+            problem = problem or trial.engine_harm_since(before) or (_engine_drift(trial) if before.sound else None)
             if not problem:
                 return Settlement(candidate, level, trial)
             reason = reason or f"where it comes to rest, {problem}"
@@ -49,11 +58,25 @@ def settlement(inspection: Inspection, scope: Scope) -> Settlement | str:
     return reason
 
 
-def _candidates(start: Plan, inspection: Inspection) -> Iterator[Plan]:
+def _engine_drift(trial: Trial) -> str | None:
+    """A sound level is rewritten only if that cures it."""
+    return next((found.message for found in findings_of(trial.inspection, [engine_drift.RULE])), None)
+
+
+def _candidates(start: Plan, inspection: Inspection) -> Iterator[tuple[Plan, bool]]:
+    """Each with whether it is the pose that the game's engine gives. Those come first, unless it collapses there."""
+    if opinion := inspection.second_opinion:
+        with suppress(UndecidedError):
+            if not opinion.fallen:
+                yield from ((plan, True) for plan in _at_rest(start, inspection, opinion.settling.run))
+    yield from ((plan, False) for plan in _at_rest(start, inspection, inspection.settling.run))
+
+
+def _at_rest(start: Plan, inspection: Inspection, run: Run) -> Iterator[Plan]:
     scene = inspection.scene
     tracks = {
         index: track
-        for index, track in inspection.settling.run.tracks.items()
+        for index, track in run.tracks.items()
         if not inspection.may_move(index) and (scene.bodies[index].loose or track.peak > scene.tolerances.touch)
     }
     tried = []

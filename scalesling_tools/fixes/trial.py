@@ -7,8 +7,10 @@ from scalesling_tools.check.runner import findings_of
 from scalesling_tools.fixes.misfits import is_borne, lies_flush
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
+from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Movement
-from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.finding import ENGINE_DRIFT, Finding, Severity
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.tolerances import REAL_MARGIN
 from scalesling_tools.rules import breaks_at_load, drift, fragile
@@ -80,7 +82,25 @@ class Trial:
                 # A contact that bore nothing may be an accident of the slip, if the repair finds a proper seat.
                 if parted and (is_borne(old, upper) or not is_borne(new, now[upper])):
                     return f"{old.bodies[upper].label} would no longer rest on {old.bodies[lower].label}"
-        return self.knife_edge(changed, REAL_MARGIN)
+        return self.knife_edge(changed, REAL_MARGIN) or self.engine_harm_since(before)
+
+    def engine_harm_since(self, before: "Trial") -> str | None:
+        """Why the game's own engine makes less of the level than it did."""
+        old, new = before.inspection.second_opinion, self.inspection.second_opinion
+        if not (self._simulate and old and new) or self.inspection.waived(ENGINE_DRIFT):
+            return None
+        name, limit = new.engine.name, self.inspection.scene.limits.drift
+        try:
+            if not new.moved:
+                return None
+            was, now = old.result, new.result
+        except UndecidedError as failure:
+            return f"it could not be tried in {name}: {failure}"
+        if old.moved and now.peak_drift <= was.peak_drift and now.max_drift <= max(was.max_drift, limit):
+            return None
+        pairs = (was.peak_drift, now.peak_drift), (was.max_drift, now.max_drift)
+        then, far = (wording.length(self.inspection.level, each) for each in max(pairs, key=lambda p: p[1] - p[0]))
+        return f"it would move {far} in {name}, where it now moves {then}"
 
     def knife_edge(self, bodies: Collection[int], least: float) -> str | None:
         """Where a structure that has one of these bodies stands by a margin under `least`."""
