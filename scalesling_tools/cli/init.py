@@ -1,6 +1,7 @@
 """`scalesling init`."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +27,7 @@ def init(
     force: Annotated[bool, typer.Option("--force", help=f"Replace an existing {CONFIG_NAME}.")] = False,
 ) -> None:
     """Draft scalesling.yaml in this folder from sample levels."""
-    from scalesling_tools.drafting.config import draft_config, draft_for_scenes  # Only this command needs it.
+    from scalesling_tools.drafting.config import draft_config, draft_for_scenes, suggest_engine  # Only `init` needs it.
 
     if os.path.lexists(CONFIG_NAME) and not force:
         raise RunError(f"{CONFIG_NAME} already exists; pass --force to replace it")
@@ -38,6 +39,9 @@ def init(
     try:
         scenes = all(map(is_scene, samples))
         draft = draft_for_scenes() if scenes else draft_config([read_source(path, LevelError) for path in samples])
+        if (manifest := Path("package.json")).is_file():
+            with suppress(LevelError):
+                suggest_engine(draft, read_source(manifest, LevelError))
     except LevelError as failure:
         raise RunError(str(failure)) from None
     write_result(Path(CONFIG_NAME), draft.text().encode())

@@ -1,7 +1,9 @@
 """Drafting the whole config for some sample files."""
 
 import glob
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePath
 
 from scalesling_tools.check.configs import NO_CONFIG
@@ -12,7 +14,7 @@ from scalesling_tools.drafting.survey import Sample, is_number, object_lists, pa
 from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
-from scalesling_tools.model.settings import Profile
+from scalesling_tools.model.settings import PACKAGES, Profile
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.loader import Loader
@@ -47,6 +49,19 @@ def draft_config(sources: Sequence[Source]) -> Draft:
     else:
         _draft_mapping(draft, sources, documents)
     return draft
+
+
+def suggest_engine(draft: Draft, manifest: Source) -> None:
+    """From a package.json. It is only suggested, since checking would then need Node and run the package's code."""
+    with suppress(ValueError, RecursionError, AttributeError, TypeError):
+        lists = json.loads(manifest.text)
+        used = {name for key in ("dependencies", "devDependencies") for name in lists.get(key, ())}
+        if found := next(((name, each) for name, some in PACKAGES.items() for each in some if each in used), None):
+            draft.suggestions["engine"] = found[0].value
+            draft.guesses.append(
+                f"the game runs on {found[1]}, which is in package.json; "
+                f"uncomment `engine: {found[0]}` to settle each level in it too"
+            )
 
 
 def draft_for_scenes() -> Draft:

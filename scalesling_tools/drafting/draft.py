@@ -15,6 +15,8 @@ class Draft:
     types: dict[str, Any] = field(default_factory=dict)
     """A type's values, or a TODO."""
     guesses: list[str] = field(default_factory=list)
+    suggestions: dict[str, Any] = field(default_factory=dict)
+    """Keys that are written commented out."""
 
     @property
     def questions(self) -> list[str]:
@@ -25,6 +27,7 @@ class Draft:
         lines = ["# Drafted by `scalesling init`. Check each guess against the game:"]
         lines += [f"# - {json.dumps(guess)[1:-1]}" for guess in self.guesses]
         lines += ["scalesling: 1", *(f"{key}: {_flow(value)}" for key, value in self.top.items())]
+        lines += [f"# {key}: {_flow(value)}" for key, value in self.suggestions.items()]
         if self.mapping:
             lines += ["mapping:", *(f"  {key}: {_flow(value)}" for key, value in self.mapping.items())]
         if self.rules:
