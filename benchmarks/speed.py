@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio to something measured in the same run. Linux or macOS.
 
-Name the parts to run, or none for all: forts, start, levels, blocks, birds, others.
+Name the parts to run, or none for all: forts, start, engines, levels, blocks, birds, others.
 """
 
 import json
@@ -13,6 +13,8 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+import yaml
 
 from benchmarks import levels, outside
 
@@ -80,6 +82,23 @@ def start(scratch: Path) -> None:
     )
 
 
+def engines(scratch: Path) -> None:
+    """The rule is off, so that the levels that move are not run again."""
+    subprocess.run(["npm", "install", "--silent", "--prefix", scratch, "matter-js@0.20.0"], check=True)
+    folder, config = fort_folder(scratch, 150), scratch / "engine.yaml"
+    config.write_text("engine: matter\nrules: {engine-drift: off}\n")
+    forts = [yaml.safe_load(path.read_text())["objects"] for path in sorted(folder.iterdir())]
+    bare = [
+        "node",
+        shutil.copy(Path(__file__).with_name("bare_matter.mjs"), scratch),
+        saved(scratch, "all", {"": forts}),
+    ]
+    check: Command = [SCALESLING, "check", "--jobs", "1", folder]
+    rounds = [[cost_of(each).wall for each in ([*check, "--config", config], check, bare)] for _ in range(3)]
+    both, ours, theirs = map(min, zip(*rounds, strict=True))
+    print(f"150 forts in Matter.js: {(both - ours) / theirs:.2f}x ({both - ours:.2f} s more, beside {theirs:.2f} s)")
+
+
 def many_levels(scratch: Path) -> None:
     many, few = fort_folder(scratch, 10_000), fort_folder(scratch, 1000)
     compare("10,000 levels, beside 1,000", [SCALESLING, "check", many], [SCALESLING, "check", few], 1)
@@ -122,6 +141,7 @@ def others(scratch: Path) -> None:
 PARTS: dict[str, Callable[[Path], None]] = {
     "forts": forts,
     "start": start,
+    "engines": engines,
     "levels": many_levels,
     "blocks": many_blocks,
     "birds": birds,

@@ -1,0 +1,99 @@
+"""The Node process, with packages that misbehave."""
+
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from scalesling_tools.simulation.game import node
+from tests.scenes import SOUND
+
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+
+
+@pytest.fixture
+def package(game):
+    def write(code):
+        game("levels/a.yaml", SOUND)
+        game("node_modules/matter-js/package.json", '{"version": "9"}')
+        game("node_modules/matter-js/index.js", f'require("fs").writeFileSync("pid", "" + process.pid); {code}')
+
+    node.stop()
+    yield write
+    node.stop()
+
+
+def is_running():
+    state = subprocess.run(["ps", "-o", "stat=", "-p", Path("pid").read_text()], capture_output=True, text=True).stdout
+    return bool(state.strip()) and "Z" not in state
+
+
+def soon(condition):
+    return any(condition() or time.sleep(0.05) for _ in range(400))
+
+
+def test_without_node_only_an_engine_fails(package, cli, monkeypatch):
+    package("")
+    monkeypatch.setenv("PATH", "")
+    assert (cli("check").code, cli("check", "--engine", "chipmunk").code) == (0, 0)
+    code, _, said = cli("check", "--engine", "planck")
+    assert (code, "npm install planck" in said, "Node.js" in said) == (2, True, True)
+
+
+@needs_node
+def test_a_missing_package_names_its_command(package, cli):
+    package("")
+    code, _, said = cli("check", "--engine", "phaser")
+    assert (code, "npm install phaser" in said) == (2, True)
+
+
+@needs_node
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ('console.log("hi"); throw new Error("boom")', "boom"),
+        ("process.exit(3)", "crashed"),
+        ("for (;;);", "no answer"),
+    ],
+)
+def test_a_crash_or_a_hang_costs_only_its_level(package, game, cli, monkeypatch, code, cause):
+    monkeypatch.setattr(node, "PATIENCE", 2)
+    package(code)
+    game("other/scalesling.yaml", "engine: chipmunk")
+    game("other/b.yaml", SOUND)
+    game("scalesling.yaml", "engine: matter")
+    failed, passed = cli("check", "levels", "other", "--format", "json").levels
+    assert [(found["rule"], cause in found["message"]) for found in failed["findings"]] == [("not-checked", True)]
+    assert (passed["findings"], cause == "boom" or not is_running()) == ([], True)
+
+
+@needs_node
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
+def test_a_hung_node_goes_with_its_parent(package, sent):
+    package("for (;;);")
+    with subprocess.Popen([sys.executable, "-m", "scalesling_tools", "check", "--engine", "matter"]) as process:
+        assert soon(lambda: Path("pid").exists() and Path("pid").read_text())
+        process.send_signal(sent)
+    assert soon(lambda: not is_running())
+
+
+def test_init_suggests_the_engine(game, cli):
+    game("levels/a.yaml", SOUND)
+    game("package.json", '{"devDependencies": {"planck-js": "0.3"}}')
+    assert "engine: planck" in cli("init", "levels").out
+    assert ("\n# engine: planck" in Path("scalesling.yaml").read_text(), cli("check").code) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("engine", "cause"),
+    [("mater", "matter"), ("{substeps: 2}", "no `name`"), ("{name: matter, scale: 30}", "is for planck")],
+)
+def test_a_wrong_engine_in_the_config(game, cli, engine, cause):
+    game("levels/a.yaml", SOUND)
+    game("scalesling.yaml", f"engine: {engine}")
+    code, _, said = cli("check")
+    assert (code, "scalesling.yaml:1:" in said, cause in said) == (2, True, True)
