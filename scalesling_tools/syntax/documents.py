@@ -22,6 +22,8 @@ class Expectation(NamedTuple):
     delimiter: str | None = None
     columns: Collection[str] = ()
     """That a table's header must have."""
+    imports: Callable[[Source, str], Source | str] | None = None
+    """From a script and a specifier to the file that it imports, or else to why that is not read."""
 
 
 class Syntax(NamedTuple):
@@ -43,7 +45,16 @@ def _table(source: Source, quirks: Quirks, expected: Expectation) -> Editor:
     return TableEditor(source, parse_table(source.text, quirks, usual, expected.columns))
 
 
+def _script(source: Source, quirks: Quirks, expected: Expectation) -> Editor:
+    from scalesling_tools.syntax.javascript.editor import CodeEditor  # Slow to import.
+
+    return CodeEditor(source, expected.imports)
+
+
+JAVASCRIPT = "javascript"
+SCRIPT_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 SYNTAXES = {
+    JAVASCRIPT: Syntax(SCRIPT_SUFFIXES, _script),
     "json": Syntax((".json",), lambda source, quirks, _: Editor(source, parse_json(source.text, quirks.found))),
     "yaml": Syntax((".yaml", ".yml"), lambda source, *_: YamlEditor(source, parse_yaml(source.text))),
     "xml": Syntax((".xml",), lambda source, *_: XmlEditor(source, parse_xml(source.text))),
@@ -72,6 +83,8 @@ def _candidates(source: Source, expected: str | None) -> tuple[str, ...]:
         if suffix in _ALSO_JSON
         else next((name for name, each in SYNTAXES.items() if suffix in each.suffixes), None)
     )
+    if name == JAVASCRIPT and (expected not in (None, name) or start in "{["):
+        name = None
     if expected and (name is None or "table" in (name, expected)):
         name = expected
     if start == "<":

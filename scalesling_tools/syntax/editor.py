@@ -1,7 +1,7 @@
 """Changing a file by replacing spans of its text. It is never loaded and dumped, so all the rest survives."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -57,6 +57,13 @@ class Editor:
 
     def __init__(self, source: Source, root: Node) -> None:
         self.source, self.root, self.text = source, root, source.text
+        # For a syntax in which values are shared: the file's levels, and all that is read from them.
+        self.levels: Sequence[Node] = ()
+        self.values_read: Callable[[], Iterable[Node]] = tuple
+
+    def owns(self, span: Span) -> bool:
+        """Whether what is typed here belongs to one level alone."""
+        return True
 
     def set_numbers(self, changes: Sequence[NumberChange]) -> tuple[list[Edit], Mapping[int, str]]:
         """The edits; and for each change that cannot be made, by its place in the list, what is true of its value."""

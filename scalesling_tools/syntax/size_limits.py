@@ -8,6 +8,11 @@ from scalesling_tools.syntax.nodes import ReadError
 MAX_FILE_BYTES = 10_000_000
 MAX_OBJECTS = 20_000
 MAX_VALUES = 1_000_000
+MAX_LEVELS = 2000
+MAX_SCRIPT_CHARACTERS = 4_000_000
+MAX_SCRIPTS = 2000
+MAX_EXPRESSION_DEPTH = 100
+MAX_HELPER_STEPS = 400_000
 TOO_MANY_OBJECTS = f"the level has more than {MAX_OBJECTS:,} objects"
 
 _KEYS_OF_EVERY_OBJECT = (re.compile(r"""\bx["']? ?[:=]"""), re.compile(r"""\btype["']? ?[:=]"""))

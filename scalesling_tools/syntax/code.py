@@ -1,0 +1,155 @@
+"""The nodes that only source code has: values that were worked out, calls, functions, and what could not be."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scalesling_tools.model.source import Span
+from scalesling_tools.syntax.nodes import Element, Entry, Items, Node, ReadError, Scalar, Table
+
+Primitive = float | str | bool | None
+
+
+class Term(NamedTuple):
+    """A literal that a value follows one for one, as `FLOOR - 85` follows 85."""
+
+    span: Span
+    number: float
+    sense: int = 1
+    operator: Span | None = None
+    """The plus or minus straight before it."""
+
+
+@dataclass(slots=True)
+class Constant(Scalar):
+    value: Primitive = None
+    term: Term | None = None
+    operands: "tuple[Constant, ...]" = ()
+
+
+@dataclass(slots=True)
+class Unknown(Scalar):
+    """An expression that only running the game would settle. Its text is the expression."""
+
+    reason: str = "is only known when the game runs"
+    fatal: bool = False
+    """Whether the code is at fault, as in a cycle."""
+    many: bool = False
+    """Whether it stands for any number of a list's items."""
+    makes_calls: bool = False
+
+
+@dataclass(slots=True)
+class Object(Table):
+    rest: Unknown | None = None
+    """What may supply the keys that it lacks."""
+    last: Span | None = None
+    """Its last member, if it is typed out where it stands."""
+
+
+@dataclass(slots=True)
+class Call(Element):
+    """A record named after its callee, whose members are the arguments."""
+
+    code: str = ""
+    label: str | None = None
+    """The variable that it is assigned to."""
+    doubt: Unknown | None = None
+    """What decides whether it is made, or changes it afterwards."""
+    plumbing: bool = False
+    """Whether it is known to make no body."""
+    subjects: "list[Call]" = field(default_factory=list)
+    """The calls whose results it is handed."""
+    siblings: list[Node] = field(default_factory=list, repr=False, compare=False)
+    """Everything that its function makes."""
+
+    @property
+    def names(self) -> list[str]:
+        """`Matter.Bodies.circle` also goes by `Bodies.circle` and `circle`."""
+        steps = self.name.split(".")
+        return [".".join(steps[start:]) for start in range(len(steps))]
+
+
+class LazyEntries(Mapping[str, Entry]):
+    """A name is worked out when it is asked for, so that only the imports that a level needs are read."""
+
+    def __init__(self, keys: Mapping[str, Scalar], value_of: Callable[[str], Node]) -> None:
+        self.keys_by_name, self._value_of = keys, value_of
+
+    def __getitem__(self, name: str) -> Entry:
+        return Entry(self.keys_by_name[name], self._value_of(name))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.keys_by_name
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys_by_name)
+
+    def __len__(self) -> int:
+        return len(self.keys_by_name)
+
+
+@dataclass(slots=True)
+class Block(Table):
+    """A file, a function or a class. Its entries are the names that it declares."""
+
+    code: str = ""
+    calls: Callable[[], list[Node]] = list
+    result: Callable[[], Node | None] = lambda: None
+    imported: Collection[str] = ()
+    exported: Collection[str] = ()
+
+
+class NotConstantError(ReadError):
+    def __init__(self, unknown: Unknown) -> None:
+        super().__init__(f"`{unknown.text}` {unknown.reason}", unknown.span)
+        self.unknown = unknown
+
+
+def as_unknown(node: Node) -> Unknown | None:
+    """What a node is worth where a plain value is needed, if that is not known."""
+    if isinstance(node, Call | Block):
+        return Unknown(node.span, node.code)
+    return node if isinstance(node, Unknown) else None
+
+
+def refusal_of(unknown: Unknown) -> ReadError:
+    failure = NotConstantError(unknown)
+    return ReadError(failure.cause, failure.span) if unknown.fatal else failure
+
+
+def inner_nodes(node: Node) -> list[Node]:
+    if isinstance(node, Call):
+        return node.members
+    if isinstance(node, Table) and not isinstance(node, Block):
+        return [entry.value for entry in node.entries.values()]
+    return node.items if isinstance(node, Items) else []
+
+
+def nodes_within(node: Node) -> Iterator[Node]:
+    """The node and all that it holds, in order, each once."""
+    waiting, seen = [node], set()
+    while waiting:
+        if id(node := waiting.pop()) not in seen:
+            seen.add(id(node))
+            yield node
+            waiting += reversed(inner_nodes(node))
+
+
+def require_constant(node: Node) -> None:
+    for inner in nodes_within(node):
+        is_point = isinstance(inner, Call) and inner.entries
+        if not is_point and (unknown := inner.rest if isinstance(inner, Object) else as_unknown(inner)):
+            raise refusal_of(unknown)
+
+
+def member_of(node: Node, key: str) -> Node | None:
+    """As the code itself would find it. None where there is certainly no such member."""
+    if isinstance(node, Items):
+        count = int(key) + 1 if key.isdecimal() and len(key) < 10 else len(node.items)
+        if spread := next((each for each in node.items[:count] if isinstance(each, Unknown) and each.many), None):
+            return spread
+        return node.items[count - 1] if key == str(count - 1) and 0 < count <= len(node.items) else None
+    if isinstance(node, Table) and key in node.entries:
+        return node.entries[key].value
+    return node.rest if isinstance(node, Object) else as_unknown(node)

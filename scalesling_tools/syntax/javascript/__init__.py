@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript to nodes. The code is parsed, and never run."""

@@ -1,0 +1,131 @@
+"""Calls as records, and the calls that a function makes."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from scalesling_tools.model.source import Span
+from scalesling_tools.syntax.code import Call, Constant, Object, Unknown, inner_nodes, nodes_within
+from scalesling_tools.syntax.javascript.declarations import SCOPES
+from scalesling_tools.syntax.javascript.scopes import Scope
+from scalesling_tools.syntax.javascript.tree import (
+    CALLS,
+    CLASSES,
+    FUNCTIONS,
+    Syntax,
+    arguments_of,
+    bare,
+    callee_of,
+    part,
+    parts,
+)
+from scalesling_tools.syntax.nodes import Entry, Node, Scalar
+
+# Whatever these are handed, they make no body as the level opens.
+_QUIET = re.compile(
+    r"(?:console|document|window|JSON|Object|Date|Engine|Render|Runner|Events|Mouse|MouseConstraint|Common|Error"
+    r"|input|load|sound|cameras|tweens|time|anims|Body\.next(?:Group|Category))(?:\..*)?"
+    r"|super|require|setTimeout|setInterval|requestAnimationFrame|addEventListener|on|once|Set|Map|String|Number"
+    r"|set(?:Tint|Depth|Name|Texture|Data|UserData|Visible|Alpha|Interactive|ScrollFactor|OnCollide)"
+)
+# These only pass on what was made elsewhere, unless they are given numbers.
+_COLLECTORS = re.compile(r".+\.(?:add|addBody|addChild|addComposite|push|clear)|(?:Composite|World)\.create")
+_POINTS = re.compile(r"(?:b2)?[vV]ec2|Vector2?|Vector\.create|Point|cp\.v")
+_BRANCHES = frozenset(
+    {"if_statement", "switch_statement", "ternary_expression", "catch_clause"}
+    | {"for_statement", "for_in_statement", "while_statement", "do_statement"}
+)
+_RETURN = re.compile(r"\b(?:return|throw)\b")
+_A_BRACKET = re.compile(r"\(|\bnew\b")
+
+
+def callee_name(callee: Syntax, scope: Scope) -> str:
+    """Its names from the last call on: `a.b().c.d` is `c.d`."""
+    steps = []
+    while callee.type == "member_expression":
+        steps.append(scope.script.text(part(callee, "property")))
+        callee = bare(part(callee, "object"))
+    if callee.type in ("identifier", "this", "super") or not steps:
+        steps.append(scope.script.quoted(callee))
+    return ".".join(reversed(steps))
+
+
+def call_record(node: Syntax, scope: Scope, arguments: list[Node], receiver: Node | None) -> Call:
+    call = Call(scope.place(node), {}, callee_name(callee_of(node), scope), arguments, code=scope.script.quoted(node))
+    handed = [*arguments, *(inner for each in arguments if not isinstance(each, Call) for inner in inner_nodes(each))]
+    if len(arguments) == 2 and any(map(_POINTS.fullmatch, call.names)):
+        call.entries = {axis: Entry(Scalar(call.span, axis), each) for axis, each in zip("xy", arguments, strict=True)}
+    has_numbers = any(isinstance(each, Constant) and isinstance(each.value, float) for each in handed)
+    collects = _COLLECTORS.fullmatch(call.name) and not has_numbers
+    call.plumbing = bool(call.entries or collects) or _is_quiet(call)
+    held = [inner for each in handed if not isinstance(each, Call | Object) for inner in inner_nodes(each)]
+    call.subjects = [each for each in (receiver, *handed, *held) if isinstance(each, Call) and not each.plumbing]
+    return call
+
+
+def _is_quiet(call: Call) -> bool:
+    return any(map(_QUIET.fullmatch, call.names))
+
+
+def calls_in(body: Syntax, scope: Scope, value: Callable[[Syntax, Scope], Node]) -> list[Node]:
+    """Each call that running this code could make, or else the expression that hides it."""
+    found: dict[int, Node] = {}
+    walked: set[Span] = set()
+    waiting: list[tuple[Syntax, Scope, Unknown | None]] = [(body, scope, None)]
+    while waiting:
+        node, scope, doubt = waiting.pop()
+        kind, script = node.type, scope.script
+        if kind in FUNCTIONS | CLASSES or not script.holds(node, _A_BRACKET):
+            continue
+        scope = scope.inner(node) if kind in SCOPES and node != scope.node else scope
+        if kind in _BRANCHES or (kind == "binary_expression" and part(node, "operator").type in ("&&", "||", "??")):
+            doubt = doubt or script.unknown(node, reason="decides what is made, and only does so when the game runs")
+            walked.add(script.span(node))
+        if kind in CALLS:
+            made, callee = value(node, scope), callee_of(node)
+            if isinstance(made, Call) and _is_quiet(made):
+                waiting.append((callee, scope, doubt))
+                continue
+            for function in (each for each in (callee, *map(bare, arguments_of(node))) if each.type in FUNCTIONS):
+                walked.add(script.span(node))
+                repeated = doubt or (None if function == callee else script.unknown(node))
+                waiting.append((part(function, "body"), scope.inner(function), repeated))
+            for each in nodes_within(made) if callee.type not in FUNCTIONS else ():
+                if isinstance(each, Call) and id(each) not in found:
+                    each.doubt = each.doubt or (doubt if script.span(node).holds(each.span) else None)
+                if isinstance(each, Call) or (isinstance(each, Unknown) and each.makes_calls):
+                    found[id(each)] = each
+        elif kind in ("variable_declarator", "assignment_expression"):
+            _label(node, scope, value)
+        waiting += reversed(list(_with_doubts(node, scope, doubt)))
+    calls = [each for each in found.values() if isinstance(each, Call) or each.span not in walked]
+    for each in calls:
+        if isinstance(each, Call):
+            each.siblings = calls
+    return calls
+
+
+def _with_doubts(node: Syntax, scope: Scope, doubt: Unknown | None) -> Iterator[tuple[Syntax, Scope, Unknown | None]]:
+    """What follows a way out of the function may never run."""
+    for child in parts(node):
+        yield child, scope, doubt
+        if child.type == "return_statement":
+            return
+        if not doubt and child.type in _BRANCHES and leaves_early(child, scope):
+            doubt = scope.script.unknown(child, reason="decides what is made, and only does so when the game runs")
+
+
+def leaves_early(statement: Syntax, scope: Scope) -> bool:
+    waiting = [statement]
+    while waiting:
+        if (node := waiting.pop()).type == "return_statement":
+            return True
+        if node.type not in FUNCTIONS and scope.script.holds(node, _RETURN):
+            waiting += node.named_children
+    return False
+
+
+def _label(node: Syntax, scope: Scope, value: Callable[[Syntax, Scope], Node]) -> None:
+    name, given = parts(node)[0], bare(parts(node)[-1])
+    name = name.child_by_field_name("property") or name
+    if given.type in CALLS and name.type.endswith("identifier") and isinstance(made := value(given, scope), Call):
+        made.label = made.label or scope.script.text(name)

@@ -1,0 +1,188 @@
+"""A file's top-level names, and those that it imports from the project's other files."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from typing import NamedTuple
+
+from scalesling_tools.model.source import Source, Span
+from scalesling_tools.syntax.code import Block, Constant, Object, Unknown, as_unknown, member_of
+from scalesling_tools.syntax.javascript.declarations import Declaration
+from scalesling_tools.syntax.javascript.evaluator import Evaluator, lazily
+from scalesling_tools.syntax.javascript.mutations import Mutations
+from scalesling_tools.syntax.javascript.scopes import Scope
+from scalesling_tools.syntax.javascript.tree import Script, Syntax, part, parts
+from scalesling_tools.syntax.nodes import Node, ReadError, Scalar
+from scalesling_tools.syntax.size_limits import MAX_EXPRESSION_DEPTH, MAX_SCRIPTS
+
+Resolver = Callable[[Source, str], Source | str]
+"""From the importing file and a specifier to the imported file, or else to why that is not read."""
+
+_DEFAULT = "default"
+_PUBLISHED = re.compile(r"module\.exports|(?:module\.exports|exports|window|globalThis|self)\.(\w+)")
+
+
+class _Export(NamedTuple):
+    key: Syntax
+    value: Callable[[], Node]
+
+
+class Module:
+    def __init__(self, script: Script, modules: "Modules") -> None:
+        self.script, self._modules = script, modules
+        self.scope = Scope(script, Mutations(script), script.root)
+        self.exports = {
+            name: _Export(each.name, partial(modules.variable, name, self.scope))
+            for name, each in self.scope.declared.items()
+            if each.exported
+        }
+        self.is_commonjs = script.source.path.lower().endswith(".json")
+        self._passed_on: list[Syntax] = []
+        self._asked: set[str] = set()
+        for statement in parts(script.root):
+            if statement.type == "export_statement":
+                self._add_export(statement)
+            elif statement.type == "expression_statement":
+                self._add_assignment(parts(statement)[0])
+
+    def export(self, name: str, site: Unknown) -> Node | None:
+        """`site` is where it is asked for."""
+        if name in self._asked or self._modules.depth > MAX_EXPRESSION_DEPTH:
+            return replace(site, reason="is imported in a cycle", fatal=True)
+        self._asked.add(name)
+        self._modules.depth += 1
+        try:
+            if name in self.exports:
+                return self.exports[name].value()
+            if self.is_commonjs and _DEFAULT in self.exports:
+                return member_of(self.exports[_DEFAULT].value(), name)
+            others = (self._modules.opened(source, self.scope) for source in self._passed_on)
+            found = [each.export(name, site) if isinstance(each, Module) else each for each in others]
+            return min(filter(None, found), key=lambda each: isinstance(each, Unknown), default=None)
+        finally:
+            self._asked.remove(name)
+            self._modules.depth -= 1
+
+    def namespace(self, site: Unknown) -> Node:
+        if self.is_commonjs and _DEFAULT in self.exports:
+            return self.exports[_DEFAULT].value()
+        keys = self._keys()
+        return Block(site.span, lazily(keys, lambda name: self.export(name, site) or site), site.text)
+
+    def root(self) -> Block:
+        """Every top-level name, exported or not."""
+        declared, block = self.scope.declared, self._modules.block(self.script.root, self.scope)
+        own = {name: Scalar(self.script.span(each.name), name) for name, each in declared.items()}
+        keys = own | {name: Scalar(self.script.span(each.key), name) for name, each in self.exports.items()}
+        whole = self.exports[_DEFAULT].value() if self.is_commonjs and _DEFAULT in self.exports else None
+        published = whole.entries if isinstance(whole, Object) else {}
+        keys = {name: entry.key for name, entry in published.items()} | keys
+
+        def value_of(name: str) -> Node:
+            if name in declared:
+                return self._modules.variable(name, self.scope)
+            return self.exports[name].value() if name in self.exports else published[name].value
+
+        imported = {name for name, each in declared.items() if each.site.type == "import_statement"}
+        return replace(block, entries=lazily(keys, value_of), imported=imported, exported={*self.exports, *published})
+
+    def _keys(self) -> dict[str, Scalar]:
+        """With those that it passes on."""
+        keys: dict[str, Scalar] = {}
+        modules = [self]
+        for module in modules:
+            keys |= {name: Scalar(module.script.span(each.key), name) for name, each in module.exports.items()}
+            others = (self._modules.opened(source, module.scope) for source in module._passed_on)
+            modules += (other for other in others if isinstance(other, Module) and other not in modules)
+        return keys
+
+    def _offer(self, name: str, key: Syntax, value: Callable[[], Node]) -> None:
+        def entered() -> Node:
+            self._modules.enter(self.scope)
+            return value()
+
+        self.exports[name] = _Export(key, cache(entered))
+
+    def _add_export(self, statement: Syntax) -> None:
+        modules, scope, text = self._modules, self.scope, self.script.text
+        source, inner = statement.child_by_field_name("source"), parts(statement)
+        if given := statement.child_by_field_name("value"):
+            self._offer(_DEFAULT, statement.children[1], partial(modules.value, given, scope))
+        elif any(child.type == _DEFAULT for child in statement.children):
+            if name := part(statement, "declaration").child_by_field_name("name"):
+                self._offer(_DEFAULT, name, partial(modules.named, name, scope))
+        elif source and inner[0].type == "namespace_export":
+            name = inner[0].children[-1]
+            self._offer(text(name), name, partial(modules.taken, None, name, source, scope))
+        elif source and inner[0] == source:
+            self._passed_on.append(source)
+        for specifier in parts(inner[0]) if inner and inner[0].type == "export_clause" else ():
+            name = part(specifier, "name")
+            alias = specifier.child_by_field_name("alias") or name
+            value = partial(modules.taken, text(name), name, source) if source else partial(modules.named, name)
+            self._offer(text(alias), alias, partial(value, scope))
+
+    def _add_assignment(self, node: Syntax) -> None:
+        if self.script.source.path.lower().endswith(".json"):
+            self._offer(_DEFAULT, node, partial(self._modules.value, node, self.scope))
+        elif node.type == "assignment_expression" and (
+            found := _PUBLISHED.fullmatch(self.script.text(part(node, "left")))
+        ):
+            self.is_commonjs |= not found[1]
+            self._offer(
+                found[1] or _DEFAULT, part(node, "left"), partial(self._modules.value, part(node, "right"), self.scope)
+            )
+
+
+class Modules(Evaluator):
+    """The files that one level file reaches, each parsed once."""
+
+    def __init__(self, source: Source, resolve: Resolver | None) -> None:
+        super().__init__()
+        self._resolve = resolve
+        self.first = Module(Script(source, ""), self)
+        self._by_path = {os.path.realpath(source.path): self.first}
+
+    def module_at(self, span: Span) -> Module:
+        return next(each for each in self._by_path.values() if each.script.file == span.file)
+
+    def opened(self, specifier: Syntax, scope: Scope) -> Module | Unknown:
+        if not isinstance(name := self.value(specifier, scope), Constant):
+            return as_unknown(name) or scope.script.unknown(specifier)
+        found = self._resolve(scope.script.source, name.text) if self._resolve else "is not read"
+        if isinstance(found, str):
+            return scope.script.unknown(specifier, reason=found)
+        if (path := os.path.realpath(found.path)) not in self._by_path:
+            if len(self._by_path) >= MAX_SCRIPTS:
+                raise ReadError(f"the level draws on more than {MAX_SCRIPTS:,} files", name.span)
+            self._by_path[path] = Module(Script(found, found.path), self)
+        return self._by_path[path]
+
+    def taken(self, export: str | None, name: Syntax, specifier: Syntax, scope: Scope) -> Node:
+        """One export of another file, or with None all of them."""
+        site = scope.script.unknown(name)
+        if self.depth >= MAX_EXPRESSION_DEPTH:
+            return replace(site, reason="is passed on through too many files", fatal=True)
+        self.depth += 2
+        try:
+            if isinstance(module := self.opened(specifier, scope), Unknown):
+                return replace(site, reason=f"comes from {module.text}, which {module.reason}")
+            if export is None:
+                return module.namespace(site)
+            return module.export(export, site) or replace(
+                site, reason=f"is not exported by {scope.script.text(specifier)}"
+            )
+        finally:
+            self.depth -= 2
+
+    def imported(self, declared: Declaration, scope: Scope) -> Node:
+        clause = declared.name.parent
+        assert clause
+        export = scope.script.text(part(clause, "name")) if clause.type == "import_specifier" else _DEFAULT
+        whole = clause.type == "namespace_import"
+        return self.taken(None if whole else export, declared.name, part(declared.site, "source"), scope)
+
+    def required(self, specifier: Syntax, scope: Scope) -> Node:
+        return self.taken(None, specifier, specifier, scope)
