@@ -27,6 +27,7 @@ ONLY_IMPORTER = {
     "typer": "cli",
     "jinja2": "pictures",
     "yaml": "syntax",
+    "tree_sitter": "syntax",
     "shapely": "geometry",
 }
 
@@ -55,6 +56,6 @@ def test_rules_are_named_only_by_the_rules():
 
 
 def test_the_solvers_are_loaded_only_when_needed():
-    slow = {"pymunk", "highspy", "numpy", "jinja2", "shapely"}
+    slow = {"pymunk", "highspy", "numpy", "jinja2", "shapely", "tree_sitter"}
     code = f"import sys, scalesling_tools.cli.main; print({slow} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -70,7 +70,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     shown = with_skip_advice(level, shown)
     file_names = {item.name: item.file_name for item in level.objects if item.origin.place and item.id is None}
     report = Report(level.path, level.name, tuple(shown), level.settings.unit, ground, outcome)
-    report = replace(report, hint=hint and hint.text, file_names=file_names)
+    report = replace(report, hint=hint and hint.text, file_names=file_names, part=level.part)
     if family in (Family.ALL, Family.STARS):
         report = replace(report, total_points=plain(level.total_points))
     # Each rule that needed a missing measurement has said so already.
@@ -128,7 +128,8 @@ def _judged(inspection: Inspection, findings: list[Finding], family: Family) -> 
 def unreadable(failure: LevelError, path: str | None = None) -> Report:
     """`path` is the level's, where the failure may be in a file that it draws on."""
     fault = Fault(failure.span, failure.cause, "", evidence=Remark(failure.gist))
-    return Report(path or failure.path, None, (invalid_level.RULE.finding(fault, failure.source),))
+    finding = invalid_level.RULE.finding(fault, failure.source)
+    return Report(path or failure.path, failure.part, (finding,), part=failure.part)
 
 
 def abandoned(path: str, reason: str) -> Report:

@@ -12,6 +12,7 @@ from scalesling_tools.cli.options import Selection
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import LevelError, RunError
 from scalesling_tools.reporting.text import text_lines
+from scalesling_tools.syntax.spelling import suggestion
 
 
 def render(
@@ -20,6 +21,7 @@ def render(
     with_fix: Annotated[
         bool, typer.Option("--with-fix", help="Draw it before and after `fix`. The level is not changed.")
     ] = False,
+    name: Annotated[str | None, typer.Option("--level", metavar="NAME", help="Which of a file's levels.")] = None,
 ) -> None:
     """Draw one level and its findings."""
     from scalesling_tools.pictures import image
@@ -29,9 +31,13 @@ def render(
         raise RunError(f"{output}: a picture's name must end in .svg or .png")
     targets = selection.targets([output])
     levels = list(targets[0].levels()) if len(targets) == 1 else []
+    if len(levels) > 1 or (levels and name):
+        parts = [level.part or "" for level in levels]
+        if name not in parts:
+            raise RunError(f"name one of the levels in {targets[0].path} with --level; {suggestion(name or '', parts)}")
+        levels = [levels[parts.index(name)]]
     if len(levels) != 1:
-        count = len(levels) or len(targets)
-        raise RunError(f"render draws one level, and {count} were found; `scalesling report` shows many")
+        raise RunError(f"render draws one level, and {len(targets)} were found; `scalesling report` shows many")
     if isinstance(levels[0], LevelError):
         terminal.print_lines(text_lines([unreadable(levels[0], targets[0].path)]))
         raise typer.Exit(ExitCode.LEVEL_FAILED)

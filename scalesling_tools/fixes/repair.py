@@ -179,7 +179,8 @@ def _with_stars(level: Level) -> tuple[Level, list[Change]]:
     if not result.stars or list(result.stars.thresholds) != expected or len(result.objects) != len(level.objects):
         raise UnwritableError(MISREAD)
     message = f"set the stars to {as_list(expected)} (were {as_list(level.stars.thresholds)})"
-    return result, [Change("stars", result.line_of(result.stars.span), message, (), {"stars": expected})]
+    span = result.stars.span
+    return result, [Change("stars", result.line_of(span), message, (), {"stars": expected}, span.file)]
 
 
 def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
@@ -206,7 +207,7 @@ def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
             if any(index in (joint.a, joint.b) for joint in plan.original.joints):
                 message += ", and its joints' anchors with it"
             data = {"dx": rounded(dx), "dy": rounded(dy)} | ({"turn": rounded(turn)} if turn else {})
-            yield Change("move", line, message, (item.name,), data)
+            yield Change("move", line, message, (item.name,), data, item.origin.span.file)
 
 
 def _max_drift(inspection: Inspection) -> float | None:

@@ -23,6 +23,8 @@ class InputError(Exception):
 class LevelError(InputError):
     """A file cannot be read as a level. Has `path`, `line`, `column` and `cause`."""
 
+    part: str | None = None
+
 
 class ConfigError(InputError):
     """A config, baseline or dump cannot be used. Has `path`, `line`, `column` and `cause`."""

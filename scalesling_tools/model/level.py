@@ -211,6 +211,8 @@ class Level:
     """Reads it again from other texts of those files."""
     bonus_points: Fraction = Fraction(0)
     """For the shots left over if the first one clears the board."""
+    part: str | None = None
+    """What tells it from the other levels of its file, if that can hold several."""
 
     @property
     def path(self) -> str:

@@ -33,13 +33,13 @@ class Baseline:
             except ConfigError as failure:
                 if '"baseline"' not in path.read_text(errors="replace"):
                     raise RunError(f"{path} exists and is not a baseline, so it was left alone") from failure
-        entries = {_key(path, report.path): entries_for(report) for report in reports}
+        entries = {_key(path, report): entries_for(report) for report in reports}
         write_result(path, as_json(baseline_document(entries)).encode())
         return Baseline(path, entries)
 
     def excuse(self, report: Report) -> tuple[Report, list[KnownFinding]]:
         """The report without its known findings, and the entries that it did not need."""
-        findings, unused = against_baseline(report, self.entries.get(_key(self.path, report.path), ()))
+        findings, unused = against_baseline(report, self.entries.get(_key(self.path, report), ()))
         return replace(report, findings=tuple(findings), baselined=len(report.findings) - len(findings)), unused
 
     def apply(self, reports: Sequence[Report], family: Family) -> tuple[list[Report], list[str]]:
@@ -47,23 +47,28 @@ class Baseline:
         looked_for = {
             name for name, rule in RULES.items() if rule.runs_in(family) and family not in rule.partial_checks
         }
-        checked = {_key(self.path, report.path) for report in reports}
+        checked = {_key(self.path, report) for report in reports}
+        files = {name.partition("#")[0] for name in checked}
         outdated = [
-            f"{name} (the file is gone)"
+            f"{name} (the {'level' if name.partition('#')[0] in files else 'file'} is gone)"
             for name in self.entries
-            if name not in checked and not (self.path.parent / name).exists()
+            if name not in checked and (name.partition("#")[0] in files or not self._has_file(name))
         ]
         filtered = []
         for report in reports:
             excused, unused = self.excuse(report)
             filtered.append(excused)
             if not any(RULES[finding.rule].concern is Concern.CHECKING for finding in report.findings):
-                outdated += [_described(report.path, entry) for entry in unused if entry.rule in looked_for]
+                outdated += [_described(report.address, entry) for entry in unused if entry.rule in looked_for]
         return filtered, outdated
 
+    def _has_file(self, name: str) -> bool:
+        return any((self.path.parent / each).exists() for each in (name, name.partition("#")[0]))
 
-def _key(baseline: Path, level: str) -> str:
-    return relative_to(baseline.parent.resolve(), os.path.realpath(level)).as_posix()
+
+def _key(baseline: Path, report: Report) -> str:
+    path = relative_to(baseline.parent.resolve(), os.path.realpath(report.path)).as_posix()
+    return replace(report, path=path).address
 
 
 def _described(path: str, entry: KnownFinding) -> str:

@@ -14,6 +14,7 @@ from scalesling_tools.project.configs import Configs
 from scalesling_tools.project.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
 from scalesling_tools.project.paths import same_file
 from scalesling_tools.project.scenes import forget_scenes, is_scene, through_hosts
+from scalesling_tools.project.scripts import is_script
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.config import CONFIG_NAME, Config
 from scalesling_tools.readers.loader import Loader
@@ -91,7 +92,9 @@ def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[
         if not found and config.level_globs:
             _refuse_no_levels(config)
     known = {os.path.realpath(level): level for found in levels.values() for level in found}
-    others = {file.resolve() for file in files if is_scene(file) or os.path.realpath(file) not in known}
+    others = {
+        file.resolve() for file in files if is_scene(file) or is_script(file) or os.path.realpath(file) not in known
+    }
     if not known or may_be_borrowed(others):
         nested = (level for folder in folders_with_configs() for level in levels_of(configs.for_folder(folder)))
         known |= {os.path.realpath(level): level for level in nested}

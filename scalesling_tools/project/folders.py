@@ -8,6 +8,7 @@ from pathlib import Path
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.paths import shortened
 from scalesling_tools.project.scenes import is_scene, looks_like_level, project_around, projects_below, scene_levels
+from scalesling_tools.project.scripts import may_hold_levels
 from scalesling_tools.readers.config import CONFIG_NAME, Config
 from scalesling_tools.readers.registry import LEVEL_SUFFIXES
 from scalesling_tools.readers.scenes.projects import BORROWED, GENERATED
@@ -31,9 +32,10 @@ def levels_of(config: Config) -> list[Path]:
             for level in scene_levels(root, config)
         ]
     matches = [
-        shortened(config.folder / match)
+        path
         for pattern in config.level_globs
         for match in glob.glob(pattern, root_dir=config.folder, recursive=True)  # noqa: PTH207
+        if (path := shortened(config.folder / match)) and (match == pattern or may_hold_levels(path, config))
     ]
     return [file for match in matches for file in files_at(match, lambda _: config)]
 
@@ -77,5 +79,9 @@ def _walk(root: Path, config_for: Callable[[Path], Config], skipped: Collection[
         for name in names:
             is_level = name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES))
             # A named pipe would be waited on for ever.
-            if is_level and not (file := Path(folder, name)).is_fifo():
+            if (
+                is_level
+                and not (file := Path(folder, name)).is_fifo()
+                and may_hold_levels(file, config_for(Path(folder)))
+            ):
                 yield file

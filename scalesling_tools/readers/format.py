@@ -1,6 +1,6 @@
 """What every format's reader is given, and what it is made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +9,8 @@ from scalesling_tools.model.source import Source
 from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.fields import Context
 from scalesling_tools.readers.files import Files
+from scalesling_tools.readers.imports import Imports
+from scalesling_tools.readers.mapping.roots import LevelRoot, level_roots
 from scalesling_tools.syntax.documents import Document, Expectation, parse_document
 from scalesling_tools.syntax.quirks import Quirks
 
@@ -23,7 +25,15 @@ class LevelFile:
     @cached_property
     def _parsed(self) -> tuple[Document, Quirks]:
         mapping, quirks = self.config.mapping, Quirks()
-        return parse_document(self.source, quirks, mapping.expectation if mapping else Expectation()), quirks
+        expected = mapping.expectation if mapping else Expectation()
+        imports = Imports(self.files, self.config.folder, self.source)
+        return parse_document(self.source, quirks, expected._replace(imports=imports.resolve)), quirks
+
+    @cached_property
+    def roots(self) -> "list[LevelRoot]":
+        """Of the levels that the mapping finds."""
+        assert self.config.mapping
+        return level_roots(self.document.editor, self.config.mapping)
 
     @property
     def document(self) -> Document:
@@ -42,8 +52,11 @@ class Format:
     recognises: Callable[[LevelFile], bool]
     read: Callable[[LevelFile, int], Level]
     """Takes the level's place among those in the file."""
-    count: Callable[[LevelFile], int] = lambda file: 1
+    parts: Callable[[LevelFile], Sequence[str | None]] = lambda file: [None]
+    """What tells each of a file's levels from the others; None where it can hold only one."""
     borrows: tuple[str, ...] = ()
     """The suffixes of the other files that a level may draw on."""
+    is_code: bool = False
+    """Whether its files are source code, which is read only under a mapping."""
     is_scene: bool = False
     """Whether its files are an editor's scenes, of which only some are levels."""

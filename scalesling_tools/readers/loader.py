@@ -1,6 +1,6 @@
 """From a file to its levels: which format it is in, and which settings apply to it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -35,21 +35,20 @@ class Loader:
 
     def read(self, source: Source) -> Level:
         """The first level of a file, which is nearly always its only one."""
-        return self._level(*self._open(source, Files()), 0)
+        return self._level(*self._open(source, Files()), rank=0)
 
     def levels(self, source: Source, files: Files | None = None) -> Iterator[Level | LevelError]:
         """A level that cannot be read costs only itself."""
         try:
-            file, form = self._open(source, files or Files())
-            with errors_in(source, LevelError, file.files.sources):
-                count = form.count(file)
+            file, form, parts = self._open(source, files or Files())
         except LevelError as failure:
             yield failure
             return
-        for rank in range(count):
+        for rank, part in enumerate(parts):
             try:
-                yield self._level(file, form, rank)
+                yield self._level(file, form, parts, rank)
             except LevelError as failure:
+                failure.part = part
                 yield failure
 
     def dependencies(self, path: Path) -> set[str]:
@@ -61,16 +60,17 @@ class Loader:
 
     def reopen(self, path: str, rank: int, sources: Mapping[str, Source]) -> Level:
         """One level again, from these texts of its files."""
-        return self._level(*self._open(sources[path], Files(sources)), rank)
+        return self._level(*self._open(sources[path], Files(sources)), rank=rank)
 
-    def _open(self, source: Source, files: Files) -> tuple[LevelFile, Format]:
+    def _open(self, source: Source, files: Files) -> tuple[LevelFile, Format, Sequence[str | None]]:
         file = LevelFile(source, self.config, self.preset, files)
         with errors_in(source, LevelError, files.sources):
             if not any(form.is_scene and form.recognises(file) for form in FORMATS):
                 refuse_oversized(source.text, known_format=not self.config.mapping)
-            return file, next(form for form in FORMATS if form.recognises(file))
+            form = next(form for form in FORMATS if form.recognises(file))
+            return file, form, form.parts(file)
 
-    def _level(self, file: LevelFile, form: Format, rank: int) -> Level:
+    def _level(self, file: LevelFile, form: Format, parts: Sequence[str | None], rank: int) -> Level:
         source, sources = file.source, file.files.sources
         with errors_in(source, LevelError, sources):
             level = form.read(file, rank)
@@ -79,6 +79,8 @@ class Loader:
         profile, engine = self.profile or level.settings.profile, self.config.engine(self.engine)
         return replace(
             level,
+            name=level.name or parts[rank],
+            part=parts[rank],
             settings=replace(level.settings, limits=limits, profile=profile, engine=engine),
             sources={**level.sources, **sources, source.path: source},
             reopen=partial(self.reopen, source.path, rank),

@@ -7,5 +7,15 @@ from scalesling_tools.readers.native import reader as native
 from scalesling_tools.readers.scenes.formats import GODOT, UNITY
 from scalesling_tools.readers.tiled import reader as tiled
 
-FORMATS: tuple[Format, ...] = (GODOT, UNITY, science_birds.FORMAT, tiled.FORMAT, mapping.FORMAT, native.FORMAT)
-LEVEL_SUFFIXES = tuple(dict.fromkeys(suffix for each in FORMATS if not each.is_scene for suffix in each.suffixes))
+FORMATS: tuple[Format, ...] = (
+    GODOT,
+    UNITY,
+    science_birds.FORMAT,
+    tiled.FORMAT,
+    mapping.SCRIPTS,
+    mapping.FORMAT,
+    native.FORMAT,
+)
+LEVEL_SUFFIXES = tuple(
+    dict.fromkeys(suffix for each in FORMATS if not (each.is_scene or each.is_code) for suffix in each.suffixes)
+)

@@ -112,7 +112,9 @@ class RecordWriter(Writer):
             raise UnwritableError("a threshold comes from the mapping, and is no number in the file")
         factors = [*stars.factors, *(stars.factors[-1:] or [Fraction(1)]) * len(thresholds)]
         numbers = [float(threshold / factor) for threshold, factor in zip(thresholds, factors, strict=False)]
-        if editor.text[span.start] == "*":
+        if len(typed) < len(thresholds) and (span.file or not editor.owns(span)):
+            raise UnwritableError("the list of thresholds may be shared, so none is added to it")
+        if not span.file and editor.text[span.start] == "*":
             return [Edit(span, f"[{', '.join(map(in_full, numbers))}]")]
         if len(typed) > len(thresholds):
             raise UnwritableError(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from scalesling_tools.model.finding import Finding
-from scalesling_tools.model.report import BodyRow, Report
+from scalesling_tools.model.report import BodyRow, Change, Report
 from scalesling_tools.model.shapes import shape_keys
 from scalesling_tools.reporting.escaping import as_json
-from scalesling_tools.reporting.json_types import BodyJson, DataJson, FindingJson, LevelJson, ReportJson
+from scalesling_tools.reporting.json_types import BodyJson, ChangeJson, DataJson, FindingJson, LevelJson, ReportJson
 
 
 def render_json(reports: Sequence[Report], with_bodies: bool = False) -> str:
@@ -43,7 +43,7 @@ def _level(report: Report, with_bodies: bool) -> LevelJson:
         level["stars"] = _rows(tables.stars)
     if fixes := report.fixes:
         level["fixes"] = {
-            "changes": _rows(fixes.changes),
+            "changes": [_change(change) for change in fixes.changes],
             "drift_before": fixes.drift_before,
             "drift_after": fixes.drift_after,
             "written": fixes.written,
@@ -57,6 +57,10 @@ def _level(report: Report, with_bodies: bool) -> LevelJson:
 
 def _rows(rows: Sequence[Any]) -> list[Any]:
     return [row._asdict() for row in rows]
+
+
+def _change(change: Change) -> ChangeJson:
+    return cast(ChangeJson, {key: value for key, value in change._asdict().items() if key != "path" or value})
 
 
 def _finding(finding: Finding, level_path: str) -> FindingJson:

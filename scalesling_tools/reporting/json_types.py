@@ -91,6 +91,7 @@ class ChangeJson(TypedDict):
     message: str
     objects: Sequence[str]
     data: Mapping[str, object]
+    path: NotRequired[str]
 
 
 class FixesJson(TypedDict):

@@ -14,7 +14,7 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
     """A case fails if its finding fails the run. A warning that does not is a passing case with output."""
     root = ElementTree.Element("testsuites", name="scalesling")
     for report in reports:
-        path = inert(report.path)
+        path, file = inert(report.address), inert(report.path)
         suite = ElementTree.SubElement(root, "testsuite", name=path)
         if report.outcome:
             properties = ElementTree.SubElement(suite, "properties")
@@ -23,10 +23,10 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
         seen: Counter[str] = Counter()
         for finding in report.findings:
             about = ", ".join(subjects(finding))
-            name = inert(f"{report.path} {finding.rule}" + (f": {about}" if about else ""))
+            name = inert(f"{report.address} {finding.rule}" + (f": {about}" if about else ""))
             seen[name] += 1
             name += f" ({seen[name]})" if seen[name] > 1 else ""
-            case = ElementTree.SubElement(suite, "testcase", classname=path, name=name, file=path, time="0")
+            case = ElementTree.SubElement(suite, "testcase", classname=path, name=name, file=file, time="0")
             if strict or finding.severity is Severity.ERROR:
                 detail = ElementTree.SubElement(case, "failure", type=finding.rule, message=inert(finding.message))
             else:
@@ -34,7 +34,7 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
             place = f"{inert(finding.path)}:{finding.line}:{finding.column}"
             detail.text = f"{place}: {finding.severity}[{finding.rule}]: {told_in_full(report, finding)}"
         if not report.findings:
-            ElementTree.SubElement(suite, "testcase", classname=path, name=path, file=path, time="0")
+            ElementTree.SubElement(suite, "testcase", classname=path, name=path, file=file, time="0")
     for element in (root, *root):
         element.set("tests", str(len(element.findall(".//testcase"))))
         element.set("failures", str(len(element.findall(".//failure"))))

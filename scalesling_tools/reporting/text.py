@@ -42,7 +42,7 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
     yield from (Text(inert(line)) for line in (*engine_lines(reports), advice) if line)
     if standing := [report for report in reports if report.tilt_margin is not None]:
         least = min(standing, key=lambda report: report.tilt_margin or 0)
-        where = inert(f"{least.called(least.tilt_object)} goes first in {least.path}")
+        where = inert(f"{least.called(least.tilt_object)} goes first in {least.address}")
         yield Text(f"Smallest tilt margin: {least.tilt_margin:.1f}°, where {where}.")
     yield from _fix_summary(reports)
 
@@ -80,12 +80,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def _change_lines(report: Report) -> Iterator[Text]:
-    fixes, path = report.fixes, inert(report.path)
+    fixes, path = report.fixes, inert(report.address)
     if not fixes:
         return
     for change in fixes.changes:
         verb = "fixed" if fixes.written else "would fix"
-        yield Text.assemble((f"{path}:{change.line}:", "bold"), " ", (verb, "bold green"), f": {inert(change.message)}")
+        place = f"{inert(change.path or report.path)}:{change.line}:"
+        yield Text.assemble((place, "bold"), " ", (verb, "bold green"), f": {inert(change.message)}")
     if fixes.drift_before is not None and fixes.drift_after is not None:
         before, after = (
             f"{drift_text(drift, report.unit)} {inert(report.unit or '')}"

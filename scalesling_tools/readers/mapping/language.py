@@ -9,7 +9,7 @@ from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import BODY_FIELDS, PART_FIELDS, VERSION_2_FIELDS
 from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.readers.shared_fields import POINT, SIDES
-from scalesling_tools.syntax.documents import SYNTAXES, Expectation
+from scalesling_tools.syntax.documents import JAVASCRIPT, SYNTAXES, Expectation
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null, one_or_many, text_of
 from scalesling_tools.syntax.size_limits import MAX_OBJECTS
 from scalesling_tools.syntax.table import DELIMITERS
@@ -82,6 +82,8 @@ class FormatMapping:
     y_up: bool = False
     ignore_case: bool = False
     quoted_numbers: bool = False
+    level_paths: tuple[str, ...] = ()
+    """Where each level is in a file; empty if the file is one."""
     level: Mapping[str, Any] = field(default_factory=dict)
     """The keys of _LEVEL_FIELDS, where given."""
 
@@ -251,7 +253,10 @@ _LEVEL_FIELDS: dict[str, Field[Any]] = {
 }
 _MAPPING = fields.record(
     {
-        "format": fields.choice("format", SUFFIXES).about("By default, the file's suffix says."),
+        "format": fields.choice("format", [*SUFFIXES, "typescript"])
+        .then(lambda name: JAVASCRIPT if name == "typescript" else name)
+        .about("By default, the file's suffix says."),
+        "level": _WORDS.about("The path of the level in a file, or with `*` of each level in it."),
         "files": _WORDS.about("Patterns for the names of level files, when a folder is searched."),
         "delimiter": fields.choice("delimiter", DELIMITERS),
         "y_axis": fields.choice("direction", ["down", "up"]),
@@ -291,6 +296,7 @@ def _mapping(node: Node, key: str, context: Context) -> FormatMapping:
         y_up=given.get("y_axis") == "up",
         ignore_case=given.get("ignore_case", False),
         quoted_numbers=given.get("quoted_numbers", False),
+        level_paths=tuple(path.removeprefix("$") for path in given.get("level", ())),
         level={name: value for name, value in given.items() if name in _LEVEL_FIELDS},
     )
 

@@ -1,11 +1,12 @@
 """Finding nodes by path. Steps are keys, element names or positions, and `*` or `2..` for several."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from scalesling_tools.readers.mapping.language import Conditions
+from scalesling_tools.syntax.code import Block, Call, LazyEntries, Object, Unknown, as_unknown, refusal_of
 from scalesling_tools.syntax.nodes import (
     Element,
     Items,
@@ -34,19 +35,44 @@ class Found(NamedTuple):
 
 def select(start: Found, path: str) -> list[Found]:
     found = [start]
-    for step in _STEP.findall(path):
+    steps, calls = steps_of(path), []
+    for rank, step in enumerate(steps):
+        # A callee's name has dots of its own.
+        for node, _ in found:
+            if isinstance(node, Block) and step not in node.entries:
+                calls += _calls(node, ".".join(steps[rank:]))
         found = [inner for outer in found for inner in _step(outer, step)]
-    return found
+    return calls or found
+
+
+def steps_of(path: str) -> list[str]:
+    return _STEP.findall(path)
 
 
 def records_at(root: Node, path: str) -> list[Found]:
     """What a path leads to, with each list opened up."""
-    return [Found(member, name) for node, name in select(Found(root), path) for member in one_or_many(node)]
+    return [
+        Found(member, member.name if isinstance(member, Call) else name)
+        for node, name in select(Found(root), path)
+        for member in (made_by(node) if isinstance(node, Block) else one_or_many(node))
+    ]
+
+
+def made_by(block: Block) -> list[Node]:
+    """A function's records: its calls, and the members of a list that it returns."""
+    calls, result = block.calls(), block.result()
+    members = result.items if isinstance(result, Items) else [result] if isinstance(result, Unknown) else []
+    plain = [each for each in members if not isinstance(each, Call)]
+    makes_bodies = any(isinstance(each, Call) and not each.plumbing for each in calls)
+    return calls + ([] if makes_bodies and all(isinstance(each, Unknown) for each in plain) else plain)
 
 
 def value_at(start: Found, path: str) -> Node | None:
     """One node, or a list of them for a path that can lead to several. An empty value counts as missing."""
     nodes = [content_of(node) for node, _ in select(start, path)]
+    for node in nodes:
+        if isinstance(node, Unknown):
+            raise refusal_of(node)
     if len(nodes) > 1 or (nodes and path.endswith(("..", "*"))):
         return Items(nodes[0].span._replace(end=nodes[-1].span.end), nodes)
     return None if not nodes or is_null(nodes[0]) or (isinstance(nodes[0], Scalar) and not nodes[0].text) else nodes[0]
@@ -62,9 +88,16 @@ def holder_of(start: Found, path: str) -> tuple[Node | None, str]:
 def meets(record: Found, conditions: Conditions) -> bool:
     """Patterns are globs, in any case: `*` asks only that the value is there."""
     for path, patterns in conditions.items():
+        call = record.node if isinstance(record.node, Call) else None
+        if call and not (path == "@name" or _POSITION.match(path) or path in call.entries):
+            return False
         node = value_at(record, path)
-        text = text_of(node).strip().casefold()
-        if node is None or not any(fnmatchcase(text, pattern.casefold()) for pattern in patterns):
+        if patterns != ("*",) and node and (unknown := as_unknown(node)):
+            raise refusal_of(unknown)
+        texts = call.names if call and path == "@name" else [text_of(node).strip()]
+        if node is None or not any(
+            fnmatchcase(text.casefold(), each.casefold()) for each in patterns for text in texts
+        ):
             return False
     return True
 
@@ -75,7 +108,7 @@ def misspelt_key(start: Found, path: str) -> Scalar | None:
     for step in _STEP.findall(path):
         inner = [each for outer in found for each in _step(outer, step)]
         if not inner:
-            keys = [entry.key for node, _ in found if isinstance(node, Table) for entry in node.entries.values()]
+            keys = [key for node, _ in found for key in _keys(node).values()]
             near = (
                 key
                 for key in keys
@@ -86,8 +119,52 @@ def misspelt_key(start: Found, path: str) -> Scalar | None:
     return None
 
 
+def _keys(node: Node) -> Mapping[str, Scalar]:
+    if not isinstance(node, Table):
+        return {}
+    if isinstance(node.entries, LazyEntries):
+        return node.entries.keys_by_name
+    return {name: entry.key for name, entry in node.entries.items()}
+
+
+def _calls(block: Block, name: str) -> list[Found]:
+    return [Found(each, each.name) for each in block.calls() if isinstance(each, Call) and name in each.names]
+
+
+def _code_step(outer: Found, step: str) -> list[Found] | None:
+    """None where source code is no different from data."""
+    node, name = outer
+    if step.startswith("@") or (isinstance(node, Object | Call) and step in node.entries):
+        return None
+    if isinstance(node, Block):
+        if _PICK.fullmatch(step):
+            return None
+        result = node.result()
+        if step == "*" or step.endswith("..") or _POSITION.fullmatch(step):
+            return [
+                Found(each.node, getattr(each.node, "name", name))
+                for each in _step(Found(Items(node.span, made_by(node))), step)
+            ]
+        returned = list(_step(Found(result, name), step)) if isinstance(result, Object | Unknown) else []
+        return None if step in node.entries and not (returned and isinstance(result, Object)) else returned
+    if isinstance(node, Unknown):
+        return [outer]
+    if _POSITION.fullmatch(step) and isinstance(node, Items | Call):
+        before = members_of(node)[: int(step) + 1] if int(step) >= 0 else members_of(node)[int(step) :]
+        return [Found(each, name) for each in before if isinstance(each, Unknown) and each.many][:1] or None
+    if isinstance(node, Call) and step != "*" and not step.endswith(".."):
+        return [Found(Unknown(node.span, node.code), step)]
+    if isinstance(node, Object) and node.rest and not _PICK.fullmatch(step):
+        known = [Found(entry.value, key) for key, entry in node.entries.items() if step == "*"]
+        return [*known, Found(node.rest, step)]
+    return None
+
+
 def _step(outer: Found, step: str) -> Iterator[Found]:
     node, name = outer
+    if (in_code := _code_step(outer, step)) is not None:
+        yield from in_code
+        return
     members = members_of(node)
     named = (Found(member, member.name if isinstance(member, Element) else name) for member in members)
     if step == "@name":

@@ -1,7 +1,7 @@
 """A level from a game's own file."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
@@ -13,22 +13,25 @@ from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.level import Ground, Level, LevelObject, Notation, Stars, Unread
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
-from scalesling_tools.model.source import FILE_START, Origin
+from scalesling_tools.model.source import FILE_START, Origin, Span
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import check_part_count
-from scalesling_tools.readers.fields import NUMBER, TEXT, Context
+from scalesling_tools.readers.fields import NUMBER, Context
 from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.mapping.joints import MappedJoints
-from scalesling_tools.readers.mapping.language import CENTROID, RECORD_KINDS, FormatMapping
-from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, select
+from scalesling_tools.readers.mapping.language import CENTROID, RECORD_KINDS, FormatMapping, Value
+from scalesling_tools.readers.mapping.paths import Found, meets, records_at, select
 from scalesling_tools.readers.mapping.placement import cells_of, placed, sized
+from scalesling_tools.readers.mapping.records import Records, note_unknown, start_of, whole_of
+from scalesling_tools.readers.mapping.roots import name_of
 from scalesling_tools.readers.mapping.values import ValueReader
 from scalesling_tools.readers.mapping.writer import MappedWriter, Placement, Record
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, typed
 from scalesling_tools.readers.shared_fields import world_of
-from scalesling_tools.syntax.nodes import Element, ReadError, Scalar, is_null, one_or_many
-from scalesling_tools.syntax.table import is_heading
+from scalesling_tools.syntax.code import Constant, NotConstantError, Unknown, refusal_of
+from scalesling_tools.syntax.documents import JAVASCRIPT, SCRIPT_SUFFIXES
+from scalesling_tools.syntax.nodes import ReadError, Scalar, is_null, one_or_many
 
 # For a config that lists no types, and so accepts any.
 _USUAL_TYPES = {**NATIVE_TYPES, **dict.fromkeys(("ground", "floor", "terrain", "static"), NATIVE_TYPES["platform"])}
@@ -56,24 +59,36 @@ class MappedReader:
         self._settings = replace(listed, types=self._types)
 
     def level(self) -> Level:
-        objects = tuple(item for record in self.records() for item in self._objects(record))
+        found: list[LevelObject] = []
+        for record in self.records():
+            with self._partly(record.found.node.span):
+                found += self._objects(record)
+        objects = tuple(found)
         if not (objects or self.unread):
-            raise ReadError("the mapping finds no object in this file", FILE_START)
+            raise ReadError(
+                f"the mapping finds no object in this {whole_of(self.mapping)}", start_of(self._root, self.mapping)
+            )
         check_ids(objects, self.file.source)
-        name = self.mapping.level.get("name")
         joints = MappedJoints(self._values, self.mapping.y_up, objects, self._placements, self._skipped)
-        return Level(
-            source=self.file.source,
-            settings=self._with_gravity(self._with_scale(self._settings, objects)),
-            name=self._values.read(replace(name, optional=True), self._root, "name", TEXT).value if name else None,
-            ground=self._ground(objects),
-            objects=objects,
-            stars=self._stars(),
-            bonus_points=self._bonus(),
-            joints=joints.read(self.mapping.level.get("joints", ()), self._root),
-            world=self._world(),
+        settings = self._with_scale(self._settings, objects)
+        level = Level(
+            self.file.source, settings, None, None, objects, notation=Notation(self.mapping.y_up, _MISREADINGS)
+        )
+        readers: dict[str, Callable[[], Any]] = {
+            "settings": lambda: self._with_gravity(settings),
+            "name": lambda: name_of(self._root, self.mapping, self._values),
+            "ground": lambda: self._ground(objects),
+            "stars": self._stars,
+            "bonus_points": self._bonus,
+            "joints": lambda: joints.read(self.mapping.level.get("joints", ()), self._root),
+            "world": self._world,
+        }
+        for key, read in readers.items():
+            with self._partly():
+                level = replace(level, **{key: read()})
+        return replace(
+            level,
             unread=tuple(self.unread),
-            notation=Notation(self.mapping.y_up, _MISREADINGS),
             writer=MappedWriter(self._editor, self._placements, joints.local),
             quirks=tuple(self.context.found),
         )
@@ -83,39 +98,29 @@ class MappedReader:
         return None
 
     def records(self) -> Iterator[Record]:
-        paths = dict.fromkeys(rule.list_path for rule in self.mapping.rules)
-        for path in paths:
-            if not select(self._root, path) and (key := misspelt_key(self._root, path)) and key.text not in paths:
-                raise ReadError(f"there is no `{path}`; is `{key.text}` meant to be that?", key.span)
-        if not any(select(self._root, path) for path in paths):
-            raise ReadError(
-                f"the mapping looks for objects in `{'`, `'.join(paths)}`, and the file has none", FILE_START
-            )
-        for path in paths:
-            rules = [rule for rule in self.mapping.rules if rule.list_path == path]
-            counts: Counter[str] = Counter()
-            for found in records_at(self._root.node, path):
-                place = self._place_of(found, counts[found.name])
-                counts[found.name] += 1
-                rule = next((rule for rule in rules if meets(found, rule.where)), None)
-                if is_heading(found.node) or (rule and rule.skip):
-                    continue
-                if rule is None:
-                    raise ReadError(
-                        "no rule of the mapping fits this record; add one, with `skip: true` if it makes no body",
-                        found.node.span,
-                    )
-                yield Record(found, rule, place=place)
+        return iter(Records(self._root, self.mapping, self.file.source, self.unread).all())
 
-    def _place_of(self, found: Found, rank: int) -> str:
-        if isinstance(found.node, Element) and not found.node.name:
-            return f"row {self.file.source.position(found.node.span.start)[0]}"
-        return f"{found.name}[{rank}]"
+    @contextmanager
+    def _partly(self, record: Span | None = None) -> Iterator[None]:
+        """What is not constant is left out, and the rest is still read."""
+        try:
+            yield
+        except NotConstantError as failure:
+            note_unknown(self.unread, failure.unknown, record)
+
+    def _start_of(self, spec: Value) -> Found:
+        """A value that a level lacks may stand once in its file, for all of them."""
+        if not (self.mapping.level_paths and spec.path) or select(self._root, spec.path):
+            return self._root
+        whole = Found(self.file.document.root)
+        return whole if select(whole, spec.path) else self._root
 
     def _objects(self, record: Record) -> Iterator[LevelObject]:
         node, name = record.found
         record, values, nodes = self._read(record)
         kind = values.get("type", name or "object").strip()
+        if record.label and "id" not in record.rule.values:
+            values["id"] = record.label
         names = [values["id"]] if "id" in values else [record.place or "", kind]
         if self._config.skips(*names):
             self._skipped.append(names[0])
@@ -159,7 +164,11 @@ class MappedReader:
     ) -> tuple[Placement, Shape]:
         pose, shape, frame = placed(values, shape, record.rule.frame, self.mapping.y_up, record.offset)
         # A value that a template supplies has no place of its own, and stands at the record's.
-        own = {key: typed(found) for key, found in nodes.items() if found.span != record.found.node.span or key == "id"}
+        own = {
+            key: typed(found)
+            for key, found in nodes.items()
+            if found.span != record.found.node.span or key == "id" or isinstance(found, Constant)
+        }
         return Placement(record, frame, {key: values[key] for key in Pose._fields if key in values}, own, pose), shape
 
     def _parts(self, whole: Record) -> Iterator[tuple[Part, Placement]]:
@@ -214,7 +223,9 @@ class MappedReader:
 
     def _world(self) -> WorldBounds | None:
         specs = self.mapping.level.get("bounds", {})
-        sides = {side: self._values.read(spec, self._root, side, NUMBER).value for side, spec in specs.items()}
+        sides = {
+            side: self._values.read(spec, self._start_of(spec), side, NUMBER).value for side, spec in specs.items()
+        }
         given = {side: at for side, at in sides.items() if at is not None}
         return world_of(given, self._root.node, self.mapping.y_up) if given else None
 
@@ -222,14 +233,14 @@ class MappedReader:
         spec = self.mapping.level.get("ground")
         if spec is None:
             return self.usual_ground(objects)
-        y, node = self._values.read(spec, self._root, "ground", NUMBER)
+        y, node = self._values.read(spec, self._start_of(spec), "ground", NUMBER)
         if y is None:
             return None
         return Ground((-y if self.mapping.y_up else y) + 0.0, span=node.span if node else FILE_START)
 
     def _with_gravity(self, settings: Settings) -> Settings:
         spec = self.mapping.level.get("gravity")
-        gravity = self._values.read(spec, self._root, "gravity", NUMBER).value if spec else None
+        gravity = self._values.read(spec, self._start_of(spec), "gravity", NUMBER).value if spec else None
         if gravity is None:
             return settings
         if abs(gravity) < fields.SMALLEST_SIZE:
@@ -250,7 +261,7 @@ class MappedReader:
         thresholds: list[Fraction] = []
         factors, numbers, spans = [], {}, []
         for spec in self.mapping.level.get("stars", []):
-            found = self._values.locate(spec, self._root, "stars")
+            found = self._values.locate(spec, self._start_of(spec), "stars")
             spans += [found.span] if found else []
             for node in one_or_many(found) if found else [None]:
                 value = self._values.interpret(spec, node, "stars", fields.exact(0)).value if node else spec.default
@@ -270,20 +281,33 @@ class MappedReader:
     def _bonus(self) -> Fraction:
         shots = self.mapping.level.get("shots", {})
         if "count" in shots:
-            count = self._values.read(shots["count"], self._root, "shots", fields.exact(0)).value or 0
+            count = (
+                self._values.read(shots["count"], self._start_of(shots["count"]), "shots", fields.exact(0)).value or 0
+            )
         else:
             path = shots.get("list", "")
             if path and not select(self._root, path):
                 raise ReadError(f"there is no `{path}` here to give the shots", FILE_START)
-            count = (
-                sum(meets(found, shots.get("where", {})) for found in records_at(self._root.node, path)) if shots else 0
-            )
+            listed = records_at(self._root.node, path) if shots else []
+            for node, _ in listed:
+                if isinstance(node, Unknown):
+                    raise refusal_of(node)
+            count = sum(meets(found, shots.get("where", {})) for found in listed)
         return Fraction(shots.get("bonus", 0) * max(count - 1, 0))
 
 
 def _read(file: LevelFile, rank: int) -> Level:
     assert file.config.mapping
-    return MappedReader(file, file.config.mapping, Found(file.document.root)).level()
+    return MappedReader(file, file.config.mapping, file.roots[rank].found).level()
 
 
-FORMAT = Format((), lambda file: file.config.mapping is not None, _read)
+FORMAT = Format(
+    (), lambda file: file.config.mapping is not None, _read, lambda file: [each.part for each in file.roots]
+)
+SCRIPTS = replace(
+    FORMAT,
+    suffixes=SCRIPT_SUFFIXES,
+    recognises=lambda file: FORMAT.recognises(file) and file.document.syntax == JAVASCRIPT,
+    borrows=(*SCRIPT_SUFFIXES, ".json"),
+    is_code=True,
+)

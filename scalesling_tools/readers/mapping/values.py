@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from scalesling_tools.readers.fields import NUMBER, Context, Field, exact
 from scalesling_tools.readers.mapping.language import Value
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, value_at
+from scalesling_tools.syntax.code import require_constant
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, text_of
 from scalesling_tools.syntax.spelling import suggestion
 
@@ -43,6 +44,7 @@ class ValueReader:
         return replace(spec, times=spec.times * factor, default=default, factor=None)
 
     def interpret(self, spec: Value, node: Node, key: str, kind: Field[Any]) -> Reading:
+        require_constant(node)
         typed = None if spec.table is not None or not spec.times else node
         if spec.table is not None:
             word = text_of(node).strip().casefold()

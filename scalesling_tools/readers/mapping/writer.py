@@ -26,6 +26,8 @@ class Record(NamedTuple):
     """About its x, y, where the format itself says what that is."""
     is_scenery: bool = False
     """Static whatever its type, which need not be a known one."""
+    label: str | None = None
+    """Its id, unless the mapping gives one."""
 
 
 class Placement(NamedTuple):

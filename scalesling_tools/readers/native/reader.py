@@ -51,6 +51,7 @@ VERSION_2_LEVEL_FIELDS: dict[str, Field[Any]] = {"bounds": BOUNDS}
 _VERSION_2_OBJECT_FIELDS = OBJECT_FIELDS | VERSION_2_FIELDS
 _NEEDS_A_MAPPING = {
     "xml": "this XML is neither Science Birds nor Tiled; run `scalesling init` on it to draft a mapping",
+    "javascript": "source code needs a mapping; run `scalesling init` on it to draft one",
     "table": "a table needs a mapping; run `scalesling init` on it to draft one",
 }
 

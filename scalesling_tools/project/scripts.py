@@ -1,0 +1,31 @@
+"""Which of a game's scripts hold levels."""
+
+from pathlib import Path
+
+from scalesling_tools.model.errors import LevelError
+from scalesling_tools.readers.config import Config
+from scalesling_tools.readers.files import Files
+from scalesling_tools.readers.format import LevelFile
+from scalesling_tools.readers.mapping.roots import NoLevelError, has_records
+from scalesling_tools.syntax.decoding import read_source
+from scalesling_tools.syntax.documents import SCRIPT_SUFFIXES
+from scalesling_tools.syntax.nodes import ReadError
+
+
+def is_script(path: Path) -> bool:
+    return path.suffix.lower() in SCRIPT_SUFFIXES
+
+
+def may_hold_levels(path: Path, config: Config) -> bool:
+    """For a file that was found and not named. One that cannot be read may, so it is not passed over in silence."""
+    if not (config.mapping and is_script(path) and path.is_file()):
+        return True
+    if "node_modules" in path.parts:
+        return False
+    try:
+        file = LevelFile(read_source(path, LevelError), config, None, Files())
+        return bool(config.mapping.level_paths and file.roots) or has_records(file.roots[0].found, config.mapping)
+    except NoLevelError:
+        return False
+    except (LevelError, ReadError):
+        return True

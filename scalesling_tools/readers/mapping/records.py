@@ -1,0 +1,137 @@
+"""A level's records, each with the rule that reads it; and in source code, what no rule reads."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scalesling_tools.model.level import GROUND_NAME, Unread
+from scalesling_tools.model.source import FILE_START, Source, Span
+from scalesling_tools.readers.mapping.language import FormatMapping, RecordRule
+from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, select
+from scalesling_tools.readers.mapping.writer import Record
+from scalesling_tools.syntax.code import Call, NotConstantError, Unknown, nodes_within, refusal_of
+from scalesling_tools.syntax.nodes import Element, Node, ReadError
+from scalesling_tools.syntax.table import is_heading
+
+_RECIPE = "print the level from the game's own code, and pipe it to `scalesling check -` (see docs/source-code.md)"
+
+
+def note_unknown(
+    unread: list[Unread], unknown: Unknown, record: Span | None = None, spoils: Span | None = None
+) -> None:
+    if unknown.fatal:
+        raise refusal_of(unknown)
+    cure = f"write it as a constant; or {_RECIPE}"
+    piece = Unread(f"`{unknown.text}` {unknown.reason}", cure, record or unknown.span, spoils)
+    if piece not in unread:
+        unread.append(piece)
+
+
+def whole_of(mapping: FormatMapping) -> str:
+    return "level" if mapping.level_paths else "file"
+
+
+def start_of(root: Found, mapping: FormatMapping) -> Span:
+    return root.node.span if mapping.level_paths else FILE_START
+
+
+@dataclass
+class Records:
+    root: Found
+    mapping: FormatMapping
+    source: Source
+    unread: list[Unread]
+
+    def all(self) -> list[Record]:
+        paths = list(dict.fromkeys(rule.list_path for rule in self.mapping.rules))
+        self._require(paths)
+        records: list[Record] = []
+        # Every call in sight, and those that are accounted for.
+        calls: dict[int, Node] = {}
+        settled: set[int] = set()
+        for path in paths:
+            rules = [rule for rule in self.mapping.rules if rule.list_path == path]
+            counts: Counter[str] = Counter()
+            for found in records_at(self.root.node, path):
+                node, place = found.node, self._place_of(found, counts[found.name])
+                counts[found.name] += 1
+                if isinstance(node, Call) and id(node) not in calls:
+                    calls |= {id(each): each for each in node.siblings or [node]}
+                rule = None if id(node) in settled else self._rule_for(found, rules)
+                if rule and isinstance(node, Call):
+                    settled.update(map(id, _read_with(node, rule)))
+                if rule and not rule.skip and not self._is_doubtful(node):
+                    records.append(
+                        Record(found, rule, place=place, label=node.label if isinstance(node, Call) else None)
+                    )
+        for each in calls.values():
+            if id(each) not in settled:
+                self._note_unread(each)
+        return _with_own_labels(records)
+
+    def _require(self, paths: Sequence[str]) -> None:
+        for path in paths:
+            if not select(self.root, path) and (key := misspelt_key(self.root, path)) and key.text not in paths:
+                raise ReadError(f"there is no `{path}`; is `{key.text}` meant to be that?", key.span)
+        if not any(select(self.root, path) for path in paths):
+            cause = (
+                f"the mapping looks for objects in `{'`, `'.join(paths)}`, and the {whole_of(self.mapping)} has none"
+            )
+            raise ReadError(cause, start_of(self.root, self.mapping))
+
+    def _rule_for(self, found: Found, rules: Sequence[RecordRule]) -> RecordRule | None:
+        node = found.node
+        if is_heading(node):
+            return None
+        try:
+            rule = next((rule for rule in rules if meets(found, rule.where)), None)
+        except NotConstantError as failure:
+            note_unknown(self.unread, failure.unknown, node.span)
+            return _SKIPPED
+        if isinstance(node, Unknown) and not (rule and rule.skip):
+            note_unknown(self.unread, node)
+            return None
+        if isinstance(node, Call):
+            # A rule for any record is not one for `Composite.add`.
+            return None if node.plumbing and rule and not rule.where and rule.list_path not in node.names else rule
+        if rule is None:
+            cause = "no rule of the mapping fits this record; add one, with `skip: true` if it makes no body"
+            raise ReadError(cause, node.span)
+        return rule
+
+    def _is_doubtful(self, node: Node) -> bool:
+        if isinstance(node, Call) and node.doubt:
+            note_unknown(self.unread, node.doubt)
+        return isinstance(node, Call) and bool(node.doubt)
+
+    def _note_unread(self, node: Node) -> None:
+        if isinstance(node, Unknown):
+            note_unknown(self.unread, node)
+        elif isinstance(node, Call) and not (node.plumbing and node.siblings) and not self._is_joint(node):
+            spans = [each.span for each in node.subjects]
+            spoils = min(spans)._replace(end=max(span.end for span in spans)) if spans else None
+            where = f'`where: {{"@name": {node.name}}}`'
+            cure = f"give it a rule with {where}, and `skip: true` if it makes no body; or {_RECIPE}"
+            message = f"`{node.code}` may make or change a body, and no rule of the mapping reads it"
+            self.unread.append(Unread(message, cure, node.span, spoils))
+
+    def _is_joint(self, call: Call) -> bool:
+        return any(rule.list_path in call.names for rule in self.mapping.level.get("joints", ()))
+
+    def _place_of(self, found: Found, rank: int) -> str:
+        if isinstance(found.node, Element) and not found.node.name:
+            return f"row {self.source.position(found.node.span.start)[0]}"
+        return f"{found.name}[{rank}]"
+
+
+_SKIPPED = RecordRule(skip=True)
+
+
+def _read_with(call: Call, rule: RecordRule) -> list[Node]:
+    """A call that is typed among a body's arguments is one of its values."""
+    return [each for each in ([call] if rule.skip else nodes_within(call)) if call.span.holds(each.span)]
+
+
+def _with_own_labels(records: list[Record]) -> list[Record]:
+    counts = Counter([GROUND_NAME, *(each.label for each in records)])
+    return [each._replace(label=None) if each.label and counts[each.label] > 1 else each for each in records]
