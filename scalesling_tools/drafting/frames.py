@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
-from statistics import mean, median
+from itertools import islice, product
+from statistics import fmean, mean, median
 from typing import Any
 
 from scalesling_tools.check.configs import config_from
@@ -65,8 +65,10 @@ def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
             ground = _likely_ground(levels)
             levels = [replace(level, ground=None if ground is None else Ground(ground)) for level in levels]
             candidate.mapping["ground"] = -ground + 0.0 if ground is not None and levels[0].notation.y_up else ground
-        misfit = mean(fit_of(level).misfit for level in levels)
-        scored.append((misfit + _BURDEN_OF_PROOF * departures, misfit, candidate))
+        counts = [sum(item.loose for item in level.objects) or 1 for level in levels]
+        misfit = fmean([fit_of(level).misfit for level in levels], counts)
+        # A reading that cures no more than one object may only be explaining away a fault.
+        scored.append((misfit + _BURDEN_OF_PROOF * departures + bool(departures) / sum(counts), misfit, candidate))
     _, misfit, best = min(scored, key=lambda entry: entry[0])
     convincing = misfit <= _WORST_CONVINCING_MISFIT
     if not convincing:
@@ -111,7 +113,13 @@ def _read(draft: Draft, sources: Sequence[Source]) -> list[Level]:
     """Through the draft's own text, so that what is tested is what will be written."""
     complete = replace(draft, mapping={"ground": None} | draft.mapping)
     loader = Loader(config_from(Source(CONFIG_NAME, complete.text())))
-    return [loader.read(source) for source in sources]
+    read = [level for source in sources for level in islice(loader.levels(source), _MOST_SAMPLES)]
+    for level in read:
+        if isinstance(level, LevelError):
+            raise level
+    if levels := [level for level in read if isinstance(level, Level) and level.objects]:
+        return levels
+    raise LevelError(sources[0], "no object here is made of constants; docs/source-code.md shows what can be read")
 
 
 def _likely_ground(levels: Sequence[Level]) -> float | None:

@@ -40,10 +40,12 @@ def fit_of(level: Level) -> Fit:
     size = scene.tolerances.block_size
     gaps = gaps_below(scene, scene.loose, _WHOLLY_WRONG * size)
     errors = {index: min(belows).gap if belows else size for index, belows in gaps.items()}
+    # An overlap counts against one object, as a gap does, so that a roof set too low weighs as one set too high.
     for overlap in overlaps:
-        for index in filter(errors.__contains__, overlap.pair):
-            errors[index] = max(errors[index], overlap.depth)
-    snug = [index for index, error in errors.items() if error <= _SNUG * size]
+        if overlap.mover in errors:
+            errors[overlap.mover] = max(errors[overlap.mover], overlap.depth)
+    inside = {index for overlap in overlaps if overlap.depth > _SNUG * size for index in overlap.pair}
+    snug = [index for index, error in errors.items() if error <= _SNUG * size and index not in inside]
     return Fit(
         misfit=sum(min(1, error / (_WHOLLY_WRONG * size)) for error in errors.values()) / (len(errors) or 1),
         snug=len(snug) / (len(errors) or 1),
