@@ -1,6 +1,7 @@
 """`scalesling init`."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -14,10 +15,13 @@ from scalesling_tools.model.errors import LevelError, RunError
 from scalesling_tools.project.atomic_files import write_result
 from scalesling_tools.project.paths import relative_to
 from scalesling_tools.project.scenes import is_scene, project_around, scene_levels
+from scalesling_tools.project.scripts import is_script
 from scalesling_tools.readers.config import CONFIG_NAME
 from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.syntax.decoding import read_source
+
+_NOT_LEVELS = re.compile(rf"{CONFIG_NAME}|node_modules|dist|(?:package(?:-lock)?|[jt]sconfig.*)\.json|.*\.min\.js")
 
 
 def init(
@@ -58,6 +62,9 @@ def _samples(path: Path) -> list[Path]:
         raise RunError(f"{path}: no such file or folder")
     if not path.is_dir():
         return [path]
-    return scene_levels(path, NO_CONFIG) or [
-        file for file in path.rglob("[!.]*") if file.suffix.lower() in KNOWN_SUFFIXES and file.name != CONFIG_NAME
+    files = [
+        file
+        for file in path.rglob("[!.]*")
+        if file.suffix.lower() in KNOWN_SUFFIXES and not any(map(_NOT_LEVELS.fullmatch, file.relative_to(path).parts))
     ]
+    return scene_levels(path, NO_CONFIG) or [file for file in files if not is_script(file)] or files

@@ -2,14 +2,15 @@
 
 import glob
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.drafting import fields
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.frames import choose_frame, likelier_axis
+from scalesling_tools.drafting.scripts import level_paths, levels_in
 from scalesling_tools.drafting.survey import Sample, is_number, object_lists, path_for
 from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.model.errors import LevelError
@@ -17,12 +18,15 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.settings import PACKAGES, Profile
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.readers.config import PRESETS
+from scalesling_tools.readers.files import Files
+from scalesling_tools.readers.imports import Imports
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
 from scalesling_tools.readers.science_birds import is_science_birds
 from scalesling_tools.readers.tiled.reader import is_tiled
-from scalesling_tools.syntax.documents import Document, Expectation, parse_document
-from scalesling_tools.syntax.nodes import Element, Items, ReadError, Scalar, errors_in
+from scalesling_tools.syntax.code import Block
+from scalesling_tools.syntax.documents import JAVASCRIPT, Document, Expectation, parse_document
+from scalesling_tools.syntax.nodes import Element, Items, Node, ReadError, Scalar, errors_in
 from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of
 
@@ -42,7 +46,9 @@ def draft_config(sources: Sequence[Source]) -> Draft:
     except ReadError:
         pass  # Parsing, below, reports it with its file.
     documents = [_parsed(source) for source in sources]
-    if all(is_tiled(document.root) for document in documents):
+    if any(document.syntax == JAVASCRIPT for document in documents):
+        _draft_scripts(draft, sources, documents)
+    elif all(is_tiled(document.root) for document in documents):
         _draft_tiled(draft, [Loader(NO_CONFIG).read(source) for source in sources])
     elif _are_native(sources):
         draft.guesses.append("the files are native levels, and need no mapping")
@@ -82,7 +88,8 @@ def _parsed(source: Source) -> Document:
     known = PurePath(source.path).suffix.lower() in KNOWN_SUFFIXES
     tabular = not known and source.text.lstrip()[:1] not in "{[<"
     with errors_in(source, LevelError):
-        document = parse_document(source, Quirks(), Expectation(_TABLE if tabular else None))
+        imports = Imports(Files(), Path(), source).resolve
+        document = parse_document(source, Quirks(), Expectation(_TABLE if tabular else None, imports=imports))
         if document.syntax == _TABLE and (header := _header(document)):
             return parse_document(source, Quirks(), Expectation(_TABLE, delimiter_of(source.text), header))
     return document
@@ -132,8 +139,32 @@ def _refuse_scene_graph(source: Source, samples: Sequence[Sample]) -> None:
             cause = (
                 "these records are nodes of an editor's scene, each placed about its parent, which a mapping cannot "
             )
-            cause += "describe; docs/your-game.md shows how to pipe the game's own bodies in"
+            cause += "describe; docs/source-code.md shows how to pipe the game's own bodies in"
             raise LevelError(source, cause, sample.found.node.span)
+
+
+def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[Document]) -> None:
+    found = {}
+    for source, document in zip(sources, documents, strict=True):
+        with errors_in(source, LevelError):
+            if isinstance(document.root, Block) and (levels := levels_in(document.root)):
+                found[source] = levels
+    if not found:
+        cause = "no list of objects with constant positions was found; docs/source-code.md shows what can be read"
+        raise LevelError(sources[0], cause)
+    # A file that only gathers the levels of others would have each checked twice.
+    own = {source: levels for source, levels in found.items() if not all(each.borrowed for each in levels)} or found
+    draft.top["levels"] = _globs(list(own)) if len(own) == len(found) else [glob.escape(each.path) for each in own]
+    levels = [level for each in own.values() for level in each]
+    draft.mapping["format"] = JAVASCRIPT
+    if paths := level_paths(levels):
+        draft.mapping["level"] = paths[0] if len(paths) == 1 else paths
+        draft.guesses.append(f"the levels are {', '.join(paths)}")
+    lists: dict[str, list[Sample]] = {}
+    for level in levels:
+        for path, samples in level.lists.items():
+            lists.setdefault(path, []).extend(samples)
+    _draft_rules(draft, list(own), [root for level in levels for root in level.roots], lists)
 
 
 def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[Document]) -> None:
@@ -157,9 +188,15 @@ def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[
     draft.mapping["format"] = documents[0].syntax
     if documents[0].syntax == _TABLE:
         draft.mapping["delimiter"] = delimiter_of(sources[0].text)
+    _draft_rules(draft, sources, [document.root for document in documents], lists)
+
+
+def _draft_rules(
+    draft: Draft, sources: Sequence[Source], roots: Sequence[Node], lists: Mapping[str, Sequence[Sample]]
+) -> None:
     fields.add_rules(draft, lists)
     draft.mapping["y_axis"] = likelier_axis([sample for samples in lists.values() for sample in samples])
-    fields.add_level_values(draft, [document.root for document in documents], lists)
+    fields.add_level_values(draft, roots, lists)
     choose_frame(draft, sources)
     draft.guesses.append(
         f"the types are {', '.join(draft.types)}; densities and frictions not in the files are the defaults"

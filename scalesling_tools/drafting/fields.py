@@ -2,11 +2,14 @@
 
 import glob
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from scalesling_tools.drafting.draft import Draft, size_question
 from scalesling_tools.drafting.survey import Sample, is_number, leaves_of, path_for
+from scalesling_tools.syntax.code import Block, Call
+from scalesling_tools.syntax.documents import JAVASCRIPT
 from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar
 from scalesling_tools.syntax.table import is_heading
 
@@ -14,6 +17,7 @@ _OPTIONAL_KEYS = ("angle", "static", "density", "mass", "friction", "points")
 _BODY_WORDS = ("static", "dynamic", "kinematic")
 # Things that have a place in a level file but no body.
 _SCENERY = ("sling", "slingshot", "catapult", "camera", "gravity", "background", "spawn", "goal", "score", "stars")
+_PICTURES = re.compile(r"(?:this|scene|game)\.add\.(?:image|text|bitmapText|tileSprite|graphics)")
 _STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "static")
 
 
@@ -24,7 +28,9 @@ def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:
         sections: dict[str, list[Sample]] = {}
         for sample in samples:
             sections.setdefault(sample.section, []).append(sample)
-        if _differ_by_section(samples):
+        if any(isinstance(sample.found.node, Call) for sample in samples):
+            _add_calls(draft, start, samples)
+        elif _differ_by_section(samples):
             for name, rows in sections.items():
                 if name and any(row.placed for row in rows):
                     _add_list(draft, start, {"@section": glob.escape(name)}, rows)
@@ -33,8 +39,31 @@ def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:
         else:
             _add_list(draft, start, {}, samples)
         count = sum(sample.placed and not _is_scenery(sample) for sample in samples)
-        draft.guesses.append(f"{count} objects are in {'the rows' if not path or path.endswith('..') else f'`{path}`'}")
+        unnamed = "the levels themselves" if draft.mapping["format"] == JAVASCRIPT else "the rows"
+        draft.guesses.append(f"{count} objects are in {unnamed if not path or path.endswith('..') else f'`{path}`'}")
     _note_spelling(draft, [sample for samples in lists.values() for sample in samples])
+
+
+def _add_calls(draft: Draft, start: Mapping[str, Any], samples: Sequence[Sample]) -> None:
+    """A rule for each callee. One whose arguments are not understood gets none, and so is reported as unread."""
+    by_callee: dict[str, list[Sample]] = {}
+    for sample in samples:
+        by_callee.setdefault(sample.found.name if isinstance(sample.found.node, Call) else "", []).append(sample)
+    records = by_callee.pop("", [])
+    for name, calls in by_callee.items():
+        where = {"@name": glob.escape(name)}
+        if _PICTURES.fullmatch(name) or name.lower().startswith(_SCENERY):
+            draft.rules.append({**start, "where": where, "skip": True})
+            draft.guesses.append(f"`{name}` makes no body, and is skipped")
+        elif placed := [call for call in calls if call.placed]:
+            rule = _fields(placed, draft)
+            draft.rules.append({**start, "where": where, **rule})
+            keys = [key for key in ("x", "y", "w", "h", "r") if key in rule]
+            draft.guesses.append(f"`{name}` is given {', '.join(keys)}")
+            for call in placed:
+                _add_type(draft, call)
+    if records:
+        _add_list(draft, start, {}, records)
 
 
 def _differ_by_section(samples: Sequence[Sample]) -> bool:
@@ -68,7 +97,7 @@ def _add_list(draft: Draft, start: Mapping[str, Any], within: Mapping[str, str],
 
 def add_level_values(draft: Draft, roots: Sequence[Node], lists: Mapping[str, object]) -> None:
     """The ground, stars and name, where every file has them under a telling key."""
-    leaves = [dict(leaves_of(root)) for root in roots]
+    leaves = [{} if isinstance(root, Block) else dict(leaves_of(root)) for root in roots]
     common = {
         path: node
         for path, node in leaves[0].items()

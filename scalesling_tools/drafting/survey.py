@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from scalesling_tools.readers.mapping.paths import Found
+from scalesling_tools.syntax.code import Block, Call
 from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar, Table, content_of, members_of, text_of
 
 _PLACE = r"(?:pos|position|loc|location|cent(?:er|re)|at|xy|p|translation|coords?|origin)"
@@ -45,6 +46,7 @@ _NOT_BODIES = re.compile(
 # What these hold may be called x, r or a, and is no place, radius or angle.
 _OTHER_VALUES = re.compile(r"(?:colou?r|tint|anchor|anchorpoint|pivot|scale|skew|velocity|speed|gravity|offset)\.")
 _OWN_PART = rf"{_PLACE}|{_SIZE}|body|shape|fixture|transform|physics"
+_OTHER_ARGUMENTS = re.compile(r"set[A-Z]\w*|polygon|trapezoid|fromVertices|stack|pyramid|chain|car|newtonsCradle")
 _DEEPEST = 4
 _LONGEST_TUPLE = 4
 
@@ -112,7 +114,9 @@ def sample_of(found: Found) -> Sample:
     paths = {key: path for key in _MEANINGS if (path := path_for(_MEANINGS[key], leaves, key))}
     if paths.get("angle", "").endswith(".z") and paths["angle"].removesuffix("z") + "w" in leaves:
         del paths["angle"]  # It is part of a quaternion.
-    if "x" not in paths:
+    if "x" not in paths and isinstance(found.node, Call):
+        paths = _by_argument(found.node, leaves) | paths
+    elif "x" not in paths:
         paths |= _by_position(leaves)
     elif paths.keys().isdisjoint(("w", "h", "r", "vertices")):
         # Whatever a game calls them, the two positive numbers that follow a position are usually the size.
@@ -153,7 +157,23 @@ def _by_position(leaves: Mapping[str, Node]) -> dict[str, str]:
     return paths | dict(zip(["type"], words, strict=False)) | dict(zip(["flag"], flags, strict=False))
 
 
+def _by_argument(call: Call, leaves: Mapping[str, Node]) -> dict[str, str]:
+    """A place, then a radius or a width and height, as nearly every engine and game has them."""
+    own = [path for path in leaves if path.isdigit()]
+    numbers = list(
+        takewhile(lambda path: is_number(leaves[path]), dropwhile(lambda path: not is_number(leaves[path]), own))
+    )
+    meanings = {2: "x y", 3: "x y r", 4: "x y w h", 5: "x y w h angle"}.get(len(numbers), "")
+    if _OTHER_ARGUMENTS.fullmatch(call.names[-1]):
+        return {}
+    return dict(zip(meanings.split(), numbers, strict=False))
+
+
 def _members(node: Node, every: bool = False) -> Iterator[tuple[str, Node]]:
+    if isinstance(node, Block):
+        return
+    if isinstance(node, Call):
+        yield from (("*" if every else str(position), member) for position, member in enumerate(node.members))
     if isinstance(node, Table):
         yield from ((key, entry.value) for key, entry in node.entries.items() if "." not in key)
     if isinstance(node, Element) and node.name:

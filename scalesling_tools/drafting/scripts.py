@@ -1,0 +1,87 @@
+"""Finding the levels among a script's names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from scalesling_tools.drafting.survey import Sample, object_lists, sample_of
+from scalesling_tools.model.source import Span
+from scalesling_tools.readers.mapping.paths import records_at
+from scalesling_tools.syntax.code import Block, Call, as_unknown, inner_nodes
+from scalesling_tools.syntax.nodes import Items, Node
+
+_FEWEST_FOR_A_PATTERN = 2
+
+
+class Candidate(NamedTuple):
+    path: str
+    roots: list[Node]
+    lists: dict[str, list[Sample]]
+
+    @property
+    def records(self) -> set[Span]:
+        return {sample.found.node.span for samples in self.lists.values() for sample in samples if sample.placed}
+
+    @property
+    def borrowed(self) -> bool:
+        return all(span.file for span in self.records)
+
+
+def levels_in(script: Block) -> list[Candidate]:
+    """A list or a helper that another level holds is a part of that one."""
+    names = sorted((name for name in script.entries if name not in script.imported), key=lambda name: name != "default")
+    found = [each for name in names for each in _candidates(name, script.entries[name].value)]
+    found = found or list(filter(None, [_level("", script)]))
+    found.sort(key=lambda each: (-len(each.records), "" in each.lists))
+    kept: list[Candidate] = []
+    for each in found:
+        if not any(each.records <= other.records for other in kept):
+            kept.append(each)
+    whole = [each for each in kept if "" not in each.lists]
+    return whole or kept
+
+
+def level_paths(levels: Sequence[Candidate]) -> list[str]:
+    """`level1` and `level2` become `level*`, which will find the third too."""
+    paths = sorted({each.path for each in levels if each.path})
+    stems = Counter(re.sub(r"\d+", "*", path) for path in paths)
+    patterns = (stem if stems[stem := re.sub(r"\d+", "*", path)] >= _FEWEST_FOR_A_PATTERN else path for path in paths)
+    return list(dict.fromkeys(patterns))
+
+
+def _candidates(name: str, node: Node) -> Iterator[Candidate]:
+    if isinstance(node, Block) and not (node.calls() or node.result()):
+        yield from filter(None, (_level(f"{name}.{key}", node.entries[key].value) for key in node.entries))
+        return
+    members = [] if isinstance(node, Call | Block) else inner_nodes(node)
+    inner = [each for member in members if not isinstance(member, Call) and (each := _level("", member))]
+    # An object of lists is one level, and an object of objects is several.
+    several = isinstance(node, Items) or not any(isinstance(member, Items) for member in members)
+    if inner and several:
+        lists: dict[str, list[Sample]] = {}
+        for path, samples in (pair for each in inner for pair in each.lists.items()):
+            lists.setdefault(path, []).extend(samples)
+        yield Candidate(f"{name}.*", [root for each in inner for root in each.roots], lists)
+    elif level := _level(name, node):
+        yield level
+
+
+def _level(path: str, node: Node) -> Candidate | None:
+    result = node.result() if isinstance(node, Block) else node
+    lists = {} if result is None or isinstance(result, Block) else dict(object_lists(result))
+    if isinstance(node, Block) and not any(lists):
+        lists = {"": [sample_of(found) for found in records_at(node, "")]}
+    lists = {name: list(_usable(samples)) for name, samples in lists.items()}
+    lists = {name: samples for name, samples in lists.items() if any(sample.placed for sample in samples)}
+    return Candidate(path, [result if result and any(lists) else node], lists) if lists else None
+
+
+def _usable(samples: Sequence[Sample]) -> Iterator[Sample]:
+    """A record that is not constant says nothing of its fields."""
+    for sample in samples:
+        node = sample.found.node
+        if isinstance(node, Call):
+            yield from [] if node.plumbing else [sample]
+        elif not any(map(as_unknown, (node, *([] if sample.placed else sample.leaves.values())))):
+            yield sample
