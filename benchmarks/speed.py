@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio to something measured in the same run. Linux or macOS.
 
-Name the parts to run, or none for all: forts, start, engines, levels, blocks, birds, others.
+Name the parts to run, or none for all: forts, start, source, engines, levels, blocks, birds, others.
 """
 
 import json
@@ -82,6 +82,21 @@ def start(scratch: Path) -> None:
     )
 
 
+def source(scratch: Path) -> None:
+    rules = "ground: 600, list: objects, type: $type, x: $x, y: $y, w: $w, h: $h"
+    for blocks in (30, 300):
+        level, commands = levels.forts(blocks), []
+        texts = {
+            "ts": f"export default {json.dumps(level, indent=1)}",
+            "json": json.dumps({"default": level}, indent=1),
+        }
+        for suffix, text in texts.items():
+            (path := scratch / f"level.{suffix}").write_text(text)
+            (scratch / "scalesling.yaml").write_text(f"mapping: {{level: default, {rules}}}")
+            commands.append([SCALESLING, "check", str(path)])
+        compare(f"{blocks} blocks in TypeScript, beside JSON", commands[0], commands[1], 10)
+
+
 def engines(scratch: Path) -> None:
     """The rule is off, so that the levels that move are not run again."""
     subprocess.run(["npm", "install", "--silent", "--prefix", scratch, "matter-js@0.20.0"], check=True)
@@ -141,6 +156,7 @@ def others(scratch: Path) -> None:
 PARTS: dict[str, Callable[[Path], None]] = {
     "forts": forts,
     "start": start,
+    "source": source,
     "engines": engines,
     "levels": many_levels,
     "blocks": many_blocks,
