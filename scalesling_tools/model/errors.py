@@ -1,5 +1,7 @@
 """The errors that bad input, or a solver at its limit, can cause."""
 
+from collections.abc import Sequence
+
 from scalesling_tools.model.source import FILE_START, Source, Span
 
 
@@ -36,3 +38,18 @@ class RunError(Exception):
 
 class UndecidedError(Exception):
     """A measurement reached no answer, so the level has neither passed nor failed it."""
+
+
+class IncompleteError(RunError):
+    """The config lacks something, and these are the lines to add."""
+
+    def __init__(self, cause: str, lines: Sequence[str]) -> None:
+        super().__init__(cause, lines)
+        self.cause, self.lines = cause, lines
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+class NoLevelsError(RunError):
+    pass

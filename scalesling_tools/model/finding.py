@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from scalesling_tools.model.evidence import Evidence
-from scalesling_tools.model.source import Excerpt
+from scalesling_tools.model.source import Excerpt, Span
 
 Datum = float | list[int] | Mapping[str, object] | None
 
@@ -27,6 +28,15 @@ class SharedCause:
 
     message: str
     cure: str
+    at: Span | None = None
+    """The line that it is about, if that need not be the first finding's."""
+
+
+class Place(NamedTuple):
+    path: str
+    line: int
+    column: int
+    excerpt: Excerpt
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +58,8 @@ class Finding:
     """Exclusive."""
     excerpt: Excerpt = field(repr=False)
     shared_cause: SharedCause | None = field(default=None, repr=False)
+    shared_place: "Place | None" = field(default=None, repr=False)
+    """Where the shared cause is shown."""
     identities: tuple[str, ...] = field(default=(), repr=False)
     """For each object, a name that survives lines moving and other objects being inserted."""
     measure: float | None = field(default=None, repr=False)

@@ -148,6 +148,13 @@ class Ground:
     """Whether it is only the bottom edge of a map."""
 
 
+class Launcher(NamedTuple):
+    point: Vec
+    span: Span = FILE_START
+    implied: bool = False
+    """Whether the format always has one, so that it asks for no check."""
+
+
 @dataclass(frozen=True, slots=True)
 class Stars:
     thresholds: tuple[Fraction, ...]
@@ -209,8 +216,10 @@ class Level:
     """Every file that it was read from, by path."""
     reopen: "Callable[[Mapping[str, Source]], Level] | None" = field(default=None, compare=False, repr=False)
     """Reads it again from other texts of those files."""
-    bonus_points: Fraction = Fraction(0)
-    """For the shots left over if the first one clears the board."""
+    launcher: Launcher | None = None
+    shots: int | None = None
+    shot_bonus: Fraction = Fraction(0)
+    """The points for each shot that a win leaves unused."""
     part: str | None = None
     """What tells it from the other levels of its file, if that can hold several."""
 
@@ -224,9 +233,24 @@ class Level:
     def line_of(self, span: Span) -> int:
         return self.source_of(span).position(span.start)[0]
 
+    def key_values_at(self, span: Span) -> list[Span]:
+        """Where the object that is typed at a span has what says which it is, where and how large."""
+        values = self._origins[span].values if span in self._origins else {}
+        spans = (values[key].span for key in ("id", "type", "x", "y", "angle", "w", "h", "r") if key in values)
+        return [each for each in spans if each.file == span.file and each.start >= span.start]
+
+    @cached_property
+    def _origins(self) -> dict[Span, Origin]:
+        return {item.origin.span: item.origin for item in self.objects}
+
     @cached_property
     def total_points(self) -> Fraction:
         return sum((item.points for item in self.objects), Fraction(0))
+
+    @property
+    def bonus_points(self) -> Fraction:
+        """For the shots left over if the first one clears the board."""
+        return self.shot_bonus * max((self.shots or 0) - 1, 0)
 
     @property
     def best_score(self) -> Fraction:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scalesling_tools.model.finding import Datum, Finding, Severity
+from scalesling_tools.model.play import Solution
 from scalesling_tools.model.shapes import Shape
 
 
@@ -138,6 +139,7 @@ class Report:
     baselined: int = 0
     """How many findings a baseline took away."""
     fixes: Fixes | None = None
+    solution: Solution | None = None
     file_names: Mapping[str, str] = field(default_factory=dict, repr=False)
     """What the file calls each object that programs know by another name."""
     tables: Tables = field(default_factory=Tables, repr=False)

@@ -75,6 +75,8 @@ class Physics:
 class Projectile:
     r: float
     speed: float
+    density: float = 1
+    gravity_scale: float = 1
 
 
 class EngineName(StrEnum):

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from scalesling_tools.model.shapes import Shape
 LINE_END = re.compile(r"\r\n|\r|\n")
 _EXCERPT_WIDTH = 120
 _EXCERPT_LEAD = 20
+_MOST_LINES = 5
 
 
 class Span(NamedTuple):
@@ -66,6 +67,8 @@ class Excerpt(NamedTuple):
     text: str
     start: int
     end: int
+    more: tuple[tuple[int, str], ...] = ()
+    """For what takes several lines, the others that matter, with their numbers."""
 
 
 @dataclass(frozen=True)
@@ -90,8 +93,16 @@ class Source:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
-    def excerpt(self, span: Span) -> Excerpt:
-        """The line on which a span starts. A long line, as in minified JSON, is cut around the span."""
+    def excerpt(self, span: Span, values: Sequence[Span] = ()) -> Excerpt:
+        """The line on which a span starts, and those of its values; or with none, the next few."""
+        first, last = self.position(span.start)[0], self.position(max(span.start, span.end - 1))[0]
+        starts = self._line_starts[first : min(last, first + _MOST_LINES)]
+        lines = {self.position(each.start)[0]: each for each in values[::-1] or [Span(at, at) for at in starts]}
+        more = [(line, self._line_of(lines[line]).text) for line in sorted(lines) if line != first]
+        return self._line_of(span)._replace(more=tuple(each for each in more if each[1].strip()))
+
+    def _line_of(self, span: Span) -> Excerpt:
+        """A long line, as in minified JSON, is cut around the span."""
         line, column = self.position(span.start)
         line_start = span.start - column + 1
         line_end = self._line_starts[line] if line < len(self._line_starts) else len(self.text)

@@ -42,6 +42,10 @@ def listed(words: Iterable[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def skip_advice(name: str) -> str:
     return f"add `skip: [{json.dumps(name, ensure_ascii=False)}]` to scalesling.yaml"
 

@@ -25,7 +25,7 @@ from scalesling_tools.readers.body_fields import BODY_FIELDS, SHAPE_KEYS, VERSIO
 from scalesling_tools.readers.engine_fields import ENGINE
 from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.readers.mapping.language import MAPPING, FormatMapping
-from scalesling_tools.readers.shared_fields import BOUNDS, LIMITS, VERSION, WAIVABLE_RULE
+from scalesling_tools.readers.shared_fields import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVABLE_RULE
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
 from scalesling_tools.syntax.yaml import parse_yaml
@@ -55,12 +55,12 @@ def _star_fractions(node: Node, key: str, context: Context) -> tuple[Fraction, .
     return fractions
 
 
-_PROJECTILE = fields.record({"r": POSITIVE, "speed": POSITIVE})
+_PROJECTILE = fields.record({"r": POSITIVE, "speed": POSITIVE, "density": POSITIVE, "gravity_scale": POSITIVE})
 
 
 def _projectile(node: Node, key: str, context: Context) -> Projectile:
     values = _PROJECTILE.read(node, key, context)
-    if len(values) < 2:
+    if not {"r", "speed"} <= values.keys():
         raise ReadError("`projectile` needs both `r` and `speed`", node.span)
     return Projectile(**values)
 
@@ -115,8 +115,11 @@ CONFIG = fields.record(
         "types": fields.table_of(_TYPE).about("New types of object, and changes to the built-in ones."),
         "materials": fields.table_of(_TYPE).about("Science Birds materials; a type's own values come first."),
         "projectile": fields.nullable(Field(_projectile, _PROJECTILE.schema | {"required": ["r", "speed"]})).about(
-            "The radius and top speed of what the player fires."
+            "What the player fires, and its top speed."
         ),
+        "launcher": LAUNCHER,
+        "shots": SHOTS,
+        "bonus": fields.exact(0).about("The points for each shot that a win leaves unused."),
         "rules": fields.table_of(Field(_severity, {"enum": [*Severity, "off", False]}), WAIVABLE_RULE).about(
             "Severities that differ from the default."
         ),

@@ -1,11 +1,12 @@
 """Science Birds XML, read as the game reads it: a stream that ends at </GameObjects>. y and angles point up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from scalesling_tools.geometry.transforms import upside_down
-from scalesling_tools.model.level import GROUND_NAME, Ground, Level, LevelObject, Notation
+from scalesling_tools.model.level import GROUND_NAME, Ground, Launcher, Level, LevelObject, Notation
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
 from scalesling_tools.model.source import Origin, Source, Span
@@ -52,7 +53,7 @@ def _read(file: LevelFile, rank: int) -> Level:
     root = next_tag(tags)
     assert root is not None
     context.spelling_of(_name(root), ["Level"])
-    container = _skip_header(root, tags, context)
+    *header, container = _header(root, tags, context)
     records: list[Node] = []
     read: list[LevelObject] = []
     for place, tag in enumerate(_object_tags(container, tags, source.text, context)):
@@ -72,6 +73,8 @@ def _read(file: LevelFile, rank: int) -> Level:
         None,
         _ground(root, context),
         objects,
+        launcher=_slingshot(header),
+        shots=sum(tag.name == "Bird" for tag in header) or None,
         quirks=tuple(context.found),
         notation=Notation(y_up=True, misreadings=()),
         writer=_Writer(XmlEditor(source, root.attributes), records),
@@ -82,11 +85,23 @@ def _name(tag: Tag) -> Scalar:
     return Scalar(tag.span, tag.name)
 
 
-def _skip_header(root: Tag, tags: Iterator[Tag], context: Context) -> Tag:
+def _slingshot(header: Sequence[Tag]) -> Launcher | None:
+    """One that cannot be read is left out, since the level stands or falls without it."""
+    for tag in header:
+        if tag.name == "Slingshot" and {"x", "y"} <= tag.attributes.entries.keys():
+            with suppress(ReadError):
+                x, y = (fields.number_at(tag.attributes, axis, Context()) for axis in "xy")
+                return Launcher((x, 0.0 - y), tag.span, implied=True)
+    return None
+
+
+def _header(root: Tag, tags: Iterator[Tag], context: Context) -> Iterator[Tag]:
+    """The opening tags up to <GameObjects>, which is the last."""
     awaited = list(_HEADER)
     for tag in tags:
         if tag.kind not in (TagKind.OPENING, TagKind.EMPTY):
             continue
+        yield tag
         if awaited and tag.name == awaited[0]:
             del awaited[0]
         elif context.spelling_of(_name(tag), ["GameObjects"]):
@@ -94,7 +109,7 @@ def _skip_header(root: Tag, tags: Iterator[Tag], context: Context) -> Tag:
                 message = f"the game looks for <{awaited[0]}> before this, and does not load the level without it"
                 cure = "put <Camera>, <Birds> and <Slingshot> before <GameObjects>, in that order"
                 context.note("header", message, cure, tag.span)
-            return tag
+            return
     raise ReadError("the level has no <GameObjects>", root.span)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import Enum, auto
 
-from scalesling_tools.model.level import FORMAT_VERSION
+from scalesling_tools.model.level import FORMAT_VERSION, Launcher
 from scalesling_tools.model.settings import DriftOf, WorldBounds
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers import fields
@@ -79,3 +79,18 @@ def world_of(sides: Mapping[str, float], node: Node, y_up: bool) -> WorldBounds:
     if world.left >= world.right or world.top >= world.bottom:
         raise ReadError(f"`bounds` leaves no room; here y points {'up' if y_up else 'down'}", node.span)
     return world
+
+
+_LAUNCHER = fields.record({"x": NUMBER, "y": NUMBER})
+
+
+def _launcher(node: Node, key: str, context: Context) -> Launcher:
+    values = _LAUNCHER.read(node, key, context)
+    if len(values) < 2:
+        raise ReadError("`launcher` needs both `x` and `y`", node.span)
+    return Launcher((values["x"], values["y"]), node.span)
+
+
+MAX_SHOTS = 100
+LAUNCHER = fields.nullable(Field(_launcher, _LAUNCHER.schema | {"required": ["x", "y"]})).about("Where shots start.")
+SHOTS = fields.nullable(fields.whole(1, MAX_SHOTS)).about("How many shots the player has.")

@@ -1,11 +1,12 @@
 """What the config says that the game's code adds to every level. It is given in the game's own axes."""
 
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.errors import ConfigError
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Launcher, Level, LevelObject
 from scalesling_tools.model.settings import ObjectType, Settings
 from scalesling_tools.model.source import Origin, Source
 from scalesling_tools.readers import fields
@@ -18,6 +19,12 @@ from scalesling_tools.syntax.nodes import Node, ReadError, errors_in
 
 
 def with_surroundings(level: Level, config: Config) -> Level:
+    if (launcher := config.values.get("launcher")) and (level.launcher is None or level.launcher.implied):
+        x, y = launcher.point
+        level = replace(level, launcher=Launcher((x, 0.0 - y if level.notation.y_up else y)))
+    if "shots" in config.values or "bonus" in config.values:
+        shots = config.values.get("shots") if level.shots is None else level.shots
+        level = replace(level, shots=shots, shot_bonus=level.shot_bonus or config.values.get("bonus", Fraction(0)))
     if "bounds" in config.values and (level.world is None or level.world.implied):
         sides, node = config.values["bounds"]
         with errors_in(config.source, ConfigError):

@@ -74,6 +74,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         shared = SharedCause(
             f"{len(faults)} joints are overloaded; at worst, {worst.message}",
             "brace the structure with triangles, or raise the strengths",
+            worst.span,
         )
         faults = [replace(fault, shared_cause=shared) for fault in faults]
     yield from faults

@@ -131,7 +131,8 @@ def _shared_cause(inspection: Inspection, cluster: list[Overlap]) -> SharedCause
     others = [index for index in counts if index != hub]
     if scene.bodies[hub].loose:
         message = f"{names([hub])} overlaps {names(others)} by {depths} {limit}"
-        return SharedCause(message, f"check the position and size of {scene.bodies[hub].label}")
+        item = scene.item(hub)
+        return SharedCause(message, f"check the position and size of {item.label}", item.origin.span)
     moves = {wording.shift(level, overlap.way_out) for overlap in cluster}
     cure = f"move them {moves.pop()}" if len(moves) == 1 else "move each out; `scalesling overlaps` says how far"
     return SharedCause(f"{len(others)} objects are sunk {depths} into {names([hub])} {limit}: {names(others)}", cure)

@@ -1,12 +1,13 @@
 """What every rule is made of."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Evidence
-from scalesling_tools.model.finding import Datum, Finding, Severity, SharedCause
+from scalesling_tools.model.finding import Datum, Finding, Place, Severity, SharedCause
+from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source, Span
 
 
@@ -19,6 +20,7 @@ class Family(StrEnum):
     SETTLE = "settle"
     STARS = "stars"
     BODIES = "bodies"
+    SOLVE = "solve"
 
 
 class Concern(Enum):
@@ -96,7 +98,18 @@ class Rule:
     def runs_in(self, family: Family) -> bool:
         return family is Family.ALL or family in self.families or family in self.partial_checks
 
-    def finding(self, fault: Fault, source: Source, severity: Severity | None = None) -> Finding:
+    def finding_in(self, level: Level, fault: Fault) -> Finding:
+        source, shared = level.source_of(fault.span), fault.shared_cause
+        found = self.finding(fault, source, level.settings.rules.get(self.name), level.key_values_at(fault.span))
+        if not (shared and shared.at):
+            return found
+        source = level.source_of(shared.at)
+        excerpt = source.excerpt(shared.at, level.key_values_at(shared.at))
+        return replace(found, shared_place=Place(source.path, *source.position(shared.at.start), excerpt))
+
+    def finding(
+        self, fault: Fault, source: Source, severity: Severity | None = None, values: Sequence[Span] = ()
+    ) -> Finding:
         (line, column), (end_line, end_column) = source.position(fault.span.start), source.position(fault.span.end)
         return Finding(
             rule=self.name,
@@ -110,7 +123,7 @@ class Rule:
             path=source.path,
             end_line=end_line,
             end_column=end_column,
-            excerpt=source.excerpt(fault.span),
+            excerpt=source.excerpt(fault.span, values),
             shared_cause=fault.shared_cause,
             measure=fault.measure,
             evidence=fault.evidence,

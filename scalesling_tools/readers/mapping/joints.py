@@ -7,10 +7,9 @@ from typing import cast
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.level import Joint, LevelObject
 from scalesling_tools.model.source import Origin, Typed
-from scalesling_tools.readers.fields import NUMBER
 from scalesling_tools.readers.mapping.language import JOINT_KINDS, JOINT_POINTS, JointRule, Value
 from scalesling_tools.readers.mapping.paths import Found, meets, records_at
-from scalesling_tools.readers.mapping.values import Reading, ValueReader
+from scalesling_tools.readers.mapping.values import ValueReader
 from scalesling_tools.readers.mapping.writer import Placement
 from scalesling_tools.readers.native.joints import read_joint
 from scalesling_tools.readers.objects import typed
@@ -57,7 +56,10 @@ class MappedJoints:
                 table.add(Scalar(span, key), Scalar(span, str(word)))
         typed_points: dict[str, Typed] = {}
         for key in JOINT_POINTS:
-            owner, axes = by_name.get(words["b" if key == "to" else "a"]), self._axes(rule.values[key], found, key)
+            owner, axes = (
+                by_name.get(words["b" if key == "to" else "a"]),
+                self.values.point(rule.values[key], found, key),
+            )
             typed_points |= {
                 f"{key}.{axis}": typed(node) for axis, (_, node) in enumerate(axes) if isinstance(node, Scalar)
             }
@@ -69,19 +71,3 @@ class MappedJoints:
             if point:
                 table.add(Scalar(span, key), Items(span, [Scalar(span, repr(float(each))) for each in point]))
         return replace(read_joint(index, table, by_name, self.values.context), origin=Origin(span, typed_points))
-
-    def _axes(self, spec: Value | tuple[Value, ...], found: Found, key: str) -> list[Reading]:
-        """A point's x and y, or nothing. A number that has a factor is never written."""
-        if isinstance(spec, Value):
-            node = self.values.locate(spec, found, key)
-            if node is None:
-                return [Reading(each) for each in spec.default or ()]
-            steps = "xy" if isinstance(node, Table) else "01"
-            spec = tuple(replace(spec, path=f"{spec.path}.{step}", optional=False) for step in steps)
-        if len(spec) != 2:
-            raise ReadError(f"the mapping must give `{key}` as a path, or as [x, y]", found.node.span)
-        readings = [self.values.read(each, found, key, NUMBER) for each in spec]
-        plain = all(each.times == 1 and each.factor is None for each in spec)
-        if any(each.value is None for each in readings):
-            return []
-        return [each if plain else Reading(each.value) for each in readings]

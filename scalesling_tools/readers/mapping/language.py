@@ -232,7 +232,19 @@ def _joint_rule(node: Node, key: str, context: Context) -> JointRule:
 
 
 _RULE = fields.record({**_RULE_FIELDS, "where": _CONDITIONS, "skip": FLAG.about("True if these records make no body.")})
-_STAR = _value(fields.exact(0))
+_STAR = _COUNT = _value(fields.exact(0))
+_SHOTS = fields.record({"list": _PATH, "where": _CONDITIONS, "count": _COUNT, "bonus": fields.exact(0)})
+_LAUNCHER = fields.record({"x": _value(NUMBER), "y": _value(NUMBER)})
+
+
+def _launcher(node: Node, key: str, context: Context) -> Value | tuple[Value, ...]:
+    if not isinstance(node, Table):
+        return _JOINT_POINT.read(node, key, context)
+    if len(given := _LAUNCHER.read(node, key, context)) < 2:
+        raise ReadError("`launcher` needs both `x` and `y`", node.span)
+    return given["x"], given["y"]
+
+
 _LEVEL_FIELDS: dict[str, Field[Any]] = {
     "name": _value(TEXT),
     "ground": _value(NUMBER).about("The y of an endless floor, in the file's own frame, or null."),
@@ -247,8 +259,15 @@ _LEVEL_FIELDS: dict[str, Field[Any]] = {
         {"anyOf": [_DOLLAR_PATH, _JOINT.schema, {"type": "array", "items": _JOINT.schema}]},
     ).about("The path of the joints, or rules for reading them."),
     "terrain": _WORDS.about("In a Tiled map, patterns for the names of the tile layers that are solid."),
-    "shots": fields.record(
-        {"list": _PATH, "where": _CONDITIONS, "count": _value(fields.exact(0)), "bonus": fields.exact(0)}
+    "launcher": Field(
+        _launcher,
+        {"anyOf": [_DOLLAR_PATH, _LAUNCHER.schema]},
+    ).about("Where shots start: the path of a point, or a value for each of x and y."),
+    "shots": Field(
+        lambda node, key, context: (
+            _SHOTS.read(node, key, context) if isinstance(node, Table) else {"count": _COUNT.read(node, key, context)}
+        ),
+        {"anyOf": [_SHOTS.schema, _DOLLAR_PATH, {"type": "integer"}]},
     ).about("The shots, as a list or a count, and the points for each that is left unused."),
 }
 _MAPPING = fields.record(

@@ -10,7 +10,7 @@ from typing import Any, cast
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import block_size
 from scalesling_tools.geometry.transforms import upside_down
-from scalesling_tools.model.level import Ground, Level, LevelObject, Notation, Stars, Unread
+from scalesling_tools.model.level import Ground, Launcher, Level, LevelObject, Notation, Stars, Unread
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
 from scalesling_tools.model.source import FILE_START, Origin, Span
@@ -79,7 +79,9 @@ class MappedReader:
             "name": lambda: name_of(self._root, self.mapping, self._values),
             "ground": lambda: self._ground(objects),
             "stars": self._stars,
-            "bonus_points": self._bonus,
+            "shots": self._shots,
+            "shot_bonus": lambda: self.mapping.level.get("shots", {}).get("bonus", Fraction(0)),
+            "launcher": self._launcher,
             "joints": lambda: joints.read(self.mapping.level.get("joints", ()), self._root),
             "world": self._world,
         }
@@ -278,8 +280,17 @@ class MappedReader:
         span = spans[0] if spans else FILE_START
         return Stars(tuple(thresholds), span, Origin(span, numbers), tuple(factors))
 
-    def _bonus(self) -> Fraction:
-        shots = self.mapping.level.get("shots", {})
+    def _launcher(self) -> Launcher | None:
+        spec = self.mapping.level.get("launcher")
+        start = self._start_of(spec if isinstance(spec, Value) else spec[0]) if spec else self._root
+        if not (axes := self._values.point(spec, start, "launcher") if spec else []):
+            return None
+        (x, node), (y, _) = axes
+        return Launcher((x, 0.0 - y if self.mapping.y_up else y), node.span if node else FILE_START)
+
+    def _shots(self) -> int | None:
+        if not (shots := self.mapping.level.get("shots")):
+            return None
         if "count" in shots:
             count = (
                 self._values.read(shots["count"], self._start_of(shots["count"]), "shots", fields.exact(0)).value or 0
@@ -288,12 +299,12 @@ class MappedReader:
             path = shots.get("list", "")
             if path and not select(self._root, path):
                 raise ReadError(f"there is no `{path}` here to give the shots", FILE_START)
-            listed = records_at(self._root.node, path) if shots else []
+            listed = records_at(self._root.node, path)
             for node, _ in listed:
                 if isinstance(node, Unknown):
                     raise refusal_of(node)
             count = sum(meets(found, shots.get("where", {})) for found in listed)
-        return Fraction(shots.get("bonus", 0) * max(count - 1, 0))
+        return int(count)
 
 
 def _read(file: LevelFile, rank: int) -> Level:

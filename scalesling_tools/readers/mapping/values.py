@@ -35,6 +35,22 @@ class ValueReader:
             return Reading(spec.default)
         return self.interpret(spec, node, key, kind)
 
+    def point(self, spec: Value | tuple[Value, ...], found: Found, key: str) -> list[Reading]:
+        """Its x and y, or nothing. A number that has a factor is never written."""
+        if isinstance(spec, Value):
+            node = self.locate(spec, found, key)
+            if node is None:
+                return [Reading(each) for each in spec.default or ()]
+            steps = "xy" if isinstance(node, Table) else "01"
+            spec = tuple(replace(spec, path=f"{spec.path}.{step}", optional=False) for step in steps)
+        if len(spec) != 2:
+            raise ReadError(f"the mapping must give `{key}` as a path, or as [x, y]", found.node.span)
+        readings = [self.read(each, found, key, NUMBER) for each in spec]
+        plain = all(each.times == 1 and each.factor is None for each in spec)
+        if any(each.value is None for each in readings):
+            return []
+        return [each if plain else Reading(each.value) for each in readings]
+
     def with_factor(self, spec: Value, start: Found, key: str) -> Value:
         """With the factor that this record gives, which scales a default too. Where it gives none, that is 1."""
         if spec.factor is None:

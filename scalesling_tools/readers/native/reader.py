@@ -15,7 +15,7 @@ from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.keys import LONG_FORMS, near_miss, note_near_misses, require
 from scalesling_tools.readers.native.joints import read_joints
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, origin_of
-from scalesling_tools.readers.shared_fields import BOUNDS, LIMITS, VERSION, WAIVED_RULES, world_of
+from scalesling_tools.readers.shared_fields import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVED_RULES, world_of
 from scalesling_tools.readers.writer import CopyingWriter
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null
 
@@ -47,7 +47,7 @@ LEVEL_FIELDS: dict[str, Field[Any]] = {
 }
 
 # Under version 1 these keys are the game's own.
-VERSION_2_LEVEL_FIELDS: dict[str, Field[Any]] = {"bounds": BOUNDS}
+VERSION_2_LEVEL_FIELDS: dict[str, Field[Any]] = {"bounds": BOUNDS, "launcher": LAUNCHER, "shots": SHOTS}
 _VERSION_2_OBJECT_FIELDS = OBJECT_FIELDS | VERSION_2_FIELDS
 _NEEDS_A_MAPPING = {
     "xml": "this XML is neither Science Birds nor Tiled; run `scalesling init` on it to draft a mapping",
@@ -98,6 +98,8 @@ def _read(file: LevelFile, rank: int) -> Level:
         allow=values.get("allow", frozenset()),
         quirks=tuple(context.found),
         world=world_of(values["bounds"][0], root.entries["bounds"].value, y_up=False) if "bounds" in values else None,
+        launcher=values.get("launcher"),
+        shots=values.get("shots"),
         writer=CopyingWriter(file.document.editor, list(kept.values())),
     )
 
