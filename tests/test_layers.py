@@ -12,6 +12,7 @@ LAYERS = [
     ["geometry", "syntax"],
     ["readers", "simulation", "statics"],
     ["inspection"],
+    ["shots"],
     ["rules"],
     ["check"],
     ["fixes", "drafting"],

@@ -34,7 +34,7 @@ def as_playable(inspection: Inspection, findings: Sequence[Finding], outcome: Ou
             for found in findings
             if not (RULES[found.rule].unsettles or RULES[found.rule].concern is Concern.MOVEMENT)
         ),
-        *(rule.finding(fault, level.source_of(fault.span), level.settings.rules.get(rule.name)) for fault in faults),
+        *(rule.finding_in(level, fault) for fault in faults),
     ]
 
 

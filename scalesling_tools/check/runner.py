@@ -30,12 +30,11 @@ def findings_of(inspection: Inspection, rules: Iterable[Rule], family: Family = 
         if inspection.waived(rule.name):
             continue
         try:
-            severity = level.settings.rules.get(rule.name)
             faults = rule.partial_checks.get(family, rule.check)(inspection)
-            findings.extend(rule.finding(fault, level.source_of(fault.span), severity) for fault in faults)
+            findings.extend(rule.finding_in(level, fault) for fault in faults)
         except UndecidedError as failure:
             gave_up[str(failure)] = None
-    return _in_order(level, [*findings, *(_not_checked(level, reason) for reason in gave_up)])
+    return _in_order(level, [*findings, *(not_checked_finding(level, reason) for reason in gave_up)])
 
 
 def _in_order(level: Level, findings: list[Finding]) -> list[Finding]:
@@ -64,14 +63,18 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     outcome, shown = _judged(inspection, findings, family)
     ground = level.ground.y if level.ground else None
     checked = not any(found.rule == not_checked.RULE.name for found in findings)
-    hint = hint_for(inspection, findings) if checked and family not in (Family.STARS, Family.BODIES) else None
+    hint = (
+        hint_for(inspection, findings)
+        if checked and family not in (Family.STARS, Family.BODIES, Family.SOLVE)
+        else None
+    )
     if hint or level.unread:
         shown = with_doubts_allowed(inspection, shown, misread=bool(hint and hint.explains_findings))
     shown = with_skip_advice(level, shown)
     file_names = {item.name: item.file_name for item in level.objects if item.origin.place and item.id is None}
     report = Report(level.path, level.name, tuple(shown), level.settings.unit, ground, outcome)
     report = replace(report, hint=hint and hint.text, file_names=file_names, part=level.part)
-    if family in (Family.ALL, Family.STARS):
+    if family in (Family.ALL, Family.STARS, Family.SOLVE):
         report = replace(report, total_points=plain(level.total_points))
     # Each rule that needed a missing measurement has said so already.
     with suppress(UndecidedError):
@@ -136,6 +139,6 @@ def abandoned(path: str, reason: str) -> Report:
     return Report(path, None, (not_checked.RULE.finding(Fault(FILE_START, reason, ""), Source(path, "")),))
 
 
-def _not_checked(level: Level, reason: str) -> Finding:
+def not_checked_finding(level: Level, reason: str) -> Finding:
     fault = Fault(FILE_START, reason, "see `scalesling explain not-checked`")
     return not_checked.RULE.finding(fault, level.source)

@@ -15,7 +15,7 @@ from scalesling_tools.rules.rule import Family
 
 def tables_for(family: Family, inspection: Inspection) -> Tables:
     match family:
-        case Family.ALL:
+        case Family.ALL | Family.SOLVE:
             return Tables()
         case Family.OVERLAPS:
             return Tables(overlaps=_overlap_rows(inspection))

@@ -15,8 +15,8 @@ from scalesling_tools.model.settings import FrictionMix, Surface
 from scalesling_tools.simulation.engine import Impact
 
 # A shape's collision type is a sum of these.
-_BOUNCY, _BREAKABLE, _UNUSUAL = 1, 2, 4
-_TYPES = range(8)
+_BOUNCY, _BREAKABLE, _UNUSUAL, _SPINNING = 1, 2, 4, 8
+_TYPES = range(16)
 _MOST_KINDS = 32
 
 
@@ -68,6 +68,16 @@ class Collisions:
     def watch_impacts(self) -> None:
         for kind in self._mark(_BREAKABLE, lambda item: item.breaks_at is not None):
             self._space.on_collision(kind, pre_solve=self._note_impact)
+
+    def watch_play(self, met: Callable[[pymunk.Arbiter], None]) -> None:
+        """New contacts, and those of what spins: a plank can slam down on the floor that it already touches."""
+        self._space.on_collision(begin=lambda arbiter, *_: met(arbiter))
+        for kind in range(_SPINNING, 2 * _SPINNING):
+            self._space.on_collision(kind, pre_solve=lambda arbiter, *_: met(arbiter))
+
+    def set_spinning(self, rigid: pymunk.Body, spinning: bool) -> None:
+        for shape in self._shapes[rigid]:
+            shape.collision_type = shape.collision_type & ~_SPINNING | _SPINNING * spinning
 
     def _set_frictions(self) -> None:
         """pymunk multiplies a pair's two. That can be made right against the commonest surface, and often for all."""
