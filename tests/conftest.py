@@ -3,6 +3,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -73,3 +74,24 @@ def npm_packages(tmp_path_factory):
     packages = ["matter-js@0.20.0", "planck@1.4.2", "phaser@3.90.0"]
     subprocess.run(["npm", "install", "--no-audit", "--prefix", folder, *packages], check=True, capture_output=True)
     return folder
+
+
+@pytest.fixture
+def browse():
+    """Opens a page in Chromium. A script error, or a request for anything but a local file, fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser, trouble = playwright.chromium.launch(executable_path=chromium), []
+
+        def browse(name, fragment="", **options):
+            page = browser.new_page(**options)
+            page.on("pageerror", lambda error: trouble.append(error))
+            page.on("request", lambda request: name in request.url or trouble.append(request.url))
+            page.goto(Path(name).resolve().as_uri() + fragment)
+            return page
+
+        yield browse
+        browser.close()
+    assert trouble == []

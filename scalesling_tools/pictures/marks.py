@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from scalesling_tools.geometry.clipping import shared_regions
 from scalesling_tools.geometry.scene import solid_of
@@ -17,7 +18,8 @@ from scalesling_tools.simulation.results import Run
 
 _MOST_GHOSTS = 60
 _MOST_ARROWS = 8
-_BADGE_SPACING = 21
+_BADGE_SPACING = 22
+_GOLDEN_ANGLE = 2.4
 
 Line = tuple[Vec, Vec]
 
@@ -29,6 +31,8 @@ class Mark:
     number: int
     severity: str
     objects: list[int] = field(default_factory=list)
+    anchor: Vec | None = None
+    """What its number points at."""
     badge: Vec | None = None
     regions: list[str] = field(default_factory=list)
     outlines: list[Sprite] = field(default_factory=list)
@@ -68,16 +72,19 @@ class Marker:
                     self._outline(mark, finding)
         if items:
             bounds = solid_of(items[0]).bounds
-            x, y = mark.badge or self._view.point((bounds.right, bounds.top))
-            mark.badge = self._free_spot((x + 12, y - 12))
+            mark.anchor = self._view.clamped(mark.anchor or self._view.point((bounds.right, bounds.top)), 0)
+            mark.badge = self._free_spot(mark.anchor)
         return mark
 
-    def _free_spot(self, spot: Vec) -> Vec:
-        spot = self._view.clamped(spot)
-        for _ in range(len(self._badges)):
+    def _free_spot(self, anchor: Vec) -> Vec:
+        """The first along a spiral that is inside the picture and clear of the other numbers."""
+        for rank in count():
+            radius, turn = _BADGE_SPACING * math.sqrt(0.7 + rank / 4), rank * _GOLDEN_ANGLE - math.pi / 4
+            spot = self._view.clamped(
+                (round(anchor[0] + radius * math.cos(turn)), round(anchor[1] + radius * math.sin(turn))), 12
+            )
             if all(math.dist(spot, taken) >= _BADGE_SPACING for taken in self._badges):
                 break
-            spot = spot[0] + _BADGE_SPACING, spot[1]
         self._badges.append(spot)
         return spot
 
@@ -88,7 +95,7 @@ class Marker:
         first, second = (self._inspection.scene.bodies[self._bodies[name]].solid for name in finding.objects)
         for region in shared_regions(first, second):
             mark.regions.append(self._view.path(region))
-            mark.badge = mark.badge or self._view.point((max(x for x, _ in region), min(y for _, y in region)))
+            mark.anchor = mark.anchor or self._view.point((max(x for x, _ in region), min(y for _, y in region)))
 
     def _floating(self, mark: Mark, finding: Finding, gap: float | None) -> None:
         self._outline(mark, finding)

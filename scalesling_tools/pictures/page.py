@@ -1,18 +1,23 @@
 """The HTML report: one file, with nothing to fetch."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from urllib.parse import quote
 
 from markupsafe import Markup
 
 from scalesling_tools.check.tables import drift_rows
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.report import DriftRow, Outcome, Report
 from scalesling_tools.pictures.drawing import MOST_MARKS, draw, thumbnail_paths
 from scalesling_tools.pictures.replays import Replay, replays_of
 from scalesling_tools.pictures.templating import environment
-from scalesling_tools.reporting.text import by_cause, messages, summary
+from scalesling_tools.reporting.solutions import solution_sentences
+from scalesling_tools.reporting.text import messages, summary
 from scalesling_tools.reporting.text_tables import drift_text, motion_text
 
 # Only this many levels, the worst, get a full picture, a replay and a drift table.
@@ -48,7 +53,26 @@ class Card:
         """Worst first: unreadable, then what falls, then by errors, warnings and the smallest margin."""
         report, (errors, warnings) = self.report, self.counts
         fall = -(report.peak_drift or 0) if report.outcome is Outcome.COLLAPSES else 0
-        return self.thumbnail is not None, not errors, fall, -errors, -warnings, report.tilt_margin or 0, report.path
+        passes = not errors and (report.solution is None or report.solution.won)
+        margin = math.inf if report.tilt_margin is None else report.tilt_margin
+        return self.thumbnail is not None, passes, fall, -errors, -warnings, margin, report.path
+
+    @property
+    def anchor(self) -> str:
+        return quote(self.report.address, errors="replace")
+
+    @property
+    def reason(self) -> str:
+        """Why it ranks where it does, beside its counts."""
+        report, found = self.report, self.report.solution
+        said = [f"won, {wording.counted(found.stars, 'star')}" if found.won else "no win found"] if found else []
+        if report.outcome is Outcome.COLLAPSES:
+            said.append(f"collapses, by {shown(report.peak_drift or 0)} {report.unit}")
+        elif report.tilt_margin is not None:
+            said.append(f"tilt margin {report.tilt_margin:.1f}°")
+        elif report.outcome:
+            said.append(report.outcome)
+        return "; ".join(said)
 
 
 def card_for(inspection: Inspection, report: Report) -> Card:
@@ -57,7 +81,7 @@ def card_for(inspection: Inspection, report: Report) -> Card:
     rows = sorted(drift_rows(inspection), key=lambda row: -(row.peak or row.drift)) if inspection.simulated else []
     detail = Detail(
         picture=macros.scene(drawing),  # type: ignore[attr-defined]
-        replays=list(replays_of(inspection, report, drawing.view)),
+        replays=list(replays_of(inspection, report, drawing.view, drawing.demolition)),
         marked=[mark.objects for mark in drawing.marks],
         drifts=rows[:_MOST_DRIFT_ROWS],
         objects=len(rows),
@@ -84,7 +108,8 @@ def worst_first(cards: Iterable[Card]) -> list[Card]:
     return sorted(full + brief, key=lambda card: card.rank)
 
 
-def render_page(cards: list[Card]) -> str:
+def render_page(cards: list[Card], follow: tuple[str, str] | None = None) -> str:
+    """`follow` is a script that says which version of the page is the latest, and this one's version."""
     return (
         environment()
         .get_template("report.html")
@@ -92,7 +117,9 @@ def render_page(cards: list[Card]) -> str:
             cards=cards,
             summary=summary([card.report for card in cards]).plain,
             left_out=sum(card.thumbnail is not None and card.detail is None for card in cards),
-            by_cause=by_cause,
+            follow=follow,
+            messages=messages,
+            solution_sentences=solution_sentences,
             drift_text=drift_text,
             motion_text=motion_text,
             most_in_full=MOST_IN_FULL,

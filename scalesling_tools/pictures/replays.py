@@ -1,16 +1,23 @@
 """The runs of a level that the report can play."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.play import Shot
 from scalesling_tools.model.report import Report
+from scalesling_tools.model.shapes import Vec
 from scalesling_tools.pictures.view import View
 from scalesling_tools.simulation.results import FRAMES_PER_SECOND, Run
 
 # In the picture's pixels: a body that moves less is not worth its frames.
 _VISIBLE = 0.3
+BALL = -2
+
+Frames = list[Pose | None]
+"""None once the body is gone."""
 
 
 class Replay(NamedTuple):
@@ -19,20 +26,54 @@ class Replay(NamedTuple):
     """JSON: the length of the run, and each moving body's x, y and angle in each frame."""
 
 
-def replays_of(inspection: Inspection, report: Report, view: View) -> Iterator[Replay]:
-    run = inspection.settling.run if inspection.simulated else Run({}, 0)
-    yield Replay("Settling", _frames(inspection, run, view))
+class Demolition(NamedTuple):
+    """Objects go by their place in the file."""
+
+    frames: dict[int, Frames]
+    flights: list[list[Vec]]
+    destroyed: list[int]
+
+
+def demolition_of(inspection: Inspection, shots: Sequence[Shot]) -> Demolition:
+    from scalesling_tools.shots.game import Game
+
+    game = Game(inspection)
+    turns, ball = game.played(shots, record=True), game.arena.ball
+    every = [frame for turn in turns for frame in turn.frames]
+    places = {index: game.scene.item(index).index for index in game.from_inspection.values()} | {ball: BALL}
+    return Demolition(
+        {place: [frame.get(index) for frame in every] for index, place in places.items()},
+        [[frame[ball][:2] for frame in turn.frames if ball in frame] for turn in turns],
+        sorted(places[index] for index in (turns[-1].after if turns else game.start).gone),
+    )
+
+
+def replays_of(inspection: Inspection, report: Report, view: View, demolition: Demolition | None) -> Iterator[Replay]:
+    if demolition and demolition.flights and report.solution:
+        seconds = len(demolition.frames[BALL]) / FRAMES_PER_SECOND
+        yield Replay("The win" if report.solution.won else "The best try", _as_json(demolition.frames, seconds, view))
+    seconds, runs = (
+        inspection.level.settings.limits.seconds,
+        {"Settling": inspection.settling.run if inspection.simulated else Run({}, 0)},
+    )
     if report.engine and (opinion := inspection.second_opinion):
-        yield Replay(f"Settling in {report.engine.name}", _frames(inspection, opinion.settling.run, view))
+        runs[f"Settling in {report.engine.name}"] = opinion.settling.run
+    for name, run in runs.items():
+        moving = {index: track for index, track in run.tracks.items() if track.peak * view.scale > _VISIBLE}
+        frames: dict[int, Frames] = {
+            inspection.scene.item(index).index: [Pose(*each) for each in track.frames.tolist()]
+            for index, track in moving.items()
+        }
+        yield Replay(name, _as_json(frames, seconds, view))
 
 
-def _frames(inspection: Inspection, run: Run, view: View) -> str:
+def _as_json(frames: Mapping[int, Frames], seconds: float, view: View) -> str:
     bodies = {}
-    for index, track in run.tracks.items():
-        if track.peak * view.scale > _VISIBLE:
-            frames = [(*view.point((x, y)), round(angle, 1)) for x, y, angle in track.frames.tolist()]
-            while len(frames) > 2 and frames[-1] == frames[-2]:
-                frames.pop()
-            bodies[inspection.scene.item(index).index] = frames
-    seconds = inspection.level.settings.limits.seconds
-    return json.dumps({"seconds": seconds, "rate": FRAMES_PER_SECOND, "bodies": bodies}, separators=(",", ":"))
+    for index, poses in frames.items():
+        shown = [pose and [round(each, 1) for each in (*view.point(pose[:2]), pose.angle)] for pose in poses]
+        while len(shown) > 2 and shown[-1] == shown[-2]:
+            shown.pop()
+        bodies[index] = shown
+    return json.dumps(
+        {"seconds": round(seconds, 2), "rate": FRAMES_PER_SECOND, "bodies": bodies}, separators=(",", ":")
+    )

@@ -90,10 +90,10 @@ def _contours(shape: Shape) -> list[tuple[Outline, float]]:
 
 
 def _contour_path(points: Outline, radius: float, scale: float) -> str:
-    scaled = [(round(x * scale, 1), round(y * scale, 1)) for x, y in points]
+    scaled = [(round(x * scale, 2), round(y * scale, 2)) for x, y in points]
     if not radius:
         return path_through(scaled)
-    ((x, y),), r = scaled, round(radius * scale, 1)
+    ((x, y),), r = scaled, round(radius * scale, 2)
     return f"M{x - r:g} {y:g}a{r:g} {r:g} 0 1 1 {2 * r:g} 0a{r:g} {r:g} 0 1 1 {-2 * r:g} 0Z"
 
 

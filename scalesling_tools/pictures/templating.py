@@ -5,7 +5,7 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
-from scalesling_tools.pictures import view
+from scalesling_tools.pictures import replays, view
 from scalesling_tools.reporting.escaping import inert
 
 
@@ -25,5 +25,5 @@ def environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(WIDTH=view.WIDTH, LEFT=view.LEFT_MARGIN, BOTTOM=view.BOTTOM_MARGIN)
+    templates.globals.update(BALL=replays.BALL, WIDTH=view.WIDTH, LEFT=view.LEFT_MARGIN, BOTTOM=view.BOTTOM_MARGIN)
     return templates

@@ -22,6 +22,8 @@ class View:
     scale: float
     height: int
     y_up: bool
+    frame: tuple[float, float, float, float]
+    """The left, top, width and height of the part of the picture that matters."""
 
     @staticmethod
     def around(boxes: Sequence[Bounds], y_up: bool) -> "View":
@@ -30,12 +32,12 @@ class View:
         across, down = right - left + 2 * pad, bottom - top + 2 * pad
         scale = min((WIDTH - LEFT_MARGIN) / across, _HEIGHTS[1] / down)
         height = max(_HEIGHTS[0], math.ceil(down * scale))
-        return View(
-            (left + right - (WIDTH + LEFT_MARGIN) / scale) / 2, bottom + pad - height / scale, scale, height, y_up
-        )
+        frame = (WIDTH + LEFT_MARGIN - across * scale) / 2, height - down * scale, across * scale, down * scale
+        left, top = (left + right - (WIDTH + LEFT_MARGIN) / scale) / 2, bottom + pad - height / scale
+        return View(left, top, scale, height, y_up, frame)
 
     def point(self, point: Vec) -> Vec:
-        return round((point[0] - self.left) * self.scale, 1), round((point[1] - self.top) * self.scale, 1)
+        return round((point[0] - self.left) * self.scale, 2), round((point[1] - self.top) * self.scale, 2)
 
     def path(self, points: Iterable[Vec]) -> str:
         return path_through(map(self.point, points))

@@ -1,10 +1,8 @@
 import json
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from scalesling_tools.pictures import page as report_page
 from tests.scenes import FENCE, PLANKS, SOUND, block, box, science_birds
@@ -71,22 +69,13 @@ def test_a_long_report_says_what_it_left_out(game, cli, monkeypatch):
 
 
 @pytest.fixture
-def page(game, cli):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
+def page(game, cli, browse):
     game("levels/broken.yaml", "objects: 3")
     game("levels/fence.yaml", FENCE)
     game("levels/hostile.json", json.dumps({"name": HOSTILE, "objects": [box(HOSTILE, 0, 585)]}))
     game("levels/sound.yaml", SOUND)
     assert cli("report", "-o", "a.html").code == 1
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page, trouble = browser.new_page(), []
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("request", lambda request: request.url.endswith("a.html") or trouble.append(request.url))
-        page.goto(Path("a.html").resolve().as_uri())
-        yield page
-        browser.close()
-    assert trouble == []
+    return browse("a.html")
 
 
 def test_the_page_by_keyboard_alone(page):

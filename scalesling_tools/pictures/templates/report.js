@@ -1,32 +1,75 @@
-"use strict";
+// The list of levels, and the one that is open. Its address is the page's fragment, and the rest of the reader's place
+// is kept in the history, so that Back and a reload both return to it.
 const cards = [...document.querySelectorAll(".card")];
-const detail = document.getElementById("detail");
-const filter = document.getElementById("filter");
-const problems = document.getElementById("problems");
+const [detail, list, filter, problems] = ["detail", "cards", "filter", "problems"].map((id) => document.getElementById(id));
+const findings = () => [...detail.querySelectorAll(".finding button")];
 let current = null;
-let stopReplay = () => {};
+let camera = null;
+let replay = null;
+let place = {};
+let saving = null;
 
-function show(card) {
-  stopReplay();
+function savePlace() {
+  Object.assign(place, { filter: filter.value, problems: problems.checked, scroll: [detail.scrollTop, list.scrollTop, scrollY] });
+  history.replaceState(place, "");
+}
+
+// Browsers limit how often the history may be written.
+function remember(more = {}) {
+  Object.assign(place, more);
+  clearTimeout(saving);
+  saving = setTimeout(savePlace, 100);
+}
+
+function show(card, kept = {}) {
+  replay?.rewind();
+  camera?.close();
   current?.removeAttribute("aria-current");
-  current = card;
+  [current, place, replay, camera] = [card, { ...kept }, null, null];
+  if (!card) return detail.replaceChildren("No level matches the filter.");
   card.setAttribute("aria-current", "true");
   makeTabStop(card);
   detail.replaceChildren(document.getElementById(`level-${card.dataset.level}`).content.cloneNode(true));
-  detail.scrollTop = 0;
+  document.title = `${detail.querySelector("h2").textContent} · scalesling`;
   const figure = detail.querySelector("figure");
-  let rewind = figure ? setUpReplay(figure) : () => {};
-  figure?.querySelector(".runs").addEventListener("change", () => {
-    rewind();
-    rewind = setUpReplay(figure);
-  });
-  for (const button of detail.querySelectorAll(".finding button")) {
-    button.addEventListener("click", () => {
-      rewind();
+  if (figure) setUpFigure(figure);
+  for (const button of findings()) {
+    button.onclick = () => {
       select(button.ariaExpanded === "true" ? null : button);
-    });
+      reveal(button);
+    };
   }
-  if (!figure) select(detail.querySelector(".finding button"));
+  select(findings().find((button) => nameOf(button) === place.finding) ?? (figure ? null : findings()[0]));
+  detail.scrollTop = place.scroll?.[0] ?? 0;
+}
+
+// Its number changes as other findings come and go, and its measure as it is worked on.
+const nameOf = (button) => `${button.querySelector("b").textContent} ${button.dataset.bodies}`;
+
+function setUpFigure(figure) {
+  detail.querySelector(".legend").append(document.getElementById("legend").content.cloneNode(true));
+  camera = setUpCamera(figure.querySelector(".scene"), place.camera, (moved) => remember({ camera: moved }));
+  replay = setUpReplay(figure);
+  figure.querySelector(".runs").onchange = () => {
+    replay.rewind();
+    replay = setUpReplay(figure);
+  };
+  for (const button of figure.querySelectorAll("[data-key]")) button.onclick = camera.keys[button.dataset.key];
+  figure.querySelector(".scene").onclick = (event) => {
+    const { mark, note, body } = event.target.closest("[data-mark], [data-note], [data-body]")?.dataset ?? {};
+    const button = findings().find((each) => each.dataset.mark === (mark ?? note) || each.dataset.bodies.split(" ").includes(body));
+    if (!button) return;
+    select(button);
+    button.focus({ preventScroll: true });
+    reveal(button);
+  };
+  for (const button of findings()) button.onfocus = () => button.matches(":focus-visible") && reveal(button);
+}
+
+// The picture stays on top, so what is scrolled to must clear it.
+function reveal(button) {
+  button.parentElement.style.scrollMarginTop = `${(detail.querySelector("figure")?.offsetHeight ?? 0) + 8}px`;
+  button.parentElement.scrollIntoView({ block: "nearest" });
 }
 
 // The list is one tab stop; the arrow keys move within it.
@@ -35,87 +78,18 @@ function makeTabStop(stop) {
 }
 
 function select(chosen) {
-  for (const button of detail.querySelectorAll(".finding button")) {
+  replay?.rewind();
+  for (const button of findings()) {
     button.ariaExpanded = String(button === chosen);
     button.nextElementSibling.hidden = button !== chosen;
   }
   const bodies = chosen?.dataset.bodies.split(" ").filter(Boolean) ?? [];
   detail.querySelector(".scene")?.classList.toggle("selecting", bodies.length > 0);
-  for (const part of detail.querySelectorAll(".scene [data-body], .scene [data-mark]")) {
-    const selected = part.dataset.mark ? part.dataset.mark === chosen?.dataset.mark : bodies.includes(part.dataset.body);
-    part.classList.toggle("selected", selected);
+  for (const part of detail.querySelectorAll(".scene :is([data-body], [data-mark], [data-note])")) {
+    const { mark, note, body } = part.dataset;
+    part.classList.toggle("selected", body ? bodies.includes(body) : (mark ?? note) === chosen?.dataset.mark);
   }
-}
-
-// Returns a function that puts the level back as typed.
-function setUpReplay(figure) {
-  const { seconds, rate, bodies } = JSON.parse(figure.querySelector(".runs").selectedOptions[0].dataset.frames);
-  const [scene, play, time, clock] = [".scene", ".play", ".time", "output"].map((name) => figure.querySelector(name));
-  const movers = Object.entries(bodies).map(([id, frames]) => [scene.querySelector(`[data-body="${id}"]`), frames]);
-  const ties = [...scene.querySelectorAll("[data-tie]")].map((tie) => {
-    const line = tie.querySelector("line");
-    const ends = tie.dataset.tie.split(" ").map((id, end) => [bodies[id], ...["x", "y"].map((axis) => +line.getAttribute(axis + (end + 1)))]);
-    return [line, tie.querySelectorAll("circle"), ends];
-  });
-  let request = null;
-  time.max = seconds;
-
-  function poseAt(frames, moment) {
-    const at = Math.min(moment * rate, frames.length - 1);
-    const [before, after] = [frames[Math.floor(at)], frames[Math.ceil(at)]];
-    return before.map((value, axis) => value + (after[axis] - value) * (at % 1));
-  }
-
-  function carried([frames, x, y], moment) {
-    if (!frames) return [x, y];
-    const [[x0, y0, angle0], [x1, y1, angle1]] = [frames[0], poseAt(frames, moment)];
-    const point = new DOMMatrix().translate(x1, y1).rotate(angle1 - angle0).transformPoint({ x: x - x0, y: y - y0 });
-    return [point.x, point.y];
-  }
-
-  function seek(moment) {
-    time.value = moment;
-    clock.value = `${moment.toFixed(1)} s`;
-    scene.classList.toggle("replaying", moment > 0);
-    for (const [element, frames] of movers) {
-      const [x, y, angle] = poseAt(frames, moment);
-      element.setAttribute("transform", `translate(${x} ${y}) rotate(${angle})`);
-    }
-    for (const [line, pins, ends] of ties) {
-      ends.forEach((end, rank) => {
-        const [x, y] = carried(end, moment);
-        line.setAttribute(`x${rank + 1}`, x);
-        line.setAttribute(`y${rank + 1}`, y);
-        pins[rank]?.setAttribute("cx", x);
-        pins[rank]?.setAttribute("cy", y);
-      });
-    }
-  }
-
-  stopReplay = () => {
-    cancelAnimationFrame(request);
-    request = null;
-    play.textContent = "Play";
-  };
-  play.onclick = () => {
-    if (request !== null) return stopReplay();
-    const start = performance.now() - (time.valueAsNumber < seconds ? time.valueAsNumber * 1000 : 0);
-    play.textContent = "Pause";
-    (function advance() {
-      const moment = Math.min((performance.now() - start) / 1000, seconds);
-      seek(moment);
-      if (moment < seconds) request = requestAnimationFrame(advance);
-      else stopReplay();
-    })();
-  };
-  time.oninput = () => {
-    stopReplay();
-    seek(time.valueAsNumber);
-  };
-  return () => {
-    stopReplay();
-    seek(0);
-  };
+  remember({ finding: chosen && nameOf(chosen) });
 }
 
 function applyFilter() {
@@ -125,14 +99,43 @@ function applyFilter() {
     card.hidden = !words.every((word) => text.includes(word)) || (problems.checked && card.classList.contains("pass"));
   }
   const visible = cards.filter((card) => !card.hidden);
-  makeTabStop(visible.includes(current) ? current : visible[0]);
   document.getElementById("shown").value = `${visible.length} of ${cards.length}, worst first`;
+  return visible;
 }
 
-const list = document.getElementById("cards");
+function open(card) {
+  if (card === current) return;
+  savePlace();
+  history.pushState(null, "", card.hash);
+  show(card);
+}
+
+function openFromAddress() {
+  const kept = history.state ?? {};
+  const plain = (hash) => new URLSearchParams(`a=${hash.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("a");
+  const named = cards.find((card) => plain(card.hash) === plain(location.hash));
+  [filter.value, problems.checked] = [kept.filter ?? "", kept.problems ?? false];
+  const visible = applyFilter();
+  const card = named && !named.hidden ? named : visible[0];
+  show(card, card === named ? kept : {});
+  if (location.hash && !named) {
+    const note = Object.assign(document.createElement("p"), { className: "facts", role: "status" });
+    note.textContent = `${plain(location.hash).slice(1)} is not in this report.`;
+    detail.prepend(note);
+  }
+  if (card) history.replaceState(place, "", card.hash);
+  list.scrollTop = kept.scroll?.[1] ?? list.scrollTop;
+  if (kept.scroll) scrollTo(0, kept.scroll[2]);
+  else if (named) card?.scrollIntoView({ block: "nearest" });
+}
+
+const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey);
+
 list.addEventListener("click", (event) => {
   const card = event.target.closest(".card");
-  if (card) show(card);
+  if (!card || !isPlain(event) || event.shiftKey) return;
+  event.preventDefault();
+  open(card);
 });
 list.addEventListener("keydown", (event) => {
   const visible = cards.filter((card) => !card.hidden);
@@ -140,12 +143,26 @@ list.addEventListener("keydown", (event) => {
   const at = visible.indexOf(document.activeElement);
   const places = { ArrowLeft: at - 1, ArrowRight: at + 1, ArrowUp: at - row, ArrowDown: at + row, Home: 0, End: visible.length - 1 };
   const next = visible[places[event.key]];
-  if (!next) return;
+  if (!next || !isPlain(event) || event.shiftKey) return;
   event.preventDefault();
-  show(next);
+  open(next);
   next.focus();
 });
-filter.addEventListener("input", applyFilter);
-problems.addEventListener("change", applyFilter);
-if (cards.length) show(cards[0]);
-applyFilter();
+document.addEventListener("keydown", (event) => {
+  const act = camera?.keys[event.key];
+  if (!act || !isPlain(event) || event.target === filter || (event.key.startsWith("Arrow") && !event.shiftKey)) return;
+  event.preventDefault();
+  act();
+});
+for (const control of [filter, problems]) {
+  control.addEventListener("input", () => {
+    const visible = applyFilter();
+    if (!visible.includes(current)) show(visible[0]);
+    if (current) history.replaceState(place, "", current.hash);
+    remember();
+  });
+}
+document.addEventListener("scroll", () => remember(), true);
+addEventListener("popstate", openFromAddress);
+addEventListener("beforeunload", savePlace);
+openFromAddress();

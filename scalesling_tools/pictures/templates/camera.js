@@ -1,0 +1,131 @@
+// Zoom and pan. The picture is laid out in the screen's own pixels, so that its text is the same size on any screen.
+const MARGIN = { left: 46, bottom: 22 };
+const BADGE_SPACING = 22;
+
+function setUpCamera(scene, start, onMove) {
+  const [left, top, scale, down, frameX, frameY, frameWidth, frameHeight] = scene.dataset.view.split(" ").map(Number);
+  const find = (selector) => scene.querySelector(selector);
+  const typed = (element, ...names) => names.map((name) => +element.getAttribute(name));
+  const labels = [...scene.querySelectorAll(".measure")].map((label) => [label, typed(label, "x", "y")]);
+  const badges = [...scene.querySelectorAll(".notes line")].map((line) => [
+    find(`.badge[data-note="${line.dataset.note}"]`), line, typed(line, "x1", "y1"),
+  ]);
+  const home = { x: frameX + frameWidth / 2, y: frameY + frameHeight / 2, zoom: 1 };
+  let camera = start ?? home;
+  let width, height, factor;
+  scene.removeAttribute("viewBox");
+  scene.style.aspectRatio = frameWidth / (frameHeight * 1.1);
+
+  const set = (element, values) => Object.entries(values).forEach(([name, value]) => element.setAttribute(name, value));
+  const onScreen = ([x, y]) => [(width + MARGIN.left) / 2 + (x - camera.x) * factor, height / 2 + (y - camera.y) * factor];
+
+  function ticks(origin, axis, from, to) {
+    const perUnit = scale * factor;
+    const decade = 10 ** Math.floor(Math.log10(70 / perUnit));
+    const step = decade * [1, 2, 5, 10].find((times) => decade * times * perUnit >= 70);
+    const zero = onScreen([0, 0])[axis] - origin * perUnit;
+    const found = [];
+    for (let count = Math.ceil((from - zero) / perUnit / step); zero + count * step * perUnit < to; count++) {
+      found.push([zero + count * step * perUnit, +(count * step * (axis ? down : 1)).toPrecision(10)]);
+    }
+    return found;
+  }
+
+  function drawAxes() {
+    const [across, up] = [ticks(left, 0, MARGIN.left, width - 14), ticks(top, 1, 8, height)];
+    const label = (value, x, y, anchor) => `<text x="${x}" y="${y}" text-anchor="${anchor}">${value}</text>`;
+    set(find(".grid"), { d: across.map(([x]) => `M${x} 0V${height}`).join("") + up.map(([y]) => `M0 ${y}H${width}`).join("") });
+    set(find(".margins"), { d: `M0 0H${MARGIN.left}V${height}H${width + 1}v${MARGIN.bottom + 1}H0Z` });
+    find(".axes").innerHTML = [
+      ...across.map(([x, value]) => label(value, x, height + 15, "middle")),
+      ...up.map(([y, value]) => label(value, MARGIN.left - 5, y + 4, "end")),
+    ].join("");
+  }
+
+  // Each number takes the first free place along a spiral. One whose mark is out of sight goes with it.
+  function placeNotes() {
+    const taken = [];
+    const within = (value, least, most) => Math.min(Math.max(value, least), most);
+    for (const [badge, line, anchor] of badges) {
+      const [x1, y1] = onScreen(anchor);
+      const gone = camera !== home && (x1 < MARGIN.left || x1 > width || y1 < 0 || y1 > height);
+      badge.style.visibility = line.style.visibility = gone ? "hidden" : "";
+      if (gone) continue;
+      let x2, y2;
+      for (let rank = 0; rank < 2000; rank++) {
+        const [radius, turn] = [BADGE_SPACING * Math.sqrt(0.7 + rank / 4), rank * 2.4 - Math.PI / 4];
+        x2 = within(x1 + radius * Math.cos(turn), MARGIN.left + 12, width - 12);
+        y2 = within(y1 + radius * Math.sin(turn), 12, height - 12);
+        if (taken.every(([x, y]) => Math.hypot(x - x2, y - y2) >= BADGE_SPACING)) break;
+      }
+      taken.push([x2, y2]);
+      set(line, { x1, y1, x2, y2 });
+      set(badge, { transform: `translate(${x2} ${y2})` });
+    }
+    for (const [label, place] of labels) {
+      const [x, y] = onScreen(place);
+      set(label, { x, y });
+    }
+  }
+
+  function draw() {
+    [width, height] = [scene.clientWidth, scene.clientHeight - MARGIN.bottom];
+    if (width <= MARGIN.left || height <= 0) return;
+    factor = camera.zoom * Math.min((width - MARGIN.left) / frameWidth, height / frameHeight);
+    set(find(".world"), { transform: `translate(${onScreen([0, 0]).join(" ")}) scale(${factor})` });
+    scene.style.setProperty("--zoom", factor);
+    scene.classList.toggle("zoomed", camera.zoom > 1);
+    drawAxes();
+    placeNotes();
+  }
+
+  function moveTo(next) {
+    camera = next;
+    draw();
+    onMove(camera === home ? null : camera);
+  }
+
+  const pan = (dx, dy) => moveTo({ ...camera, x: camera.x - dx / factor, y: camera.y - dy / factor });
+
+  function zoom(times, about) {
+    const box = scene.getBoundingClientRect();
+    const next = Math.min(Math.max(camera.zoom * times, 0.05), 40);
+    const share = about ? (1 - camera.zoom / next) / factor : 0;
+    const [dx, dy] = [about?.clientX - box.left - (width + MARGIN.left) / 2 || 0, about?.clientY - box.top - height / 2 || 0];
+    moveTo({ x: camera.x + dx * share, y: camera.y + dy * share, zoom: next });
+  }
+
+  const pointers = new Map();
+  let travelled = 0;
+  scene.onwheel = (event) => {
+    event.preventDefault();
+    zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), event);
+  };
+  scene.onpointerdown = (event) => {
+    pointers.set(event.pointerId, event);
+    travelled = 0;
+  };
+  scene.onpointerup = scene.onpointercancel = scene.onpointerleave = (event) => pointers.delete(event.pointerId);
+  scene.onpointermove = (event) => {
+    const before = pointers.get(event.pointerId);
+    if (!before) return;
+    const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+    const other = [...pointers.values()].find((each) => each !== before);
+    pointers.set(event.pointerId, event);
+    travelled += apart(before, event);
+    if (travelled < 4) return;
+    // Once it is captured, the click that ends a drag no longer lands on a mark.
+    scene.setPointerCapture(event.pointerId);
+    if (other) zoom(apart(event, other) / (apart(before, other) || 1), other);
+    else pan(event.clientX - before.clientX, event.clientY - before.clientY);
+  };
+  const observer = new ResizeObserver(draw);
+  observer.observe(scene);
+  draw();
+
+  const keys = {
+    "+": () => zoom(1.5), "=": () => zoom(1.5), "-": () => zoom(1 / 1.5), 0: () => moveTo(home),
+    ArrowLeft: () => pan(60, 0), ArrowRight: () => pan(-60, 0), ArrowUp: () => pan(0, 60), ArrowDown: () => pan(0, -60),
+  };
+  return { keys, close: () => observer.disconnect() };
+}

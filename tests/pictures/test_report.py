@@ -1,0 +1,154 @@
+"""The report, as a designer uses it."""
+
+import itertools
+import json
+import math
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.scenes import FENCE, ROOT, SOUND, box, troll
+
+PHONE = {"viewport": {"width": 390, "height": 800}}
+# Each pair overlaps by its own depth, so that no two findings are grouped.
+CROWD = [
+    box(f"{rank}{side}", 400 + 16 * rank + side * (6 - rank / 8), 597, 7, 6) for rank in range(30) for side in (0, 1)
+]
+FLOOR = box("floor", 0, 610, 40_000, 20, "platform")
+
+
+@pytest.fixture
+def report(game, cli, browse):
+    def report(*flags, fragment="", options=None, **levels):
+        for name, level in levels.items():
+            game(f"levels/{name}.yaml", level if isinstance(level, str) else json.dumps({"objects": level}, indent=1))
+        assert cli("report", "-o", "a.html", *flags).code < 2
+        return browse("a.html", fragment, **(options or {}))
+
+    return report
+
+
+def inside(inner, outer):
+    return all(
+        outer[at] <= inner[at] and inner[at] + inner[size] <= outer[at] + outer[size]
+        for at, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def test_a_level_has_an_address(report, browse):
+    page = report(fence=FENCE, **{"a #1 é%": SOUND})
+    page.click(".card.pass")
+    assert browse("a.html", "#" + page.url.partition("#")[2]).inner_text("h2") == "levels/a #1 é%.yaml"
+    page.go_back()
+    assert page.inner_text("h2") == "Fence"
+    page.click(".finding button >> nth=1")
+    page.reload()
+    assert "drift" in page.inner_text("[aria-expanded=true]")
+    page.focus(".card.pass")
+    event = "{key: 'ArrowLeft', altKey: true, bubbles: true, cancelable: true}"
+    key = f"e => e.dispatchEvent(new KeyboardEvent('keydown', {event}))"
+    assert (page.locator(".card.pass").evaluate(key), page.inner_text("h2")) == (True, "Fence")
+    assert "gone.yaml is not in this report" in browse("a.html", "#gone.yaml").inner_text("main")
+
+
+@pytest.mark.parametrize("options", [{}, PHONE])
+def test_the_picture_stays_in_view_and_its_numbers_are_clear(report, options):
+    page = report(crowd=CROWD, options=options)
+    page.click(".finding button >> nth=25")
+    scene = page.locator(".scene").bounding_box()
+    assert inside(scene, {"x": 0, "y": 0, **page.viewport_size})
+    badges = [each.bounding_box() for each in page.locator(".badge").all()]
+    assert len(badges) >= 30
+    assert all(inside(badge, scene) for badge in badges)
+    assert min(math.dist((a["x"], a["y"]), (b["x"], b["y"])) for a, b in itertools.combinations(badges, 2)) > 19
+    page.click('.badge[data-note="12"]')
+    chosen = page.locator("[aria-expanded=true]")
+    assert chosen.get_attribute("data-mark") == "12"
+    assert chosen.bounding_box()["y"] >= page.locator("figcaption").bounding_box()["y"]
+
+
+def test_numbers_stay_inside_a_picture_file(game, cli):
+    game("a.json", json.dumps({"objects": CROWD}))
+    cli("render", "a.json", "-o", "a.svg")
+    notes = ElementTree.parse("a.svg").find(".//*[@class='notes']")
+    spots = [tuple(map(float, each.get("transform")[10:-1].split())) for each in notes.iterfind("*[@class='badge']")]
+    assert all(52 < x < 960 and y > 0 for x, y in spots)
+    assert min(itertools.starmap(math.dist, itertools.combinations(spots, 2))) >= 21
+
+
+def test_a_long_floor_is_no_frame_and_the_picture_zooms_and_pans(report):
+    page = report(long=[FLOOR, box("crate", 400, 580), troll("t", 500)])
+    crate = page.locator('[data-body="1"]')
+    first = crate.bounding_box()
+    assert first["width"] > 100
+    x, y = first["x"] + first["width"] / 2, first["y"] + first["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.wheel(0, -300)
+    page.locator(".scene.zoomed").wait_for()
+    page.mouse.down()
+    page.mouse.move(x + 50, y, steps=5)
+    page.mouse.up()
+    moved = crate.bounding_box()
+    assert moved["width"] > 1.5 * first["width"]
+    assert moved["x"] + moved["width"] / 2 == pytest.approx(x + 50, abs=3)
+    tick = page.locator(".axes text", has_text="400").bounding_box()
+    assert tick["x"] + tick["width"] / 2 == pytest.approx(x + 50, abs=3)
+    page.keyboard.press("0")
+    assert crate.bounding_box() == first
+
+
+def test_every_moving_block_is_replayed_and_the_marks_come_back(report):
+    page = report(rain=[box(f"b{rank}", 30 * rank, 500, 20, 20) for rank in range(320)])
+    poses = "all => all.map(each => each.getAttribute('transform'))"
+    typed = page.locator("[data-body]").evaluate_all(poses)
+    page.fill(".time", "2")
+    assert not page.locator(".badge").first.is_visible()
+    assert all(old != new for old, new in zip(typed, page.locator("[data-body]").evaluate_all(poses), strict=True))
+    page.fill(".time", "3.8")
+    page.click(".play")
+    page.locator(".badge").first.wait_for()
+
+
+def test_a_grouped_finding_shows_the_lines_of_the_object_that_its_cure_names(report, cli):
+    page = report(hub=[box("hub", 400, 580, 100), box("left", 335, 580), box("right", 465, 580)])
+    page.click(".finding button")
+    shown = page.inner_text(".finding div")
+    assert all(words in shown for words in ('"id": "hub"', '"x": 400', '"y": 580', "size of hub"))
+    assert all(words in cli("check").out for words in ("hub.yaml:3:3", '"id": "hub"', '"y": 580'))
+
+
+def test_a_phone_can_read_it(report):
+    page = report(fence=FENCE, options=PHONE)
+    assert min(each.bounding_box()["height"] for each in page.locator(".scene text").all()) >= 11
+    lines = "e => { const r = new Range(); r.selectNodeContents(e); return r.getClientRects().length }"
+    assert {cell.evaluate(lines) for cell in page.locator("td").all()} == {1}
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_filter_the_cards_the_legend_and_the_dark_theme(report):
+    name = "the_very_long_name_of_a_level_in_world_three_number_0042"
+    page = report(fence=FENCE, options={"color_scheme": "dark"}, **{name: [box("a", 400, 580)]})
+    assert "collapses, by" in page.inner_text(".card.error")
+    assert "tilt margin" in page.inner_text(".card.pass")
+    assert page.locator(".card.pass b").evaluate("e => e.scrollWidth <= e.clientWidth")
+    assert "centre of mass" in page.inner_text(".legend")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(22, 24, 29)"
+    page.fill("#filter", "0042")
+    assert name in page.inner_text("h2")
+    page.fill("#filter", "nothing")
+    assert page.inner_text("main") == "No level matches the filter."
+
+
+def test_a_win_is_drawn_and_replayed(report, game):
+    game("scalesling.yaml", (ROOT / "levels/scalesling.yaml").read_text())
+    page = report("--play", "-5@1300", one=[troll("t", 500)])
+    target = page.locator('[data-body="0"]')
+    assert (page.locator(".flight").count(), target.is_visible(), "Won for 500" in page.inner_text("main")) == (
+        1,
+        True,
+        True,
+    )
+    page.locator(".time").press("End")
+    assert not target.is_visible()
+    page.select_option(".runs", "Settling")
+    assert target.is_visible()
