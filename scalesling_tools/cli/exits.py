@@ -14,4 +14,5 @@ class ExitCode(IntEnum):
 
 def verdict(reports: Sequence[Report], strict: bool) -> ExitCode:
     failed = any(report.findings if strict else not report.ok for report in reports)
+    failed |= any(report.solution and not report.solution.won for report in reports)
     return ExitCode.LEVEL_FAILED if failed else ExitCode.PASSED

@@ -18,9 +18,11 @@ from scalesling_tools.cli.render import render
 from scalesling_tools.cli.report import report
 from scalesling_tools.cli.schema import schema
 from scalesling_tools.cli.settle import settle
+from scalesling_tools.cli.solve import solve
 from scalesling_tools.cli.stars import stars
 from scalesling_tools.cli.supports import supports
-from scalesling_tools.model.errors import ConfigError, RunError
+from scalesling_tools.cli.watch import watch
+from scalesling_tools.model.errors import ConfigError, IncompleteError, RunError
 from scalesling_tools.project.workers import stop_workers
 
 app = typer.Typer(name="scalesling", no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -31,7 +33,22 @@ def _root(version: options.Version = False) -> None:
     """Check that every fort is standing when the player arrives."""
 
 
-for _command in (check, fix, overlaps, supports, settle, stars, bodies, render, report, init, explain, schema):
+for _command in (
+    check,
+    fix,
+    watch,
+    solve,
+    overlaps,
+    supports,
+    settle,
+    stars,
+    bodies,
+    render,
+    report,
+    init,
+    explain,
+    schema,
+):
     app.command()(options.with_option_groups(_command))
 
 
@@ -55,5 +72,6 @@ def main() -> None:
         if os.environ.get("SCALESLING_TRACEBACK"):
             raise
         expected = isinstance(failure, RunError | ConfigError | OSError)
-        terminal.print_error(str(failure) if expected else f"internal error: {failure!r}. This is a bug in scalesling")
+        message = str(failure) if expected else f"internal error: {failure!r}. This is a bug in scalesling"
+        terminal.print_error(message, failure.lines if isinstance(failure, IncompleteError) else ())
         sys.exit(ExitCode.RUN_FAILED)

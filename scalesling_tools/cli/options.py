@@ -1,6 +1,7 @@
 """The options that commands share."""
 
 import inspect
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -10,11 +11,13 @@ from typing import Annotated, Any
 
 import typer
 
+from scalesling_tools.model.play import Shot
 from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery import Search, find_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.config import PRESETS
+from scalesling_tools.shots.solving import DEFAULT_BUDGET, Order
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 from scalesling_tools.syntax.spelling import suggestion
 
@@ -49,6 +52,16 @@ def _known_preset(name: str | None) -> str | None:
 Fix = Annotated[bool, typer.Option("--fix", help="Repair these faults, then report what remains.")]
 Diff = Annotated[bool, typer.Option("--diff", help="Print the repairs as a unified diff, and write nothing.")]
 Lower = Annotated[bool, typer.Option("--lower", help="Also lower hovering blocks onto their supports.")]
+Solve = Annotated[bool, typer.Option("--solve", help="Search for a win too, and draw it.")]
+Budget = Annotated[
+    int | None,
+    typer.Option("--budget", min=1, metavar="N", help=f"Shots to simulate for each level. Default: {DEFAULT_BUDGET}."),
+]
+Play = Annotated[
+    str | None,
+    typer.Option("--play", metavar="SHOTS", help='Fire these, and search nothing: "35@900,20@1100" is degrees@speed.'),
+]
+_SHOT = re.compile(r"\s*([-+]?\d{1,9}(?:\.\d*)?)\s*@\s*(\d{1,9}(?:\.\d*)?)\s*")
 Version = Annotated[
     bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
 ]
@@ -110,7 +123,13 @@ class Selection:
     def targets(
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True
     ) -> list[Target]:
-        search = Search(
+        search = self.search(outputs, limits, through_hosts)
+        return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+
+    def search(
+        self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True
+    ) -> Search:
+        return Search(
             self.paths or (),
             self.config,
             self.preset,
@@ -123,7 +142,6 @@ class Selection:
             through_hosts,
             self.engine,
         )
-        return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 
     def known_findings(self) -> Baseline | None:
         return Baseline.read(self.baseline) if self.baseline else None
@@ -162,3 +180,13 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     keywords = [found.replace(kind=inspect.Parameter.KEYWORD_ONLY) for found in flat]
     flattened.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     return flattened
+
+
+def order_of(solve: bool, budget: int | None, play: str | None) -> Order | None:
+    if play is None:
+        return Order(budget or DEFAULT_BUDGET) if solve or budget else None
+    matches = [_SHOT.fullmatch(each) for each in play.split(",")]
+    shots = tuple(Shot(float(match[1]), float(match[2])) for match in matches if match)
+    if len(shots) < len(matches) or not all(shot.speed for shot in shots):
+        raise typer.BadParameter('each shot is degrees@speed, as in "35@900,20@1100"', param_hint="--play")
+    return Order(shots=shots)

@@ -8,7 +8,7 @@ import typer
 from scalesling_tools.check.runner import unreadable
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import ExitCode
-from scalesling_tools.cli.options import Selection
+from scalesling_tools.cli.options import Budget, Play, Selection, Solve, order_of
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import LevelError, RunError
 from scalesling_tools.reporting.text import text_lines
@@ -22,6 +22,9 @@ def render(
         bool, typer.Option("--with-fix", help="Draw it before and after `fix`. The level is not changed.")
     ] = False,
     name: Annotated[str | None, typer.Option("--level", metavar="NAME", help="Which of a file's levels.")] = None,
+    solve: Solve = False,
+    budget: Budget = None,
+    play: Play = None,
 ) -> None:
     """Draw one level and its findings."""
     from scalesling_tools.pictures import image
@@ -41,6 +44,6 @@ def render(
     if isinstance(levels[0], LevelError):
         terminal.print_lines(text_lines([unreadable(levels[0], targets[0].path)]))
         raise typer.Exit(ExitCode.LEVEL_FAILED)
-    report, panels = panels_of(levels[0], selection.known_findings(), with_fix)
+    report, panels = panels_of(levels[0], selection.known_findings(), with_fix, order_of(solve, budget, play))
     content = image.as_png(panels) if output.suffix.lower() == ".png" else image.as_svg(panels).encode()
     finish_picture(output, content, [report], selection)

@@ -19,6 +19,7 @@ from scalesling_tools.project.atomic_files import write_result
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.paths import path_from
 from scalesling_tools.reporting.json_report import render_json
+from scalesling_tools.reporting.solutions import solution_lines
 from scalesling_tools.reporting.text import summary, text_lines
 from scalesling_tools.rules.rule import Family
 
@@ -61,6 +62,8 @@ class Results:
             terminal.print_lines(text_lines(reports))
         # Some formats have no place to say that a run was cut short.
         unsaid = self._output.format not in _WITH_SUMMARY and any(report.cut_short for report in reports)
+        if self._output.format not in _WITH_SUMMARY:
+            terminal.print_lines((line for report in reports for line in solution_lines(report)), stderr=True)
         if unsaid or (destination and diff is None):
             terminal.print_lines([summary(reports)], stderr=True)
         return verdict(reports, self._selection.strict)
@@ -98,6 +101,7 @@ class Results:
 
 def finish_picture(output: Path, content: bytes, reports: Sequence[Report], selection: Selection) -> NoReturn:
     write_result(output, content)
+    terminal.print_lines(line for report in reports for line in solution_lines(report))
     terminal.print_lines([summary(reports)])
     terminal.print_note(f"wrote {output}")
     raise typer.Exit(verdict(reports, selection.strict))

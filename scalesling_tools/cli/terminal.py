@@ -1,7 +1,9 @@
 """Writing to standard output and standard error."""
 
+import itertools
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from rich.console import Console
@@ -38,25 +40,35 @@ def print_markdown(text: str) -> None:
     out.print(Markdown(text), soft_wrap=False, width=min(out.width, 100))
 
 
-def print_error(message: str) -> None:
+def print_error(message: str, below: Iterable[str] = ()) -> None:
     console(stderr=True).print(Text.assemble(("error", "bold red"), f": {inert(message)}"))
+    print_lines((Text(inert(line)) for line in below), stderr=True)
 
 
 def print_note(message: str) -> None:
     console(stderr=True).print(Text.assemble(("note", "bold"), f": {inert(message)}"))
 
 
-def with_progress(results: Iterable[T], total: int, doing: str) -> Iterator[T]:
-    """Show a bar on standard error while a long run goes on in a terminal."""
-    if total < _FEWEST_FOR_A_BAR or not sys.stderr.isatty():
-        yield from results
+@contextmanager
+def progress(total: int, doing: str) -> Iterator[Callable[[], object]]:
+    """A bar on standard error, in a terminal, and the function that moves it on by one."""
+    if not sys.stderr.isatty():
+        yield lambda: None
         return
     from rich.progress import MofNCompleteColumn, Progress  # Slow to import.
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    columns, counts = (*Progress.get_default_columns(), MofNCompleteColumn()), itertools.count()
     # No refresh thread: worker processes may be forked while the bar is up.
-    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as progress:
-        task = progress.add_task(doing, total=total)
-        for count, result in enumerate(results):
-            progress.update(task, advance=1, refresh=count % (total // 200 + 1) == 0)
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task(doing, total=total)
+        yield lambda: bar.update(task, advance=1, refresh=next(counts) % (total // 200 + 1) == 0)
+
+
+def with_progress(results: Iterable[T], total: int, doing: str, slow: bool = False) -> Iterator[T]:
+    if total < _FEWEST_FOR_A_BAR and not slow:
+        yield from results
+        return
+    with progress(total, doing) as advance:
+        for result in results:
+            advance()
             yield result

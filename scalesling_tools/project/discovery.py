@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
 
-from scalesling_tools.model.errors import RunError
+from scalesling_tools.model.errors import NoLevelsError, RunError
 from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.project import git
 from scalesling_tools.project.changes import draws_on, is_affected, may_be_borrowed
@@ -68,7 +68,7 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
 
     targets = [target(file.as_posix(), file.parent) for file in sorted(files, key=Path.as_posix)]
     if not (targets or STDIN in paths or search.only_levels):
-        raise RunError(f"no level found in {', '.join(paths) or DEFAULT_FOLDER}")
+        raise NoLevelsError(f"no level found in {', '.join(paths) or DEFAULT_FOLDER}")
     if search.changed_since is not None and targets:
         changes = git.changes_since(search.changed_since, (Path(found.path).parent for found in targets))
         targets = [found for found in targets if is_affected(found, changes)]
@@ -79,8 +79,10 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
 
 def _refuse_no_levels(config: Config) -> NoReturn:
     if config.level_globs is not None:
-        raise RunError(f"no level found: `levels` in {config.source.path} matches no file")
-    raise RunError(f"no level found: name a file or folder, fill {DEFAULT_FOLDER}/, or set `levels` in {CONFIG_NAME}")
+        raise NoLevelsError(f"no level found: `levels` in {config.source.path} matches no file")
+    raise NoLevelsError(
+        f"no level found: name a file or folder, fill {DEFAULT_FOLDER}/, or set `levels` in {CONFIG_NAME}"
+    )
 
 
 def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[[Path], Target]) -> list[Path]:

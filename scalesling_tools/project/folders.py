@@ -42,12 +42,12 @@ def levels_of(config: Config) -> list[Path]:
 
 def folders_with_configs() -> Iterator[Path]:
     for folder, subfolders, names in os.walk("."):
-        subfolders[:] = _searched(subfolders)
+        subfolders[:] = searched(subfolders)
         if CONFIG_NAME in names:
             yield Path(folder)
 
 
-def _searched(subfolders: Iterable[str]) -> list[str]:
+def searched(subfolders: Iterable[str]) -> list[str]:
     return sorted(name for name in subfolders if name[0] != "." and name not in _SKIPPED_FOLDERS)
 
 
@@ -74,7 +74,7 @@ def _walk(root: Path, config_for: Callable[[Path], Config], skipped: Collection[
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = _searched(name for name in subfolders if name not in skipped)
+        subfolders[:] = searched(name for name in subfolders if name not in skipped)
         mapping = config_for(Path(folder)).mapping if names else None
         for name in names:
             is_level = name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES))

@@ -1,16 +1,20 @@
 """What is done to one target, in whichever process it falls to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from scalesling_tools.check.runner import abandoned, run_rules, unreadable
+from scalesling_tools.check.solved import with_solution
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import Source
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.dump import Dump
+from scalesling_tools.readers.files import Files
 from scalesling_tools.rules.rule import Family
+from scalesling_tools.shots.solving import Order
 
 # Start-up is paid on every commit, and a clean run never needs the fixes.
 if TYPE_CHECKING:
@@ -29,10 +33,14 @@ class Repairs:
 
 
 def check_target(
-    target: Target, family: Family = Family.ALL, quick: bool = False, dump: Dump | None = None
+    target: Target,
+    family: Family = Family.ALL,
+    quick: bool = False,
+    dump: Dump | None = None,
+    files: Files | None = None,
 ) -> list[Report]:
     reports = []
-    for level in target.levels():
+    for level in target.levels(files):
         if isinstance(level, LevelError):
             reports.append(unreadable(level, target.path))
             continue
@@ -44,6 +52,15 @@ def check_target(
             report = with_fixable_marked(report, inspection)
         reports.append(report)
     return reports
+
+
+def solve_target(target: Target, order: Order, on_shot: Callable[[], object] = lambda: None) -> list[Report]:
+    return [
+        unreadable(level, target.path)
+        if isinstance(level, LevelError)
+        else with_solution(run_rules(inspection := Inspection(level), Family.SOLVE), inspection, order, on_shot)
+        for level in target.levels()
+    ]
 
 
 def repair_target(target: Target, scope: "Scope", family: Family = Family.ALL) -> Repairs:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from scalesling_tools.check.runner import run_rules, unreadable
+from scalesling_tools.check.solved import with_solution
 from scalesling_tools.fixes.repair import repair
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.inspection.inspection import Inspection
@@ -14,14 +15,18 @@ from scalesling_tools.pictures.page import Card, card_for
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.jobs import killed
 from scalesling_tools.project.target import Target
+from scalesling_tools.readers.files import Files
 from scalesling_tools.rules.rule import Family
+from scalesling_tools.shots.solving import Order
 
 _MOST_CHANGES_LISTED = 12
 
 
-def panels_of(level: Level, baseline: Baseline | None, with_fix: bool) -> tuple[Report, list[Drawing]]:
+def panels_of(
+    level: Level, baseline: Baseline | None, with_fix: bool, order: Order | None
+) -> tuple[Report, list[Drawing]]:
     inspection = Inspection(level)
-    report = _checked(inspection, baseline)
+    report = _checked(inspection, baseline, order)
     title = f"{report.name} ({report.path})" if report.name else report.path
     before = draw(inspection, report, f"Before: {title}" if with_fix else title)
     if not with_fix:
@@ -33,12 +38,14 @@ def panels_of(level: Level, baseline: Baseline | None, with_fix: bool) -> tuple[
     return report, [before, replace(after, captions=captions)]
 
 
-def cards_of(target: Target, baseline: Baseline | None) -> list[Card]:
+def cards_of(
+    target: Target, baseline: Baseline | None, order: Order | None = None, files: Files | None = None
+) -> list[Card]:
     return [
         Card(unreadable(level, target.path))
         if isinstance(level, LevelError)
-        else card_for(inspection := Inspection(level), _checked(inspection, baseline))
-        for level in target.levels()
+        else card_for(inspection := Inspection(level), _checked(inspection, baseline, order))
+        for level in target.levels(files)
     ]
 
 
@@ -46,6 +53,7 @@ def killed_cards(target: Target) -> list[Card]:
     return [Card(report) for report in killed(target)]
 
 
-def _checked(inspection: Inspection, baseline: Baseline | None) -> Report:
+def _checked(inspection: Inspection, baseline: Baseline | None, order: Order | None) -> Report:
     found = run_rules(inspection)
+    found = with_solution(found, inspection, order) if order else found
     return baseline.excuse(found)[0] if baseline else found

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
+from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.syntax.decoding import decode, read_source
 
@@ -17,7 +18,7 @@ class Target:
     content: bytes | None = None
     """Given for standard input, which can be read only once and only by the main process."""
 
-    def levels(self) -> Iterator[Level | LevelError]:
+    def levels(self, files: Files | None = None) -> Iterator[Level | LevelError]:
         try:
             if self.content is None:
                 source = read_source(Path(self.path), LevelError)
@@ -25,4 +26,4 @@ class Target:
                 source = decode(self.content, self.path, LevelError)
         except LevelError as failure:
             return iter([failure])
-        return self.loader.levels(source)
+        return self.loader.levels(source, files)

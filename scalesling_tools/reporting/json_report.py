@@ -49,6 +49,18 @@ def _level(report: Report, with_bodies: bool) -> LevelJson:
             "written": fixes.written,
             "diff": fixes.diff,
         }
+    if found := report.solution:
+        level["solution"] = {
+            "won": found.won,
+            "shots": _rows(found.shots),
+            "score": found.score,
+            "stars": found.stars,
+            "robustness": found.robustness,
+            "simulations": found.simulations,
+            "fewest_shots": found.fewest_shots,
+            "targets_left": found.targets_left,
+            "untouched": found.untouched,
+        }
     if with_bodies:
         level["ground"] = report.ground
         level["bodies"] = None if tables.bodies is None else [_body(row) for row in tables.bodies]

@@ -21,6 +21,7 @@ class DataJson(TypedDict, total=False):
     thickness: float
     force: float
     distance: float
+    shortfall: float
     substeps: int | None
     orders_tried: int
     orders_standing: int
@@ -110,6 +111,23 @@ class EngineJson(TypedDict):
     drift: Mapping[str, float]
 
 
+class ShotJson(TypedDict):
+    angle: float
+    speed: float
+
+
+class SolutionJson(TypedDict):
+    won: bool
+    shots: Sequence[ShotJson]
+    score: float
+    stars: int
+    robustness: float | None
+    simulations: int
+    fewest_shots: int | None
+    targets_left: Sequence[str]
+    untouched: Sequence[str]
+
+
 class LevelJson(TypedDict):
     path: str
     name: str | None
@@ -132,6 +150,7 @@ class LevelJson(TypedDict):
     supports: NotRequired[Sequence[SupportJson]]
     stars: NotRequired[Sequence[StarJson]]
     fixes: NotRequired[FixesJson]
+    solution: NotRequired[SolutionJson]
     ground: NotRequired[float | None]
     bodies: NotRequired[Sequence[BodyJson] | None]
 

@@ -8,6 +8,7 @@ from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.ordering import subjects, told_in_full
+from scalesling_tools.reporting.solutions import solution_sentences
 
 
 def render_junit(reports: Sequence[Report], strict: bool) -> str:
@@ -33,7 +34,11 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
                 detail = ElementTree.SubElement(case, "system-out")
             place = f"{inert(finding.path)}:{finding.line}:{finding.column}"
             detail.text = f"{place}: {finding.severity}[{finding.rule}]: {told_in_full(report, finding)}"
-        if not report.findings:
+        if report.solution:
+            case = ElementTree.SubElement(suite, "testcase", classname=path, name=f"{path} solve", file=file, time="0")
+            detail = ElementTree.SubElement(case, "system-out" if report.solution.won else "failure")
+            detail.text = inert(" ".join(solution_sentences(report)))
+        elif not report.findings:
             ElementTree.SubElement(suite, "testcase", classname=path, name=path, file=file, time="0")
     for element in (root, *root):
         element.set("tests", str(len(element.findall(".//testcase"))))

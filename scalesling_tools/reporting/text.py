@@ -9,8 +9,10 @@ from rich.text import Text
 
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.report import Outcome, Report
+from scalesling_tools.model.wording import counted
 from scalesling_tools.reporting.engine_summary import engine_lines, is_cured_by_substeps, substep_advice
 from scalesling_tools.reporting.escaping import inert
+from scalesling_tools.reporting.solutions import difficulty_lines, solution_lines
 from scalesling_tools.reporting.text_tables import drift_text, table_lines
 from scalesling_tools.rules.registry import RULES
 
@@ -28,16 +30,19 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
             )
         yield from _change_lines(report)
         yield from table_lines(report)
+        yield from solution_lines(report)
         shown_lines: set[tuple[str, int, int]] = set()
         findings = messages(report)
         for finding in findings:
             place = finding.path, finding.line, finding.column
             said = replace(finding, cure="") if advice and is_cured_by_substeps(finding) else finding
-            yield from _finding_lines(said, with_source=place not in shown_lines)
+            yield from finding_lines(said, with_source=place not in shown_lines)
             shown_lines.add(place)
         if findings or (report.fixes and report.fixes.changes):
             yield Text()
-    yield summary(reports)
+    yield from difficulty_lines(reports)
+    if not any(report.solution for report in reports) or any(report.findings for report in reports):
+        yield summary(reports)
     yield from outcome_lines(reports)
     yield from (Text(inert(line)) for line in (*engine_lines(reports), advice) if line)
     if standing := [report for report in reports if report.tilt_margin is not None]:
@@ -71,12 +76,14 @@ def by_cause(report: Report) -> list[list[Finding]]:
 
 
 def messages(report: Report) -> list[Finding]:
-    """The findings that get a message: of those that share a cause, the first."""
-    return [findings[0] for findings in by_cause(report)]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+    """What people are told: for findings that share a cause, one message, on the line that it is about."""
+    told = []
+    for first, *_ in by_cause(report):
+        if shared := first.shared_cause:
+            place = first.shared_place._asdict() if first.shared_place else {}
+            first = replace(first, message=shared.message, cure=shared.cure, **place)
+        told.append(first)
+    return told
 
 
 def _change_lines(report: Report) -> Iterator[Text]:
@@ -103,26 +110,30 @@ def _fix_summary(reports: Sequence[Report]) -> Iterator[Text]:
         yield Text.assemble((_FIXABLE, "cyan"), f" {fixable} fixable with `scalesling fix`.")
 
 
-def _finding_lines(finding: Finding, with_source: bool) -> Iterator[Text]:
+def finding_lines(finding: Finding, with_source: bool) -> Iterator[Text]:
     style = _STYLES[finding.severity]
-    said = finding.shared_cause or finding
     yield Text.assemble(
         (f"{inert(finding.path)}:{finding.line}:{finding.column}:", "bold"),
         " ",
         (f"{finding.severity}[{finding.rule}]", style),
-        f": {inert(said.message)}",
+        f": {inert(finding.message)}",
         (f" {_FIXABLE}" if finding.fixable else "", "cyan"),
     )
-    gutter = " " * max(4, len(str(finding.line)) + 1)
-    text, start, end = finding.excerpt
+    text, start, end, more = finding.excerpt
+    gutter = " " * max(4, len(str(more[-1][0] if more else finding.line)) + 1)
     if with_source and text.strip():
         before, meant, after = (
             inert(part.replace("\t", "    ")) for part in (text[:start], text[start:end], text[end:])
         )
         yield Text.assemble((f"{finding.line:>{len(gutter)}} | ", "blue"), before, meant, after)
-        yield Text.assemble((f"{gutter} | ", "blue"), " " * cell_len(before), ("^" * max(1, cell_len(meant)), style))
-    if said.cure:
-        yield Text.assemble((f"{gutter} = ", "blue"), ("cure", "bold"), f": {inert(said.cure)}")
+        for line, other in more:
+            yield Text.assemble((f"{line:>{len(gutter)}} | ", "blue"), inert(other.replace("\t", "    ")))
+        if not more:
+            yield Text.assemble(
+                (f"{gutter} | ", "blue"), " " * cell_len(before), ("^" * max(1, cell_len(meant)), style)
+            )
+    if finding.cure:
+        yield Text.assemble((f"{gutter} = ", "blue"), ("cure", "bold"), f": {inert(finding.cure)}")
     if finding.not_fixed:
         yield Text.assemble((f"{gutter} = ", "blue"), ("not fixed", "bold"), f": {inert(finding.not_fixed)}")
 

@@ -24,7 +24,7 @@ def table_lines(report: Report) -> Iterator[Text]:
     if report.tables.supports and report.tilt_margin is not None:
         yield Text(f"  tilt margin {report.tilt_margin:.1f}°: {inert(report.called(report.tilt_object))} goes first")
     for headings, rows in grids:
-        yield from _aligned(headings, rows)
+        yield from aligned(headings, rows)
         yield Text()
 
 
@@ -106,7 +106,7 @@ def _optional(value: float | None) -> str:
     return _NOTHING if value is None else in_full(round(value, 4))
 
 
-def _aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Text]:
+def aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Text]:
     """Columns are as wide as their cells: Rich's own table would fold or cut names to fit a pipe's 80 columns."""
     cells = [[inert(cell) for cell in row] for row in ([name.removesuffix(_NUMERIC) for name in headings], *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]

@@ -1,0 +1,77 @@
+"""`scalesling watch`."""
+
+import os
+import signal
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from scalesling_tools.cli import terminal
+from scalesling_tools.cli.options import Selection
+from scalesling_tools.cli.report import require_page_name
+from scalesling_tools.model.errors import ConfigError, RunError
+from scalesling_tools.project.discovery import STDIN
+from scalesling_tools.reporting.text import summary, text_lines
+
+
+def watch(
+    selection: Selection,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Keep this .html report up to date.")
+    ] = None,
+) -> None:
+    """Check again on every save. Never writes a level."""
+    from scalesling_tools.project.live_page import LivePage  # Only `watch` needs these.
+    from scalesling_tools.project.saves import Saves
+    from scalesling_tools.project.session import Session
+    from scalesling_tools.reporting.news import News
+
+    _refuse_wrong_uses(selection, output)
+    session, news = Session(selection.search([output]), selection.jobs, with_cards=bool(output)), News()
+    for ending in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, ending):
+            signal.signal(getattr(signal, ending), signal.default_int_handler)
+    with ExitStack() as stack:
+        saves = stack.enter_context(closing(Saves()))
+        page = stack.enter_context(closing(LivePage(output))) if output else None
+        changed: set[Path] = set()
+        first, failed = True, False
+        while True:
+            saves.cover(session.folders())
+            try:
+                paths = session.refresh(changed)
+                saves.cover(session.folders())
+                if page and (paths or first):
+                    page.show(card for checked in session.results.values() for card in checked.cards)
+                reports = [report for checked in session.results.values() for report in checked.reports]
+                if first:
+                    for path, checked in session.results.items():
+                        news.note(path, checked.reports)
+                    terminal.print_lines(text_lines(reports))
+                elif paths or failed:
+                    found = {path: session.results[path].reports if path in session.results else None for path in paths}
+                    lines = (line for path, each in found.items() for line in news.lines(path, each))
+                    terminal.print_lines([Text(), *lines, summary(reports)])
+                sys.stdout.flush()
+                announce, first, failed = first, False, False
+            except (RunError, ConfigError) as failure:
+                terminal.print_error(str(failure))
+                announce, failed = first and not failed, True
+            if announce:
+                terminal.print_note("watching for saves; Ctrl-C stops")
+            while not session.concerns(changed := saves.poll()):
+                pass
+
+
+def _refuse_wrong_uses(selection: Selection, output: Path | None) -> None:
+    if output:
+        require_page_name(output)
+    if selection.changed_since or selection.only_levels:
+        raise RunError("watch follows every level, so it cannot go with --changed-since or --only-levels")
+    for path in selection.paths or ():
+        if path == STDIN or not os.path.lexists(path):
+            raise RunError("standard input cannot be watched" if path == STDIN else f"{path}: no such file or folder")

@@ -1,0 +1,25 @@
+"""A report that an open browser follows, by way of a small script beside it."""
+
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from scalesling_tools.pictures.page import Card, render_page, worst_first
+from scalesling_tools.project.atomic_files import write_result
+
+
+class LivePage:
+    def __init__(self, path: Path) -> None:
+        self._path, self.beacon = path, path.with_name(f".{path.name}.js")
+        self._cards: list[Card] | None = None
+
+    def show(self, cards: Iterable[Card]) -> None:
+        self._cards, version = worst_first(cards), str(time.time_ns())
+        write_result(self._path, render_page(self._cards, (self.beacon.name, version)).encode())
+        write_result(self.beacon, f'window.latestReport = "{version}";\n'.encode())
+
+    def close(self) -> None:
+        """Leaves an ordinary report, which is fit to send."""
+        self.beacon.unlink(missing_ok=True)
+        if self._cards is not None:
+            write_result(self._path, render_page(self._cards).encode())

@@ -1,0 +1,167 @@
+"""The latest results for a project's levels, and which of them a save makes stale."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from scalesling_tools.model.errors import NoLevelsError
+from scalesling_tools.model.report import Report
+from scalesling_tools.model.source import Source
+from scalesling_tools.project.baseline_file import Baseline
+from scalesling_tools.project.configs import nearest_config_path
+from scalesling_tools.project.discovery import Search, find_targets
+from scalesling_tools.project.folders import searched
+from scalesling_tools.project.jobs import check_target, killed
+from scalesling_tools.project.target import Target
+from scalesling_tools.project.workers import results_for
+from scalesling_tools.readers.config import CONFIG_NAME
+from scalesling_tools.readers.files import ANY_FILE, Files
+from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
+from scalesling_tools.readers.registry import FORMATS
+from scalesling_tools.readers.scenes.projects import GENERATED
+
+if TYPE_CHECKING:
+    from scalesling_tools.pictures.page import Card
+
+_MAY_MATTER = KNOWN_SUFFIXES | {suffix for form in FORMATS for suffix in (*form.suffixes, *form.borrows)}
+# These say where other files are, or which are levels.
+_MAPS_OF_THE_PROJECT = (".meta", ".godot")
+
+
+class Checked(NamedTuple):
+    reports: list[Report]
+    cards: "list[Card]"
+    uses: frozenset[Path] = frozenset()
+    """The real paths of its file, and of those that it draws on or lacks."""
+
+
+@dataclass
+class Session:
+    search: Search
+    jobs: int | None
+    with_cards: bool
+    results: dict[str, Checked] = field(default_factory=dict)
+    _targets: dict[str, Target] = field(default_factory=dict)
+    _baseline: Baseline | None = None
+    _surveyed: bool = False
+    _owed: set[str] = field(default_factory=set)
+    """Stale, and not yet checked because of some error."""
+
+    def folders(self) -> set[Path]:
+        """Wherever a level, a config or something that they use is, or could appear."""
+        named = [Path(path).resolve() for path in self.search.paths]
+        configs = {
+            Path(each.loader.config.source.path) for each in self._targets.values() if each.loader.config.source.text
+        }
+        files = [*named, *configs, *filter(None, (self.search.config, self.search.baseline)), *map(Path, self._targets)]
+        homes = {each for file in files for each in (file.resolve().parent, file.absolute().parent.resolve())}
+        homes |= {path.parent for checked in self.results.values() for path in checked.uses}
+        roots = [path for path in named if path.is_dir()] if named else [Path.cwd()]
+        homes |= {found.resolve().parent for each in (*roots, *homes) if (found := nearest_config_path(each))}
+        tops = {Path.cwd(), *homes}
+        between = {
+            above for home in {*homes, *roots} for above in home.parents if not tops.isdisjoint((above, *above.parents))
+        }
+        return homes | between | {folder for root in roots for folder in _tree(root)}
+
+    def concerns(self, changed: set[Path]) -> bool:
+        return bool(changed) and (bool(self._stale(changed)) or self._needs_a_survey(changed))
+
+    def refresh(self, changed: set[Path]) -> list[str]:
+        """Returns the paths that were checked again, or are gone. Raises RunError and ConfigError."""
+        before = self._targets
+        self._owed |= self._stale(changed)
+        if not self._surveyed or self._needs_a_survey(changed):
+            self._survey()
+        self._owed |= {
+            path
+            for path, each in self._targets.items()
+            if path not in before or _config_of(each) != _config_of(before[path])
+        }
+        todo = [each for path, each in self._targets.items() if path in self._owed]
+        job = partial(_checked, baseline=self._baseline, with_cards=self.with_cards)
+        done = dict(zip((each.path for each in todo), results_for(todo, job, _killed, self.jobs), strict=True))
+        gone = self.results.keys() - self._targets.keys()
+        self.results = {path: done.get(path) or self.results[path] for path in self._targets}
+        self._owed.clear()
+        return sorted({*done, *gone})
+
+    def _survey(self) -> None:
+        self._surveyed = False
+        baseline = Baseline.read(self.search.baseline) if self.search.baseline else None
+        paths = [path for path in self.search.paths if os.path.lexists(path)]
+        try:
+            found = find_targets(replace(self.search, paths=paths)) if paths or not self.search.paths else []
+        except NoLevelsError:
+            found = []
+        self._owed.update(self._targets if baseline != self._baseline else ())
+        self._targets, self._baseline, self._surveyed = {each.path: each for each in found}, baseline, True
+
+    def _stale(self, changed: set[Path]) -> set[str]:
+        folders = {path for path in changed if not path.is_file()}
+        return {
+            path
+            for path, checked in self.results.items()
+            if any(
+                used in changed
+                or not folders.isdisjoint(used.parents)
+                or (used.name == ANY_FILE and any(each.suffix.lower() in _MAY_MATTER for each in changed))
+                for used in checked.uses
+            )
+        }
+
+    def _needs_a_survey(self, changed: set[Path]) -> bool:
+        """Saving a file that is known and still there changes nothing about which files are levels."""
+        used = {path for checked in self.results.values() for path in checked.uses}
+        settings = {path.resolve() for path in (self.search.config, self.search.baseline) if path}
+        named = {Path(path).resolve() for path in self.search.paths}
+        parents = {above for path in used for above in path.parents}
+        for path in changed:
+            if path in settings or path.name == CONFIG_NAME or path.suffix in _MAPS_OF_THE_PROJECT:
+                return True
+            if path in used and path.is_file():
+                continue
+            is_visible = path.name[0] != "." and path.name not in GENERATED
+            is_level = path.suffix.lower() in _MAY_MATTER or any(
+                each.loader.config.mapping and each.loader.config.mapping.covers(path.name)
+                for each in self._targets.values()
+            )
+            if path in used or path in named or path in parents or (is_visible and (is_level or path.is_dir())):
+                return True
+        return False
+
+
+def _tree(root: Path) -> Iterator[Path]:
+    for folder, subfolders, _ in os.walk(root):
+        subfolders[:] = searched(name for name in subfolders if name not in GENERATED)
+        yield Path(folder)
+
+
+def _config_of(target: Target) -> Source:
+    return target.loader.config.source
+
+
+def _checked(target: Target, baseline: Baseline | None, with_cards: bool) -> Checked:
+    files, cards = Files(), []
+    if with_cards:
+        from scalesling_tools.project.pictures import cards_of
+
+        cards = cards_of(target, baseline, files=files)
+        reports = [card.report for card in cards]
+    else:
+        reports = [baseline.excuse(each)[0] if baseline else each for each in check_target(target, files=files)]
+    return Checked(reports, cards, _places_of(target.path, *files.asked_for))
+
+
+def _killed(target: Target) -> Checked:
+    return Checked(killed(target), [], _places_of(target.path))
+
+
+def _places_of(*paths: str) -> frozenset[Path]:
+    """A link may be changed, or the file that it leads to."""
+    return frozenset(
+        each for path in map(Path, paths) for each in (Path(os.path.realpath(path)), path.parent.resolve() / path.name)
+    )

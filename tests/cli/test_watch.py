@@ -1,0 +1,95 @@
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+from tests.scenes import FENCE, PLANKS, ROOT, SOUND
+
+
+class Watcher:
+    def __init__(self, *arguments):
+        command = [sys.executable, "-m", "scalesling_tools", "watch", *arguments]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        self._lines = queue.Queue()
+        threading.Thread(target=lambda: [self._lines.put(line) for line in self.process.stdout], daemon=True).start()
+        self.first = self.until("watching")
+
+    def until(self, words="Checked "):
+        said = ""
+        while words not in said:
+            said += self._lines.get(timeout=30)
+        assert "Traceback" not in said
+        return said
+
+
+@pytest.fixture
+def watch(game):
+    started = []
+    yield lambda *arguments: started.append(Watcher(*arguments)) or started[-1]
+    for each in started:
+        each.process.kill()
+        each.process.wait()
+
+
+def test_it_shows_what_is_new_and_what_is_cured(game, watch):
+    game("levels/a.yaml", SOUND)
+    game("levels/b.yaml", FENCE)
+    watcher = watch()
+    assert "error[unsupported]" in watcher.first
+    game("levels/.a.tmp", PLANKS).replace("levels/a.yaml")
+    said = watcher.until()
+    assert ("a.yaml: 1 new" in said, "error[overlap]" in said, "b.yaml" in said) == (True, True, False)
+    game("levels/a.yaml", PLANKS[:30])
+    said = watcher.until()
+    assert ("invalid-level" in said, "cured" in said) == (True, False)
+    game("levels/a.yaml", SOUND)
+    assert "cured[overlap]" in watcher.until()
+    assert Path("levels/b.yaml").read_text() == FENCE
+
+
+def test_levels_and_configs_come_and_go(game, watch):
+    watcher = watch()
+    game("levels/deep/er/a.yaml", PLANKS)
+    watcher.until("error[overlap]")
+    game("scalesling.yaml", "limits: [")
+    watcher.until("error: scalesling.yaml")
+    game("levels/deep/er/b.yaml", SOUND)
+    game("scalesling.yaml", "limits: {overlap: 20}")
+    assert "cured[overlap]" in watcher.until("Checked 2 levels")
+    shutil.rmtree("levels")
+    watcher.until("b.yaml: gone")
+    game("levels/c.yaml", FENCE)
+    watcher.until("c.yaml: 2 new")
+
+
+def test_a_saved_prefab_rechecks_its_scenes(watch):
+    shutil.copytree(ROOT / "examples/unity", ".", dirs_exist_ok=True)
+    watcher = watch("Assets/Scenes/Gate.unity")
+    Path("Assets/Prefabs/Post.prefab").unlink()
+    watcher.until("partly-read")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_an_open_report_follows_and_nothing_is_left(game, watch, browse, ending):
+    game("levels/a.yaml", FENCE)
+    game("levels/b.yaml", PLANKS)
+    watcher = watch("-o", "r.html")
+    page = browse("r.html", "#levels/b.yaml")
+    page.click(".finding button")
+    page.keyboard.press("+")
+    game("levels/b.yaml", PLANKS.replace("432", "436"))
+    page.locator("[aria-expanded=true]", has_text="by 6 px").wait_for()
+    assert (page.inner_text("h2"), page.locator(".scene.zoomed").count()) == ("levels/b.yaml", 1)
+    watcher.process.send_signal(ending)
+    assert watcher.process.wait(30) == 130
+    assert sorted(path.name for path in Path().rglob("*")) == ["a.yaml", "b.yaml", "levels", "r.html"]
+    assert "data-follow" not in Path("r.html").read_text()
+
+
+def test_wrong_uses(game, cli):
+    assert [cli("watch", *words).code for words in (["-"], ["gone"], ["-o", "a.txt"])] == [2] * 3
