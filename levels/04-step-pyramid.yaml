@@ -1,6 +1,7 @@
-# Solid all through; the way in is from the top.
+# Solid all through, and the priest has taken to his barge.
 name: Step Pyramid
 ground: 600
+shots: 12
 objects:
   # Course 1
   - {id: course1-1, type: stone, x: 620, y: 582, w: 56, h: 36}
@@ -27,6 +28,6 @@ objects:
   # Course 5
   - {id: course5-1, type: ice, x: 732, y: 438, w: 56, h: 36}
   - {id: course5-2, type: ice, x: 788, y: 438, w: 56, h: 36}
-  - {id: priest, type: troll, x: 760, y: 393}
+  - {id: priest, type: troll, x: 1020, y: 188}
   - {id: barge, type: airship, x: 1020, y: 240}
 stars: [2200, 3300, 4180]

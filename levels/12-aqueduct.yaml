@@ -1,6 +1,7 @@
 # Four piers carry the channel; any one of them matters.
 name: Aqueduct
 ground: 600
+shots: 9
 objects:
   - {id: pier-1, type: stone, x: 565, y: 540, w: 32, h: 120}
   - {id: pier-2, type: stone, x: 695, y: 540, w: 32, h: 120}

@@ -1,6 +1,7 @@
 # Bonded bricks soak up shots; go over the top.
 name: Brick Wall
 ground: 600
+shots: 12
 objects:
   - {id: course1-1, type: stone, x: 556, y: 586, w: 56, h: 28}
   - {id: course1-2, type: stone, x: 612, y: 586, w: 56, h: 28}

@@ -1,6 +1,7 @@
 # Three trilithons, and a druid in each.
 name: Stone Circle
 ground: 600
+shots: 12
 objects:
   # The west stones
   - {id: west-left, type: stone, x: 510, y: 555, w: 32, h: 90}

@@ -1,6 +1,7 @@
 # Wide eaves catch a high shot and bring the floors down.
 name: Pagoda
 ground: 600
+shots: 9
 objects:
   # Floor 1
   - {id: floor1-left, type: stone, x: 710, y: 562, w: 20, h: 76}

@@ -1,6 +1,7 @@
 # Stone on both sides; the gate is the weak spot.
 name: Gatehouse
 ground: 600
+shots: 9
 objects:
   # The west tower
   - {id: west-1, type: stone, x: 640, y: 570, w: 90, h: 60}

@@ -1,6 +1,7 @@
 # Each stone juts a little further, until the two sides meet.
 name: Corbel Arch
 ground: 600
+shots: 12
 objects:
   # The west side
   - {id: west-1, type: stone, x: 630, y: 584, w: 110, h: 32}

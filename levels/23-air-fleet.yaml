@@ -1,6 +1,7 @@
 # Three ships, each with something to lose.
 name: Air Fleet
 ground: 600
+shots: 9
 objects:
   - {id: scout, type: airship, x: 520, y: 380}
   - {id: scout-pilot, type: troll, x: 520, y: 328}

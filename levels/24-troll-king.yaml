@@ -1,6 +1,7 @@
 # Everything so far, in one castle.
 name: Troll King
 ground: 600
+shots: 12
 objects:
   # The west tower
   - {id: west-base-left, type: stone, x: 498, y: 555, w: 24, h: 90}

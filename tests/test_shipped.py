@@ -16,7 +16,7 @@ from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
 from tests.readers.test_config import EVERY_KEY
 from tests.scenes import FENCE, ROOT
 
-LEVELS = sorted((ROOT / "levels").glob("*.yaml"))
+LEVELS = sorted((ROOT / "levels").glob("[0-9]*.yaml"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
