@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from tests.editors import (
     unity_project,
     xy,
 )
+from tests.scenes import ROOT
 
 SCENE = "Assets/Scenes/One.unity"
 BOX = {"BoxCollider2D": {"m_Size": xy(1, 1)}}
@@ -148,3 +150,9 @@ def test_a_changed_prefab_rechecks_its_levels(cli, game, level):
     game("Assets/Scenes/Two.unity", unity_level(game_object(10, "A", 0, 0.515, Rigidbody2D={}, **BOX)))
     changed = cli("check", "--only-levels", "Assets/Prefabs/Crate.prefab", "--format", "json")
     assert [each["path"] for each in changed.levels] == [SCENE]
+
+
+def test_a_half_saved_prefab_is_not_passed_over(game, cli):
+    shutil.copytree(ROOT / "examples/unity", ".", dirs_exist_ok=True)
+    game("Assets/Prefabs/Post.prefab", "%YAML 1.1\n")
+    assert "`Post.prefab` holds no object" in cli("check").out

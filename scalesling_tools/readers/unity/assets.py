@@ -226,6 +226,8 @@ class UnityProject:
         try:
             prefab = self._source(guid, "prefab")
             inner = self._expand(prefab, placed_by or instance.heading) if prefab else {}
+            if prefab and not inner:
+                raise MissingError(f"`{PurePath(prefab.path).name}` holds no object")
         except MissingError as failure:
             name = next((each.text_at("value") for each in changes if each.text_at("propertyPath") == "m_Name"), "")
             self.unexpanded.append(
