@@ -10,6 +10,7 @@ class ExitCode(IntEnum):
     PASSED = 0
     LEVEL_FAILED = 1
     RUN_FAILED = 2
+    INTERRUPTED = 130
 
 
 def verdict(reports: Sequence[Report], strict: bool) -> ExitCode:

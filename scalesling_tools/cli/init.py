@@ -17,7 +17,7 @@ from scalesling_tools.project.paths import relative_to
 from scalesling_tools.project.scenes import is_scene, project_around, scene_levels
 from scalesling_tools.project.scripts import is_script
 from scalesling_tools.readers.config import CONFIG_NAME
-from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
+from scalesling_tools.readers.mapping.formats import KNOWN_SUFFIXES
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.syntax.decoding import read_source
 

@@ -1,55 +1,49 @@
 """The `scalesling` command."""
 
+import argparse
 import io
 import os
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
 
 import typer
 
-from scalesling_tools.cli import options, terminal
-from scalesling_tools.cli.bodies import bodies
+from scalesling_tools.cli import terminal
 from scalesling_tools.cli.check import check
+from scalesling_tools.cli.commands import app_for
 from scalesling_tools.cli.exits import ExitCode
-from scalesling_tools.cli.explain import explain
-from scalesling_tools.cli.fix import fix
-from scalesling_tools.cli.init import init
-from scalesling_tools.cli.overlaps import overlaps
-from scalesling_tools.cli.render import render
-from scalesling_tools.cli.report import report
-from scalesling_tools.cli.schema import schema
-from scalesling_tools.cli.settle import settle
-from scalesling_tools.cli.solve import solve
-from scalesling_tools.cli.stars import stars
-from scalesling_tools.cli.supports import supports
-from scalesling_tools.cli.watch import watch
+from scalesling_tools.cli.options import Output, OutputFormat, Selection
 from scalesling_tools.model.errors import ConfigError, IncompleteError, RunError
 from scalesling_tools.project.workers import stop_workers
 
-app = typer.Typer(name="scalesling", no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+def _usual_check(arguments: Sequence[str]) -> tuple[Selection, Output] | None:
+    """What a hook runs on every commit, to which Typer's parser would add a quarter. Anything else is left to that."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--format", type=OutputFormat, default=OutputFormat.TEXT)
+    for flag in ("--only-levels", "--strict"):
+        parser.add_argument(flag, action="store_true")
+    # On Windows, Typer also expands the wildcards that the shell does not.
+    if arguments[:1] == ["check"] and os.name != "nt":
+        with suppress(argparse.ArgumentError):
+            given, paths = parser.parse_known_args(arguments[1:])
+            if not any(each.startswith("-") for each in paths) and "--" not in arguments:
+                return Selection(paths, only_levels=given.only_levels, strict=given.strict), Output(given.format)
+    return None
 
 
-@app.callback()
-def _root(version: options.Version = False) -> None:
-    """Check that every fort is standing when the player arrives."""
-
-
-for _command in (
-    check,
-    fix,
-    watch,
-    solve,
-    overlaps,
-    supports,
-    settle,
-    stars,
-    bodies,
-    render,
-    report,
-    init,
-    explain,
-    schema,
-):
-    app.command()(options.with_option_groups(_command))
+def _run(arguments: Sequence[str]) -> None:
+    usual = _usual_check(arguments)
+    if usual is None:
+        app_for(arguments)(prog_name="scalesling")
+        return
+    try:
+        check(*usual)
+    except typer.Exit as ending:
+        sys.exit(ending.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(ExitCode.INTERRUPTED)
 
 
 def main() -> None:
@@ -60,7 +54,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            app(prog_name="scalesling")
+            _run(sys.argv[1:])
         finally:
             stop_workers()
             sys.stdout.flush()

@@ -21,9 +21,8 @@ from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.imports import Imports
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
+from scalesling_tools.readers.mapping.formats import KNOWN_SUFFIXES, is_tiled
 from scalesling_tools.readers.science_birds import is_science_birds
-from scalesling_tools.readers.tiled.reader import is_tiled
 from scalesling_tools.syntax.code import Block
 from scalesling_tools.syntax.documents import JAVASCRIPT, Document, Expectation, parse_document
 from scalesling_tools.syntax.nodes import Element, Items, Node, ReadError, Scalar, errors_in

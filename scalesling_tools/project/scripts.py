@@ -6,7 +6,6 @@ from scalesling_tools.model.errors import LevelError
 from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.format import LevelFile
-from scalesling_tools.readers.mapping.roots import NoLevelError, has_records
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.documents import SCRIPT_SUFFIXES
 from scalesling_tools.syntax.nodes import ReadError
@@ -22,6 +21,8 @@ def may_hold_levels(path: Path, config: Config) -> bool:
         return True
     if "node_modules" in path.parts:
         return False
+    from scalesling_tools.readers.mapping.roots import NoLevelError, has_records  # Slow to import.
+
     try:
         file = LevelFile(read_source(path, LevelError), config, None, Files())
         return bool(config.mapping.level_paths and file.roots) or has_records(file.roots[0].found, config.mapping)

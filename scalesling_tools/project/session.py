@@ -19,7 +19,7 @@ from scalesling_tools.project.target import Target
 from scalesling_tools.project.workers import results_for
 from scalesling_tools.readers.config import CONFIG_NAME
 from scalesling_tools.readers.files import ANY_FILE, Files
-from scalesling_tools.readers.mapping.language import KNOWN_SUFFIXES
+from scalesling_tools.readers.mapping.formats import KNOWN_SUFFIXES
 from scalesling_tools.readers.registry import FORMATS
 from scalesling_tools.readers.scenes.projects import GENERATED
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
@@ -24,11 +24,13 @@ from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, shape_from
 from scalesling_tools.readers.engine_fields import ENGINE
 from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
-from scalesling_tools.readers.mapping.language import MAPPING, FormatMapping
 from scalesling_tools.readers.shared_fields import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVABLE_RULE
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
 from scalesling_tools.syntax.yaml import parse_yaml
+
+if TYPE_CHECKING:
+    from scalesling_tools.readers.mapping.language import FormatMapping
 
 CONFIG_NAME = "scalesling.yaml"
 PRESETS = ("science-birds", "science-birds-chatgpt4pcg", "science-birds-phyq")
@@ -53,6 +55,12 @@ def _star_fractions(node: Node, key: str, context: Context) -> tuple[Fraction, .
     if not fractions or sorted(fractions) != list(fractions):
         raise ReadError("`stars` must list shares of the total, smallest first, or be null", node.span)
     return fractions
+
+
+def _mapping(node: Node, key: str, context: Context) -> "FormatMapping":
+    from scalesling_tools.readers.mapping.language import MAPPING  # Slow to import.
+
+    return MAPPING.read(node, key, context)
 
 
 _PROJECTILE = fields.record({"r": POSITIVE, "speed": POSITIVE, "density": POSITIVE, "gravity_scale": POSITIVE})
@@ -91,7 +99,7 @@ CONFIG = fields.record(
         .about("`exact` fails on any overlap or gap, and `playable` only on a collapse."),
         "unit": TEXT.about("What to call a length in messages."),
         "pixels_per_unit": POSITIVE.about("How many pixels a length is drawn as. The default limits follow it."),
-        "mapping": MAPPING.about("How to read the game's own level files."),
+        "mapping": Field(_mapping, {}).about("How to read the game's own level files."),
         "physics": fields.record(
             {
                 "gravity": POSITIVE.about("Downward acceleration, in lengths a second squared."),
@@ -149,7 +157,7 @@ class Config:
         return self.values.get("preset")
 
     @property
-    def mapping(self) -> FormatMapping | None:
+    def mapping(self) -> "FormatMapping | None":
         return self.values.get("mapping")
 
     def engine(self, chosen: EngineName | None) -> GameEngine | None:

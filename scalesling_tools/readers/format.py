@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source
@@ -10,9 +11,11 @@ from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.fields import Context
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.imports import Imports
-from scalesling_tools.readers.mapping.roots import LevelRoot, level_roots
 from scalesling_tools.syntax.documents import Document, Expectation, parse_document
 from scalesling_tools.syntax.quirks import Quirks
+
+if TYPE_CHECKING:
+    from scalesling_tools.readers.mapping.roots import LevelRoot
 
 
 @dataclass
@@ -32,6 +35,8 @@ class LevelFile:
     @cached_property
     def roots(self) -> "list[LevelRoot]":
         """Of the levels that the mapping finds."""
+        from scalesling_tools.readers.mapping.roots import level_roots
+
         assert self.config.mapping
         return level_roots(self.document.editor, self.config.mapping)
 

@@ -2,20 +2,11 @@
 
 from scalesling_tools.readers import science_birds
 from scalesling_tools.readers.format import Format
-from scalesling_tools.readers.mapping import reader as mapping
+from scalesling_tools.readers.mapping.formats import MAPPED, SCRIPTS, TILED_MAPS
 from scalesling_tools.readers.native import reader as native
 from scalesling_tools.readers.scenes.formats import GODOT, UNITY
-from scalesling_tools.readers.tiled import reader as tiled
 
-FORMATS: tuple[Format, ...] = (
-    GODOT,
-    UNITY,
-    science_birds.FORMAT,
-    tiled.FORMAT,
-    mapping.SCRIPTS,
-    mapping.FORMAT,
-    native.FORMAT,
-)
+FORMATS: tuple[Format, ...] = (GODOT, UNITY, science_birds.FORMAT, TILED_MAPS, SCRIPTS, MAPPED, native.FORMAT)
 LEVEL_SUFFIXES = tuple(
     dict.fromkeys(suffix for each in FORMATS if not (each.is_scene or each.is_code) for suffix in each.suffixes)
 )

@@ -8,6 +8,7 @@ from scalesling_tools.readers.body_fields import VERSION_2_FIELDS
 from scalesling_tools.readers.config import CONFIG
 from scalesling_tools.readers.dump import DUMP_FIELDS
 from scalesling_tools.readers.fields import Schema, record_schema
+from scalesling_tools.readers.mapping.language import MAPPING
 from scalesling_tools.readers.native.joints import JOINT_FIELDS, REQUIRED_JOINT_KEYS
 from scalesling_tools.readers.native.reader import (
     LEVEL_FIELDS,
@@ -45,6 +46,11 @@ def _level() -> Schema:
     return level | {"required": ["objects"], "if": version_2, "then": newer}
 
 
+def _config() -> Schema:
+    keys = CONFIG.schema["properties"]
+    return CONFIG.schema | {"properties": keys | {"mapping": keys["mapping"] | MAPPING.schema}}
+
+
 def _dump() -> Schema:
     bodies = _list(record_schema(DUMP_FIELDS) | {"required": ["x", "y"]})
     return {"type": "object", "properties": {"bodies": bodies}, "required": ["bodies"]}
@@ -70,7 +76,7 @@ def _nullable(schema: Schema) -> Schema:
 
 SCHEMAS: dict[str, Callable[[], Schema]] = {
     "level": _level,
-    "config": lambda: CONFIG.schema,
+    "config": _config,
     "report": _report,
     "baseline": lambda: BASELINE.schema,
     "dump": _dump,

@@ -8,15 +8,13 @@ from typing import Any
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import BODY_FIELDS, PART_FIELDS, VERSION_2_FIELDS
 from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
+from scalesling_tools.readers.mapping.formats import SUFFIXES, TILED
 from scalesling_tools.readers.shared_fields import POINT, SIDES
-from scalesling_tools.syntax.documents import JAVASCRIPT, SYNTAXES, Expectation
+from scalesling_tools.syntax.documents import JAVASCRIPT, Expectation
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null, one_or_many, text_of
 from scalesling_tools.syntax.size_limits import MAX_OBJECTS
 from scalesling_tools.syntax.table import DELIMITERS
 
-TILED = "tiled"
-SUFFIXES = {name: syntax.suffixes for name, syntax in SYNTAXES.items()} | {TILED: (".tmx", ".tmj", ".json")}
-KNOWN_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
 # From a shape's centre to its anchor, in widths and heights, with y down.
 ANCHORS = {
     "centre": (0.0, 0.0),

@@ -18,7 +18,7 @@ from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BL
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import check_part_count
 from scalesling_tools.readers.fields import NUMBER, Context
-from scalesling_tools.readers.format import Format, LevelFile
+from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.mapping.joints import MappedJoints
 from scalesling_tools.readers.mapping.language import CENTROID, RECORD_KINDS, FormatMapping, Value
 from scalesling_tools.readers.mapping.paths import Found, meets, records_at, select
@@ -30,7 +30,6 @@ from scalesling_tools.readers.mapping.writer import MappedWriter, Placement, Rec
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, typed
 from scalesling_tools.readers.shared_fields import world_of
 from scalesling_tools.syntax.code import Constant, NotConstantError, Unknown, refusal_of
-from scalesling_tools.syntax.documents import JAVASCRIPT, SCRIPT_SUFFIXES
 from scalesling_tools.syntax.nodes import ReadError, Scalar, is_null, one_or_many
 
 # For a config that lists no types, and so accepts any.
@@ -307,18 +306,6 @@ class MappedReader:
         return int(count)
 
 
-def _read(file: LevelFile, rank: int) -> Level:
+def read(file: LevelFile, rank: int) -> Level:
     assert file.config.mapping
     return MappedReader(file, file.config.mapping, file.roots[rank].found).level()
-
-
-FORMAT = Format(
-    (), lambda file: file.config.mapping is not None, _read, lambda file: [each.part for each in file.roots]
-)
-SCRIPTS = replace(
-    FORMAT,
-    suffixes=SCRIPT_SUFFIXES,
-    recognises=lambda file: FORMAT.recognises(file) and file.document.syntax == JAVASCRIPT,
-    borrows=(*SCRIPT_SUFFIXES, ".json"),
-    is_code=True,
-)

@@ -14,8 +14,9 @@ from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import SHAPE_KEYS, VERSION_2_FIELDS
 from scalesling_tools.readers.fields import NUMBER
-from scalesling_tools.readers.format import Format, LevelFile
-from scalesling_tools.readers.mapping.language import RECORD_KINDS, TILED, FormatMapping, RecordRule, Value
+from scalesling_tools.readers.format import LevelFile
+from scalesling_tools.readers.mapping.formats import TILED, is_tiled
+from scalesling_tools.readers.mapping.language import RECORD_KINDS, FormatMapping, RecordRule, Value
 from scalesling_tools.readers.mapping.paths import Found, meets
 from scalesling_tools.readers.mapping.reader import MappedReader
 from scalesling_tools.readers.mapping.writer import Record
@@ -23,20 +24,7 @@ from scalesling_tools.readers.tiled.elements import Layer, children, is_on, laye
 from scalesling_tools.readers.tiled.objects import tiled_objects
 from scalesling_tools.readers.tiled.terrain import TileLayers
 from scalesling_tools.readers.tiled.tilesets import Tilesets
-from scalesling_tools.syntax.nodes import Element, Node, ReadError, Scalar, Table, text_of
-
-
-def is_tiled(root: Node) -> bool:
-    if isinstance(root, Element):
-        return root.name == "map"
-    if not isinstance(root, Table) or "layers" not in root.entries:
-        return False
-    return "tilewidth" in root.entries or "tiledversion" in root.entries or root.text_at("type") == "map"
-
-
-def _recognises(file: LevelFile) -> bool:
-    mapping = file.config.mapping
-    return mapping.format == TILED if mapping else is_tiled(file.document.root)
+from scalesling_tools.syntax.nodes import ReadError, Scalar, Table, text_of
 
 
 class _MapReader(MappedReader):
@@ -130,9 +118,5 @@ class _MapReader(MappedReader):
         return Ground(self._bottom, implied=True) if self._bottom and usable else None
 
 
-FORMAT = Format(
-    suffixes=(".tmx", ".tmj", ".json"),
-    recognises=_recognises,
-    read=lambda file, rank: _MapReader(file).level(),
-    borrows=(".tx", ".tsx", ".tj", ".tsj", ".json", ".xml"),
-)
+def read(file: LevelFile, rank: int) -> Level:
+    return _MapReader(file).level()
