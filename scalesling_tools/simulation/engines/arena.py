@@ -1,5 +1,6 @@
 """One turn of play in pymunk. Each starts in a new space, so it depends on the position and the shot alone."""
 
+import gc
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -64,7 +65,10 @@ class Arena:
         self.world = world._replace(bottom=min(world.bottom, floor + scene.tolerances.block_size))
 
     def play(self, position: Position, flight: Flight, record: bool = False) -> Turn:
-        return _Play(self, position, flight, record).turn()
+        turn = _Play(self, position, flight, record).turn()
+        # A space and its callbacks hold each other, and much more memory than Python can see.
+        gc.collect(0)
+        return turn
 
     @cached_property
     def _scenery(self) -> World:
