@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio to something measured in the same run. Linux or macOS.
 
-Name the parts to run, or none for all: forts, start, source, engines, levels, blocks, birds, others.
+Name the parts to run, or none for all: forts, start, source, engines, levels, blocks, birds, watch, others.
 """
 
 import json
@@ -133,6 +133,24 @@ def birds(scratch: Path) -> None:
     print(f"Science Birds: {count} levels in {cost.wall:.1f} s, {count / cost.wall:.0f} a second", flush=True)
 
 
+def watch(scratch: Path) -> None:
+    levels = shutil.copytree(outside.ROOT / "levels", scratch / "levels")
+    level, waits = levels / "03-watchtower.yaml", []
+    command = [SCALESLING, "watch", str(levels), "-o", str(scratch / "report.html")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        assert process.stdout
+        for folder in ("examples/before", "levels") * 5 + ("",):
+            start = time.perf_counter()
+            next(line for line in process.stdout if line.startswith("Checked"))
+            waits.append(time.perf_counter() - start)
+            time.sleep(0.3)
+            if folder:
+                shutil.copyfile(outside.ROOT / folder / level.name, level)
+        process.terminate()
+    slowest, one = max(waits[1:]), min(cost_of([SCALESLING, "check", level]).wall for _ in range(3))
+    print(f"from a save to its result, at worst, beside one level: {slowest / one:.2f}x ({slowest:.2f} s)")
+
+
 def others(scratch: Path) -> None:
     one = [SCALESLING, "check", str(outside.ROOT / "levels/03-watchtower.yaml")]
     huge = scratch / "huge.yaml"
@@ -140,6 +158,7 @@ def others(scratch: Path) -> None:
     broken = outside.ROOT / "examples/before"
     work: dict[str, Command] = {
         "check, the 24 sample levels": ["check", outside.ROOT / "levels"],
+        "solve, the 24 sample levels": ["solve", outside.ROOT / "levels"],
         "fix --diff, the 24 broken examples": ["fix", "--diff", broken],
         "report, the 24 broken examples": ["report", broken, "-o", scratch / "report.html"],
         "check, a truss of 199 jointed members": ["check", saved(scratch, "truss", levels.truss(50))],
@@ -161,6 +180,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "levels": many_levels,
     "blocks": many_blocks,
     "birds": birds,
+    "watch": watch,
     "others": others,
 }
 
