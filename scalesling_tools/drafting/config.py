@@ -10,7 +10,7 @@ from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.drafting import fields
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.frames import choose_frame, likelier_axis
-from scalesling_tools.drafting.scripts import level_paths, levels_in
+from scalesling_tools.drafting.scripts import level_paths, levels_in, of_one_kind
 from scalesling_tools.drafting.survey import Sample, is_number, object_lists, path_for
 from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.model.errors import LevelError
@@ -44,6 +44,7 @@ def draft_config(sources: Sequence[Source]) -> Draft:
             return draft
     except ReadError:
         pass  # Parsing, below, reports it with its file.
+    sources = [source for source in sources if source.text.strip()] or sources
     documents = [_parsed(source) for source in sources]
     if any(document.syntax == JAVASCRIPT for document in documents):
         _draft_scripts(draft, sources, documents)
@@ -151,6 +152,7 @@ def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[
     if not found:
         cause = "no list of objects with constant positions was found; docs/source-code.md shows what can be read"
         raise LevelError(sources[0], cause)
+    found = of_one_kind(found)
     # A file that only gathers the levels of others would have each checked twice.
     own = {source: levels for source, levels in found.items() if not all(each.borrowed for each in levels)} or found
     draft.top["levels"] = _globs(list(own)) if len(own) == len(found) else [glob.escape(each.path) for each in own]

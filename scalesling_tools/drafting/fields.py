@@ -18,7 +18,7 @@ _BODY_WORDS = ("static", "dynamic", "kinematic")
 # Things that have a place in a level file but no body.
 _SCENERY = ("sling", "slingshot", "catapult", "camera", "gravity", "background", "spawn", "goal", "score", "stars")
 _PICTURES = re.compile(r"(?:this|scene|game)\.add\.(?:image|text|bitmapText|tileSprite|graphics)")
-_STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "static")
+_STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "ledge", "static")
 
 
 def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:

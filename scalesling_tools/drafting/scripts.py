@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from scalesling_tools.drafting.survey import Sample, object_lists, sample_of
-from scalesling_tools.model.source import Span
+from scalesling_tools.model.source import Source, Span
 from scalesling_tools.readers.mapping.paths import records_at
 from scalesling_tools.syntax.code import Block, Call, as_unknown, inner_nodes
 from scalesling_tools.syntax.nodes import Items, Node
@@ -38,8 +39,17 @@ def levels_in(script: Block) -> list[Candidate]:
     for each in found:
         if not any(each.records <= other.records for other in kept):
             kept.append(each)
-    whole = [each for each in kept if "" not in each.lists]
-    return whole or kept
+    return kept
+
+
+def of_one_kind(found: Mapping[Source, list[Candidate]]) -> dict[Source, list[Candidate]]:
+    """A game's levels either name their lists or are lists. What there is less of is its scenery, or their parts."""
+    counts: Counter[bool] = Counter()
+    for each in chain.from_iterable(found.values()):
+        counts["" in each.lists] += len(each.records)
+    bare = counts[True] > counts[False]
+    kept = {source: [each for each in some if ("" in each.lists) is bare] for source, some in found.items()}
+    return {source: some for source, some in kept.items() if some}
 
 
 def level_paths(levels: Sequence[Candidate]) -> list[str]:
@@ -82,6 +92,6 @@ def _usable(samples: Sequence[Sample]) -> Iterator[Sample]:
     for sample in samples:
         node = sample.found.node
         if isinstance(node, Call):
-            yield from [] if node.plumbing else [sample]
+            yield from [] if node.plumbing or node.doubt else [sample]
         elif not any(map(as_unknown, (node, *([] if sample.placed else sample.leaves.values())))):
             yield sample

@@ -93,6 +93,14 @@ def test_init_drafts_the_mapping(shared, game, cli, name):
     assert rules == ({"floating", "drift", "partly-read"} if name == "levels.js" else {"overlap"})
 
 
+def test_init_tells_a_games_levels_from_its_other_code(game, cli):
+    shutil.copytree(ROOT / "examples/matter/src", "src")
+    game("src/menu.ts", "class Menu { create() { this.add.rectangle(640, 700, 1280, 40) } }")
+    game("src/empty.js", "")
+    assert cli("init", "src").code == 0
+    assert [level["name"] for level in cli("check", "--format", "json").levels] == ["The shed", "The ledge"]
+
+
 @pytest.mark.parametrize(
     ("before", "x"),
     [

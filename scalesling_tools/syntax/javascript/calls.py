@@ -25,6 +25,7 @@ _QUIET = re.compile(
     r"(?:console|document|window|JSON|Object|Date|Engine|Render|Runner|Events|Mouse|MouseConstraint|Common|Error"
     r"|input|load|sound|cameras|tweens|time|anims|Body\.next(?:Group|Category))(?:\..*)?"
     r"|super|require|setTimeout|setInterval|requestAnimationFrame|addEventListener|on|once|Set|Map|String|Number"
+    r"|createCanvas|load(?:Image|Sound|Font)"
     r"|set(?:Tint|Depth|Name|Texture|Data|UserData|Visible|Alpha|Interactive|ScrollFactor|OnCollide)"
 )
 # These only pass on what was made elsewhere, unless they are given numbers.

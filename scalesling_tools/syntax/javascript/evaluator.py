@@ -12,7 +12,7 @@ from scalesling_tools.syntax.javascript import primitives
 from scalesling_tools.syntax.javascript.calls import call_record, calls_in, leaves_early
 from scalesling_tools.syntax.javascript.declarations import Declaration, names_in, parameters_of, pattern_and_default
 from scalesling_tools.syntax.javascript.expressions import Expressions, constant
-from scalesling_tools.syntax.javascript.mutations import spoil
+from scalesling_tools.syntax.javascript.mutations import is_var, spoil
 from scalesling_tools.syntax.javascript.scopes import Function, Scope
 from scalesling_tools.syntax.javascript.tree import (
     CALLS,
@@ -65,7 +65,9 @@ class Evaluator(Expressions, ABC):
         if name not in scope.values:
             declared = scope.declared[name]
             mutations = scope.mutations.of(declared.name)
-            scope.values[name] = scope.script.unknown(declared.name, reason="depends on itself", fatal=True)
+            # `var Game = Game || {}` takes up what another script has begun.
+            fatal = not is_var(declared.site)
+            scope.values[name] = scope.script.unknown(declared.name, reason="depends on itself", fatal=fatal)
             try:
                 assigned = next((cause for path, cause in mutations if not path), None)
                 found = assigned or self._declared_value(declared, scope)
@@ -157,7 +159,9 @@ class Evaluator(Expressions, ABC):
     def _class(self, node: Syntax, scope: Scope) -> Node:
         members = {
             scope.script.text(name): (name, given)
-            for each in parts(part(node, "body"))
+            for each in sorted(
+                parts(part(node, "body")), key=lambda each: any(a.type == "static" for a in each.children)
+            )
             if (name := each.child_by_field_name("name") or each.child_by_field_name("property"))
             and (given := each if each.type in FUNCTIONS else each.child_by_field_name("value"))
         }

@@ -81,7 +81,7 @@ class Mutations:
         for each in declarations(node):
             name = self._script.text(each.name)
             earlier = frame.names.get(name)
-            if not earlier and each.site.type == "variable_declarator" and _is_var(each.site):
+            if not earlier and each.site.type == "variable_declarator" and is_var(each.site):
                 same_function = takewhile(lambda other: other.node.type not in FUNCTIONS, outer.chain())
                 earlier = next((other.names[name] for other in same_function if name in other.names), None)
             if earlier:
@@ -147,7 +147,7 @@ class Mutations:
         self._found.setdefault(declared.name.start_byte, []).append(Mutation(path, unknown))
 
 
-def _is_var(declarator: Syntax) -> bool:
+def is_var(declarator: Syntax) -> bool:
     return bool(declarator.parent and declarator.parent.type == "variable_declaration")
 
 
