@@ -22,8 +22,8 @@ from scalesling_tools.syntax.nodes import Entry, Node, Scalar
 
 # Whatever these are handed, they make no body as the level opens.
 _QUIET = re.compile(
-    r"(?:console|document|window|JSON|Object|Date|Engine|Render|Runner|Events|Mouse|MouseConstraint|Common|Error"
-    r"|input|load|sound|cameras|tweens|time|anims|Body\.next(?:Group|Category))(?:\..*)?"
+    r"(?:console|document|JSON|Object|Date|Engine|Render|Runner|Events|Mouse|MouseConstraint|Common"
+    r"|input|load|sound|cameras|tweens|time|anims)\..+|Body\.next(?:Group|Category)|Error|Date"
     r"|super|require|setTimeout|setInterval|requestAnimationFrame|addEventListener|on|once|Set|Map|String|Number"
     r"|createCanvas|load(?:Image|Sound|Font)"
     r"|set(?:Tint|Depth|Name|Texture|Data|UserData|Visible|Alpha|Interactive|ScrollFactor|OnCollide)"

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from scalesling_tools.syntax.code import Call, Object, Unknown, inner_nodes, member_of
-from scalesling_tools.syntax.javascript.declarations import SCOPES, Declaration, declarations, parameters_of
+from scalesling_tools.syntax.javascript.declarations import SCOPES, Declaration, declarations, names_in, parameters_of
 from scalesling_tools.syntax.javascript.tree import (
     FUNCTIONS,
     Script,
@@ -30,6 +30,8 @@ _MAY_CHANGE = re.compile(r"=|\+\+|--|\(|\bdelete\b")
 _PHYSICAL = re.compile(
     r"[xy]|position|angle|rotation|width|height|body|parts|isStatic|isSensor|isSleeping|collisionFilter|friction|mass"
 )
+# How many functions deep an argument is followed. The other two stop a recursive one from multiplying its changes.
+_CALLS_FOLLOWED, _LONGEST_PATH, _MOST_PATHS = 3, 6, 50
 _Path = tuple[str, ...]
 
 
@@ -57,8 +59,9 @@ class _Frame:
 class Mutations:
     def __init__(self, script: Script) -> None:
         self._script = script
-        self._found: dict[int, list[Mutation]] = {}
+        self._found: dict[int, dict[_Path, Unknown]] = {}
         waiting: list[tuple[Syntax, _Frame, Syntax | None]] = [(script.root, _Frame(None, script.root, {}), None)]
+        calls = []
         while waiting:
             node, frame, items_of = waiting.pop()
             if not script.holds(node, _MAY_CHANGE):
@@ -66,15 +69,40 @@ class Mutations:
             if node.type in SCOPES:
                 frame = self._entered(node, frame, items_of)
             for target, path in self._changed_by(node):
-                self._trace(target, path, frame, node)
+                self._trace(target, path, frame, self._cause(node))
             if node.type == "call_expression":
+                calls.append((node, frame))
                 items_of = callee_of(node).child_by_field_name("object")
             elif node.type != "arguments":
                 items_of = None
             waiting += [(child, frame, items_of) for child in node.named_children]
 
+        for _ in range(_CALLS_FOLLOWED):
+            for call, frame in calls:
+                self._hand_on(call, frame)
+
     def of(self, name: Syntax) -> list[Mutation]:
-        return self._found.get(name.start_byte, [])
+        return [Mutation(*each) for each in self._found.get(name.start_byte, {}).items()]
+
+    def _hand_on(self, call: Syntax, frame: _Frame) -> None:
+        """What a function does to a parameter, it does to the argument; and as a callback, to a list's items."""
+        callee, arguments = callee_of(call), arguments_of(call)
+        handed: list[tuple[Syntax, _Path, Syntax]] = [
+            (each, (), given) for each, given in zip(self._parameters(callee, frame), arguments, strict=False)
+        ]
+        if arguments and (items := callee.child_by_field_name("object")):
+            handed += [(each, (_ANY,), items) for each in self._parameters(arguments[0], frame)[:1]]
+        for parameter, steps, given in handed:
+            for path, cause in [
+                each for name in names_in(parameter) for each in self.of(name) if 0 < len(each.path) < _LONGEST_PATH
+            ][:_MOST_PATHS]:
+                self._trace(given, (*steps, *path), frame, cause)
+
+    def _parameters(self, name: Syntax, frame: _Frame) -> list[Syntax]:
+        text = self._script.text(name) if name.type == "identifier" else ""
+        site = next((each.names[text].site for each in frame.chain() if text in each.names), None)
+        function = site and bare(site.child_by_field_name("value") or site)
+        return parameters_of(function) if function and function.type in FUNCTIONS else []
 
     def _entered(self, node: Syntax, outer: _Frame, items_of: Syntax | None) -> _Frame:
         frame = _Frame(outer, node, {}, items_of)
@@ -86,7 +114,7 @@ class Mutations:
                 earlier = next((other.names[name] for other in same_function if name in other.names), None)
             if earlier:
                 for twin in (earlier, each):
-                    self._note(twin, (), each.site)
+                    self._note(twin, (), self._cause(each.site))
             frame.names[name] = each
         return frame
 
@@ -104,7 +132,7 @@ class Mutations:
             elif text(callee) in ("Object.assign", "Object.defineProperty"):
                 yield from ((target, (_ANY,)) for target in arguments_of(node)[:1])
 
-    def _trace(self, target: Syntax, path: _Path, frame: _Frame, cause: Syntax) -> None:
+    def _trace(self, target: Syntax, path: _Path, frame: _Frame, cause: Unknown) -> None:
         """Back to the variables that hold the target, through any other names for it."""
         waiting, seen = [(target, path, frame)], set()
         while waiting:
@@ -142,9 +170,11 @@ class Mutations:
             return [(inner, (_ANY, *path[1:])) for inner in (part(callee, "object"), *arguments_of(node)) if path[1:]]
         return []
 
-    def _note(self, declared: Declaration, path: _Path, cause: Syntax) -> None:
-        unknown = self._script.unknown(cause, reason="changes it while the game runs")
-        self._found.setdefault(declared.name.start_byte, []).append(Mutation(path, unknown))
+    def _cause(self, node: Syntax) -> Unknown:
+        return self._script.unknown(node, reason="changes it while the game runs")
+
+    def _note(self, declared: Declaration, path: _Path, cause: Unknown) -> None:
+        self._found.setdefault(declared.name.start_byte, {}).setdefault(path, cause)
 
 
 def is_var(declarator: Syntax) -> bool:
