@@ -65,6 +65,8 @@ def _syntax_error(failure: yaml.MarkedYAMLError, text: str) -> ReadError:
     elif "\xa0" in text[: index + 1].rpartition("\n")[2] or ":\xa0" in text[:index]:
         cause = "not valid YAML: this is a non-breaking space; type an ordinary one"
         index = text.rindex("\xa0", 0, index + 1)
+    elif "cannot start any token" in cause:
+        cause = f"not valid YAML: nothing can start with {text[index : index + 1]}; if it is text, put it in quotes"
     elif unclosed and noticed and opened and noticed.line != opened.line:
         # An unclosed bracket or quote is noticed lines later; the line to edit is where it opens.
         cause += f" by {{line}}, {failure.context} that starts here"

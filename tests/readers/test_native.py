@@ -118,6 +118,7 @@ def test_the_games_own_keys_raise_no_alarm():
         ("a.yaml", "objects:\n\t- {}", 2, "tabs"),
         ("a.yaml", "name: a\nground:\xa0600\nobjects: []", 2, "non-breaking space"),
         ("a.yaml", "objects:\n  - {type: troll, x: 1, y: 2\n  - {}\n", 2, "not valid YAML"),
+        ("a.yaml", "ground: 600\nname: @home\nobjects: []", 2, "start with @; if it is text, put it in quotes"),
         ("a.yaml", "objects: &a [*a]", 1, "no anchor"),
         ("a.yaml", "a: é\nb: \x07", 2, "not valid YAML"),
         ("a.yaml", "objects: " + "[" * 50_000, 1, "nest"),
