@@ -16,6 +16,8 @@ _SKIPPED_LINE = re.compile(r"[ \t]*(?:\"?#|//|sep=)[^\r\n]*(?:\r\n|\r|\n|$)")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+")
 _POINT_NUMBER = re.compile(r"[-+]?\d*\.\d+")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+_HUNDREDS = re.compile(r"[-+]?\d{3}(?:,\d+)?")
 _HEADING = re.compile(r"\[?[^\W\d][\w -]*[\]:]?")
 _AROUND_A_HEADING = '#/[]:=-",; \t\r\n'
 _SAMPLED_LINES = 50
@@ -67,9 +69,21 @@ def parse_table(text: str, quirks: Quirks, usual: str, columns: Collection[str] 
     header, rows = _under_header(rows, columns, quirks) if columns else ([], rows)
     cells = [cell for row in rows for cell in row.members if isinstance(cell, Scalar)]
     commas = any(_COMMA_NUMBER.fullmatch(cell.text) for cell in cells)
+    points = [cell for cell in cells if _POINT_NUMBER.fullmatch(cell.text)]
+    if name == "semicolon" and points and _points_may_mark_thousands(points, cells):
+        typed = points[0].text
+        message = f"`{typed}` was read as {float(typed):g}, but a spreadsheet that saves semicolons marks thousands so"
+        quirks.note("thousands", message, f"if it means {typed.replace('.', '')}, write that", points[0].span)
     # With both marks in one file, or between commas, a comma in a number is left to be refused.
-    decimal_comma = commas and name != "comma" and not any(_POINT_NUMBER.fullmatch(cell.text) for cell in cells)
+    decimal_comma = commas and name != "comma" and not points
     return ParsedTable(Items(Span(0, len(text)), list(rows)), "," if decimal_comma else ".", DELIMITERS[name], header)
+
+
+def _points_may_mark_thousands(points: list[Scalar], cells: list[Scalar]) -> bool:
+    """Every point has three digits after it, and other numbers come near a thousand."""
+    return all(_THOUSANDS.fullmatch(cell.text) for cell in points) and any(
+        _HUNDREDS.fullmatch(cell.text) for cell in cells
+    )
 
 
 def delimiter_of(text: str, usual: str = "comma") -> str:

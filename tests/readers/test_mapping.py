@@ -60,6 +60,16 @@ def test_a_table_reads_the_same_however_it_was_saved(game, text, warned):
     assert bool(level.quirks) == warned
 
 
+@pytest.mark.parametrize(
+    ("rows", "warned"),
+    [("box;1.200;580", True), ("box;1.200;580.5", False), ("box;1.125;2", False), ("box;0.125;580", False)],
+)
+def test_a_point_that_may_mark_thousands_is_not_read_in_silence(game, rows, warned):
+    level = mapped(game, CSV_CONFIG.replace("600", "600, delimiter: semicolon"), "a.csv", f"type;x;y\n{rows}\n")
+    assert level.objects[0].x == float(rows.split(";")[1])
+    assert [quirk.cure for quirk in level.quirks] == ["if it means 1200, write that"] * warned
+
+
 def test_a_fix_keeps_the_files_decimal_comma_and_its_axes(game, cli):
     game("scalesling.yaml", CSV_CONFIG.replace("600", "0, y_axis: up"))
     path = game("a.csv", "type;x;y\nbox;400,5;15\n")
