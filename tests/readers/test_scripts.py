@@ -155,6 +155,26 @@ def test_nothing_is_guessed(run, code, named):
     assert Path("a.js").read_text() == code
 
 
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "(function () { 'use strict'; var G = 600; var level = @; })();",
+        "'use strict';\n;(function (root) { const G = 600; root.level = @; }(window));",
+        "!function () { const G = 600; window.level = @; }()",
+        "(() => { const G = 600, level = @; start(); })()",
+    ],
+)
+def test_a_script_that_wraps_itself_is_read_and_fixed(run, wrapped):
+    code = wrapped.replace("@", "{pieces: [{x: 400, y: G - 15, w: 40, h: 40}]}")
+    assert run(code, "fix")[0]["findings"] == []
+    assert Path("a.js").read_text() == code.replace("G - 15", "G - 20")
+
+
+def test_what_a_wrapper_is_handed_is_not_guessed(run):
+    (level,) = run("(function (G) { var level = {pieces: [{x: 400, y: G - 20, w: 40, h: 40}]}; })(innerHeight)")
+    assert found(level) == [("partly-read", 1)]
+
+
 def test_code_that_does_not_touch_the_bodies_is_no_doubt(run):
     code = f"""import './style.css'; import Phaser from 'phaser';
     const level = {{title: t('one'), tint: Math.random(), onWin() {{ go() }}, pieces: [{{...{CRATE}, id: uuid()}}]}};

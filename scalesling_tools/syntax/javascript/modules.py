@@ -1,7 +1,6 @@
 """A file's top-level names, and those that it imports from the project's other files."""
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -9,11 +8,11 @@ from typing import NamedTuple
 
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.syntax.code import Block, Constant, Object, Unknown, as_unknown, member_of
-from scalesling_tools.syntax.javascript.declarations import Declaration
+from scalesling_tools.syntax.javascript.declarations import Declaration, by_name
 from scalesling_tools.syntax.javascript.evaluator import Evaluator, lazily
 from scalesling_tools.syntax.javascript.mutations import Mutations
 from scalesling_tools.syntax.javascript.scopes import Scope
-from scalesling_tools.syntax.javascript.tree import Script, Syntax, part, parts
+from scalesling_tools.syntax.javascript.tree import FUNCTIONS, Script, Syntax, bare, callee_of, part, parts
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar
 from scalesling_tools.syntax.size_limits import MAX_EXPRESSION_DEPTH, MAX_SCRIPTS
 
@@ -21,7 +20,7 @@ Resolver = Callable[[Source, str], Source | str]
 """From the importing file and a specifier to the imported file, or else to why that is not read."""
 
 _DEFAULT = "default"
-_PUBLISHED = re.compile(r"module\.exports|(?:module\.exports|exports|window|globalThis|self)\.(\w+)")
+_PUBLISHERS = ("module.exports", "exports", "window", "globalThis", "self")
 
 
 class _Export(NamedTuple):
@@ -32,7 +31,10 @@ class _Export(NamedTuple):
 class Module:
     def __init__(self, script: Script, modules: "Modules") -> None:
         self.script, self._modules = script, modules
-        self.scope = Scope(script, Mutations(script), script.root)
+        self.scope, self._publishers = Scope(script, Mutations(script), script.root), set(_PUBLISHERS)
+        if wrapper := _wrapper(script.root):
+            self._publishers.update(by_name(wrapper, script))
+            self.scope = self.scope.inner(wrapper).inner(part(wrapper, "body"))
         self.exports = {
             name: _Export(each.name, partial(modules.variable, name, self.scope))
             for name, each in self.scope.declared.items()
@@ -41,7 +43,7 @@ class Module:
         self.is_commonjs = script.source.path.lower().endswith(".json")
         self._passed_on: list[Syntax] = []
         self._asked: set[str] = set()
-        for statement in parts(script.root):
+        for statement in parts(self.scope.node):
             if statement.type == "export_statement":
                 self._add_export(statement)
             elif statement.type == "expression_statement":
@@ -127,13 +129,26 @@ class Module:
     def _add_assignment(self, node: Syntax) -> None:
         if self.script.source.path.lower().endswith(".json"):
             self._offer(_DEFAULT, node, partial(self._modules.value, node, self.scope))
-        elif node.type == "assignment_expression" and (
-            found := _PUBLISHED.fullmatch(self.script.text(part(node, "left")))
-        ):
-            self.is_commonjs |= not found[1]
-            self._offer(
-                found[1] or _DEFAULT, part(node, "left"), partial(self._modules.value, part(node, "right"), self.scope)
-            )
+        elif node.type == "assignment_expression":
+            target, value = part(node, "left"), partial(self._modules.value, part(node, "right"), self.scope)
+            owner, _, name = self.script.text(target).rpartition(".")
+            if (owner, name) == ("module", "exports"):
+                self.is_commonjs = True
+                self._offer(_DEFAULT, target, value)
+            elif owner in self._publishers:
+                self._offer(name, target, value)
+
+
+def _wrapper(program: Syntax) -> Syntax | None:
+    """The function that a plain script puts around itself and calls at once: `(function (root) { … })(window)`."""
+    statements = [each for each in parts(program) if each.type not in ("empty_statement", "hash_bang_line")]
+    inner = [bare(parts(each)[0]) if each.type == "expression_statement" else each for each in statements]
+    if len(code := [each for each in inner if each.type != "string"]) != 1:
+        return None
+    call = bare(part(code[0], "argument")) if code[0].type == "unary_expression" else code[0]
+    if call.type != "call_expression" or (function := callee_of(call)).type not in FUNCTIONS:
+        return None
+    return function if part(function, "body").type == "statement_block" else None
 
 
 class Modules(Evaluator):
