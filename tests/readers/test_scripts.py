@@ -141,6 +141,14 @@ def test_what_is_plainly_constant(run, before, x):
         ("const level = {pieces: [C]}; Object.assign(level.pieces[0], {x: 1})", "Object.assign"),
         ("const up = p => { p.y-- }; const level = {pieces: [C]}; level.pieces.forEach(up)", "p.y--"),
         ("function up(p) { p.y-- } const level = {pieces: [C]}; for (const p of level.pieces) up(p)", "p.y--"),
+        ("window.level = {pieces: [C]}; level.pieces.push(1)", ".push("),
+        ("window.level = {pieces: [C]}; if (hard) window.level = {pieces: []}", "window.level ="),
+        ("module.exports = {level: {pieces: [C]}}; module.exports.level.pieces[0].y--", ".y--"),
+        ("(function (root) { root.level = {pieces: [C]}; root.level.pieces.pop() })(window)", ".pop("),
+        ("const level = {pieces: [C]}; let now; now = level; now.pieces.pop()", ".pop("),
+        ("const level = {pieces: [C]}; function f() { this.at = {level}; this.at.level.pieces.pop() }", ".pop("),
+        ("const level = {pieces: [C]}; function f() { const copy = {...level}; copy.pieces.pop() }", ".pop("),
+        ("const level = {pieces: [C]}; function f() { const copy = level.pieces.slice(); copy[0].y-- }", ".y--"),
         ("let x = 1; if (a) x = 2; const level = {pieces: [{...C, x}]}", "x = 2"),
         ("var x = 1; if (a) { var x = 2 } const level = {pieces: [{...C, x}]}", "x = 2"),
         ("import {x} from 'pkg'; const level = {pieces: [{...C, x}]}", "only relative imports"),
@@ -173,6 +181,20 @@ def test_a_script_that_wraps_itself_is_read_and_fixed(run, wrapped):
 def test_what_a_wrapper_is_handed_is_not_guessed(run):
     (level,) = run("(function (G) { var level = {pieces: [{x: 400, y: G - 20, w: 40, h: 40}]}; })(innerHeight)")
     assert found(level) == [("partly-read", 1)]
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        "const now = JSON.parse(JSON.stringify(level)); now.pieces[0].y--",
+        "const now = {...level, pieces: level.pieces.map(p => ({...p}))}; now.pieces[0].y--",
+        "this.blocks = level.pieces.map(p => new Block(p)); this.blocks.forEach(b => { b.y += b.vy })",
+        "let now; now = [...level.pieces]; now.pop(); now = null",
+        "this.level = level; this.level = other; this.level.done = true",
+    ],
+)
+def test_a_change_to_a_copy_is_no_doubt(run, play):
+    assert found(run(f"const level = {{pieces: [{CRATE}]}}; function play() {{ {play} }}")[0]) == []
 
 
 def test_code_that_does_not_touch_the_bodies_is_no_doubt(run):

@@ -12,8 +12,9 @@ from scalesling_tools.syntax.javascript import primitives
 from scalesling_tools.syntax.javascript.calls import call_record, calls_in, leaves_early
 from scalesling_tools.syntax.javascript.declarations import Declaration, names_in, parameters_of, pattern_and_default
 from scalesling_tools.syntax.javascript.expressions import Expressions, constant
-from scalesling_tools.syntax.javascript.mutations import is_var, spoil
+from scalesling_tools.syntax.javascript.mutations import is_var
 from scalesling_tools.syntax.javascript.scopes import Function, Scope
+from scalesling_tools.syntax.javascript.spoiling import after, spoil
 from scalesling_tools.syntax.javascript.tree import (
     CALLS,
     CLASSES,
@@ -64,18 +65,14 @@ class Evaluator(Expressions, ABC):
         self.enter(scope)
         if name not in scope.values:
             declared = scope.declared[name]
-            mutations = scope.mutations.of(declared.name)
             # `var Game = Game || {}` takes up what another script has begun.
             fatal = not is_var(declared.site)
             scope.values[name] = scope.script.unknown(declared.name, reason="depends on itself", fatal=fatal)
             try:
-                assigned = next((cause for path, cause in mutations if not path), None)
-                found = assigned or self._declared_value(declared, scope)
+                found = after(scope.mutations.of(declared.name), lambda: self._declared_value(declared, scope))
             finally:
                 del scope.values[name]
             scope.values[name] = found
-            for path, cause in mutations if not assigned else ():
-                spoil(found, path, cause)
         return scope.values[name]
 
     def enter(self, scope: Scope) -> None:

@@ -12,6 +12,7 @@ from scalesling_tools.syntax.javascript.declarations import Declaration, by_name
 from scalesling_tools.syntax.javascript.evaluator import Evaluator, lazily
 from scalesling_tools.syntax.javascript.mutations import Mutations
 from scalesling_tools.syntax.javascript.scopes import Scope
+from scalesling_tools.syntax.javascript.spoiling import after
 from scalesling_tools.syntax.javascript.tree import FUNCTIONS, Script, Syntax, bare, callee_of, part, parts
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar
 from scalesling_tools.syntax.size_limits import MAX_EXPRESSION_DEPTH, MAX_SCRIPTS
@@ -130,7 +131,8 @@ class Module:
         if self.script.source.path.lower().endswith(".json"):
             self._offer(_DEFAULT, node, partial(self._modules.value, node, self.scope))
         elif node.type == "assignment_expression":
-            target, value = part(node, "left"), partial(self._modules.value, part(node, "right"), self.scope)
+            target, given = part(node, "left"), part(node, "right")
+            value = partial(after, self.scope.mutations.of(given), partial(self._modules.value, given, self.scope))
             owner, _, name = self.script.text(target).rpartition(".")
             if (owner, name) == ("module", "exports"):
                 self.is_commonjs = True
