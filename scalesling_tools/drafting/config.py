@@ -2,6 +2,7 @@
 
 import glob
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
@@ -84,6 +85,11 @@ def _globs(sources: Sequence[Source]) -> list[str]:
     return sorted(patterns)
 
 
+def _numbered_globs(sources: Sequence[Source]) -> list[str]:
+    """Only these files, and those that will differ from them by a number."""
+    return sorted({re.sub(r"\d+", "[0-9]*", glob.escape(source.path)) for source in sources})
+
+
 def _parsed(source: Source) -> Document:
     known = PurePath(source.path).suffix.lower() in KNOWN_SUFFIXES
     tabular = not known and source.text.lstrip()[:1] not in "{[<"
@@ -155,7 +161,7 @@ def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[
     found = of_one_kind(found)
     # A file that only gathers the levels of others would have each checked twice.
     own = {source: levels for source, levels in found.items() if not all(each.borrowed for each in levels)} or found
-    draft.top["levels"] = _globs(list(own)) if len(own) == len(found) else [glob.escape(each.path) for each in own]
+    draft.top["levels"] = _globs(list(own)) if len(own) == len(found) else _numbered_globs(list(own))
     levels = [level for each in own.values() for level in each]
     draft.mapping["format"] = JAVASCRIPT
     if paths := level_paths(levels):

@@ -101,6 +101,14 @@ def test_init_tells_a_games_levels_from_its_other_code(game, cli):
     assert [level["name"] for level in cli("check", "--format", "json").levels] == ["The shed", "The ledge"]
 
 
+def test_init_leaves_room_for_the_next_level_file(game, cli):
+    game("src/levels.js", "import one from './level1.js'; export default [one]")
+    game("src/level1.js", f"export default {{pieces: [{CRATE}]}}")
+    assert cli("init", "src").code == 0
+    game("src/level2.js", f"export default {{pieces: [{CRATE}]}}")
+    assert [level["path"] for level in cli("check", "--format", "json").levels] == ["src/level1.js", "src/level2.js"]
+
+
 @pytest.mark.parametrize(
     ("before", "x"),
     [
