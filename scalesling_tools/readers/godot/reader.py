@@ -30,6 +30,12 @@ from scalesling_tools.syntax.nodes import ReadError
 _FIXED_BODIES = ("StaticBody2D", "KinematicBody2D", "CharacterBody2D", "AnimatableBody2D")
 _SHAPE_NODES = ("CollisionShape2D", "CollisionPolygon2D")
 _STATIC_MODES, _UPRIGHT_MODE = (1, 3), 2
+# The keys that set a loose body going, and those by which a fixed one carries what touches it: straight, and turning.
+_OWN_SPEEDS = (
+    ("linear_velocity", "applied_force", "constant_force"),
+    ("angular_velocity", "applied_torque", "constant_torque"),
+)
+_BELT_SPEEDS = ("constant_linear_velocity",), ("constant_angular_velocity",)
 _GRAVITY = {3: 98, 4: 980}
 
 
@@ -89,6 +95,9 @@ class _Scene:
     def _body(self, node: SceneNode) -> None:
         mode = node.number("mode") if self._version == 3 else 0
         static = node.kind in _FIXED_BODIES or mode in _STATIC_MODES or node.flag("freeze")
+        pushes, spins = _BELT_SPEEDS if static else _OWN_SPEEDS
+        if any(any(node.pair(key)) for key in pushes) or any(map(node.number, spins)):
+            self.contents.note(node.path, "it starts with a speed or a force of its own", node.span)
         pose = node.world.pose
         # A loose body loses its scale, its parents' too, and at its first step any mirroring.
         stretch = Affine.of(pose).inverse() @ node.world if static else Affine()
@@ -124,8 +133,6 @@ class _Scene:
         return x, y
 
     def _motion(self, node: SceneNode, mode: float) -> dict[str, Any]:
-        if any(any(node.pair(key)) for key in ("linear_velocity", "applied_force", "constant_force")):
-            self.contents.note(node.path, "it starts with a speed or a force of its own", node.span)
         if (mass := node.number("mass", 1)) < SMALLEST_SIZE:
             raise ReadError("`mass` must be above 0", node.typed["mass"][1])
         values = {
