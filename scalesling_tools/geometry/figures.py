@@ -97,6 +97,8 @@ def _of_shape(shape: Simple | Compound) -> Figure:
             )
         case Polygon(vertices):
             outline = polygons.tidy(vertices)
+            # A shape that a size or a scale has stretched to a sliver would be tidied away.
+            outline = outline if len(outline) >= 3 else polygons.convex_hull(vertices)
             centre = polygons.centroid(outline)
             return Figure(
                 outline,

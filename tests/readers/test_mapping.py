@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 
@@ -32,6 +33,13 @@ def test_frames(game, frame, record, expected):
     mapping = f"mapping: {{ground: null, x: $0, y: $1, w: $2, h: $3, angle: $4, {frame}}}"
     (item,) = mapped(game, mapping, "a.json", json.dumps([record])).objects
     assert (item.x, item.y, round(item.angle, 3), item.shape) == expected
+
+
+@pytest.mark.parametrize(("shape", "share"), [("ellipse", math.pi / 4), ("triangle", 1 / 2)])
+def test_a_sliver_keeps_its_area(game, shape, share):
+    mapping = f"mapping: {{ground: null, type: wood, x: $0, y: $1, w: $2, h: $3, shape: {shape}}}"
+    (item,) = mapped(game, mapping, "a.json", "[[0, 0, 0.001, 1e9]]").objects
+    assert item.mass == pytest.approx(share * 1e6, rel=0.01)
 
 
 def test_default_limits_follow_the_games_scale(game):
