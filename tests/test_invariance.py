@@ -31,7 +31,7 @@ def forts(draw):
     victim, fault = draw(st.sampled_from(objects)), draw(st.sampled_from(["none", "gone", "sunk"]))
     if fault == "gone":
         objects.remove(victim)
-    victim["y"] += 5 * (fault == "sunk")
+    victim["y"] += 3 * (fault == "sunk")
     return objects
 
 
