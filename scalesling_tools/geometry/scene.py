@@ -1,7 +1,7 @@
 """A level's solids, the ground among them, in an order that does not depend on the file's."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from statistics import median
@@ -92,6 +92,11 @@ class Scene:
         item = self.bodies[index].item
         assert item is not None
         return item
+
+    def safe_stride(self, moving: Iterable[int]) -> float:
+        """How far these bodies may go in one step: half of what would take a centre past another's middle."""
+        thinnest_moving = min(self.bodies[index].solid.figure.thickness for index in moving)
+        return (thinnest_moving + min(body.solid.figure.thickness for body in self.bodies)) / 4
 
 
 def solid_of(item: LevelObject) -> Solid:

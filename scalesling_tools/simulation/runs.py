@@ -103,8 +103,5 @@ def _step_rate(scene: Scene, loose: Collection[int], seconds: float) -> float:
     floors = (body.solid.bounds.bottom if body.solid.figure.welded else body.solid.bounds.top for body in scene.bodies)
     height = max(floors) - min(scene.bodies[index].solid.bounds.bottom for index in loose)
     top_speed = min(math.sqrt(2 * gravity * max(height, 0)), gravity * seconds)
-    thinnest_loose = min(scene.bodies[index].solid.figure.thickness for index in loose)
-    thinnest = min(body.solid.figure.thickness for body in scene.bodies)
-    # A body passes through once its centre crosses the other's middle in one step. Half of that is allowed.
-    safe = min(top_speed / ((thinnest_loose + thinnest) / 4 or scene.tolerances.touch), _MOST_STEPS_FOR_THIN_SOLIDS)
+    safe = min(top_speed / (scene.safe_stride(loose) or scene.tolerances.touch), _MOST_STEPS_FOR_THIN_SOLIDS)
     return max(_STEPS_PER_SECOND, accurate, safe)

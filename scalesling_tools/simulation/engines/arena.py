@@ -54,10 +54,7 @@ class Arena:
         self.scene, self.ball = scene, ball
         self.strengths = [(body.item and body.item.breaks_at) or math.inf for body in scene.bodies]
         self.reaches = [math.hypot(*each.solid.figure.centroid) + each.solid.figure.reach for each in scene.bodies]
-        thinnest_loose = min(scene.bodies[index].solid.figure.thickness for index in scene.movable)
-        thinnest = min(body.solid.figure.thickness for body in scene.bodies)
-        # A body passes through once its centre crosses the other's middle in one step. Half of that is allowed.
-        self.longest_stride = max((thinnest_loose + thinnest) / 4, scene.tolerances.touch)
+        self.longest_stride = max(scene.safe_stride(scene.movable), scene.tolerances.touch)
         self.least_rate = math.sqrt(scene.physics.gravity / scene.tolerances.free_fall_per_step)
         others = (body for index, body in enumerate(scene.bodies) if index != ball)
         floor = max(body.solid.bounds.bottom if body.item else body.solid.bounds.top for body in others)
