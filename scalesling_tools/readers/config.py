@@ -63,15 +63,9 @@ def _mapping(node: Node, key: str, context: Context) -> "FormatMapping":
     return MAPPING.read(node, key, context)
 
 
-_PROJECTILE = fields.record({"r": POSITIVE, "speed": POSITIVE, "density": POSITIVE, "gravity_scale": POSITIVE})
-
-
-def _projectile(node: Node, key: str, context: Context) -> Projectile:
-    values = _PROJECTILE.read(node, key, context)
-    if not {"r", "speed"} <= values.keys():
-        raise ReadError("`projectile` needs both `r` and `speed`", node.span)
-    return Projectile(**values)
-
+_PROJECTILE = fields.with_both(
+    fields.record({"r": POSITIVE, "speed": POSITIVE, "density": POSITIVE, "gravity_scale": POSITIVE}), "r", "speed"
+).then(lambda values: Projectile(**values))
 
 _TYPE_VALUES = fields.record(
     {
@@ -122,9 +116,7 @@ CONFIG = fields.record(
         ),
         "types": fields.table_of(_TYPE).about("New types of object, and changes to the built-in ones."),
         "materials": fields.table_of(_TYPE).about("Science Birds materials; a type's own values come first."),
-        "projectile": fields.nullable(Field(_projectile, _PROJECTILE.schema | {"required": ["r", "speed"]})).about(
-            "What the player fires, and its top speed."
-        ),
+        "projectile": fields.nullable(_PROJECTILE).about("What the player fires, and its top speed."),
         "launcher": LAUNCHER,
         "shots": SHOTS,
         "bonus": fields.exact(0).about("The points for each shot that a win leaves unused."),

@@ -196,6 +196,18 @@ def record(fields: Mapping[str, Field[Any]]) -> Field[dict[str, Any]]:
     return Field(read, {**record_schema(fields), "additionalProperties": False})
 
 
+def with_both(values: Field[dict[str, Any]], first: str, second: str) -> Field[dict[str, Any]]:
+    """A record that must have these two keys."""
+
+    def read(node: Node, key: str, context: Context) -> dict[str, Any]:
+        given = values.read(node, key, context)
+        if not {first, second} <= given.keys():
+            raise ReadError(f"`{key}` needs both `{first}` and `{second}`", node.span)
+        return given
+
+    return Field(read, values.schema | {"required": [first, second]})
+
+
 def record_schema(fields: Mapping[str, Field[Any]]) -> Schema:
     return {"type": "object", "properties": {name: kind.schema for name, kind in fields.items()}}
 

@@ -81,16 +81,14 @@ def world_of(sides: Mapping[str, float], node: Node, y_up: bool) -> WorldBounds:
     return world
 
 
-_LAUNCHER = fields.record({"x": NUMBER, "y": NUMBER})
+_LAUNCHER = fields.with_both(fields.record({"x": NUMBER, "y": NUMBER}), "x", "y")
 
 
 def _launcher(node: Node, key: str, context: Context) -> Launcher:
     values = _LAUNCHER.read(node, key, context)
-    if len(values) < 2:
-        raise ReadError("`launcher` needs both `x` and `y`", node.span)
     return Launcher((values["x"], values["y"]), node.span)
 
 
 MAX_SHOTS = 100
-LAUNCHER = fields.nullable(Field(_launcher, _LAUNCHER.schema | {"required": ["x", "y"]})).about("Where shots start.")
+LAUNCHER = fields.nullable(Field(_launcher, _LAUNCHER.schema)).about("Where shots start.")
 SHOTS = fields.nullable(fields.whole(1, MAX_SHOTS)).about("How many shots the player has.")

@@ -238,8 +238,7 @@ _LAUNCHER = fields.record({"x": _value(NUMBER), "y": _value(NUMBER)})
 def _launcher(node: Node, key: str, context: Context) -> Value | tuple[Value, ...]:
     if not isinstance(node, Table):
         return _JOINT_POINT.read(node, key, context)
-    if len(given := _LAUNCHER.read(node, key, context)) < 2:
-        raise ReadError("`launcher` needs both `x` and `y`", node.span)
+    given = fields.with_both(_LAUNCHER, "x", "y").read(node, key, context)
     return given["x"], given["y"]
 
 
