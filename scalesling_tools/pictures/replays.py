@@ -44,7 +44,7 @@ def demolition_of(inspection: Inspection, shots: Sequence[Shot]) -> Demolition:
     return Demolition(
         {place: [frame.get(index) for frame in every] for index, place in places.items()},
         [[frame[ball][:2] for frame in turn.frames if ball in frame] for turn in turns],
-        sorted(places[index] for index in (turns[-1].after if turns else game.start).gone),
+        sorted(places[index] for index in game.after(turns).gone),
     )
 
 

@@ -78,10 +78,13 @@ class Game:
         """Play ends with the turn that destroys the last target."""
         turns: list[Turn] = []
         for shot in shots:
-            if self.is_won(position := turns[-1].after if turns else self.start):
+            if self.is_won(position := self.after(turns)):
                 break
             turns.append(self.fire(position, shot, record))
         return turns
+
+    def after(self, turns: Sequence[Turn]) -> Position:
+        return turns[-1].after if turns else self.start
 
     def is_won(self, position: Position) -> bool:
         return bool(self.targets) and not self.ghost_targets and self.targets <= position.gone
@@ -103,8 +106,7 @@ class Game:
             ]
 
     def robustness(self, shots: Sequence[Shot]) -> float:
-        tries = [self.played(aims) for aims in self.rough_aims(shots)]
-        return sum(self.is_won(turns[-1].after if turns else self.start) for turns in tries) / ROUGH_TRIES
+        return sum(self.is_won(self.after(self.played(aims))) for aims in self.rough_aims(shots)) / ROUGH_TRIES
 
 
 def _ball(level: Level, projectile: Projectile, at: Vec) -> LevelObject:

@@ -64,7 +64,7 @@ def solve(inspection: Inspection, order: Order, on_shot: Callable[[], object] = 
         simulations, fewest = search.simulations, min((len(win.shots) for win in search.wins), default=None)
     else:
         turns = game.played(order.shots)
-        shots, end, robustness = order.shots[: len(turns)], turns[-1].after if turns else game.start, None
+        shots, end, robustness = order.shots[: len(turns)], game.after(turns), None
         touched = {*end.gone, *moved_in(game, game.start, end), *(index for turn in turns for index in turn.hits)}
         simulations, fewest = len(turns), len(turns) if game.is_won(end) else None
 
