@@ -12,7 +12,7 @@ from scalesling_tools.drafting import fields
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.frames import choose_frame, likelier_axis
 from scalesling_tools.drafting.scripts import level_paths, levels_in, of_one_kind
-from scalesling_tools.drafting.survey import Sample, is_number, object_lists, path_for
+from scalesling_tools.drafting.survey import Sample, is_number, object_lists, path_for, pooled
 from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
@@ -167,15 +167,12 @@ def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[
     if paths := level_paths(levels):
         draft.mapping["level"] = paths[0] if len(paths) == 1 else paths
         draft.guesses.append(f"the levels are {', '.join(paths)}")
-    lists: dict[str, list[Sample]] = {}
-    for level in levels:
-        for path, samples in level.lists.items():
-            lists.setdefault(path, []).extend(samples)
+    lists = pooled(pair for level in levels for pair in level.lists.items())
     _draft_rules(draft, list(own), [root for level in levels for root in level.roots], lists)
 
 
 def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[Document]) -> None:
-    lists: dict[str, list[Sample]] = {}
+    every: list[tuple[str, Sequence[Sample]]] = []
     titles: set[int] = set()
     for source, document in zip(sources, documents, strict=True):
         found = list(object_lists(document.root))
@@ -185,8 +182,8 @@ def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[
                 source, "no list of objects with positions was found; docs/mapping.md shows how to write a mapping"
             )
         _refuse_scene_graph(source, [sample for _, samples in found for sample in samples])
-        for path, samples in found:
-            lists.setdefault(path, []).extend(samples)
+        every += found
+    lists = pooled(every)
     # A title or a count is passed over by its place, so that a mistyped row is never taken for one.
     if len(titles) == 1 and (count := titles.pop()) and "" in lists:
         lists = {

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
-from scalesling_tools.drafting.survey import Sample, object_lists, sample_of
+from scalesling_tools.drafting.survey import Sample, object_lists, pooled, sample_of
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.readers.mapping.paths import records_at
 from scalesling_tools.syntax.code import Block, Call, as_unknown, inner_nodes
@@ -15,12 +16,13 @@ from scalesling_tools.syntax.nodes import Items, Node
 _FEWEST_FOR_A_PATTERN = 2
 
 
-class Candidate(NamedTuple):
+@dataclass(frozen=True)
+class Candidate:
     path: str
     roots: list[Node]
     lists: dict[str, list[Sample]]
 
-    @property
+    @cached_property
     def records(self) -> set[Span]:
         return {sample.found.node.span for samples in self.lists.values() for sample in samples if sample.placed}
 
@@ -69,9 +71,7 @@ def _candidates(name: str, node: Node) -> Iterator[Candidate]:
     # An object of lists is one level, and an object of objects is several.
     several = isinstance(node, Items) or not any(isinstance(member, Items) for member in members)
     if inner and several:
-        lists: dict[str, list[Sample]] = {}
-        for path, samples in (pair for each in inner for pair in each.lists.items()):
-            lists.setdefault(path, []).extend(samples)
+        lists = pooled(pair for each in inner for pair in each.lists.items())
         yield Candidate(f"{name}.*", [root for each in inner for root in each.roots], lists)
     elif level := _level(name, node):
         yield level

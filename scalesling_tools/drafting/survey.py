@@ -1,7 +1,7 @@
 """Finding the lists of objects in a game's files, and what their fields mean, from their names."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
@@ -107,6 +107,14 @@ def object_lists(root: Node, prefix: str = "", name: str = "") -> Iterator[tuple
         yield (f"{prefix}*" if isinstance(root, Element) else prefix.rstrip(".")), samples
     else:
         yield from inner
+
+
+def pooled(lists: Iterable[tuple[str, Sequence[Sample]]]) -> dict[str, list[Sample]]:
+    """The samples that several levels have at each path."""
+    by_path: dict[str, list[Sample]] = {}
+    for path, samples in lists:
+        by_path.setdefault(path, []).extend(samples)
+    return by_path
 
 
 def sample_of(found: Found) -> Sample:
