@@ -17,7 +17,7 @@ from scalesling_tools.model.source import FILE_START, Origin, Span
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import check_part_count
-from scalesling_tools.readers.fields import NUMBER, Context
+from scalesling_tools.readers.fields import NUMBER, Context, Field
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.mapping.joints import MappedJoints
 from scalesling_tools.readers.mapping.language import CENTROID, RECORD_KINDS, FormatMapping, Value
@@ -25,7 +25,7 @@ from scalesling_tools.readers.mapping.paths import Found, meets, records_at, sel
 from scalesling_tools.readers.mapping.placement import cells_of, placed, sized
 from scalesling_tools.readers.mapping.records import Records, note_unknown, start_of, whole_of
 from scalesling_tools.readers.mapping.roots import name_of
-from scalesling_tools.readers.mapping.values import ValueReader
+from scalesling_tools.readers.mapping.values import Reading, ValueReader
 from scalesling_tools.readers.mapping.writer import MappedWriter, Placement, Record
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, typed
 from scalesling_tools.readers.shared_fields import world_of
@@ -115,6 +115,9 @@ class MappedReader:
             return self._root
         whole = Found(self.file.document.root)
         return whole if select(whole, spec.path) else self._root
+
+    def _level_value(self, spec: Value, key: str, kind: Field[Any] = NUMBER) -> Reading:
+        return self._values.read(spec, self._start_of(spec), key, kind)
 
     def _objects(self, record: Record) -> Iterator[LevelObject]:
         node, name = record.found
@@ -224,9 +227,7 @@ class MappedReader:
 
     def _world(self) -> WorldBounds | None:
         specs = self.mapping.level.get("bounds", {})
-        sides = {
-            side: self._values.read(spec, self._start_of(spec), side, NUMBER).value for side, spec in specs.items()
-        }
+        sides = {side: self._level_value(spec, side).value for side, spec in specs.items()}
         given = {side: at for side, at in sides.items() if at is not None}
         return world_of(given, self._root.node, self.mapping.y_up) if given else None
 
@@ -234,14 +235,14 @@ class MappedReader:
         spec = self.mapping.level.get("ground")
         if spec is None:
             return self.usual_ground(objects)
-        y, node = self._values.read(spec, self._start_of(spec), "ground", NUMBER)
+        y, node = self._level_value(spec, "ground")
         if y is None:
             return None
         return Ground((-y if self.mapping.y_up else y) + 0.0, span=node.span if node else FILE_START)
 
     def _with_gravity(self, settings: Settings) -> Settings:
         spec = self.mapping.level.get("gravity")
-        gravity = self._values.read(spec, self._start_of(spec), "gravity", NUMBER).value if spec else None
+        gravity = self._level_value(spec, "gravity").value if spec else None
         if gravity is None:
             return settings
         if abs(gravity) < fields.SMALLEST_SIZE:
@@ -291,9 +292,7 @@ class MappedReader:
         if not (shots := self.mapping.level.get("shots")):
             return None
         if "count" in shots:
-            count = (
-                self._values.read(shots["count"], self._start_of(shots["count"]), "shots", fields.exact(0)).value or 0
-            )
+            count = self._level_value(shots["count"], "shots", fields.exact(0)).value or 0
         else:
             path = shots.get("list", "")
             if path and not select(self._root, path):

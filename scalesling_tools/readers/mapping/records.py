@@ -16,13 +16,11 @@ from scalesling_tools.syntax.table import is_heading
 _RECIPE = "print the level from the game's own code, and pipe it to `scalesling check -` (see docs/source-code.md)"
 
 
-def note_unknown(
-    unread: list[Unread], unknown: Unknown, record: Span | None = None, spoils: Span | None = None
-) -> None:
+def note_unknown(unread: list[Unread], unknown: Unknown, record: Span | None = None) -> None:
     if unknown.fatal:
         raise refusal_of(unknown)
     cure = f"write it as a constant; or {_RECIPE}"
-    piece = Unread(f"`{unknown.text}` {unknown.reason}", cure, record or unknown.span, spoils)
+    piece = Unread(f"`{unknown.text}` {unknown.reason}", cure, record or unknown.span)
     if piece not in unread:
         unread.append(piece)
 
