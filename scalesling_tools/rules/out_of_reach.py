@@ -23,7 +23,7 @@ import math
 from collections.abc import Iterator
 
 from scalesling_tools.geometry.flights import envelope, least_speed
-from scalesling_tools.geometry.polygons import around_circle
+from scalesling_tools.geometry.polygons import around_circle, edges
 from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.geometry.solids import Solid
 from scalesling_tools.inspection.inspection import Inspection
@@ -70,7 +70,7 @@ def _touching_points(solid: Solid, radius: float) -> list[Vec]:
     """Where the projectile's centre is as it touches the solid, all round it."""
     points: list[Vec] = []
     for piece in solid.pieces:
-        for (ax, ay), (bx, by) in zip(piece.points, (*piece.points[1:], piece.points[0]), strict=True):
+        for (ax, ay), (bx, by) in edges(piece.points):
             for share in (rank / _SIDE_POINTS for rank in range(1 if piece.radius else _SIDE_POINTS)):
                 points += around_circle(
                     (ax + (bx - ax) * share, ay + (by - ay) * share), piece.radius + radius, _AROUND

@@ -80,7 +80,7 @@ def value_at(start: Found, path: str) -> Node | None:
 
 def holder_of(start: Found, path: str) -> tuple[Node | None, str]:
     """The one node that has what a path leads to, or that would, and the path's last step."""
-    *before, last = _STEP.findall(path) or [""]
+    *before, last = steps_of(path) or [""]
     holders = select(start, ".".join(before))
     return holders[0].node if len(holders) == 1 else None, last
 
@@ -105,7 +105,7 @@ def meets(record: Found, conditions: Conditions) -> bool:
 def misspelt_key(start: Found, path: str) -> Scalar | None:
     """For a path that leads nowhere, a key that looks like a try at the step where it ends."""
     found = [start]
-    for step in _STEP.findall(path):
+    for step in steps_of(path):
         inner = [each for outer in found for each in _step(outer, step)]
         if not inner:
             keys = [key for node, _ in found for key in _keys(node).values()]

@@ -14,7 +14,7 @@ from scalesling_tools.syntax.javascript.declarations import Declaration, names_i
 from scalesling_tools.syntax.javascript.expressions import Expressions, constant
 from scalesling_tools.syntax.javascript.mutations import is_var
 from scalesling_tools.syntax.javascript.scopes import Function, Scope
-from scalesling_tools.syntax.javascript.spoiling import after, spoil
+from scalesling_tools.syntax.javascript.spoiling import after, reassignment, spoil
 from scalesling_tools.syntax.javascript.tree import (
     CALLS,
     CLASSES,
@@ -250,8 +250,7 @@ class Evaluator(Expressions, ABC):
         try:
             for rank, parameter in enumerate(parameters):
                 for name, found in self._bound(parameter, _share(parameter, whole, rank), inner):
-                    assigned = next((cause for path, cause in inner.mutations.of(name) if not path), None)
-                    inner.values[inner.script.text(name)] = assigned or found
+                    inner.values[inner.script.text(name)] = reassignment(inner.mutations.of(name)) or found
             return self.value(body, inner)
         finally:
             self.in_helpers -= 1

@@ -122,7 +122,7 @@ class Mutations:
 
     def _parameters(self, name: Syntax, frame: _Frame) -> list[Syntax]:
         text = self._script.text(name) if name.type == "identifier" else ""
-        site = next((each.names[text].site for each in frame.chain() if text in each.names), None)
+        site = home.names[text].site if (home := frame.home_of(text)) else None
         function = site and bare(site.child_by_field_name("value") or site)
         return parameters_of(function) if function and function.type in FUNCTIONS else []
 

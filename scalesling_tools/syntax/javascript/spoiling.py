@@ -22,8 +22,12 @@ class Mutation(NamedTuple):
     cause: Unknown
 
 
+def reassignment(mutations: Sequence[Mutation]) -> Unknown | None:
+    return next((cause for path, cause in mutations if not path), None)
+
+
 def after(mutations: Sequence[Mutation], first_value: Callable[[], Node]) -> Node:
-    if assigned := next((cause for path, cause in mutations if not path), None):
+    if assigned := reassignment(mutations):
         return assigned
     found = first_value()
     for path, cause in mutations:
