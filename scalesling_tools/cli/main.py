@@ -20,16 +20,17 @@ from scalesling_tools.project.workers import stop_workers
 
 def _usual_check(arguments: Sequence[str]) -> tuple[Selection, Output] | None:
     """What a hook runs on every commit, to which Typer's parser would add a quarter. Anything else is left to that."""
+    # On Windows, Typer also expands the wildcards that the shell does not.
+    if arguments[:1] != ["check"] or "--" in arguments or os.name == "nt":
+        return None
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--format", type=OutputFormat, default=OutputFormat.TEXT)
     for flag in ("--only-levels", "--strict"):
         parser.add_argument(flag, action="store_true")
-    # On Windows, Typer also expands the wildcards that the shell does not.
-    if arguments[:1] == ["check"] and os.name != "nt":
-        with suppress(argparse.ArgumentError):
-            given, paths = parser.parse_known_args(arguments[1:])
-            if not any(each.startswith("-") for each in paths) and "--" not in arguments:
-                return Selection(paths, only_levels=given.only_levels, strict=given.strict), Output(given.format)
+    with suppress(argparse.ArgumentError):
+        given, paths = parser.parse_known_args(arguments[1:])
+        if not any(each.startswith("-") for each in paths):
+            return Selection(paths, only_levels=given.only_levels, strict=given.strict), Output(given.format)
     return None
 
 

@@ -73,8 +73,12 @@ def draw(inspection: Inspection, report: Report, title: str, view: View | None =
 def view_of(inspection: Inspection, report: Report, demolition: Demolition | None) -> View:
     """Around what is loose, scores or is at fault. A long floor or a far wall would make all that tiny."""
     level, named = inspection.level, {name for finding in report.findings for name in finding.objects[:1]}
-    actors = [item for item in level.objects if item.loose or item.target or item.points or item.name in named]
-    boxes = [solid_of(item).bounds for item in actors or level.objects]
+    around = [solid_of(item).bounds for item in level.objects]
+    boxes = [
+        box
+        for item, box in zip(level.objects, around, strict=True)
+        if item.loose or item.target or item.points or item.name in named
+    ] or list(around)
     boxes += [Bounds.around([joint.start, joint.end]) for joint in level.joints]
     if not boxes:
         return View.around(boxes, level.notation.y_up)
@@ -82,7 +86,6 @@ def view_of(inspection: Inspection, report: Report, demolition: Demolition | Non
         boxes.append(Bounds.around([level.launcher.point]))
     typed = Bounds.union(boxes)
     reach = _FOLLOW * max(typed.right - typed.left, typed.bottom - typed.top)
-    around = [solid_of(item).bounds for item in level.objects]
     around += [
         Bounds.around([point])
         for flight in (demolition.flights if demolition else ())

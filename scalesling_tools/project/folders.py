@@ -75,13 +75,12 @@ def _walk(root: Path, config_for: Callable[[Path], Config], skipped: Collection[
             continue
         visited.add(real)
         subfolders[:] = searched(name for name in subfolders if name not in skipped)
-        mapping = config_for(Path(folder)).mapping if names else None
+        if not names:
+            continue
+        config = config_for(Path(folder))
+        mapping = config.mapping
         for name in names:
             is_level = name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES))
             # A named pipe would be waited on for ever.
-            if (
-                is_level
-                and not (file := Path(folder, name)).is_fifo()
-                and may_hold_levels(file, config_for(Path(folder)))
-            ):
+            if is_level and not (file := Path(folder, name)).is_fifo() and may_hold_levels(file, config):
                 yield file
