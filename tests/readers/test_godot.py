@@ -154,7 +154,7 @@ def test_flipped_tiles_are_where_godot_3_has_them(cli, level, flips):
         ([node("X", instance=3)], "not saved as text"),
         ([node("X", instance=4)], "outside the project"),
         ([node("X", "DampedSpringJoint2D", node_a='NodePath("../A")', node_b='NodePath("../Floor")')], "not modelled"),
-        ([node("X", "StaticBody2D", constant_linear_velocity="Vector2(90, 0)")], "a speed"),
+        ([body("X", 9, "StaticBody2D", position=(0, 900), constant_linear_velocity=(90, 0))], "a speed"),
         ([crate("B", 300, 580, angular_velocity=6)], "a speed"),
     ],
 )
@@ -164,6 +164,11 @@ def test_what_is_not_read_is_said_and_nothing_is_fixed(cli, level, sections, why
     text, result = path.read_text(), cli("fix", "--settle", "--lower")
     assert (result.code, path.read_text()) == (0, text)
     assert "partly-read" in result.out and why in result.out
+
+
+def test_the_speed_of_a_body_with_no_shape_does_not_matter(cli, level):
+    level(crate("A", 100, 580), node("Leaf", "RigidBody2D", linear_velocity=(90, 0)))
+    assert cli("check", "--strict").code == 0
 
 
 def test_cycles_and_runaway_expansion_are_refused(cli, game, level):

@@ -95,9 +95,6 @@ class _Scene:
     def _body(self, node: SceneNode) -> None:
         mode = node.number("mode") if self._version == 3 else 0
         static = node.kind in _FIXED_BODIES or mode in _STATIC_MODES or node.flag("freeze")
-        pushes, spins = _BELT_SPEEDS if static else _OWN_SPEEDS
-        if any(any(node.pair(key)) for key in pushes) or any(map(node.number, spins)):
-            self.contents.note(node.path, "it starts with a speed or a force of its own", node.span)
         pose = node.world.pose
         # A loose body loses its scale, its parents' too, and at its first step any mirroring.
         stretch = Affine.of(pose).inverse() @ node.world if static else Affine()
@@ -111,6 +108,9 @@ class _Scene:
                     self.contents.note(child.path, str(failure), node.span, spoils=True)
         centre = None if static else self._centre_of_mass(node, shapes)
         if shape := shape_of([part for _, parts in shapes for part in parts], not static, centre):
+            pushes, spins = _BELT_SPEEDS if static else _OWN_SPEEDS
+            if any(any(node.pair(key)) for key in pushes) or any(map(node.number, spins)):
+                self.contents.note(node.path, "it starts with a speed or a force of its own", node.span)
             values = surface_of(node, "physics_material_override") | {"static": static}
             self._add(node, pose, shape, values if static else values | self._motion(node, mode), layers_of(node))
             if not static and node.world.determinant < 0:
