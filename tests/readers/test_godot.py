@@ -171,6 +171,46 @@ def test_the_speed_of_a_body_with_no_shape_does_not_matter(cli, level):
     assert cli("check", "--strict").code == 0
 
 
+def one_way_platform(kind):
+    """With its top at 300 and its middle at x 100. The sections that go before the nodes, and the nodes."""
+    if kind == "shape":
+        platform = body("P", 1, "StaticBody2D", position=(100, 310)) + "one_way_collision = true\n"
+        return [rectangle(1, 200, 20)], platform
+    if kind == "tile 3":
+        shapes = {"0/shapes": '[{"shape": SubResource(1), "one_way": true}]', "0/texture": "SubResource(3)"}
+        before = [
+            rectangle(1, 200, 20),
+            section('sub_resource type="ImageTexture" id=3'),
+            section('sub_resource type="TileSet" id=2', **shapes),
+        ]
+        cells = {"tile_data": "PoolIntArray(0, 0, 0)", "format": 1}
+    else:
+        polygon = "0:0/0/physics_layer_0/polygon_0"
+        outline = "PackedVector2Array(-108, -18, 92, -18, 92, 2, -108, 2)"
+        before = [
+            section(
+                'sub_resource type="TileSetAtlasSource" id=1',
+                **{f"{polygon}/points": outline, f"{polygon}/one_way": True},
+            ),
+            section('sub_resource type="TileSet" id=2', **{"sources/0": "SubResource(1)"}),
+        ]
+        cells = {"layer_0/tile_data": "PackedInt32Array(0, 0, 0)"}
+    return before, node("P", "TileMap", position=(100, 310), tile_set="SubResource(2)", **cells)
+
+
+@pytest.mark.parametrize(("kind", "form"), [("shape", 2), ("shape", 3), ("tile 3", 2), ("tile 4", 3)])
+def test_a_crate_that_reaches_up_into_a_one_way_platform_is_no_error_and_is_not_moved(cli, level, kind, form):
+    before, platform = one_way_platform(kind)
+    floor = body("Low", 9, "StaticBody2D", position=(100, 372))
+    path = level(platform, floor, crate("A", 100, 332), before=before, form=form)
+    text, result = path.read_text(), cli("fix", "--profile", "exact")
+    assert (result.code, path.read_text()) == (0, text)
+    assert "partly-read" in result.out and "one side" in result.out
+    assert bodies(cli)["P"]["bbox"] == [0, 300, 200, 320]
+    if form == 2:
+        assert in_godot("level.tscn")["end"]["A"][:2] == pytest.approx([100, 332], abs=0.5)
+
+
 def test_cycles_and_runaway_expansion_are_refused(cli, game, level):
     level(crate("A", 100, 580), node("X", instance=2), before=[uses(2, "s0.tscn")])
     for depth in range(9):

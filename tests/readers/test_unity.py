@@ -114,6 +114,15 @@ def test_joints(cli, level, kind):
     assert (outcome(cli) == "stands") == (kind != "SpringJoint2D")
 
 
+@pytest.mark.parametrize(("one_way", "used", "code"), [(1, 1, 0), (0, 1, 1), (1, 0, 1)])
+def test_a_crate_that_reaches_up_into_a_one_way_platform_is_no_error(cli, level, one_way, used, code):
+    collider = {"m_Size": xy(4, 1), "m_UsedByEffector": used}
+    platform = game_object(10, "P", 0, 1.3, BoxCollider2D=collider, PlatformEffector2D={"m_UseOneWay": one_way})
+    level(platform, placed(100, "Crate", "A", 0, 0.515))
+    result = cli("check", "--profile", "exact")
+    assert (result.code, "one side" in result.out) == (code, not code)
+
+
 def test_missing_binary_and_circular_files(cli, game, level):
     level(placed(100, "Crate", "A", 0, 5), placed(200, "Gone", "B", 0, 1))
     assert f"no prefab in the project has the guid {guid('Gone')}" in cli("check").out

@@ -83,8 +83,10 @@ class _Scene:
         if node.kind in ("RigidBody2D", *_FIXED_BODIES) and node.is_processed:
             self._body(node)
         elif node.kind in ("TileMap", "TileMapLayer") and node.is_processed:
-            for terrain, layer, mask, surface in tile_bodies(node, self._version):
+            for terrain, layer, mask, surface, one_way in tile_bodies(node, self._version):
                 self._add(node, Pose(0, 0, 0), terrain, surface | {"static": True}, (layer, mask))
+                if one_way:
+                    self.contents.note_one_way(node.path, node.span)
         elif node.kind.endswith("Joint2D"):
             self._joint(node)
         elif node.kind == "Area2D" and (node.number("space_override") or node.number("gravity_space_override")):
@@ -101,6 +103,8 @@ class _Scene:
         shapes = []
         for child in node.children.values():
             if child.kind in _SHAPE_NODES and not child.flag("disabled"):
+                if child.flag("one_way_collision"):
+                    self.contents.note_one_way(child.path, node.span)
                 try:
                     frame = stretch @ child.local
                     shapes.append((frame, [transformed(part, frame) for part in parts_of_node(child, self._version)]))

@@ -31,6 +31,7 @@ class TileBody(NamedTuple):
     layer: int
     mask: int
     surface: dict[str, Any]
+    one_way: bool
 
 
 def tile_bodies(node: SceneNode, version: int) -> Iterator[TileBody]:
@@ -87,6 +88,7 @@ def _cells_4(node: Values) -> list[tuple[int, ...]]:
 
 def _bodies_3(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]]) -> Iterator[TileBody]:
     size = node.pair("cell_size", (64, 64))
+    one_way: set[int] = set()
 
     def tile_for(flagged: int, *part_of_atlas: int) -> Tile:
         number, key = flagged % 2**29, f"{flagged % 2**29}/shapes"
@@ -115,6 +117,8 @@ def _bodies_3(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]
             ):
                 whole = flips @ Affine(*zip(placing[::2], placing[1::2], strict=True))
                 parts += [transformed(part, whole) for part in parts_of_shape(shape, 3)]
+                if entry.get("one_way"):
+                    one_way.add(number)
         return tile_of(filter(has_size, parts))
 
     if terrain := _terrain(node, cells, tile_for, size):
@@ -122,7 +126,7 @@ def _bodies_3(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]
         if node.number("mode") or node.number("cell_half_offset", 2) != 2 or shifted:
             raise MissingError("its cells are not a plain square grid")
         surface = {"friction": node.number("collision_friction", 1), "bounce": node.number("collision_bounce")}
-        yield TileBody(terrain, *layers_of(node), surface)
+        yield TileBody(terrain, *layers_of(node), surface, bool(one_way))
 
 
 def _numbers_in(value: Any, default: list[float]) -> list[float]:
@@ -137,6 +141,7 @@ def _numbers_in(value: Any, default: list[float]) -> list[float]:
 def _bodies_4(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]]) -> Iterator[TileBody]:
     size = tile_set.pair("tile_size", (16, 16))
     outlines: dict[int, dict[tuple[int, ...], list[Part]]] = {}
+    used, one_way = {(*cell[2:5], cell[5] % 2**_FLIP_BITS) for cell in cells}, set()
     for number in sorted({cell[2] for cell in cells}):
         source = tile_set.resource(f"sources/{number}")
         if source and source.kind != "TileSetAtlasSource":
@@ -145,6 +150,8 @@ def _bodies_4(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]
             if source and (found := _POLYGON.fullmatch(key)):
                 *tile, layer = map(int, found.groups())
                 outlines.setdefault(layer, {}).setdefault((number, *tile), []).extend(filled([source.points(key)]))
+                if (number, *tile) in used and source.flag(key.replace("/points", "/one_way")):
+                    one_way.add(layer)
 
     def tile_for(layer: int, number: int, x: int, y: int, alternative: int) -> Tile:
         flips = flip((0, 0), *(bool(alternative >> _FLIP_BITS + bit & 1) for bit in range(3)))
@@ -156,7 +163,8 @@ def _bodies_4(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]
             if tile_set.number("tile_shape"):
                 raise MissingError("its cells are not a plain square grid")
             prefix = f"physics_layer_{layer}/"
-            yield TileBody(terrain, *layers_of(tile_set, prefix), surface_of(tile_set, f"{prefix}physics_material"))
+            surface = surface_of(tile_set, f"{prefix}physics_material")
+            yield TileBody(terrain, *layers_of(tile_set, prefix), surface, layer in one_way)
 
 
 def layers_of(owner: Values, prefix: str = "") -> tuple[int, int]:

@@ -86,6 +86,9 @@ class SceneContents:
         message = f"{'/'.join(path) or 'the scene'} is not fully read: {what}"
         self.unread.append((path, Unread(message, cure, span, span if spoils else None)))
 
+    def note_one_way(self, path: tuple[str, ...], span: Span) -> None:
+        self.note(path, "it is solid from one side only, which is not modelled", span, spoils=True)
+
 
 class Assembled(NamedTuple):
     level: Level

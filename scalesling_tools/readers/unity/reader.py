@@ -49,6 +49,11 @@ def _collide(first: frozenset[tuple[int, int]], second: frozenset[tuple[int, int
     return any(mask >> other & 1 and others >> layer & 1 for layer, mask in first for other, others in second)
 
 
+def _is_one_way(node: GameObject, collider: Thing) -> bool:
+    effector = node.component("PlatformEffector2D") if collider.number("m_UsedByEffector") else None
+    return bool(effector and effector.number("m_Enabled", 1) and effector.number("m_UseOneWay", 1))
+
+
 class _Scene:
     def __init__(self, project: UnityProject, source: Source) -> None:
         self._project, self._source = project, source
@@ -141,6 +146,8 @@ class _Scene:
             except MissingError as failure:
                 self.contents.note(node.path, str(failure), span, spoils=True)
                 continue
+            if _is_one_way(node, collider):
+                self.contents.note_one_way(node.path, span)
             density = collider.number("m_Density", 1) if rigid and rigid.number("m_UseAutoMass") else 1
             friction = None if surfaces[-1]["friction"] == surfaces[0]["friction"] else surfaces[-1]["friction"]
             parts += [
