@@ -10,6 +10,8 @@ from typing import NamedTuple
 from scalesling_tools.model.shapes import Shape
 
 LINE_END = re.compile(r"\r\n|\r|\n")
+# For patterns, since `^` does not match after a lone carriage return.
+LINE_START = r"(?<![^\r\n])"
 _EXCERPT_WIDTH = 120
 _EXCERPT_LEAD = 20
 _MOST_LINES = 5

@@ -7,10 +7,10 @@ from json import detect_encoding
 from pathlib import Path
 
 from scalesling_tools.model.errors import InputError
-from scalesling_tools.model.source import Source, Span
+from scalesling_tools.model.source import LINE_START, Source, Span
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 
-_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?=\s|$)", re.MULTILINE)
+_CONFLICT_MARKER = re.compile(LINE_START + r"(?:<{7}|>{7})(?=\s|$)")
 
 
 def read_source(path: Path, error: type[InputError]) -> Source:

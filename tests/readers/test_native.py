@@ -115,6 +115,7 @@ def test_the_games_own_keys_raise_no_alarm():
         ("a.yaml", "objects: []\nscalesling: 3", 2, "upgrade"),
         ("a.yaml", "objects: []\n---\nobjects: []", 2, "second YAML document"),
         ("a.yaml", "objects:\n<<<<<<< HEAD\n", 2, "merge conflict"),
+        ("a.yaml", "objects:\r<<<<<<< HEAD\r", 2, "merge conflict"),
         ("a.yaml", "objects:\n\t- {}", 2, "tabs"),
         ("a.yaml", "name: a\nground:\xa0600\nobjects: []", 2, "non-breaking space"),
         ("a.yaml", "objects:\n  - {type: troll, x: 1, y: 2\n  - {}\n", 2, "not valid YAML"),
