@@ -165,3 +165,26 @@ def test_a_half_saved_prefab_is_not_passed_over(game, cli):
     shutil.copytree(ROOT / "examples/unity", ".", dirs_exist_ok=True)
     game("Assets/Prefabs/Post.prefab", "%YAML 1.1\n")
     assert "`Post.prefab` holds no object" in cli("check").out
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\r\r\n", "\n\n", " \n"])
+def test_any_line_ends_read_and_settle_alike(cli, level, line_end):
+    scripted = game_object(10, "B", 3, 0.9, Rigidbody2D={}, MonoBehaviour={}, **BOX)
+    path = level(placed(100, "Crate", "A", 0, 0.9), scripted)
+    clean = bodies(cli)
+    for each in filter(Path.is_file, Path().rglob("*")):
+        each.write_bytes(each.read_bytes().replace(b"\n", line_end.encode()))
+    assert (bodies(cli), outcome(cli)) == (clean, "settles")
+    assert cli("fix", "--settle").code == 0
+    assert outcome(cli) == "stands"
+    assert set(path.read_bytes()) & set(b"\r\n") == set(line_end.encode()) & set(b"\r\n")
+
+
+@pytest.mark.parametrize("header", ["--- !u!50 12", "--- !u!50 &", "---", "-- !u!50 &12", " --- !u!50 &12"])
+def test_a_damaged_header_is_refused_on_its_line(cli, game, level, header):
+    """The sprite before it is never parsed, so nothing else would notice that the crate has lost its body."""
+    path = level(game_object(10, "A", 0, 9, Rigidbody2D={}, **BOX))
+    text = path.read_text().replace("--- !u!50 &12", document("SpriteRenderer", 9, m_Enabled=1) + header)
+    game(SCENE, text)
+    (finding,) = cli("check", "--format", "json").levels[0]["findings"]
+    assert (finding["rule"], finding["line"]) == ("invalid-level", text.splitlines().index(header) + 1)
