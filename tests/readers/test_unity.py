@@ -188,3 +188,16 @@ def test_a_damaged_header_is_refused_on_its_line(cli, game, level, header):
     game(SCENE, text)
     (finding,) = cli("check", "--format", "json").levels[0]["findings"]
     assert (finding["rule"], finding["line"]) == ("invalid-level", text.splitlines().index(header) + 1)
+
+
+def test_a_scene_without_objects_is_refused(cli, game, level):
+    level()
+    game(SCENE, unity())
+    result = cli("check", SCENE)
+    assert (result.code, "the scene holds no object" in result.out) == (1, True)
+
+
+def test_half_saved_settings_are_not_taken_for_the_defaults(cli, game, level):
+    level(placed(100, "Crate", "A", 0, 0.515))
+    game("ProjectSettings/Physics2DSettings.asset", unity())
+    assert "`Physics2DSettings.asset` holds no object" in cli("check").out

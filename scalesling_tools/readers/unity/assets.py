@@ -149,8 +149,10 @@ class UnityProject:
         source = self._source(guid_in(reference), "physics material") if guid_in(reference) else None
         return self._first_in(source) if source else None
 
-    def _first_in(self, source: Source) -> Thing | None:
-        return next((Thing(document, {}) for document in parse_unity(source)), None)
+    def _first_in(self, source: Source) -> Thing:
+        if documents := parse_unity(source):
+            return Thing(documents[0], {})
+        raise MissingError(f"`{PurePath(source.path).name}` holds no object")
 
     def _source(self, guid: str, what: str) -> Source | None:
         meta = paths_by_id(self._root, _METAS, _GUID).get(guid)

@@ -24,7 +24,8 @@ from scalesling_tools.readers.unity.colliders import parts_of_collider
 from scalesling_tools.readers.unity.hierarchy import GameObject, game_objects
 from scalesling_tools.readers.unity.joints import joint_of
 from scalesling_tools.readers.unity.writer import UnityWriter
-from scalesling_tools.syntax.nodes import text_of
+from scalesling_tools.syntax.nodes import ReadError, text_of
+from scalesling_tools.syntax.unity import parse_unity
 
 _GRAVITY, _FRICTION, _CONTACT_OFFSET = 9.81, 0.4, 0.01
 # Each collider has the offset as its skin, and the solver lets the two sink by half of one.
@@ -37,6 +38,8 @@ _PUSHING = ("AreaEffector2D", "BuoyancyEffector2D", "PointEffector2D", "SurfaceE
 
 
 def read(file: LevelFile) -> Level:
+    if not parse_unity(file.source):
+        raise ReadError("the scene holds no object", FILE_START)
     project, context = UnityProject(file.source, file.files), file.context()
     if not project.found:
         message = f"there is no {UNITY_SETTINGS} above this scene, so the engine's default settings are taken"
