@@ -288,3 +288,10 @@ def test_init_leaves_the_finding_of_levels_to_the_tool(cli, level):
     level(crate("A", 100, 580))
     assert cli("init").code == 0
     assert "Checked 1 level" in cli("check").out
+
+
+def test_a_misspelt_heading_is_refused_as_the_engine_refuses_it(cli, game, level):
+    text = level(crate("A", 100, 0)).read_text().replace('[node name="A"', '[nod name="A"')
+    game("level.tscn", text)
+    (finding,) = cli("check", "--format", "json").levels[0]["findings"]
+    assert (finding["rule"], finding["line"]) == ("invalid-level", text.partition("[nod ")[0].count("\n") + 1)

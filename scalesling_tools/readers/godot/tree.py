@@ -15,6 +15,7 @@ from scalesling_tools.syntax.godot import Section
 from scalesling_tools.syntax.nodes import ReadError
 
 _DEEPEST = 256
+_SCENE_TAGS = ("", "gd_scene", "ext_resource", "sub_resource", "node", "connection", "editable")
 # These are no canvas items, so what hangs under one starts from the identity again.
 _WITHOUT_TRANSFORM = frozenset(
     {
@@ -120,6 +121,8 @@ def _nodes(file: GodotFile) -> list[Section]:
     sections = [section for section in file.sections if section.tag == "node"]
     if file.head.tag != "gd_scene" or not sections:
         raise ReadError("this is not a Godot scene with nodes in it", file.head.heading)
+    if stray := next((section for section in file.sections if section.tag not in _SCENE_TAGS), None):
+        raise ReadError(f"a Godot scene has no `[{stray.tag}]` heading", stray.heading)
     return sections
 
 
