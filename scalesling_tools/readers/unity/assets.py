@@ -152,7 +152,7 @@ class UnityProject:
     def _first_in(self, source: Source) -> Thing:
         if documents := parse_unity(source):
             return Thing(documents[0], {})
-        raise MissingError(f"`{PurePath(source.path).name}` holds no object")
+        raise _empty_file_error(source)
 
     def _source(self, guid: str, what: str) -> Source | None:
         meta = paths_by_id(self._root, _METAS, _GUID).get(guid)
@@ -229,7 +229,7 @@ class UnityProject:
             prefab = self._source(guid, "prefab")
             inner = self._expand(prefab, placed_by or instance.heading) if prefab else {}
             if prefab and not inner:
-                raise MissingError(f"`{PurePath(prefab.path).name}` holds no object")
+                raise _empty_file_error(prefab)
         except MissingError as failure:
             name = next((each.text_at("value") for each in changes if each.text_at("propertyPath") == "m_Name"), "")
             self.unexpanded.append(
@@ -256,6 +256,10 @@ class UnityProject:
             ):
                 gone.removed = True
         return inner
+
+
+def _empty_file_error(source: Source) -> MissingError:
+    return MissingError(f"`{PurePath(source.path).name}` holds no object")
 
 
 def _matters(kind: str) -> bool:
