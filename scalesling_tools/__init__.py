@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from scalesling_tools.api import check_level, load_level, parse_level
+    from scalesling_tools.api import check_level, load_level, load_levels, parse_level
     from scalesling_tools.model.errors import ConfigError, LevelError
     from scalesling_tools.model.finding import Finding, Severity
     from scalesling_tools.model.level import Level
@@ -22,6 +22,7 @@ __all__ = [
     "Severity",
     "check_level",
     "load_level",
+    "load_levels",
     "parse_level",
 ]
 

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from scalesling_tools.check.configs import load_config
@@ -16,7 +17,7 @@ from scalesling_tools.project.configs import nearest_config_path
 from scalesling_tools.project.scenes import forget_scenes
 from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.syntax.decoding import decode
+from scalesling_tools.syntax.decoding import decode, read_source
 
 AnyPath = str | os.PathLike[str]
 
@@ -26,10 +27,16 @@ def load_level(
 ) -> Level:
     """Read a level file, under `config` or else the nearest scalesling.yaml at or above it.
 
-    Raises LevelError or ConfigError.
+    Of a file that has several levels it reads the first, and warns. Raises LevelError or ConfigError.
     """
-    forget_scenes()
-    return _loader(config or nearest_config_path(Path(path).parent), preset, profile).load(Path(path))
+    return _first(_levels_in(Path(path), config, preset, profile))
+
+
+def load_levels(
+    path: AnyPath, *, config: AnyPath | None = None, preset: str | None = None, profile: str | None = None
+) -> list[Level]:
+    """Read every level of a file. Raises LevelError, for the first that cannot be read, or ConfigError."""
+    return [_or_raise(level) for level in _levels_in(Path(path), config, preset, profile)]
 
 
 def parse_level(
@@ -51,12 +58,33 @@ def parse_level(
         content = json.dumps(dict(content), indent=1, default=_builtin)
     if isinstance(content, str):
         content = content.encode(errors="replace")
-    return _loader(config, preset, profile).read(decode(content, "<level>", LevelError))
+    return _first(_loader(config, preset, profile).levels(decode(content, "<level>", LevelError)))
 
 
 def check_level(level: Level, *, quick: bool = False) -> Report:
     """Run every rule, as `scalesling check` does. `quick` is its `--quick`."""
     return run_rules(Inspection(level, quick))
+
+
+def _levels_in(
+    path: Path, config: AnyPath | None, preset: str | None, profile: str | None
+) -> Iterator[Level | LevelError]:
+    forget_scenes()
+    loader = _loader(config or nearest_config_path(path.parent), preset, profile)
+    return loader.levels(read_source(path, LevelError))
+
+
+def _first(levels: Iterator[Level | LevelError]) -> Level:
+    first = _or_raise(next(levels))
+    if next(levels, None):
+        warnings.warn(f"{first.path} has several levels, and only the first was read: use load_levels", stacklevel=3)
+    return first
+
+
+def _or_raise(level: Level | LevelError) -> Level:
+    if isinstance(level, LevelError):
+        raise level
+    return level
 
 
 def _loader(config: AnyPath | None, preset: str | None, profile: str | None) -> Loader:
