@@ -174,6 +174,14 @@ class ObjectType:
         return {key: value for key in self.__slots__ if (value := getattr(self, key)) is not None}
 
 
+def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """A body's values, with each layer over those before it. A density also replaces an earlier mass."""
+    values: dict[str, Any] = {}
+    for layer in layers:
+        values |= {"mass": None, **layer} if "density" in layer else layer
+    return values
+
+
 NATIVE_TYPES = {
     "wood": ObjectType(density=1, friction=0.6, points=Fraction(100)),
     "stone": ObjectType(density=3, friction=0.8, points=Fraction(200)),

@@ -18,6 +18,7 @@ from scalesling_tools.model.settings import (
     Profile,
     Projectile,
     Settings,
+    layered,
 )
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers import fields
@@ -194,9 +195,7 @@ def _merge_types(
         if shape is None and ("w" in values or "h" in values):
             raise ReadError(f"`{name}` needs both `w` and `h`", node.span)
         rest = {key: value for key, value in values.items() if key not in SHAPE_KEYS}
-        if "density" in rest:
-            rest.setdefault("mass", None)
-        merged[name] = replace(old, shape=shape, **rest)
+        merged[name] = replace(old, shape=shape, **layered(rest))
     return merged
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.level import GROUND_NAME, Filter, LevelObject
-from scalesling_tools.model.settings import ObjectType, Settings
+from scalesling_tools.model.settings import ObjectType, Settings, layered
 from scalesling_tools.model.shapes import Compound, Edges, Shape, Terrain, parts_of
 from scalesling_tools.model.source import Origin, Source, Typed
 from scalesling_tools.readers.fields import TEXT, Context
@@ -53,9 +53,8 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         raise ReadError(TOO_MANY_OBJECTS, origin.span)
     material: str | None = values.get("material")
     of_material = settings.materials[material].given if material else {}
-    resolved = {**_DEFAULTS, **of_material, **settings.types[values["type"]].given, **values}
-    mass = None if "density" in values and "mass" not in values else resolved["mass"]
-    if isinstance(mass, Mapping):
+    resolved = layered(_DEFAULTS, of_material, settings.types[values["type"]].given, values)
+    if isinstance(mass := resolved["mass"], Mapping):
         mass = mass.get(material)
     if isinstance(shape, Compound):
         shape = replace(

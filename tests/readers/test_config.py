@@ -53,3 +53,14 @@ def test_a_bad_config_is_refused_with_line_and_cause(game, text, cause):
         load_level(game("a.yaml", SOUND))
     assert cause in refusal.value.cause
     assert (refusal.value.path, refusal.value.line) == ("scalesling.yaml", 2)
+
+
+@pytest.mark.parametrize(
+    ("of_type", "of_material", "mass"),
+    [("density: 2", "mass: 7", 3200), ("mass: 7", "density: 2", 7), ("", "mass: 7", 7)],
+)
+def test_a_types_weight_comes_before_its_materials(game, of_type, of_material, mass):
+    mapping = "mapping: {ground: 600, type: $type, material: $of, x: $x, y: $y, w: 40, h: 40}"
+    game("scalesling.yaml", f"{mapping}\ntypes: {{crate: {{{of_type}}}}}\nmaterials: {{oak: {{{of_material}}}}}")
+    game("a.json", '[{"type": "crate", "of": "oak", "x": 0, "y": 580}]')
+    assert load_level("a.json").objects[0].mass == mass

@@ -11,7 +11,7 @@ from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import block_size
 from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.level import Ground, Launcher, Level, LevelObject, Notation, Stars, Unread
-from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds
+from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds, layered
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
 from scalesling_tools.model.source import FILE_START, Origin, Span
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
@@ -198,7 +198,7 @@ class MappedReader:
         if not (matched or may_be_unknown) or context.spelling_of(word, self._named):
             name = known_name(word, "type", self._named, context)
             matched.append(self._named[name])
-        self._types[name] = ObjectType(**{key: value for kind in matched for key, value in kind.given.items()})
+        self._types[name] = ObjectType(**layered(*(kind.given for kind in matched)))
         return name
 
     def _shape(self, values: Mapping[str, Any], record: Record, type_name: str | None) -> Shape:

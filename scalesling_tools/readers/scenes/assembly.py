@@ -22,7 +22,7 @@ from scalesling_tools.model.level import (
     Quirk,
     Unread,
 )
-from scalesling_tools.model.settings import ObjectType, Settings
+from scalesling_tools.model.settings import ObjectType, Settings, layered
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import FILE_START, Origin, Span
 from scalesling_tools.model.tolerances import USUAL_BLOCK
@@ -175,10 +175,9 @@ def _object(
         for kind, given in settings.types.items()
         if any(fnmatchcase(word.lower(), kind.lower()) for word in words)
     }
-    configured = {key: value for kind in matched.values() for key, value in kind.given.items() if key != "shape"}
-    values = {key: value for key, value in body.values.items() if key != "mass" or "density" not in configured}
     kind = next((kind for kind in reversed(matched) if "*" not in kind), body.prefab or plain)
-    values |= meets._asdict() | body.pose._asdict() | configured | {"id": name, "type": kind}
+    values = layered(body.values, meets._asdict(), body.pose._asdict(), *(each.given for each in matched.values()))
+    values |= {"id": name, "type": kind}
     carrier = index_of.get(body.carrier) if body.carrier else None
     origin = Origin(body.span, scripted=body.scripted, carrier=carrier, shape_at_load=body.shape_at_load)
     item = make_object(index_of[body], values, body.shape, origin, replace(settings, types={kind: ObjectType()}))
