@@ -111,6 +111,15 @@ VERSION_2_FIELDS: dict[str, Field[Any]] = {
 }
 
 
+WEIGHT_FIELDS: dict[str, Field[Any]] = {
+    "mass": POSITIVE.about("In place of density × area."),
+    "sensor": FLAG.about("True if, like water, it holds nothing up and overlaps nothing."),
+    "gravity_scale": fields.number(-1000, 1000).about("The share of gravity that it feels."),
+    "linear_drag": fields.number(0, 100).about("Speed lost to the air, as a share a second."),
+    "angular_drag": fields.number(0, 100).about("Spin lost to the air, as a share a second."),
+}
+
+
 def shape_from(values: Mapping[str, Any], table: Table, inherited: Shape | None) -> Shape | None:
     """The shape that a record's values give, over its type's. None where a box lacks a side, or nothing is given."""
     given = [key for key in ("w" if "w" in values else "h", "r", "vertices", "edges", "parts") if key in values]

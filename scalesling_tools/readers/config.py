@@ -22,7 +22,7 @@ from scalesling_tools.model.settings import (
 )
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, shape_from
+from scalesling_tools.readers.body_fields import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
 from scalesling_tools.readers.engine_fields import ENGINE
 from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.readers.shared_fields import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVABLE_RULE
@@ -72,13 +72,10 @@ _TYPE_VALUES = fields.record(
     {
         **BODY_FIELDS,
         **VERSION_2_FIELDS,
+        **WEIGHT_FIELDS,
         "mass": Field(_mass, {"anyOf": [POSITIVE.schema, _MASS_BY_MATERIAL.schema]}).about(
             "A mass, or one for each material, in place of density × area."
         ),
-        "sensor": FLAG.about("True if, like water, it holds nothing up and overlaps nothing."),
-        "gravity_scale": fields.number(fields.SMALLEST_SIZE, 1000).about("The share of gravity that it feels."),
-        "linear_drag": fields.number(0, 100).about("Speed lost to the air, as a share a second."),
-        "angular_drag": fields.number(0, 100).about("Spin lost to the air, as a share a second."),
     }
 )
 _TYPE = fields.with_node(_TYPE_VALUES)

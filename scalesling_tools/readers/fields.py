@@ -163,6 +163,20 @@ def nullable(kind: Field[T]) -> Field[T | None]:
     )
 
 
+def or_ignored(kind: Field[T]) -> Field[T | None]:
+    """For a key that a level may already be using for its own ends: a value of another kind only draws a warning."""
+
+    def read(node: Node, key: str, context: Context) -> T | None:
+        try:
+            return kind.read(node, key, context)
+        except ReadError as failure:
+            cure = "correct it, unless it is the game's own key"
+            context.note(f"own {key}", f"{failure.cause}, so it is ignored", cure, node.span)
+            return None
+
+    return Field(read, kind.schema)
+
+
 def list_of(kind: Field[T]) -> Field[tuple[T, ...]]:
     def read(node: Node, key: str, context: Context) -> tuple[T, ...]:
         if not isinstance(node, Items):

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 
 from scalesling_tools.readers.baseline import BASELINE
-from scalesling_tools.readers.body_fields import VERSION_2_FIELDS
 from scalesling_tools.readers.config import CONFIG
 from scalesling_tools.readers.dump import DUMP_FIELDS
 from scalesling_tools.readers.fields import Schema, record_schema
@@ -15,6 +14,7 @@ from scalesling_tools.readers.native.reader import (
     OBJECT_FIELDS,
     REQUIRED_OBJECT_KEYS,
     VERSION_2_LEVEL_FIELDS,
+    VERSION_2_OBJECT_FIELDS,
 )
 from scalesling_tools.readers.shared_fields import RuleNames
 from scalesling_tools.reporting.json_types import ReportJson
@@ -41,7 +41,7 @@ def _level() -> Schema:
     )
     level["properties"]["joints"] = _nullable(_list(record_schema(JOINT_FIELDS) | {"required": REQUIRED_JOINT_KEYS}))
     newer = record_schema(VERSION_2_LEVEL_FIELDS)
-    newer["properties"]["objects"] = _list(record_schema(VERSION_2_FIELDS))
+    newer["properties"]["objects"] = _list(record_schema(VERSION_2_OBJECT_FIELDS))
     version_2 = {"properties": {"scalesling": {"const": 2}}, "required": ["scalesling"]}
     return level | {"required": ["objects"], "if": version_2, "then": newer}
 

@@ -4,9 +4,9 @@ import json
 import pytest
 import yaml
 
-from scalesling_tools import LevelError, load_level, parse_level
+from scalesling_tools import LevelError, check_level, load_level, parse_level
 from scalesling_tools.model.shapes import Box, Circle
-from tests.scenes import FENCE
+from tests.scenes import FENCE, box
 
 CRATE = "type: wood, x: 400, y: 580, w: 40, h: 40"
 
@@ -142,3 +142,18 @@ def test_bad_input_is_refused_with_line_and_cause(game, name, text, line, cause)
         load_level(game(name, text))
     assert cause in refusal.value.cause
     assert refusal.value.line == line
+
+
+def test_version_2_reads_an_objects_weight():
+    objects = [box("a", 0, 580, mass=7), box("pond", 0, 580, sensor=True), box("b", 200, 0, gravity_scale=0.01)]
+    level = parse_level({"scalesling": 2, "objects": objects})
+    assert (level.quirks, level.objects[0].mass, level.objects[1].sensor) == ((), 7, True)
+    assert check_level(level).drift["b"] == pytest.approx(10 * 4**2 / 2, rel=0.01)
+    first = parse_level({"objects": objects})
+    assert (first.quirks, first.objects[0].mass, first.objects[1].sensor) == ((), 1600, False)
+
+
+def test_a_version_2_level_with_a_mass_of_its_own_kind_still_opens():
+    level = parse_level({"scalesling": 2, "objects": [box("a", 0, 580, mass="heavy")]})
+    assert level.objects[0].mass == 1600
+    assert [quirk.message for quirk in level.quirks] == ["`mass` must be a number, but is `heavy`, so it is ignored"]

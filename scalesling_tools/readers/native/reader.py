@@ -8,7 +8,7 @@ from scalesling_tools.model.level import Ground, Level, LevelObject, Stars
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import BODY_FIELDS, VERSION_2_FIELDS, shape_from
+from scalesling_tools.readers.body_fields import BODY_FIELDS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
 from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.fields import NUMBER, TEXT, Context, Field
 from scalesling_tools.readers.format import Format, LevelFile
@@ -48,7 +48,7 @@ LEVEL_FIELDS: dict[str, Field[Any]] = {
 
 # Under version 1 these keys are the game's own.
 VERSION_2_LEVEL_FIELDS: dict[str, Field[Any]] = {"bounds": BOUNDS, "launcher": LAUNCHER, "shots": SHOTS}
-_VERSION_2_OBJECT_FIELDS = OBJECT_FIELDS | VERSION_2_FIELDS
+VERSION_2_OBJECT_FIELDS = VERSION_2_FIELDS | {key: fields.or_ignored(kind) for key, kind in WEIGHT_FIELDS.items()}
 _NEEDS_A_MAPPING = {
     "xml": "this XML is neither Science Birds nor Tiled; run `scalesling init` on it to draft a mapping",
     "javascript": "source code needs a mapping; run `scalesling init` on it to draft one",
@@ -81,7 +81,7 @@ def _read(file: LevelFile, rank: int) -> Level:
     if not isinstance(records, Items):
         raise fields.mismatch(records, "objects", "a list")
     kept, skipped = _without_skipped(records.items, file.config)
-    keys = _VERSION_2_OBJECT_FIELDS if version > 1 else OBJECT_FIELDS
+    keys = OBJECT_FIELDS | VERSION_2_OBJECT_FIELDS if version > 1 else OBJECT_FIELDS
     objects = tuple(
         _read_object(index, place, node, keys, settings, context) for index, (place, node) in enumerate(kept.items())
     )
@@ -139,6 +139,7 @@ def _read_object(
         _refuse_split_values(node)
     require(node, REQUIRED_OBJECT_KEYS, "the object", known)
     values = fields.read_known(node, known, context)
+    values = {key: value for key, value in values.items() if value is not None or key not in WEIGHT_FIELDS}
     values["type"] = known_name(node.entries["type"].value, "type", settings.types, context)
     shape = shape_from(values, node, settings.types[values["type"]].shape) or _refuse_shapeless(node, values, known)
     if has_own_keys:
