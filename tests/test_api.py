@@ -20,7 +20,7 @@ def test_every_level_of_a_file_can_be_checked(game):
 def test_a_later_level_that_cannot_be_read_is_not_dropped(game):
     game("scalesling.yaml", CONFIG)
     game("a.json", '[{"pieces": [{"x": 0, "y": 580}]},\n{"pieces": [{"x": 0}]}]')
-    with pytest.raises(LevelError, match="a.json:2"):
+    with pytest.raises(LevelError, match=r"a\.json:2"):
         load_levels("a.json")
 
 

@@ -25,6 +25,8 @@ class Constant(Scalar):
     value: Primitive = None
     term: Term | None = None
     operands: "tuple[Constant, ...]" = ()
+    is_undefined: bool = False
+    """Its value is None, as that of `null` is, but only this takes a default."""
 
 
 @dataclass(slots=True)
@@ -45,6 +47,8 @@ class Object(Table):
     """What may supply the keys that it lacks."""
     last: Span | None = None
     """Its last member, if it is typed out where it stands."""
+    added_later: Mapping[str, Unknown] = field(default_factory=dict, repr=False)
+    """The keys that it lacks, and that the game may give it."""
 
 
 @dataclass(slots=True)
@@ -74,10 +78,14 @@ class LazyEntries(Mapping[str, Entry]):
     """A name is worked out when it is asked for, so that only the imports that a level needs are read."""
 
     def __init__(self, keys: Mapping[str, Scalar], value_of: Callable[[str], Node]) -> None:
-        self.keys_by_name, self._value_of = keys, value_of
+        self.keys_by_name, self._value_of = dict(keys), value_of
+        self._replaced: dict[str, Entry] = {}
 
     def __getitem__(self, name: str) -> Entry:
-        return Entry(self.keys_by_name[name], self._value_of(name))
+        return self._replaced.get(name) or Entry(self.keys_by_name[name], self._value_of(name))
+
+    def __setitem__(self, name: str, entry: Entry) -> None:
+        self.keys_by_name[name], self._replaced[name] = entry.key, entry
 
     def __contains__(self, name: object) -> bool:
         return name in self.keys_by_name
@@ -98,6 +106,7 @@ class Block(Table):
     result: Callable[[], Node | None] = lambda: None
     imported: Collection[str] = ()
     exported: Collection[str] = ()
+    is_function: bool = False
 
 
 class NotConstantError(ReadError):
@@ -152,4 +161,4 @@ def member_of(node: Node, key: str) -> Node | None:
         return node.items[count - 1] if key == str(count - 1) and 0 < count <= len(node.items) else None
     if isinstance(node, Table) and key in node.entries:
         return node.entries[key].value
-    return node.rest if isinstance(node, Object) else as_unknown(node)
+    return node.added_later.get(key, node.rest) if isinstance(node, Object) else as_unknown(node)

@@ -154,6 +154,8 @@ def _code_step(outer: Found, step: str) -> list[Found] | None:
         return [Found(each, name) for each in before if isinstance(each, Unknown) and each.many][:1] or None
     if isinstance(node, Call) and step != "*" and not step.endswith(".."):
         return [Found(Unknown(node.span, node.code), step)]
+    if isinstance(node, Object) and step in node.added_later:
+        return [Found(node.added_later[step], step)]
     if isinstance(node, Object) and node.rest and not _PICK.fullmatch(step):
         known = [Found(entry.value, key) for key, entry in node.entries.items() if step == "*"]
         return [*known, Found(node.rest, step)]

@@ -86,6 +86,7 @@ def calls_in(body: Syntax, scope: Scope, value: Callable[[Syntax, Scope], Node])
             if isinstance(made, Call) and _is_quiet(made):
                 waiting.append((callee, scope, doubt))
                 continue
+            scope.aliases.follow_from(node, made)
             for function in (each for each in (callee, *map(bare, arguments_of(node))) if each.type in FUNCTIONS):
                 walked.add(script.span(node))
                 repeated = doubt or (None if function == callee else script.unknown(node))

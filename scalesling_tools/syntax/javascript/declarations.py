@@ -33,6 +33,10 @@ def by_name(node: Syntax, script: Script) -> dict[str, Declaration]:
     return {script.text(each.name): each for each in declarations(node)}
 
 
+def is_var(declarator: Syntax) -> bool:
+    return bool(declarator.parent and declarator.parent.type == "variable_declaration")
+
+
 def parameters_of(function: Syntax) -> list[Syntax]:
     if single := function.child_by_field_name("parameter"):
         return [single]

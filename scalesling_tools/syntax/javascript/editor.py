@@ -1,6 +1,5 @@
 """Changing numbers in source code: only a literal that nothing else depends on."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -11,9 +10,8 @@ from scalesling_tools.model.source import Edit, Source, Span, Typed
 from scalesling_tools.syntax.code import Call, Constant, Object, Term, inner_nodes, member_of
 from scalesling_tools.syntax.editor import ABSENT, Editor, NumberChange, numeral
 from scalesling_tools.syntax.javascript.modules import Modules, Resolver
+from scalesling_tools.syntax.javascript.writes import NAMES
 from scalesling_tools.syntax.nodes import Items, Node
-
-_NAMES = ("identifier", "shorthand_property_identifier")
 
 
 class _Uses(NamedTuple):
@@ -52,10 +50,7 @@ class CodeEditor(Editor):
         )
 
     def _mentions(self, name: str, span: Span) -> int:
-        script = self._modules.module_at(span).script
-        words = re.finditer(rf"(?<![\w$]){re.escape(name)}(?![\w$])", script.source.text)
-        nodes = (script.root.descendant_for_byte_range(*word.span()) for word in words)
-        return sum(node is not None and node.type in _NAMES for node in nodes)
+        return sum(node.type in NAMES for node in self._modules.module_at(span).scope.aliases.writes.mentions(name))
 
     def _changed(self, change: NumberChange, typed: Typed) -> list[Edit] | str:
         holder = change.holder

@@ -10,11 +10,14 @@ from typing import cast
 from scalesling_tools.syntax.code import Block, Constant, LazyEntries, Object, Unknown, as_unknown, member_of
 from scalesling_tools.syntax.javascript import primitives
 from scalesling_tools.syntax.javascript.calls import call_record, calls_in, leaves_early
-from scalesling_tools.syntax.javascript.declarations import Declaration, names_in, parameters_of, pattern_and_default
-from scalesling_tools.syntax.javascript.expressions import Expressions, constant
-from scalesling_tools.syntax.javascript.mutations import is_var
+from scalesling_tools.syntax.javascript.declarations import (
+    Declaration,
+    is_var,
+    parameters_of,
+    pattern_and_default,
+)
+from scalesling_tools.syntax.javascript.expressions import Expressions, constant, undefined
 from scalesling_tools.syntax.javascript.scopes import Function, Scope
-from scalesling_tools.syntax.javascript.spoiling import after, reassignment, spoil
 from scalesling_tools.syntax.javascript.tree import (
     CALLS,
     CLASSES,
@@ -62,31 +65,18 @@ class Evaluator(Expressions, ABC):
         return scope.script.unknown(node, reason="is not declared in this file")
 
     def variable(self, name: str, scope: Scope) -> Node:
-        self.enter(scope)
         if name not in scope.values:
             declared = scope.declared[name]
             # `var Game = Game || {}` takes up what another script has begun.
             fatal = not is_var(declared.site)
             scope.values[name] = scope.script.unknown(declared.name, reason="depends on itself", fatal=fatal)
             try:
-                found = after(scope.mutations.of(declared.name), lambda: self._declared_value(declared, scope))
+                found = scope.aliases.reassignment(declared.name) or self._declared_value(declared, scope)
             finally:
                 del scope.values[name]
             scope.values[name] = found
+            scope.aliases.follow(declared.name, found)
         return scope.values[name]
-
-    def enter(self, scope: Scope) -> None:
-        """Changes are traced before anything is read, since one may reach a value under another name."""
-        if scope.entered:
-            return
-        scope.entered = True
-        for name, declared in scope.declared.items():
-            if any(path for path, _ in scope.mutations.of(declared.name)):
-                self.variable(name, scope)
-        for statement in parts(scope.node) if scope.node.type in ("program", "statement_block") else ():
-            call = parts(statement)[0] if statement.type == "expression_statement" else statement
-            if call.type == "call_expression" and callee_of(call).type == "identifier" and arguments_of(call):
-                self.value(call, scope)
 
     def block(self, node: Syntax, scope: Scope) -> Block:
         keys = {name: Scalar(scope.script.span(each.name), name) for name, each in scope.declared.items()}
@@ -114,9 +104,9 @@ class Evaluator(Expressions, ABC):
             if wanted and not whole.start_byte <= wanted.start_byte < whole.end_byte:
                 continue
             pattern, default = pattern_and_default(whole)
-            if default and (found is None or (isinstance(found, Constant) and found.value is None)):
+            if default and (found is None or (isinstance(found, Constant) and found.is_undefined)):
                 found = self.value(default, scope)
-            found = found or constant(scope.place(pattern), None)
+            found = found or undefined(scope.place(pattern))
             if pattern.type == "object_pattern":
                 waiting += reversed(list(self._by_key(pattern, found, scope)))
             elif pattern.type == "array_pattern":
@@ -133,7 +123,7 @@ class Evaluator(Expressions, ABC):
         for each in parts(pattern):
             if each.type == "rest_pattern" and isinstance(found, Object):
                 left = {key: entry for key, entry in found.entries.items() if key not in taken}
-                yield each, self.measured(Object(found.span, left, found.rest))
+                yield each, self.measured(Object(found.span, left, found.rest, added_later=found.added_later))
             elif each.type == "rest_pattern":
                 yield each, as_unknown(found) or scope.script.unknown(each)
             else:
@@ -168,7 +158,9 @@ class Evaluator(Expressions, ABC):
             name, given = members[key]
             if key in assigned:
                 return scope.script.unknown(name, reason="is changed while the game runs")
-            return self.value(given, scope)
+            found = self.value(given, scope)
+            scope.aliases.follow(name, found)
+            return found
 
         keys = {key: Scalar(scope.script.span(name), key) for key, (name, _) in members.items()}
         return Block(scope.place(node), lazily(keys, member), scope.script.quoted(node))
@@ -180,19 +172,25 @@ class Evaluator(Expressions, ABC):
         opened = self.block(node, inner) if body.type == "statement_block" else None
 
         def result() -> Node | None:
-            if not opened:
-                return self.value(body, inner)
-            way_out = next((each for each in parts(body) if leaves_early(each, inner)), None)
-            if way_out and way_out.type != "return_statement":
-                return scope.script.unknown(way_out)
-            return self.value(parts(way_out)[0], inner) if way_out and parts(way_out) else None
+            given: Syntax | None = body
+            if opened:
+                way_out = next((each for each in parts(body) if leaves_early(each, inner)), None)
+                if way_out and way_out.type != "return_statement":
+                    return scope.script.unknown(way_out)
+                given = next(iter(parts(way_out)), None)
+            if not given:
+                return None
+            found = self.value(given, inner)
+            scope.aliases.follow_from(given, found)
+            return found
 
         calls = cache(lambda: calls_in(body, inner, self.value))
         entries, code = opened.entries if opened else {}, scope.script.quoted(node)
-        return Function(scope.script.span(node), entries, code, calls, cache(result), node=node, scope=scope)
+        return Function(
+            scope.script.span(node), entries, code, calls, cache(result), is_function=True, node=node, scope=scope
+        )
 
     def _call(self, node: Syntax, scope: Scope) -> Node:
-        self.enter(scope)
         if node.id not in scope.calls:
             scope.calls[node.id] = self._called(node, scope)
         return scope.calls[node.id]
@@ -234,23 +232,18 @@ class Evaluator(Expressions, ABC):
         """None unless the function is a helper, whose body is one expression."""
         assert function.node and function.scope
         parameters, whole = parameters_of(function.node), Items(scope.place(node), arguments)
-        for parameter, argument in zip(parameters, arguments, strict=False):
-            for name in names_in(parameter):
-                for path, cause in function.scope.mutations.of(name):
-                    if path:
-                        spoil(argument, path, cause)
         if not (body := _only_expression(function.node)):
             return None
         if function.node.id in self._running:
             return scope.script.unknown(node, reason="calls itself", fatal=True)
         inner = function.scope.inner(function.node, scope.place(node) if arguments else scope.site)
-        inner.entered = True
         self._running.add(function.node.id)
         self.in_helpers += 1
         try:
             for rank, parameter in enumerate(parameters):
                 for name, found in self._bound(parameter, _share(parameter, whole, rank), inner):
-                    inner.values[inner.script.text(name)] = reassignment(inner.mutations.of(name)) or found
+                    inner.values[inner.script.text(name)] = inner.aliases.reassignment(name) or found
+                    inner.aliases.follow(name, found, within=function.node)
             return self.value(body, inner)
         finally:
             self.in_helpers -= 1

@@ -15,11 +15,15 @@ from scalesling_tools.syntax.nodes import Entry, Items, Node, ReadError, Scalar,
 from scalesling_tools.syntax.size_limits import MAX_EXPRESSION_DEPTH, MAX_HELPER_STEPS, MAX_VALUES
 
 _A_CALL = re.compile(r"[\w\]]\(|\bnew\b")
-_KEYWORDS: dict[str, Primitive] = {"true": True, "false": False, "null": None, "undefined": None}
+_KEYWORDS: dict[str, Primitive] = {"true": True, "false": False, "null": None}
 
 
 def constant(span: Span, value: Primitive, term: Term | None = None, operands: Iterable[Constant] = ()) -> Constant:
     return Constant(span, primitives.as_text(value), isinstance(value, str), None, value, term, tuple(operands))
+
+
+def undefined(span: Span) -> Constant:
+    return replace(constant(span, None), is_undefined=True)
 
 
 class Expressions:
@@ -36,6 +40,7 @@ class Expressions:
             "binary_expression": self._binary,
             "member_expression": self._member,
             "subscript_expression": self._member,
+            "undefined": lambda node, scope: undefined(scope.place(node)),
             **dict.fromkeys(_KEYWORDS, lambda node, scope: constant(scope.place(node), _KEYWORDS[node.type])),
         }
 
@@ -57,8 +62,8 @@ class Expressions:
 
     def used_at(self, found: Node | None, node: Syntax, scope: Scope) -> Node:
         """A constant stands where it is used. Only a helper's own argument may be changed through a name."""
-        if found is None:
-            return constant(scope.place(node), None)
+        if found is None or (isinstance(found, Constant) and found.is_undefined):
+            return undefined(scope.place(node))
         if not isinstance(found, Constant):
             return found
         own = found.term and scope.site and scope.site.holds(found.term.span)
@@ -98,7 +103,7 @@ class Expressions:
         known = [each for each in operands if isinstance(each, Constant)]
         if len(known) < len(operands):
             return self._first_unknown(operands, node, scope)
-        values = [math.nan if each.value is None else each.value for each in known]
+        values = [math.nan if each.is_undefined else 0.0 if each.value is None else each.value for each in known]
         result = primitives.computed(function, values)
         return scope.script.unknown(node) if result is None else constant(scope.place(node), result, None, known)
 
@@ -109,7 +114,7 @@ class Expressions:
 
     def _as_key(self, node: Syntax, scope: Scope) -> str | Unknown:
         key = self.value(node, scope)
-        return key.text if isinstance(key, Constant) else self._first_unknown([key], node, scope)
+        return _as_text(key) if isinstance(key, Constant) else self._first_unknown([key], node, scope)
 
     def _first_unknown(self, operands: Sequence[Node], node: Syntax, scope: Scope) -> Unknown:
         unknowns = sorted(filter(None, map(as_unknown, operands)), key=lambda each: not each.fatal)
@@ -124,7 +129,7 @@ class Expressions:
         for hole in (each for each in node.named_children if each.type == "template_substitution"):
             if not isinstance(inner := self.value(parts(hole)[0], scope), Constant):
                 return self._first_unknown([inner], node, scope)
-            pieces += [primitives.unescaped(text[at : hole.start_byte]), inner.text]
+            pieces += [primitives.unescaped(text[at : hole.start_byte]), _as_text(inner)]
             at = hole.end_byte
             operands.append(inner)
         return self._joined(node, scope, [*pieces, primitives.unescaped(text[at : node.end_byte - 1])], operands)
@@ -163,6 +168,9 @@ class Expressions:
         if isinstance(other, Object):
             self.count_copies(len(other.entries), other.span)
             into.entries.update(other.entries)
+            for key in into.entries.keys() & other.added_later.keys() - other.entries.keys():
+                into.entries[key] = into.entries[key]._replace(value=other.added_later[key])
+            into.added_later = {**into.added_later, **other.added_later}
 
     def _unary(self, node: Syntax, scope: Scope) -> Node:
         sign, argument = part(node, "operator").type, part(node, "argument")
@@ -191,7 +199,7 @@ class Expressions:
         if not (isinstance(left, Constant) and isinstance(right, Constant)):
             return self._first_unknown([left, right], node, scope)
         if sign.type == "+" and (left.quoted or right.quoted):
-            return self._joined(node, scope, [left.text, right.text], [left, right])
+            return self._joined(node, scope, [_as_text(left), _as_text(right)], [left, right])
         result = self.calculated(node, scope, primitives.ARITHMETIC[sign.type], [left, right])
         if isinstance(result, Constant) and sign.type in ("+", "-"):
             result.term = left.term
@@ -224,3 +232,7 @@ class Expressions:
 
 def _is_truthy(found: Constant) -> bool:
     return bool(found.value) and found.value == found.value
+
+
+def _as_text(found: Constant) -> str:
+    return "undefined" if found.is_undefined else found.text

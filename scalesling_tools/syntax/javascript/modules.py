@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.syntax.code import Block, Constant, Object, Unknown, as_unknown, member_of
+from scalesling_tools.syntax.javascript.aliases import Aliases
 from scalesling_tools.syntax.javascript.declarations import Declaration, by_name
 from scalesling_tools.syntax.javascript.evaluator import Evaluator, lazily
-from scalesling_tools.syntax.javascript.mutations import Mutations
-from scalesling_tools.syntax.javascript.scopes import Scope
-from scalesling_tools.syntax.javascript.spoiling import after
+from scalesling_tools.syntax.javascript.scopes import Function, Scope
 from scalesling_tools.syntax.javascript.tree import FUNCTIONS, Script, Syntax, bare, callee_of, part, parts
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar
 from scalesling_tools.syntax.size_limits import MAX_EXPRESSION_DEPTH, MAX_SCRIPTS
@@ -21,6 +20,8 @@ Resolver = Callable[[Source, str], Source | str]
 """From the importing file and a specifier to the imported file, or else to why that is not read."""
 
 _DEFAULT = "default"
+# Compilers declare their exports first, as in `exports.a = exports.b = void 0`.
+_NO_VALUE = ("= null", "= undefined", "= void 0")
 _PUBLISHERS = ("module.exports", "exports", "window", "globalThis", "self")
 
 
@@ -32,7 +33,10 @@ class _Export(NamedTuple):
 class Module:
     def __init__(self, script: Script, modules: "Modules") -> None:
         self.script, self._modules = script, modules
-        self.scope, self._publishers = Scope(script, Mutations(script), script.root), set(_PUBLISHERS)
+        self.scope, self._publishers = (
+            Scope(script, Aliases(script, self._imported_function), script.root),
+            set(_PUBLISHERS),
+        )
         if wrapper := _wrapper(script.root):
             self._publishers.update(by_name(wrapper, script))
             self.scope = self.scope.inner(wrapper).inner(part(wrapper, "body"))
@@ -101,12 +105,25 @@ class Module:
             modules += (other for other in others if isinstance(other, Module) and other not in modules)
         return keys
 
-    def _offer(self, name: str, key: Syntax, value: Callable[[], Node]) -> None:
-        def entered() -> Node:
-            self._modules.enter(self.scope)
-            return value()
+    def _imported_function(self, name: Syntax) -> tuple[Aliases, Syntax] | None:
+        found = self._modules.named(name, self.scope)
+        return (found.scope.aliases, found.node) if isinstance(found, Function) and found.scope and found.node else None
 
-        self.exports[name] = _Export(key, cache(entered))
+    def _offer(self, name: str, key: Syntax, value: Callable[[], Node]) -> None:
+        self.exports[name] = _Export(key, cache(value))
+
+    def _published(self, target: Syntax, given: Syntax) -> Node:
+        """What `exports.name = …` gives, unless the file sets that key more than once."""
+        writes, owner = self.scope.aliases.writes, part(target, "object")
+        for holder, key, cause in (each for found in writes.by_holder.values() for each in found):
+            is_rival = (
+                key == writes.key_of(target) and holder != owner and self.script.text(holder) == self.script.text(owner)
+            )
+            if is_rival and not cause.text.endswith(_NO_VALUE):
+                return cause
+        found = self._modules.value(given, self.scope)
+        self.scope.aliases.follow(target, found)
+        return found
 
     def _add_export(self, statement: Syntax) -> None:
         modules, scope, text = self._modules, self.scope, self.script.text
@@ -132,7 +149,7 @@ class Module:
             self._offer(_DEFAULT, node, partial(self._modules.value, node, self.scope))
         elif node.type == "assignment_expression":
             target, given = part(node, "left"), part(node, "right")
-            value = partial(after, self.scope.mutations.of(given), partial(self._modules.value, given, self.scope))
+            value = partial(self._published, target, given)
             owner, _, name = self.script.text(target).rpartition(".")
             if (owner, name) == ("module", "exports"):
                 self.is_commonjs = True

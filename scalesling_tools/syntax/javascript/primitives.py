@@ -15,7 +15,7 @@ _OLD_OCTAL = re.compile(r"0[0-7]+")
 
 
 def _int32(number: float) -> int:
-    return (int(number) + 2**31) % 2**32 - 2**31
+    return (int(number) + 2**31) % 2**32 - 2**31 if math.isfinite(number) else 0
 
 
 ARITHMETIC: dict[str, Callable[[float, float], float]] = {
@@ -38,13 +38,13 @@ MATH_FUNCTIONS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in _SAME_IN_PYTHON.split()},
     "abs": abs,
     "log": lambda a: math.log(a),
-    "min": lambda *all_: min(all_),
-    "max": lambda *all_: max(all_),
+    "min": lambda *all_: math.nan if any(map(math.isnan, all_)) else min(all_),
+    "max": lambda *all_: math.nan if any(map(math.isnan, all_)) else max(all_),
     "round": lambda a: math.floor(a) + (a % 1 >= 0.5),
-    "sign": lambda a: (a > 0) - (a < 0),
+    "sign": lambda a: a and a / abs(a),
 }
 MATH_CONSTANTS = {"PI": math.pi, "E": math.e, "SQRT2": math.sqrt(2), "SQRT1_2": math.sqrt(0.5), "LN2": math.log(2)}
-GLOBALS: dict[str, Primitive] = {"undefined": None, "NaN": math.nan, "Infinity": math.inf}
+GLOBALS: dict[str, Primitive] = {"NaN": math.nan, "Infinity": math.inf}
 
 
 def computed(function: Callable[..., float], values: Sequence[Primitive]) -> float | None:
@@ -53,7 +53,7 @@ def computed(function: Callable[..., float], values: Sequence[Primitive]) -> flo
     if len(numbers) < len(values):
         return None
     try:
-        return math.nan if any(map(math.isnan, numbers)) else float(function(*numbers))
+        return float(function(*numbers))
     except (ArithmeticError, ValueError, TypeError):
         return math.nan
 

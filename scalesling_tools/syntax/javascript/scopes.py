@@ -5,8 +5,8 @@ from functools import cached_property
 
 from scalesling_tools.model.source import Span
 from scalesling_tools.syntax.code import Block
+from scalesling_tools.syntax.javascript.aliases import Aliases
 from scalesling_tools.syntax.javascript.declarations import Declaration, by_name
-from scalesling_tools.syntax.javascript.mutations import Mutations
 from scalesling_tools.syntax.javascript.tree import Script, Syntax
 from scalesling_tools.syntax.nodes import Node
 
@@ -14,7 +14,7 @@ from scalesling_tools.syntax.nodes import Node
 @dataclass(eq=False)
 class Scope:
     script: Script
-    mutations: Mutations
+    aliases: Aliases
     node: Syntax
     parent: "Scope | None" = None
     site: Span | None = None
@@ -22,14 +22,13 @@ class Scope:
     values: dict[str, Node] = field(default_factory=dict)
     calls: dict[int, Node] = field(default_factory=dict)
     """Each call is one thing, however often it is looked at."""
-    entered: bool = False
 
     @cached_property
     def declared(self) -> dict[str, Declaration]:
         return by_name(self.node, self.script)
 
     def inner(self, node: Syntax, site: Span | None = None) -> "Scope":
-        return Scope(self.script, self.mutations, node, self, site or self.site)
+        return Scope(self.script, self.aliases, node, self, site or self.site)
 
     def home_of(self, name: str) -> "Scope | None":
         scope: Scope | None = self

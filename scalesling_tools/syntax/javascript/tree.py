@@ -1,6 +1,7 @@
 """One file's syntax tree, with offsets in characters."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import PurePath
@@ -94,6 +95,11 @@ def part(node: Syntax, name: str) -> Syntax:
     found = node.child_by_field_name(name)
     assert found is not None
     return found
+
+
+def ancestors(node: Syntax) -> Iterator[Syntax]:
+    while node.parent:
+        yield (node := node.parent)
 
 
 def bare(node: Syntax) -> Syntax:
