@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from scalesling_tools.syntax.javascript.evaluator import Evaluator
 from tests.repositories import commit_all, git
 from tests.scenes import ROOT, SOUND
 
@@ -387,3 +388,13 @@ def test_the_matter_example_does_what_the_game_does(npm_packages, game, cli):
     for level, real in zip(result.levels, map(json.loads, played), strict=True):
         assert (level["name"], level["engine"]["name"]) == (real["title"], "matter")
         assert level["engine"]["max_drift"] == pytest.approx(real["drift"], abs=1)
+
+
+def test_a_runaway_helper_is_refused_before_it_is_run(run, monkeypatch):
+    calls, applied = [], Evaluator._applied
+    monkeypatch.setattr(Evaluator, "_applied", lambda *given: calls.append(1) or applied(*given))
+    helpers = "const f0 = x => x;" + "".join(f"const f{n + 1} = x => f{n}(x) + f{n}(x + 1);" for n in range(30))
+    (level,) = run(helpers + "const level = {pieces: [{x: f30(0), y: 580, w: 40, h: 40}]}")
+    assert "400,000 steps" in said(level)
+    assert len(calls) == 1
+    assert found(run(helpers + "const level = {pieces: [{x: f8(0), y: 580, w: 40, h: 40}]}")[0]) == []

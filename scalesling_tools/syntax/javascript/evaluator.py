@@ -30,6 +30,7 @@ from scalesling_tools.syntax.javascript.tree import (
     parts,
 )
 from scalesling_tools.syntax.nodes import Entry, Items, Node, Scalar, one_or_many
+from scalesling_tools.syntax.size_limits import MAX_EXPRESSION_DEPTH
 
 
 def lazily(keys: Mapping[str, Scalar], value_of: Callable[[str], Node]) -> dict[str, Entry]:
@@ -40,6 +41,7 @@ class Evaluator(Expressions, ABC):
     def __init__(self) -> None:
         super().__init__()
         self._running: set[int] = set()
+        self._least_steps: dict[int, int] = {}
         self.forms |= {
             "identifier": self.named,
             "shorthand_property_identifier": self.named,
@@ -236,6 +238,8 @@ class Evaluator(Expressions, ABC):
             return None
         if function.node.id in self._running:
             return scope.script.unknown(node, reason="calls itself", fatal=True)
+        if not self.in_helpers:
+            self.require_steps(self._steps_in(body, function.scope.inner(function.node)), scope.place(node))
         inner = function.scope.inner(function.node, scope.place(node) if arguments else scope.site)
         self._running.add(function.node.id)
         self.in_helpers += 1
@@ -248,6 +252,27 @@ class Evaluator(Expressions, ABC):
         finally:
             self.in_helpers -= 1
             self._running.remove(function.node.id)
+
+    def _steps_in(self, body: Syntax, scope: Scope, depth: int = 0) -> int:
+        """The least that a helper takes, known without running it, so that a runaway one is refused at once."""
+        if body.id not in self._least_steps and depth < MAX_EXPRESSION_DEPTH:
+            self._least_steps[body.id], steps, waiting = 0, 0, [body]
+            while waiting:
+                node, steps = bare(waiting.pop()), steps + 1
+                if node.type == "binary_expression" and part(node, "operator").type in primitives.ARITHMETIC:
+                    waiting += parts(node)
+                elif node.type in ("array", "object", "pair", "spread_element"):
+                    waiting += parts(node)[node.type == "pair" :]
+                    steps -= node.type in ("pair", "spread_element")
+                elif node.type == "call_expression":
+                    waiting += arguments_of(node)
+                    home = scope.home_of(name := scope.script.text(callee_of(node)))
+                    site = home.declared[name].site if home and name in home.declared else node
+                    helper = bare(site.child_by_field_name("value") or site)
+                    if home and helper.type in FUNCTIONS and (inner := _only_expression(helper)):
+                        steps += self._steps_in(inner, home.inner(helper), depth + 1)
+            self._least_steps[body.id] = steps
+        return self._least_steps.get(body.id, 0)
 
 
 def _share(pattern: Syntax, whole: Node, rank: int) -> Node | None:

@@ -47,7 +47,7 @@ class Expressions:
     def value(self, node: Syntax, scope: Scope) -> Node:
         self._helper_steps += bool(self.in_helpers)
         if self._helper_steps > MAX_HELPER_STEPS:
-            raise ReadError(f"the helpers take more than {MAX_HELPER_STEPS:,} steps to work out", scope.place(node))
+            self.require_steps(0, scope.place(node))
         if self.depth >= MAX_EXPRESSION_DEPTH:
             return scope.script.unknown(node, reason=f"is nested more than {MAX_EXPRESSION_DEPTH} deep", fatal=True)
         self.depth += 1
@@ -56,6 +56,10 @@ class Expressions:
             return form(node, scope)
         finally:
             self.depth -= 1
+
+    def require_steps(self, more: int, span: Span) -> None:
+        if self._helper_steps + more > MAX_HELPER_STEPS:
+            raise ReadError(f"the helpers take more than {MAX_HELPER_STEPS:,} steps to work out", span)
 
     def unknown(self, node: Syntax, scope: Scope) -> Unknown:
         return scope.script.unknown(node, makes_calls=scope.script.holds(node, _A_CALL))
