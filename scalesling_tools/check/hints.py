@@ -32,17 +32,8 @@ def hint_for(inspection: Inspection, findings: Sequence[Finding]) -> Hint | None
     if any(RULES[finding.rule].unsettles for finding in findings) and (name := inspection.better_reading):
         setting = _SETTING.get(name, "anchor")
         return Hint(f"{_MEANING[name]} (see `{setting}` in the config's `mapping`)", explains_findings=True)
-    text = _gravity_hint(inspection) or _size_hint(inspection)
+    text = _gravity_hint(inspection)
     return Hint(text, explains_findings=False) if text else None
-
-
-def _size_hint(inspection: Inspection) -> str | None:
-    if not inspection.too_small_for_pixels:
-        return None
-    return (
-        f"the blocks are about {shown(inspection.scene.tolerances.block_size)} across, which is too small to be pixels "
-        "as the limits assume. Set `pixels_per_unit` in the config: to 1, if they really are pixels"
-    )
 
 
 def _gravity_hint(inspection: Inspection) -> str | None:

@@ -106,11 +106,7 @@ def _judged(inspection: Inspection, findings: list[Finding], family: Family) -> 
     level, unsettled = inspection.level, any(RULES[finding.rule].unsettles for finding in findings)
     playable = level.settings.profile is Profile.PLAYABLE
     simulated = family is Family.SETTLE or (family is Family.ALL and inspection.simulated)
-    if (
-        not (simulated or (playable and unsettled))
-        or inspection.limits_are_blind
-        or (level.unread and not inspection.scene.movable)
-    ):
+    if not (simulated or (playable and unsettled)) or (level.unread and not inspection.scene.movable):
         return None, findings
     try:
         exact = (

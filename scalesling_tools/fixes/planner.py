@@ -57,7 +57,7 @@ class Planner:
 
     def run(self, inspection: Inspection) -> None:
         """Repeat until a pass finds nothing to do, so that a second `fix` has nothing to do either."""
-        while not inspection.limits_are_blind:
+        while True:
             start = self.plan
             with suppress(UndecidedError):
                 inspection.refuse_heap()

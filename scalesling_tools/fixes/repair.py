@@ -93,7 +93,7 @@ def _is_unsettled(inspection: Inspection) -> bool:
     """False too where that is not known."""
     rules = [rule for rule in RULES.values() if rule.unsettles or rule.concern is Concern.ENGINE]
     findings = findings_of(inspection, rules)
-    return bool(findings) and all(RULES[found.rule] in rules for found in findings) and not inspection.limits_are_blind
+    return bool(findings) and all(RULES[found.rule] in rules for found in findings)
 
 
 def _planned(inspection: Inspection, scope: Scope) -> tuple[Plan, Level, Trial | None, Declined, str | None]:

@@ -17,8 +17,7 @@ from scalesling_tools.model.evidence import Movement
 from scalesling_tools.model.finding import BREAKS, DRIFT, ENGINE_DRIFT, OVERLAP
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import rounded
-from scalesling_tools.model.settings import Limits
-from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, SMALLEST_BLOCK_IN_PIXELS, WALL_SLOPE
+from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, WALL_SLOPE
 from scalesling_tools.readers.dump import Dump
 from scalesling_tools.simulation.engine import Impact
 from scalesling_tools.statics.joint_loads import joint_forces
@@ -54,23 +53,6 @@ class Inspection:
     @cached_property
     def scene(self) -> Scene:
         return scene_of(self.level)
-
-    @cached_property
-    def too_small_for_pixels(self) -> bool:
-        """Whether the limits are those for pixels, and the blocks surely are not measured in them."""
-        settings = self.level.settings
-        in_pixels = not settings.pixels_per_unit and settings.limits.drift == Limits().drift
-        return in_pixels and bool(self.scene.loose) and self.scene.tolerances.block_size < SMALLEST_BLOCK_IN_PIXELS
-
-    @cached_property
-    def limits_are_blind(self) -> bool:
-        """Whether, for that reason, every block could fall several times its own size and pass."""
-        scene = self.scene
-        return (
-            self.too_small_for_pixels
-            and 4 * scene.tolerances.block_size < scene.limits.drift
-            and all(scene.bodies[index].solid.figure.thickness < scene.limits.drift for index in scene.loose)
-        )
 
     @cached_property
     def better_reading(self) -> str | None:

@@ -139,10 +139,22 @@ class Limits:
     turn: float = 15
     fall: float = 3
     """In median blocks."""
+    given: frozenset[str] = frozenset()
+    """Those that a config, a level or an option has set."""
+    drift_raised: bool = False
+    """Whether the author has allowed more drift than the format does."""
+
+    def with_given(self, values: Mapping[str, Any]) -> "Limits":
+        raised = self.drift_raised or values.get("drift", 0) > self.drift
+        return replace(self, **values, given=self.given.union(values), drift_raised=raised)
 
     def per_pixel(self, length: float) -> "Limits":
-        """Limits given in pixels, for a game in which a pixel is this long."""
-        return replace(self, overlap=float(f"{self.overlap * length:.3g}"), drift=float(f"{self.drift * length:.3g}"))
+        """For a game in which a pixel is this long. What has been given stays as it is."""
+        overlap, drift = (
+            value if key in self.given else float(f"{value * length:.3g}")
+            for key, value in (("overlap", self.overlap), ("drift", self.drift))
+        )
+        return replace(self, overlap=overlap, drift=drift)
 
 
 @dataclass(frozen=True, slots=True)

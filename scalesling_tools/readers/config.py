@@ -163,6 +163,7 @@ class Config:
     def over(self, base: Settings) -> Settings:
         values = self.values
         scale = values.get("pixels_per_unit")
+        limits = base.limits.per_pixel(1 / scale) if scale and base.unit == "px" else base.limits
         with errors_in(self.source, ConfigError):
             return replace(
                 base,
@@ -170,10 +171,7 @@ class Config:
                 profile=values.get("profile", base.profile),
                 pixels_per_unit=scale,
                 physics=replace(base.physics, **values.get("physics", {})),
-                limits=replace(
-                    base.limits.per_pixel(1 / scale) if scale and base.unit == "px" else base.limits,
-                    **values.get("limits", {}),
-                ),
+                limits=limits.with_given(values.get("limits", {})),
                 stars=values.get("stars", base.stars),
                 types=_merge_types(base.types, values.get("types", {})),
                 materials=_merge_types(base.materials, values.get("materials", {})),

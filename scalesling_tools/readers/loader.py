@@ -6,10 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from scalesling_tools.geometry.scene import block_size
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
-from scalesling_tools.model.settings import EngineName, Profile
+from scalesling_tools.model.settings import EngineName, Profile, Settings
 from scalesling_tools.model.source import Source
+from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
 from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.format import Format, LevelFile
@@ -75,13 +77,22 @@ class Loader:
         with errors_in(source, LevelError, sources):
             level = form.read(file, rank)
         level = with_surroundings(level, self.config)
-        limits = replace(level.settings.limits, **self.limits)  # type: ignore[arg-type]
+        settings = self._in_proportion(level)
         profile, engine = self.profile or level.settings.profile, self.config.engine(self.engine)
         return replace(
             level,
             name=level.name or parts[rank],
             part=parts[rank],
-            settings=replace(level.settings, limits=limits, profile=profile, engine=engine),
+            settings=replace(settings, limits=settings.limits.with_given(self.limits), profile=profile, engine=engine),
             sources={**level.sources, **sources, source.path: source},
             reopen=partial(self.reopen, source.path, rank),
         )
+
+    def _in_proportion(self, level: Level) -> Settings:
+        """Where lengths are not pixels and nothing says how long they are, the limits follow the size of the blocks."""
+        settings, size = level.settings, block_size(level.objects)
+        is_small = size < SMALLEST_BLOCK_IN_PIXELS and bool(level.objects)
+        if settings.pixels_per_unit or not (is_small or (self.config.mapping and settings.unit != "px")):
+            return settings
+        unit = self.config.values.get("unit", "units" if settings.unit == "px" else settings.unit)
+        return replace(settings, limits=settings.limits.per_pixel(size / USUAL_BLOCK), unit=unit)

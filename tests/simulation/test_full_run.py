@@ -93,14 +93,16 @@ def test_the_cause_of_a_drop_is_the_gaps_and_not_a_slight_overlap(game, cli):
     assert ("gaps" in drift["cure"], "--lower" in drift["cure"], drift["fixable"]) == (True, True, False)
 
 
-def test_blocks_too_small_for_pixels_never_pass_in_silence(game):
-    def scaled(factor):
-        return [item | {key: item[key] * factor for key in "xywh"} for item in fence()]
+@pytest.mark.parametrize("factor", [0.002, 0.02, 0.1])
+def test_the_limits_follow_blocks_that_are_too_small_for_pixels(factor):
+    def scaled(objects, **keys):
+        small = [item | {key: item[key] * factor for key in "xywh"} for item in objects]
+        return check(small, ground=600 * factor, **keys)
 
-    report = check(scaled(0.02), ground=12)
-    assert (errors(report), "too small to be pixels" in report.findings[0].message) == (["not-checked"], True)
-    assert "too small to be pixels" in check(scaled(0.1)[:1] + scaled(0.2)[1:], ground=None).hint
-    assert "unsupported" in errors(check(scaled(0.02), game("scalesling.yaml", "pixels_per_unit: 50"), ground=12))
+    assert errors(scaled(fence())) == ["unsupported", "drift"]
+    assert errors(scaled([box("a", 400, 566)])) == ["floating", "drift"]
+    assert errors(scaled([box("a", 400, 570)])) == []
+    assert errors(scaled([box("a", 400, 566)], limits={"drift": 20 * factor})) == []
 
 
 def test_no_stack_on_a_grid_passes_strictly_and_yet_falls():

@@ -8,13 +8,11 @@ from fractions import Fraction
 from typing import Any, cast
 
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.geometry.scene import block_size
 from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.level import Ground, Launcher, Level, LevelObject, Notation, Stars, Unread
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds, layered
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
 from scalesling_tools.model.source import FILE_START, Origin, Span
-from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
 from scalesling_tools.readers import fields
 from scalesling_tools.readers.body_fields import check_part_count
 from scalesling_tools.readers.fields import NUMBER, Context, Field
@@ -69,7 +67,7 @@ class MappedReader:
             )
         check_ids(objects, self.file.source)
         joints = MappedJoints(self._values, self.mapping.y_up, objects, self._placements, self._skipped)
-        settings = self._with_scale(self._settings, objects)
+        settings = self._settings
         level = Level(
             self.file.source, settings, None, None, objects, notation=Notation(self.mapping.y_up, _MISREADINGS)
         )
@@ -249,15 +247,6 @@ class MappedReader:
             raise ReadError("`gravity` is 0, so nothing here can stand or fall", FILE_START)
         # Its sign only repeats which way y points.
         return replace(settings, physics=replace(settings.physics, gravity=abs(gravity)))
-
-    def _with_scale(self, settings: Settings, objects: tuple[LevelObject, ...]) -> Settings:
-        """Where the config does not give the scale, blocks too small to be pixels are taken to be of the usual size."""
-        size, given = block_size(objects), self._config.values
-        in_pixels = given.get("unit", "px" if size >= SMALLEST_BLOCK_IN_PIXELS else "") == "px"
-        if not (settings.pixels_per_unit or in_pixels):
-            limits = replace(settings.limits.per_pixel(size / USUAL_BLOCK), **given.get("limits", {}))
-            settings = replace(settings, limits=limits, unit=given.get("unit", "units"))
-        return settings
 
     def _stars(self) -> Stars | None:
         thresholds: list[Fraction] = []

@@ -75,7 +75,7 @@ def _read(file: LevelFile, rank: int) -> Level:
     require(root, ["objects"], "the level", LEVEL_FIELDS)
     values = fields.read_known(root, known, context)
     note_near_misses(root, [*known, "joints"], known, context)
-    settings = replace(settings, limits=replace(settings.limits, **values.get("limits", {})))
+    settings = replace(settings, limits=settings.limits.with_given(values.get("limits", {})))
 
     records = root.entries["objects"].value
     if not isinstance(records, Items):
