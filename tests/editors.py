@@ -159,3 +159,37 @@ def unity_project(write, **settings):
         unity(document("Physics2DSettings", 1, **{"m_Gravity": xy(0, -9.81)} | settings)),
     )
     add_prefab(write, "Crate", game_object(10, "Crate", Rigidbody2D={"m_Mass": 2}, BoxCollider2D={"m_Size": xy(1, 1)}))
+
+
+def godot_fort(write, objects, unread=False, name="level.tscn"):
+    """Native boxes as a Godot 4 scene. `unread` adds a missing scene far off."""
+    godot_project(write)
+    shapes = [rectangle(rank, item["w"], item["h"]) for rank, item in enumerate(objects, 1)]
+    bodies = [
+        body(
+            item["id"],
+            rank,
+            "StaticBody2D" if item["type"] == "platform" else "RigidBody2D",
+            position=(item["x"], item["y"]),
+        )
+        for rank, item in enumerate(objects, 1)
+    ]
+    more = [node("Odd", instance=1, position=(90_000, 0))] * unread
+    return write(name, godot(uses(1, "gone.tscn"), *shapes, node("Level", "Node2D", None), *bodies, *more))
+
+
+def unity_fort(write, objects, unread=False, name="Assets/Level.unity"):
+    """The same in Unity, at 40 px to the unit, and with no contact offset so that flush blocks are at rest."""
+    unity_project(write, m_DefaultContactOffset=0)
+    things = [
+        game_object(
+            10 * rank,
+            item["id"],
+            item["x"] / 40,
+            -item["y"] / 40,
+            BoxCollider2D={"m_Size": xy(item["w"] / 40, item["h"] / 40)},
+            **({} if item["type"] == "platform" else {"Rigidbody2D": {}}),
+        )
+        for rank, item in enumerate(objects, 1)
+    ]
+    return write(name, unity(*things, *[placed(5, "Gone", "Odd", 2000, 0)] * unread))

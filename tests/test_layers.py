@@ -14,6 +14,7 @@ LAYERS = [
     ["inspection"],
     ["shots"],
     ["rules"],
+    ["verdict"],
     ["check"],
     ["fixes", "drafting"],
     ["reporting"],

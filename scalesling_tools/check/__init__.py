@@ -1,1 +1,1 @@
-"""Running the rules over a level: waivers, the baseline, hints and tables."""
+"""A level's report: its verdict, with the measurements and tables that go with it."""

@@ -42,6 +42,6 @@ def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
             return False
         if rule.remedy in STRUCTURAL:
             return fault_key(finding) not in outcome.trial.faults
-        return rule.level_wide and rule.unsettles and outcome.trial.sound and finding.severity is Severity.ERROR
+        return rule.level_wide and rule.implies_motion and outcome.trial.sound and finding.severity is Severity.ERROR
 
     return replace(report, findings=tuple(replace(found, fixable=is_fixable(found)) for found in report.findings))

@@ -176,7 +176,7 @@ class Planner:
         while unsupported := [
             found
             for found in trial.inspection.support.unsupported
-            if not trial.inspection.waived(unsupported_rule.RULE.name, [trial.inspection.scene.item(found.body)])
+            if not trial.inspection.level.waives(unsupported_rule.RULE.name, [trial.inspection.scene.item(found.body)])
         ]:
             scene, found = trial.inspection.scene, unsupported[0]
             key = Remedy.POST, frozenset([scene.item(found.body).index])

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from scalesling_tools.check.hints import hint_for
-from scalesling_tools.check.runner import findings_of, run_rules
+from scalesling_tools.check.runner import run_rules
 from scalesling_tools.fixes.edits import MISREAD, rewritten, written
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planner import STRUCTURAL, Declined, Planner
@@ -17,14 +16,16 @@ from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
 from scalesling_tools.inspection.star_wording import as_list
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.finding import ENGINE_DRIFT, Finding
+from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.model.report import Change, Fixes, Report
 from scalesling_tools.model.writer import UnwritableError
-from scalesling_tools.rules import settles
+from scalesling_tools.rules import engine_drift, settles
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern, Family, Remedy
+from scalesling_tools.verdict.hints import hint_for
+from scalesling_tools.verdict.policy import findings_of
 
 _LOWER_HINT = "blocks are lowered only with `--lower`"
 
@@ -86,12 +87,12 @@ def _doubt(inspection: Inspection) -> str | None:
     findings = findings_of(
         inspection, [rule for rule in RULES.values() if rule.remedy in (*STRUCTURAL, Remedy.LOWERING)]
     )
-    return "nothing is changed while the hint above stands" if hint_for(inspection, findings) else None
+    return "nothing is changed while the hint above stands" if hint_for(inspection, bool(findings)) else None
 
 
 def _is_unsettled(inspection: Inspection) -> bool:
     """False too where that is not known."""
-    rules = [rule for rule in RULES.values() if rule.unsettles or rule.concern is Concern.ENGINE]
+    rules = [rule for rule in RULES.values() if rule.implies_motion or rule.concern is Concern.ENGINE]
     findings = findings_of(inspection, rules)
     return bool(findings) and all(RULES[found.rule] in rules for found in findings)
 
@@ -143,7 +144,7 @@ def repair(level: Level, scope: Scope, family: Family) -> Repair:
         (
             found
             for found in reversed(report.findings)
-            if RULES[found.rule].unsettles or found.rule in (settles.RULE.name, ENGINE_DRIFT)
+            if RULES[found.rule].implies_motion or found.rule in (settles.RULE.name, engine_drift.RULE.name)
         ),
         None,
     )

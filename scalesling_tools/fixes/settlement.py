@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from scalesling_tools.check.runner import findings_of
 from scalesling_tools.fixes.edits import written
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.resting import resting_poses
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial
+from scalesling_tools.geometry.overlaps import is_pasted_twice
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Level
@@ -17,6 +17,8 @@ from scalesling_tools.model.tolerances import REAL_MARGIN
 from scalesling_tools.model.writer import Move, UnwritableError
 from scalesling_tools.rules import engine_drift
 from scalesling_tools.simulation.results import Run
+from scalesling_tools.verdict.policy import findings_of
+from scalesling_tools.verdict.waivers import is_meant_to_move
 
 # A level that is still moving when the time is up is run on from there, up to this many runs in all.
 _MOST_RUNS = 3
@@ -34,8 +36,10 @@ def settlement(inspection: Inspection, scope: Scope) -> Settlement | str:
     plan, reason = Plan(inspection.level), ""
     before = Trial(inspection.level, simulate=True, inspection=inspection)
     for _ in range(_MOST_RUNS):
-        if inspection.fallen:
-            return f"a collapse is never saved, and {inspection.scene.item(inspection.fallen[0]).label} falls"
+        if fallen := [item for item in map(inspection.scene.item, inspection.fallen) if not is_meant_to_move(item)]:
+            return f"a collapse is never saved, and {fallen[0].label} falls"
+        if any(is_pasted_twice(inspection.scene, overlap) for overlap in inspection.faulty_overlaps):
+            return "two objects are identical and in one place: delete one first"
         if inspection.broken:
             return f"a collapse is never saved, and {inspection.scene.item(min(inspection.broken)).label} breaks"
         for candidate, by_engine in _candidates(plan, inspection):
@@ -67,7 +71,7 @@ def _candidates(start: Plan, inspection: Inspection) -> Iterator[tuple[Plan, boo
     """Each with whether it is the pose that the game's engine gives. Those come first, unless it collapses there."""
     if opinion := inspection.second_opinion:
         with suppress(UndecidedError):
-            if not opinion.fallen:
+            if not opinion.aftermath.falls:
                 yield from ((plan, True) for plan in _at_rest(start, inspection, opinion.settling.run))
     yield from ((plan, False) for plan in _at_rest(start, inspection, inspection.settling.run))
 
@@ -77,7 +81,8 @@ def _at_rest(start: Plan, inspection: Inspection, run: Run) -> Iterator[Plan]:
     tracks = {
         index: track
         for index, track in run.tracks.items()
-        if not inspection.may_move(index) and (scene.bodies[index].loose or track.peak > scene.tolerances.touch)
+        if not is_meant_to_move(scene.item(index))
+        and (scene.bodies[index].loose or track.peak > scene.tolerances.touch)
     }
     tried = []
     for poses in resting_poses(scene, tracks):

@@ -3,23 +3,24 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from scalesling_tools.check.runner import findings_of
 from scalesling_tools.fixes.misfits import is_borne, lies_flush
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Movement
-from scalesling_tools.model.finding import ENGINE_DRIFT, Finding, Severity
+from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.tolerances import REAL_MARGIN
-from scalesling_tools.rules import breaks_at_load, drift, fragile
+from scalesling_tools.rules import breaks_at_load, drift, engine_drift, fragile
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
+from scalesling_tools.verdict.policy import findings_of
+from scalesling_tools.verdict.waivers import is_meant_to_move
 
 # A collapse is chaotic: the same one ends this much further or nearer after an unrelated change.
 _COLLAPSE_SPREAD = 1.1
-_STATIC_RULES = [rule for rule in RULES.values() if rule.concern is Concern.PLACEMENT]
+_STATIC_RULES = [rule for rule in RULES.values() if rule.concern in (Concern.PLACEMENT, Concern.SUPPORT)]
 
 
 class Trial:
@@ -87,20 +88,26 @@ class Trial:
     def engine_harm_since(self, before: "Trial") -> str | None:
         """Why the game's own engine makes less of the level than it did."""
         old, new = before.inspection.second_opinion, self.inspection.second_opinion
-        if not (self._simulate and old and new) or self.inspection.waived(ENGINE_DRIFT):
+        if not (self._simulate and old and new) or self.inspection.level.waives(engine_drift.RULE.name):
             return None
         name, limit = new.engine.name, self.inspection.scene.limits.drift
         try:
-            if not new.moved:
+            if not self._moved_in_engine:
                 return None
             was, now = old.result, new.result
         except UndecidedError as failure:
             return f"it could not be tried in {name}: {failure}"
-        if old.moved and now.peak_drift <= was.peak_drift and now.max_drift <= max(was.max_drift, limit):
+        if before._moved_in_engine and now.peak_drift <= was.peak_drift and now.max_drift <= max(was.max_drift, limit):
             return None
         pairs = (was.peak_drift, now.peak_drift), (was.max_drift, now.max_drift)
         then, far = (wording.length(self.inspection.level, each) for each in max(pairs, key=lambda p: p[1] - p[0]))
         return f"it would move {far} in {name}, where it now moves {then}"
+
+    @property
+    def _moved_in_engine(self) -> bool:
+        opinion, scene = self.inspection.second_opinion, self.inspection.scene
+        items = map(scene.item, opinion.moved if opinion else ())
+        return any(not (is_meant_to_move(item) or engine_drift.RULE.name in item.allow) for item in items)
 
     def knife_edge(self, bodies: Collection[int], least: float) -> str | None:
         """Where a structure that has one of these bodies stands by a margin under `least`."""

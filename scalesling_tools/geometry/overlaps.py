@@ -35,8 +35,15 @@ class Overlap:
 
 
 def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
-    first, second = (scene.bodies[index] for index in overlap.pair)
-    return first.solid.figure == second.solid.figure and first.solid.pose == second.solid.pose and second.loose
+    """Whether two bodies that can move are the same shape in the same place, but for an editor's rounding."""
+    first, second = (scene.bodies[index].solid for index in overlap.pair)
+    touch, other = scene.tolerances.touch, scene.bodies[overlap.other].item
+    if not (
+        other and other.loose and first.figure == second.figure and math.dist(first.centre, second.centre) <= touch
+    ):
+        return False
+    corners = [solid.pose.to_level(solid.figure.outline) for solid in (first, second)]
+    return all(any(math.dist(own, each) <= touch for each in corners[1]) for own in corners[0])
 
 
 class Overlaps(NamedTuple):

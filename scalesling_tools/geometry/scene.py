@@ -78,6 +78,11 @@ class Scene:
         return sorted([*self.loose, *self.sleepers])
 
     @cached_property
+    def index_of(self) -> dict[str, int]:
+        """Each body's index, by its name."""
+        return {body.name: index for index, body in enumerate(self.bodies)}
+
+    @cached_property
     def filtered(self) -> bool:
         return any(body.filter != Filter() for body in self.bodies)
 

@@ -1,12 +1,10 @@
-"""Whether a level collapses, and which of its faults bring it down."""
+"""Which of a structure's faults bring it down."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from scalesling_tools.geometry.overlaps import Overlap
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.inspection.settling import Settling
-from scalesling_tools.simulation.results import Motion
 from scalesling_tools.statics.results import Floating, Unsupported
 from scalesling_tools.statics.structure import Structure
 
@@ -20,21 +18,6 @@ class Causes(NamedTuple):
     overlaps: list[Overlap]
 
 
-def fallen_bodies(scene: Scene, settling: Settling) -> list[int]:
-    """Those that, at any time, went past the limits of a collapse. The furthest gone comes first."""
-    fall, tracks = scene.limits.fall * scene.tolerances.block_size, settling.run.tracks
-
-    def has_fallen(index: int) -> bool:
-        track = tracks[index]
-        if settling.motions[index] is Motion.LEFT:
-            return True
-        if scene.bodies[index].solid.figure.is_round:
-            return track.peak_drop > fall
-        return track.peak_turn > scene.limits.turn or track.peak_shift > fall
-
-    return sorted(filter(has_fallen, tracks), key=lambda index: -round(tracks[index].peak, 6))
-
-
 def causes_of(
     scene: Scene,
     structures: Sequence[Structure],
@@ -42,7 +25,7 @@ def causes_of(
     missing: Sequence[Unsupported],
     faults: Causes,
 ) -> Causes:
-    """The gravest faults of the structures in which something fell. `missing` are those that no tidying would cure.
+    """The gravest of one island's faults, near what fell. `missing` are those that no tidying would cure.
 
     Lesser faults are left out, since whatever is near a collapse gets knocked down by it.
     """

@@ -1,21 +1,26 @@
-"""One level under inspection. Each measurement is taken when first asked for, and once."""
+"""One level under inspection. Each measurement is taken when first asked for, and once.
+
+No waiver plays a part here, but that statics holds two bodies in place if they may overlap.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
-from scalesling_tools.inspection.collapse import Causes, causes_of, fallen_bodies
+from scalesling_tools.inspection.aftermath import Aftermath, Fall, FallKind
+from scalesling_tools.inspection.collapse import Causes, causes_of
 from scalesling_tools.inspection.fit import better_reading
-from scalesling_tools.inspection.settling import Proofs, Settling, settle
+from scalesling_tools.inspection.islands import Island
+from scalesling_tools.inspection.settling import Proofs, Settling, run_on, settle
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Movement
-from scalesling_tools.model.finding import BREAKS, DRIFT, ENGINE_DRIFT, OVERLAP
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.finding import OVERLAP
+from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, WALL_SLOPE
 from scalesling_tools.readers.dump import Dump
@@ -42,13 +47,8 @@ class Inspection:
         self.dump = dump
         self._quick = quick
         self._margins: dict[frozenset[int], Tilt | None] = {}
+        self._causes: dict[Island, Causes] = {}
         self._failures: dict[str, UndecidedError] = {}
-
-    def waived(self, rule: str, items: Iterable[LevelObject | None] = ()) -> bool:
-        """Whether the config turns a rule off, or the level or one of these objects allows it."""
-        rules = self.level.settings.rules
-        switched_off = rule in rules and rules[rule] is None
-        return switched_off or rule in self.level.allow or any(item and rule in item.allow for item in items)
 
     @cached_property
     def scene(self) -> Scene:
@@ -89,7 +89,7 @@ class Inspection:
         return [
             overlap
             for overlap in self.deep_overlaps
-            if not self.waived(OVERLAP, (bodies[overlap.mover].item, bodies[overlap.other].item))
+            if not self.level.waives(OVERLAP, (bodies[overlap.mover].item, bodies[overlap.other].item))
         ]
 
     @cached_property
@@ -99,10 +99,9 @@ class Inspection:
 
     def _judged(self, seen_to_stay: frozenset[int]) -> Support:
         with self._giving_up_once("support"):
-            faulty = {overlap.pair: overlap.depth for overlap in self.faulty_overlaps}
-            waived = self._depths(set(self.deep_overlaps).difference(self.faulty_overlaps))
-            weightless = [index for index in self.scene.loose if self.scene.bodies[index].weight <= 0]
-            return judge_support(self.scene, faulty, {*waived, *weightless}, seen_to_stay)
+            depths = {overlap.pair: overlap.depth for overlap in self.deep_overlaps}
+            allowed = depths.keys() - {overlap.pair for overlap in self.faulty_overlaps}
+            return judge_support(self.scene, depths, allowed, seen_to_stay)
 
     @cached_property
     def support(self) -> Support:
@@ -125,11 +124,14 @@ class Inspection:
     @cached_property
     def settling(self) -> Settling:
         with self._giving_up_once("settling"):
-            statics, proofs = None, Proofs()
-            with suppress(UndecidedError):
-                statics = self._statics
-                proofs = self._proofs(statics)
-            return settle(self.scene, statics, proofs, self._depths(self.deep_overlaps))
+            return settle(self.scene, self._statics_if_known, self._proofs, self._depths(self.deep_overlaps))
+
+    @cached_property
+    def aftermath(self) -> Aftermath:
+        wholes = self._statics_if_known.wholes if self._statics_if_known else ()
+        return Aftermath(
+            self.scene, self.settling, partial(run_on, after=self.settling.run), (each.loose for each in wholes)
+        )
 
     @cached_property
     def second_opinion(self) -> "SecondOpinion | None":
@@ -138,24 +140,29 @@ class Inspection:
             return None
         from scalesling_tools.inspection.second_opinion import SecondOpinion  # Most runs have no engine.
 
-        scene = self.scene
-        judged = [
-            index for index in scene.movable if not (self.may_move(index) or ENGINE_DRIFT in scene.item(index).allow)
-        ]
-        return SecondOpinion(scene, self.level.settings, engine, judged) if self._overlaps.complete else None
+        return SecondOpinion(self.scene, self.level.settings, engine) if self._overlaps.complete else None
 
-    def _proofs(self, statics: Support) -> Proofs:
-        balanced = [
-            found
-            for found in statics.structures
-            if found.balanced and not ((tilt := self.margin(found.structure)) and tilt.degrees < KNIFE_EDGE)
-        ]
-        inert = [found.structure for found in balanced if found.inert and not self.scene.sleepers]
-        return Proofs(
-            [found.structure.loose for found in balanced],
-            [structure.loose for structure in inert],
-            [structure.loose for structure in inert if self._quick and self._is_surely_stable(structure)],
-        )
+    @cached_property
+    def _statics_if_known(self) -> Support | None:
+        with suppress(UndecidedError):
+            return self._statics
+        return None
+
+    @cached_property
+    def _proofs(self) -> Proofs:
+        with suppress(UndecidedError):
+            balanced = [
+                found
+                for found in self._statics.structures
+                if found.balanced and not ((tilt := self.margin(found.structure)) and tilt.degrees < KNIFE_EDGE)
+            ]
+            inert = [found.structure for found in balanced if found.inert and not self.scene.sleepers]
+            return Proofs(
+                [found.structure.loose for found in balanced],
+                [structure.loose for structure in inert],
+                [structure.loose for structure in inert if self._quick and self._is_surely_stable(structure)],
+            )
+        return Proofs()
 
     def _is_surely_stable(self, structure: Structure) -> bool:
         tilt = self.margin(structure)
@@ -201,17 +208,18 @@ class Inspection:
 
     @cached_property
     def tilts(self) -> list[Tilt]:
-        """Each structure's tilt margin, smallest first. Empty unless the whole level stands.
+        """The tilt margin of each structure that stands, smallest first."""
+        return sorted(filter(None, (self.margin(found.structure) for found in self.support.structures)))
 
-        Where one cannot be measured, the smallest margin is unknown, and only fragile ones are given.
-        """
-        support = self.support
-        if len(support.standing) < len(self.scene.loose):
-            return []
-        structures = [found.structure for found in support.structures]
-        measured = sorted(filter(None, map(self.margin, structures)))
-        complete = all(self.margin(structure) or structure.loose <= self.scene.jointed for structure in structures)
-        return measured if complete else [tilt for tilt in measured if tilt.degrees < self.scene.limits.tilt]
+    @cached_property
+    def least_tilt(self) -> Tilt | None:
+        """The level's own margin, if all of it stands. One that cannot be measured is known not to be fragile."""
+        support, scene = self.support, self.scene
+        if len(support.standing) < len(scene.loose) or not self.tilts:
+            return None
+        structures = (found.structure for found in support.structures)
+        complete = all(self.margin(structure) or structure.loose <= scene.jointed for structure in structures)
+        return self.tilts[0] if complete or self.tilts[0].degrees < scene.limits.tilt else None
 
     @cached_property
     def joint_forces(self) -> dict[int, float]:
@@ -254,13 +262,21 @@ class Inspection:
         support = self.support
         return [*support.floating, *(found for found in support.perhaps_floating if found.body in self.fallen)]
 
-    def may_move(self, index: int) -> bool:
-        return self.waived(DRIFT, [self.scene.item(index)])
+    @cached_property
+    def fallen(self) -> dict[int, Fall]:
+        """The bodies that go past the limits of a collapse, the furthest gone first. A late fall must be sure."""
+        falls, statics = self.aftermath.falls, self._statics_if_known
+        foreseen = {found.body for found in statics.unsupported} if statics else set()
+        sure = {
+            self.island_of[index]
+            for index, fall in falls.items()
+            if (fall.seconds or 0) <= self.aftermath.soon or fall.kind is FallKind.CREEPS or index in foreseen
+        }
+        return {index: fall for index, fall in falls.items() if self.island_of[index] in sure}
 
     @cached_property
-    def fallen(self) -> list[int]:
-        """The bodies that make the level a collapse, the furthest gone first."""
-        return [index for index in fallen_bodies(self.scene, self.settling) if not self.may_move(index)]
+    def island_of(self) -> dict[int, Island]:
+        return {index: island for island in self.aftermath.islands for index in island}
 
     @cached_property
     def broken(self) -> dict[int, Impact]:
@@ -271,7 +287,7 @@ class Inspection:
         return {
             index: impact
             for index, impact in self.settling.run.impacts.items()
-            if impact.speed >= ((item := scene.item(index)).breaks_at or math.inf) and not self.waived(BREAKS, [item])
+            if impact.speed >= (scene.item(index).breaks_at or math.inf)
         }
 
     @cached_property
@@ -286,16 +302,20 @@ class Inspection:
                     found += [each for each in missing_supports(structure, held) if each.body in self.fallen]
         return found
 
-    @cached_property
-    def collapse_causes(self) -> Causes:
-        support = self.support_if_known
-        if support is None:
-            return Causes([], [], self.faulty_overlaps)
-        missing = [
-            found for found in self.unsupported if any(found.body == each.body for each in self._missing_supports)
-        ]
-        faults = Causes(self.unsupported, self.floating, self.faulty_overlaps)
-        return causes_of(self.scene, support.wholes, {*self.fallen, *self.broken}, missing, faults)
+    def causes_in(self, island: Island) -> Causes:
+        """What brings down an island in which something falls or breaks."""
+        if island not in self._causes:
+            overlaps = [overlap for overlap in self.deep_overlaps if overlap.mover in island]
+            self._causes[island] = Causes([], [], overlaps)
+            if support := self.support_if_known:
+                unsupported = [found for found in self.unsupported if found.body in island]
+                missing = [
+                    each for each in unsupported if any(each.body == other.body for other in self._missing_supports)
+                ]
+                faults = Causes(unsupported, [found for found in self.floating if found.body in island], overlaps)
+                stricken = island.intersection([*self.fallen, *self.broken])
+                self._causes[island] = causes_of(self.scene, support.wholes, stricken, missing, faults)
+        return self._causes[island]
 
     @cached_property
     def _held_by_joints(self) -> frozenset[int]:

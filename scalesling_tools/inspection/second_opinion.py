@@ -8,12 +8,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.inspection.collapse import fallen_bodies
+from scalesling_tools.inspection.aftermath import Aftermath
 from scalesling_tools.inspection.settling import Settling
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.report import EngineResult
 from scalesling_tools.model.settings import MOST_SUBSTEPS, GameEngine, Profile, Settings
+from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR
 from scalesling_tools.simulation.game.runs import file_order, run_in_game
 from scalesling_tools.simulation.motion import motions_of
 
@@ -34,77 +35,97 @@ class Diagnosis(NamedTuple):
 class SecondOpinion:
     """Its measurements raise UndecidedError where the engine crashed or hung."""
 
-    def __init__(self, scene: Scene, settings: Settings, engine: GameEngine, judged: Collection[int]) -> None:
-        """`judged` are the bodies that are meant to stay."""
+    def __init__(self, scene: Scene, settings: Settings, engine: GameEngine) -> None:
         self.engine = engine
-        self._scene, self._settings, self._judged = scene, settings, frozenset(judged)
+        self._scene, self._settings = scene, settings
 
     @cached_property
-    def _first_run(self) -> tuple[str, Settling] | UndecidedError:
+    def _first_run(self) -> tuple[str, Aftermath] | UndecidedError:
         """A failure is kept too, or each question would wait for the same hang."""
         try:
             return self._run(self.engine, file_order(self._scene))
         except UndecidedError as failure:
             return failure
 
-    def _run(self, engine: GameEngine, order: Sequence[int]) -> tuple[str, Settling]:
-        version, run = run_in_game(self._scene, self._settings, engine, order)
-        return version, Settling(run, motions_of(self._scene, run))
+    def _run(self, engine: GameEngine, order: Sequence[int]) -> tuple[str, Aftermath]:
+        def settled(scene: Scene) -> tuple[str, Settling]:
+            version, run = run_in_game(scene, self._settings, engine, order)
+            return version, Settling(run, motions_of(scene, run))
+
+        version, settling = settled(self._scene)
+        return version, Aftermath(self._scene, settling, lambda longer, _: settled(longer)[1])
 
     @property
-    def _answer(self) -> tuple[str, Settling]:
+    def _answer(self) -> tuple[str, Aftermath]:
         if isinstance(self._first_run, UndecidedError):
             raise self._first_run
         return self._first_run
 
     @property
-    def settling(self) -> Settling:
+    def aftermath(self) -> Aftermath:
         return self._answer[1]
+
+    @property
+    def settling(self) -> Settling:
+        return self.aftermath.settling
 
     @cached_property
     def result(self) -> EngineResult:
-        (version, settling), scene = self._answer, self._scene
-        run = settling.run
+        version, run, scene = self._answer[0], self.settling.run, self._scene
         in_order = sorted(run.tracks, key=lambda index: scene.item(index).index)
         drifts = {scene.item(index).name: rounded(run.tracks[index].drift) for index in in_order}
         return EngineResult(self.engine.name.value, version, rounded(run.max_drift), rounded(run.peak_drift), drifts)
 
     @cached_property
-    def fallen(self) -> list[int]:
-        return [index for index in fallen_bodies(self._scene, self.settling) if index in self._judged]
-
-    @cached_property
     def moved(self) -> list[int]:
         """The bodies that fail the level under its profile, the furthest gone first."""
-        return self._failing(self.settling)
+        return self._failing(self.aftermath)
 
-    def _failing(self, settling: Settling) -> list[int]:
+    def _failing(self, aftermath: Aftermath) -> list[int]:
         if self._settings.profile is Profile.PLAYABLE:
-            return [index for index in fallen_bodies(self._scene, settling) if index in self._judged]
-        tracks = settling.run.tracks
-        gone = [index for index in sorted(self._judged) if tracks[index].peak > self._scene.limits.drift]
-        return sorted(gone, key=lambda index: -rounded(tracks[index].peak))
+            return list(aftermath.falls)
+        tracks, limits = aftermath.settling.run.tracks, self._scene.limits
+        gone = sorted(
+            (index for index in tracks if tracks[index].peak > limits.drift),
+            key=lambda index: -rounded(tracks[index].peak),
+        )
+        falls = (
+            index for index, fall in aftermath.falls.items() if fall.peak > limits.drift or not limits.drift_raised
+        )
+        return list(dict.fromkeys([*gone, *falls]))
 
-    @cached_property
-    def diagnosis(self) -> Diagnosis:
-        """For a level that moved. A rerun that reaches no answer is left out."""
+    def diagnosis(self, bodies: Collection[int]) -> Diagnosis:
+        """For some of the bodies that moved. A rerun that reaches no answer is left out."""
         order, own = file_order(self._scene), self.engine.substeps
         ladder = [count for count in _SUBSTEPS if count > own] or [min(2 * own, MOST_SUBSTEPS)]
         cure, most = None, own
         with suppress(UndecidedError):
             for count in ladder:
-                stands, most = self._stands(replace(self.engine, substeps=count), order), count
+                stands, most = self._stands(replace(self.engine, substeps=count), order, bodies), count
                 if stands:
                     cure = count
                     break
         verdicts = []
         with suppress(UndecidedError):
             for other in _other_orders(self._scene, order):
-                verdicts.append(self._stands(self.engine, other))
+                verdicts.append(self._stands(self.engine, other, bodies))
         return Diagnosis(cure, most, len(verdicts), sum(verdicts))
 
-    def _stands(self, engine: GameEngine, order: Sequence[int]) -> bool:
-        return not self._failing(self._run(engine, order)[1])
+    def _stands(self, engine: GameEngine, order: Sequence[int], bodies: Collection[int]) -> bool:
+        """A setting that only slows a creep is no cure, so what was creeping must have stopped."""
+        aftermath, excused = self._run(engine, order)[1], set(self.moved).difference(bodies)
+        if not excused.issuperset(self._failing(aftermath)):
+            return False
+        # The share of a visible move that would add up to one over a follow-up.
+        slight = self._scene.tolerances.visible_move / (4 * FOLLOW_UP_FACTOR)
+        creeping = (index for index in bodies if _creeps(self.settling, index, slight))
+        return not any(_creeps(aftermath.settling, index, slight) for index in creeping)
+
+
+def _creeps(settling: Settling, index: int, slight: float) -> bool:
+    """Whether it gains as much in the last quarter of the run as a steady slide would, or at least half of that."""
+    track = settling.run.tracks[index]
+    return track.late_gain > max(slight, track.peak / 8) and track.peak_turn < 1
 
 
 def _other_orders(scene: Scene, order: Sequence[int]) -> list[tuple[int, ...]]:

@@ -49,6 +49,13 @@ class Settling:
         """Whether several things tumbled, so that where they ended is a matter of chance."""
         return len(self.tumbled) > 1
 
+    def until(self, scene: Scene, seconds: float) -> "Settling":
+        """As it was part of the way through."""
+        from scalesling_tools.simulation.tracks import first_part  # NumPy is slow to import.
+
+        run = Run(first_part(scene, self.run.tracks, seconds), seconds)
+        return Settling(run, motions_of(scene, run))
+
 
 def settle(scene: Scene, support: Support | None, proofs: Proofs, overlaps: Mapping[int, float]) -> Settling:
     """`support` is None where statics gave up. `overlaps` gives each overlapping body its deepest overlap.
@@ -75,8 +82,20 @@ def settle(scene: Scene, support: Support | None, proofs: Proofs, overlaps: Mapp
         },
         frozenset().union(*(group for group, each in runs.items() if each.seconds < scene.limits.seconds)),
         dict(sorted(item for each in runs.values() for item in each.impacts.items())),
+        {index: each.velocities[index] for each in runs.values() for index in each.tracks},
     )
     return Settling(run, _motions(scene, support, run, overlaps))
+
+
+def run_on(scene: Scene, members: Group, after: Run) -> Settling:
+    """The rest of a longer run, for a few bodies. Any real move is confirmed more finely, where that is affordable."""
+    from scalesling_tools.simulation.runs import simulate
+
+    run = simulate(scene, members, after=after)
+    gain = max(abs(track.drift - after.tracks[index].drift) for index, track in run.tracks.items())
+    if gain > scene.tolerances.visible_move and len(members) + len(scene.links) <= _MOST_BODIES[2]:
+        run = simulate(scene, members, 1, after=after)
+    return Settling(run, motions_of(scene, run))
 
 
 def _first_looks(scene: Scene, proofs: Proofs) -> dict[Group, Run]:

@@ -19,6 +19,8 @@ class Intersection:
     """The finding's two objects lie in each other."""
 
     depth: float
+    is_duplicate: bool = False
+    """Whether they are identical, and in one place."""
 
 
 @dataclass(frozen=True, slots=True)

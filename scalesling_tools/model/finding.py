@@ -10,9 +10,8 @@ from scalesling_tools.model.source import Excerpt, Span
 
 Datum = float | list[int] | Mapping[str, object] | None
 
-# The rules whose waivers a measurement has to know. Statics holds two objects in place if they may overlap, and an
-# object that may drift, or break, has not collapsed.
-OVERLAP, DRIFT, BREAKS, ENGINE_DRIFT = "overlap", "drift", "breaks-at-load", "engine-drift"
+# The one rule whose waiver a measurement knows: statics holds two objects in place if they may overlap.
+OVERLAP = "overlap"
 
 
 class Severity(StrEnum):

@@ -1,7 +1,7 @@
 """A level in the native frame: x right, y down, centre anchors, degrees clockwise."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
@@ -175,6 +175,11 @@ class Quirk:
     span: Span
 
 
+Region = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+ANYWHERE: Region = (-math.inf, -math.inf, math.inf, math.inf)
+
+
 @dataclass(frozen=True, slots=True)
 class Unread:
     """Something that could be solid, and that was not read or not understood."""
@@ -182,8 +187,18 @@ class Unread:
     message: str
     cure: str
     span: Span
-    spoils: Span | None = None
-    """Where the objects are whose own shape or place it leaves in doubt, if there are any."""
+    name: str | None = None
+    objects: frozenset[str] = frozenset()
+    """The names of the objects that were read, and that it changes or is joined to."""
+    objects_at: Span | None = None
+    """The same, by where they are typed."""
+    region: Region | None = ANYWHERE
+    """Where any solid or force that it adds may be. None if it adds neither."""
+    size_unknown: bool = False
+    """Whether `region` is only where it is placed."""
+
+    def changes(self, item: LevelObject) -> bool:
+        return item.name in self.objects or bool(self.objects_at and self.objects_at.holds(item.origin.span))
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,6 +241,15 @@ class Level:
     @property
     def path(self) -> str:
         return self.source.path
+
+    @cached_property
+    def by_name(self) -> dict[str, LevelObject]:
+        return {item.name: item for item in self.objects}
+
+    def waives(self, rule: str, about: Iterable[LevelObject | Joint | None] = ()) -> bool:
+        """Whether the config turns a rule off, or the level or one of these objects or joints allows it."""
+        switched_off = self.settings.rules.get(rule, "on") is None
+        return switched_off or rule in self.allow or any(each and rule in each.allow for each in about)
 
     def source_of(self, span: Span) -> Source:
         return self.sources[span.file] if span.file else self.source

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from scalesling_tools.model.finding import Datum, Finding, Severity
@@ -16,6 +16,13 @@ class Outcome(StrEnum):
     STANDS = "stands"
     SETTLES = "settles"
     COLLAPSES = "collapses"
+
+
+class Leniency(Enum):
+    """A setting under which a level that fails would pass."""
+
+    PLAYABLE = auto()
+    ANY_DROP = auto()
 
 
 class OverlapRow(NamedTuple):
@@ -136,6 +143,8 @@ class Report:
     tilt_object: str | None = None
     hint: str | None = None
     """A wrong setting that would explain most of the findings."""
+    read_whole: bool = True
+    passes_with: Leniency | None = None
     baselined: int = 0
     """How many findings a baseline took away."""
     fixes: Fixes | None = None
@@ -152,6 +161,11 @@ class Report:
 
     def called(self, name: str | None) -> str:
         return self.file_names.get(name or "", name or "")
+
+    @property
+    def has_no_problems(self) -> bool:
+        """Whether it was judged whole and nothing is wrong, which is more than having no findings."""
+        return self.read_whole and not (self.findings or self.baselined or self.outcome is Outcome.COLLAPSES)
 
     @property
     def ok(self) -> bool:

@@ -69,6 +69,8 @@ class Physics:
     bounces_add: bool = False
     """Whether a pair's restitution is the sum of its two, and not the larger."""
     least_bounce_speed: float = 0
+    sleeps_below: tuple[float, float] = (0, 0)
+    """The speed, and the degrees a second, under which the engine brings a body to a stop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +130,9 @@ class WorldBounds(NamedTuple):
     """Whether they are only a map's size, and nobody has said that the game enforces them."""
 
 
+USUAL_FALL = 3
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
     overlap: float = 0.5
@@ -137,8 +142,8 @@ class Limits:
     tilt: float = 3
     mass_ratio: float = 50
     turn: float = 15
-    fall: float = 3
-    """In median blocks."""
+    fall: float | None = USUAL_FALL
+    """In the median blocks of a structure. None lets things drop from any height."""
     given: frozenset[str] = frozenset()
     """Those that a config, a level or an option has set."""
     drift_raised: bool = False

@@ -34,6 +34,16 @@ NOTICEABLE_TURN = math.radians(1)
 # Sideways travel, as a share of the drop, up to which an object went straight down.
 STRAIGHT_FALL = 0.15
 
+# What is still going when the time is up is followed for this many times as long, and at most this many seconds more.
+# At the slowest speed that shows, that takes it past the drift limit.
+FOLLOW_UP_FACTOR, LONGEST_FOLLOW_UP = 5, 60
+
+# A fall that comes after this many times the measured time, and that statics does not foresee, is a matter of chance.
+SOON_FACTOR = 2
+
+# In blocks: how far an unread piece is taken to reach, if only its place is known. That is more than a screen.
+UNKNOWN_REACH = 50
+
 # Share of its enclosing circle that an outline fills if it rolls rather than topples. An octagon fills 0.9.
 ROUND_FILL = 0.7
 

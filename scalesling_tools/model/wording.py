@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from scalesling_tools.model.level import Level, LevelObject
 from scalesling_tools.model.numbers import in_full, shown
 from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.source import Span
 
 _MOST_LISTED = 4
 
@@ -50,10 +51,12 @@ def skip_advice(name: str) -> str:
     return f"add `skip: [{json.dumps(name, ensure_ascii=False)}]` to scalesling.yaml"
 
 
+def line(level: Level, span: Span) -> str:
+    return f"line {level.line_of(span)}" + (f" of {span.file}" if span.file and span.file != level.path else "")
+
+
 def located(level: Level, item: LevelObject) -> str:
-    span = item.origin.span
-    elsewhere = f" of {span.file}" if span.file and span.file != level.path else ""
-    return f"{item.label} (line {level.line_of(span)}{elsewhere})"
+    return f"{item.label} ({line(level, item.origin.span)})"
 
 
 def substep_cure(count: int) -> str:

@@ -16,7 +16,7 @@ from scalesling_tools.pictures.sprites import Sprite, Tie, look_of, rough_outlin
 from scalesling_tools.pictures.view import View, path_through
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.solutions import solution_sentences
-from scalesling_tools.reporting.text import by_cause, messages
+from scalesling_tools.reporting.text import by_cause, messages, no_findings
 
 MOST_MARKS = 40
 _CAPTION_WIDTH = 124
@@ -131,7 +131,7 @@ def _captions(report: Report, marks: Sequence[Mark]) -> list[tuple[Mark | None, 
         lines.append((None, f"and {len(told) - _MOST_CAPTIONS} more; `scalesling check` lists them all"))
     margin = "" if report.tilt_margin is None else f" Tilt margin {report.tilt_margin:.1f}°."
     if not told:
-        lines.append((None, f"No problems.{margin}"))
+        lines.append((None, f"{no_findings([report]).capitalize()}.{margin}"))
     elif report.outcome and not any(report.outcome in first.message for first in told):
         lines.append((None, f"The level {report.outcome}."))
     return lines + [(None, line) for line in textwrap.wrap(inert(" ".join(solution_sentences(report))), _CAPTION_WIDTH)]

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from scalesling_tools.check.baseline import against_baseline, entries_for
 from scalesling_tools.model.errors import ConfigError, RunError
 from scalesling_tools.model.report import Report
 from scalesling_tools.project.atomic_files import write_result
@@ -14,6 +13,7 @@ from scalesling_tools.readers.baseline import KnownFinding, baseline_document, l
 from scalesling_tools.reporting.escaping import as_json
 from scalesling_tools.rules.registry import RULE_NAMES, RULES
 from scalesling_tools.rules.rule import Concern, Family
+from scalesling_tools.verdict.baseline import against_baseline, entries_for
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,9 @@ LIMITS = fields.record(
         "tilt": fields.number(0, 90).about("The smallest tilt margin that passes, in degrees."),
         "mass_ratio": POSITIVE.about("How many times as heavy an object may be as one under it."),
         "turn": POSITIVE.about("An object that turns by more degrees than this has collapsed, unless it is round."),
-        "fall": POSITIVE.about("So has one that moves, or if it is round drops, by more median blocks than this."),
+        "fall": fields.nullable(POSITIVE).about(
+            "So has one that moves, or if it is round drops, by more median blocks than this. Null allows any drop."
+        ),
     }
 )
 

@@ -10,7 +10,7 @@ from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.wording import counted
 from scalesling_tools.reporting.escaping import inert
-from scalesling_tools.reporting.text import finding_lines
+from scalesling_tools.reporting.text import finding_lines, no_findings
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
 
@@ -39,7 +39,7 @@ class News:
         cured = [found for key, found in before.items() if key not in self._known[path]]
         counts = {"new": new, "changed": changed, "cured": cured}
         said = ", ".join(f"{len(some)} {word}" for word, some in counts.items() if some) or "no change"
-        yield Text.assemble(name, f" {said}; {counted(len(now), 'finding') if now else 'no problems'}")
+        yield Text.assemble(name, f" {said}; {counted(len(now), 'finding') if now else no_findings(reports)}")
         for found in cured:
             yield Text.assemble("  ", (f"cured[{found.rule}]", "bold green"), f": {inert(found.message)}")
         for found in (*new, *changed):

@@ -8,13 +8,12 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from scalesling_tools.model.finding import Finding, Severity
-from scalesling_tools.model.report import Outcome, Report
+from scalesling_tools.model.report import Leniency, Outcome, Report
 from scalesling_tools.model.wording import counted
 from scalesling_tools.reporting.engine_summary import engine_lines, is_cured_by_substeps, substep_advice
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.solutions import difficulty_lines, solution_lines
 from scalesling_tools.reporting.text_tables import drift_text, table_lines
-from scalesling_tools.rules.registry import RULES
 
 _FIXABLE = "[*]"
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
@@ -59,11 +58,17 @@ def outcome_lines(reports: Sequence[Report]) -> Iterator[Text]:
             f"{every[each]} {each if every[each] == 1 else each.removesuffix('s')}" for each in Outcome if every[each]
         ]
         yield Text(f"Outcome: {', '.join(counts)}.")
-    errors = [(report, found) for report in reports for found in report.findings if found.severity is Severity.ERROR]
-    if errors and all(report.outcome is Outcome.SETTLES and RULES[found.rule].unsettles for report, found in errors):
+    failing = [report.passes_with for report in reports if not report.ok]
+    if set(failing) == {Leniency.PLAYABLE}:
         yield Text(
             "Every error is in a level that only settles. Either put it at rest with `scalesling fix --settle`, "
             "or accept that with `profile: playable` in scalesling.yaml."
+        )
+
+    if dropping := failing.count(Leniency.ANY_DROP):
+        yield Text(
+            f"In {counted(dropping, 'level')} things only drop straight down, and topple nothing. If the game drops "
+            "them into place on purpose, add `limits: {fall: null}` to scalesling.yaml."
         )
 
 
@@ -138,6 +143,20 @@ def finding_lines(finding: Finding, with_source: bool) -> Iterator[Text]:
         yield Text.assemble((f"{gutter} = ", "blue"), ("not fixed", "bold"), f": {inert(finding.not_fixed)}")
 
 
+def no_findings(reports: Sequence[Report]) -> str:
+    """For levels that have no finding to show."""
+    if all(report.has_no_problems for report in reports):
+        return "no problems" if reports else "nothing to check"
+    if any(report.baselined for report in reports):
+        return "nothing new"
+    partly = sum(not report.read_whole for report in reports)
+    collapsing = sum(report.outcome is Outcome.COLLAPSES for report in reports)
+    caveats = [f"{partly} only partly read"] * bool(partly) + [f"{counted(collapsing, 'collapse')} waived"] * bool(
+        collapsing
+    )
+    return f"no findings, with {' and '.join(caveats)}"
+
+
 def summary(reports: Sequence[Report]) -> Text:
     severities = [finding.severity for report in reports for finding in messages(report)]
     checked = f"Checked {counted(len(reports), 'level')}: "
@@ -146,7 +165,8 @@ def summary(reports: Sequence[Report]) -> Text:
     if quick := [report.simulated_seconds or 0 for report in reports if report.cut_short]:
         end += f" In {counted(len(quick), 'level')}, --quick ran what is proved stable for only {min(quick):g} s."
     if not severities:
-        return Text.assemble(checked, ("no problems", "bold green"), end)
+        style = "bold green" if all(report.has_no_problems for report in reports) else "bold"
+        return Text.assemble(checked, (no_findings(reports), style), end)
     counts = [
         Text(counted(severities.count(severity), severity), _STYLES[severity])
         for severity in Severity

@@ -21,7 +21,7 @@ Take the dump before the first step. Concave shapes are compared by their hulls.
 body, but walls that the game's code adds count as extra unless they are left out of the dump.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scalesling_tools.geometry.figures import figure_of
@@ -35,7 +35,7 @@ from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.shapes import shape_keys
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers.dump import DumpedBody
-from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 _RESIZED = "was the sprite resized after its body was made?"
 _LOADER = "correct how the game builds it"
@@ -51,34 +51,14 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         raise ConfigError(dump.source, cause)
 
     tolerance = max(level.settings.limits.overlap, inspection.scene.tolerances.touch)
-    patterns: dict[tuple[str, str] | int, list[tuple[LevelObject, Fault]]] = {}
     for item, body in pairs:
-        found = difference(item, body, tolerance)
-        if found and not inspection.waived(RULE.name, [item]):
+        if found := difference(item, body, tolerance):
             data = {"expected": _described(item), "actual": _described(body)}
-            cure = _RESIZED if found.size else _LOADER
-            fault = Fault(
-                item.origin.span, f"{item.label} {_differences(level, item, found)}", cure, (item.name,), data
-            )
-            patterns.setdefault(_pattern(level, item, found) or item.index, []).append((item, fault))
-    for pattern, members in patterns.items():
-        shared = (
-            _shared_cause(level, pattern, [item for item, _ in members])
-            if isinstance(pattern, tuple) and len(members) > 1
-            else None
-        )
-        yield from (replace(fault, shared_cause=shared) for _, fault in members)
-
+            message, cure = f"{item.label} {_differences(level, item, found)}", _RESIZED if found.size else _LOADER
+            yield Fault(item.origin.span, message, cure, (item.name,), data, _pattern(level, item, found))
     for item in missing:
-        if not inspection.waived(RULE.name, [item]):
-            data_of_missing = {"expected": _described(item), "actual": None}
-            yield Fault(
-                item.origin.span,
-                f"{item.label} is missing from the game",
-                "check that the loader knows its type",
-                (item.name,),
-                data_of_missing,
-            )
+        message, cure = f"{item.label} is missing from the game", "check that the loader knows its type"
+        yield Fault(item.origin.span, message, cure, (item.name,), {"expected": _described(item), "actual": None})
     for body in extra:
         message = f"the game has an extra body{f', {body.id},' if body.id else ''} at {shown(body.x)}, {shown(body.y)}"
         yield Fault(
@@ -88,6 +68,14 @@ def check(inspection: Inspection) -> Iterator[Fault]:
             (),
             {"expected": None, "actual": _described(body)},
         )
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    level = inspection.level
+    for pattern, alike in grouped(faults, lambda fault: fault.shared_cause).items():
+        items = [level.by_name[name] for fault in alike for name in fault.objects]
+        shared = _shared_cause(level, pattern, items) if pattern and len(alike) > 1 else None
+        yield from (replace(fault, shared_cause=shared) for fault in alike)
 
 
 def _differences(level: Level, item: LevelObject, found: Difference) -> str:
@@ -111,20 +99,20 @@ def _differences(level: Level, item: LevelObject, found: Difference) -> str:
     return ", and ".join(said)
 
 
-def _pattern(level: Level, item: LevelObject, found: Difference) -> tuple[str, str] | None:
+def _pattern(level: Level, item: LevelObject, found: Difference) -> SharedCause | None:
     """What happened to it and the likely reason, in words that other objects may share."""
     if found.size:
         across, down = (f"{have / want:.2f}" for want, have in zip(*found.size, strict=True))
-        return f"scaled by {across if across == down else f'{across} × {down}'}", _RESIZED
+        return SharedCause(f"scaled by {across if across == down else f'{across} × {down}'}", _RESIZED)
     if found.shift:
-        return f"moved {wording.shift(level, found.shift)}", "does the game use another origin or anchor?"
+        return SharedCause(f"moved {wording.shift(level, found.shift)}", "does the game use another origin or anchor?")
     if found.turn is not None and abs(found.turn + 2 * item.angle) % 90 < 1:
-        return "turned the other way", "does the game count angles anticlockwise?"
+        return SharedCause("turned the other way", "does the game count angles anticlockwise?")
     return None
 
 
-def _shared_cause(level: Level, pattern: tuple[str, str], items: list[LevelObject]) -> SharedCause:
-    what, reason = pattern
+def _shared_cause(level: Level, pattern: SharedCause, items: list[LevelObject]) -> SharedCause:
+    what, reason = pattern.message, pattern.cure
     types = {item.type for item in items}
     every = sum(item.type in types for item in level.objects) == len(items)
     subject = f"every {wording.listed(sorted(types))} is" if every else f"{len(items)} bodies are"
@@ -135,4 +123,4 @@ def _described(body: LevelObject | DumpedBody) -> dict[str, object]:
     return {"x": body.x, "y": body.y, "angle": body.angle, **shape_keys(body.shape, rounded), "static": body.static}
 
 
-RULE: Rule = Rule("body-mismatch", Severity.ERROR, __doc__, Concern.GAME, check, (Family.BODIES,))
+RULE: Rule = Rule("body-mismatch", Severity.ERROR, __doc__, Concern.GAME, check, (Family.BODIES,), combine=combine)

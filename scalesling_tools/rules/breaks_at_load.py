@@ -32,7 +32,7 @@ from collections.abc import Iterator
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import BREAKS, Severity
+from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
@@ -52,4 +52,4 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         )
 
 
-RULE: Rule = Rule(BREAKS, Severity.ERROR, __doc__, Concern.DAMAGE, check, (Family.SETTLE,))
+RULE: Rule = Rule("breaks-at-load", Severity.ERROR, __doc__, Concern.DAMAGE, check, (Family.SETTLE,))

@@ -7,6 +7,9 @@ level, above `limits.drift` at any time, and lists the worst object first. `peak
 `drift` is where it ended, or the furthest again if it came back. Where the simulation and statics disagree, the
 level is simulated again more finely before anything is reported.
 
+It fires on any collapse too. What is still going when the time is up is followed for five times as long, and has
+collapsed if it creeps past the limit without stopping, or falls: within twice the time, or where statics foresees it.
+`drift` is still the figure for `limits.seconds`.
 ## Why it matters
 The fort that the player meets is not the one that was designed, and may be no fort at all.
 
@@ -32,30 +35,46 @@ An engine with a contact skin keeps resting objects a little apart, so a stack t
 all that happens, the finding is a warning. Nothing bounces, breaks or explodes in the simulation.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from scalesling_tools.inspection.aftermath import Fall, FallKind
+from scalesling_tools.inspection.collapse import Causes
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import DRIFT, Severity
+from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded, shown
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.model.tolerances import REAL_MARGIN
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in, fault_of
 from scalesling_tools.simulation.results import Motion, Track
+from scalesling_tools.statics.causes import describe
 from scalesling_tools.statics.results import Failure
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
+    scene, settling, limits = inspection.scene, inspection.settling, inspection.scene.limits
+    # Under `exact`, an author who has raised the drift limit has said how far things may go.
+    is_capped = limits.drift_raised and inspection.level.settings.profile is Profile.EXACT
+    for index, track in settling.run.tracks.items():
+        fall = inspection.fallen.get(index)
+        if track.peak > limits.drift or (fall and (fall.peak > limits.drift or not is_capped)):
+            yield replace(fault_of(scene.item(index)), harmless=settling.motions[index] is Motion.LIFTED and not fall)
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     level, scene, settling = inspection.level, inspection.scene, inspection.settling
     tracks = settling.run.tracks
-    drifted = [
-        index
-        for index in sorted(tracks, key=lambda index: -rounded(tracks[index].peak))
-        if tracks[index].peak > scene.limits.drift and not inspection.waived(RULE.name, [scene.item(index)])
-    ]
-    fallen = inspection.fallen if level.settings.profile is Profile.PLAYABLE else []
-    if fallen:
-        yield _collapse(inspection, [*fallen, *(index for index in drifted if index not in fallen)])
-    if fallen or not drifted:
+    drifted = sorted(bodies_in(inspection, faults), key=lambda index: (-rounded(tracks[index].peak), index))
+    listed = set(drifted)
+    fallen = [index for index in inspection.fallen if index in listed]
+    only_falls = tracks[drifted[0]].peak <= scene.limits.drift or any(
+        inspection.fallen[each].seconds for each in fallen[:1]
+    )
+    if fallen and (only_falls or level.settings.profile is Profile.PLAYABLE):
+        yield _collapse(inspection, fallen, list(dict.fromkeys([*fallen, *drifted])))
         return
     drifted = [index for index in drifted if settling.motions[index] is not Motion.LIFTED] or drifted
     away = {index: _distance(tracks[index], scene.limits.drift) for index in drifted}
@@ -81,27 +100,18 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         data={"drift": rounded(away[worst]), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of(drifted, peak),
-        harmless=motion is Motion.LIFTED,
+        harmless=all(fault.harmless for fault in faults),
     )
 
 
-def _collapse(inspection: Inspection, moved: list[int]) -> Fault:
-    level, scene, tracks = inspection.level, inspection.scene, inspection.settling.run.tracks
+def _collapse(inspection: Inspection, fallen: list[int], moved: list[int]) -> Fault:
+    scene, tracks = inspection.scene, inspection.settling.run.tracks
     # What gives way tells more than what then rolls furthest.
-    causes = inspection.collapse_causes
-    first = next((found.body for found in causes.unsupported if found.body in inspection.fallen), moved[0])
-    item, track, peak = scene.item(first), tracks[first], rounded(max(tracks[index].peak for index in moved))
-    if inspection.settling.motions[first] is Motion.LEFT:
-        event = "leaves the world"
-    elif track.peak_turn > scene.limits.turn and not scene.bodies[first].solid.figure.is_round:
-        event = f"turns {shown(track.peak_turn, scene.limits.turn)}° (limit {in_full(scene.limits.turn)}°)"
-    else:
-        verb, far = (
-            ("drops", track.peak_drop) if track.peak_drop > track.peak_shift / 2 else ("moves", track.peak_shift)
-        )
-        limit = wording.length(level, scene.limits.fall * scene.tolerances.block_size)
-        event = f"{verb} {wording.length(level, far)} (limit {limit})"
-    others = [scene.item(index).label for index in inspection.fallen if index != first]
+    causes = inspection.causes_in(inspection.island_of[fallen[0]])
+    first = next((found.body for found in causes.unsupported if found.body in fallen), fallen[0])
+    item, peak = scene.item(first), rounded(max(tracks[index].peak for index in moved))
+    event = fall_in_words(inspection.level, inspection.fallen[first])
+    others = [scene.item(index).label for index in fallen if index != first]
     also = f"; {wording.listed(others)} {'falls' if len(others) == 1 else 'fall'} too" if others else ""
     return Fault(
         item.origin.span,
@@ -112,6 +122,20 @@ def _collapse(inspection: Inspection, moved: list[int]) -> Fault:
         measure=peak,
         evidence=inspection.movement_of(moved, peak),
     )
+
+
+def fall_in_words(level: Level, fall: Fall) -> str:
+    far, limit = wording.length(level, fall.amount), f"(limit {wording.length(level, fall.limit)})"
+    match fall.kind:
+        case FallKind.CREEPS:
+            return f"creeps {far} in {in_full(fall.seconds or 0)} s, and does not stop"
+        case FallKind.LEAVES:
+            event = "leaves the world"
+        case FallKind.TURNS:
+            event = f"turns {shown(fall.amount, fall.limit)}° (limit {in_full(fall.limit)}°)"
+        case FallKind.DROPS | FallKind.MOVES:
+            event = f"{fall.kind.name.lower()} {far} {limit}"
+    return f"{event} within {in_full(fall.seconds)} s" if fall.seconds else event
 
 
 def _distance(track: Track, limit: float) -> float:
@@ -132,16 +156,20 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
     drop, track = support.drops.get(worst, 0), inspection.settling.run.tracks[worst]
     dropped = inspection.settling.motions[worst] is Motion.FELL and drop > track.peak / 2
     pushed = not (support.disturbed.isdisjoint(drifted) or dropped)
-    unsupported, floating, overlaps = (
-        inspection.collapse_causes
-        if inspection.fallen
-        else (inspection.unsupported, inspection.floating, inspection.deep_overlaps if pushed else [])
-    )
-    causes = [f"{place(found.body)} hangs in the air" for found in floating]
-    for found in unsupported:
+    islands = list(dict.fromkeys(inspection.island_of[index] for index in drifted))
+    found_in = [_causes_in(inspection, island, pushed) for island in islands]
+    causes = [f"{place(found.body)} hangs in the air" for each in found_in for found in each.floating]
+    for found in (found for each in found_in for found in each.unsupported):
         fault = "is not held by its joints" if found.failure is Failure.SWINGS else "has too little under it"
         causes.append(f"{place(found.body)} {fault}")
-    causes += [f"{place(index)} starts inside something" for index in sorted({each.mover for each in overlaps})]
+    inside = sorted({overlap.mover for each in found_in for overlap in each.overlaps})
+    causes += [f"{place(index)} starts inside something" for index in inside]
+    causes += [
+        f"{place(body)} has its centre of mass right over the edge of {under}"
+        for island, found in zip(islands, found_in, strict=True)
+        if not any(found)
+        for body, under in _on_edges(inspection, island)
+    ]
     if causes:
         return f"fix the cause: {wording.listed(causes)}"
     if dropped or drop > scene.limits.drift / 2:
@@ -155,4 +183,25 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
     return "it is balanced with nothing to spare, or held only by a tight fit: give it a wider base"
 
 
-RULE: Rule = Rule(DRIFT, Severity.ERROR, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,), unsettles=True)
+def _causes_in(inspection: Inspection, island: Island, pushed: bool) -> Causes:
+    if not island.isdisjoint(inspection.fallen):
+        return inspection.causes_in(island)
+    return Causes(
+        [found for found in inspection.unsupported if found.body in island],
+        [found for found in inspection.floating if found.body in island],
+        [overlap for overlap in inspection.deep_overlaps if pushed and overlap.mover in island],
+    )
+
+
+def _on_edges(inspection: Inspection, island: Island) -> Iterator[tuple[int, str]]:
+    """Statics holds a body up even when it is balanced on the very edge of its supports. Each comes with those."""
+    for structure in (found.structure for found in inspection.support.structures if found.structure.loose <= island):
+        if (tilt := inspection.margin(structure)) and tilt.degrees < REAL_MARGIN and tilt.body in inspection.fallen:
+            found = describe(structure, tilt.body)
+            if min(abs(found.centre[0] - edge) for edge in found.base[:2]) <= inspection.scene.tolerances.visible_move:
+                yield tilt.body, wording.listed(structure.scene.bodies[each].label for each in found.supports)
+
+
+RULE: Rule = Rule(
+    "drift", Severity.ERROR, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,), combine=combine, implies_motion=True
+)

@@ -3,9 +3,11 @@
 ## What it measures
 With an `engine` in the config, or `--engine`, the level is also run in that engine for `limits.seconds`. It fires
 once a level, when something gets further there than `limits.drift` (under `playable`: when the level collapses)
-although our own rules pass it. The level is then run again with more substeps, up to 8, and `substeps` is the fewest
-under which it stands. It is also run with its bodies made in a few other orders: `orders_standing` of `orders_tried`.
-A level that only sways past the limit, and ends within it, gets a warning.
+although our own rules pass that structure. What is still going is followed up, as under `drift`. The level is then run
+again with more substeps, up to 8, and `substeps` is the fewest under which it stands; slowing a creep does not count.
+It is also run with its bodies made in a few other orders: `orders_standing` of `orders_tried`. A level that only sways
+past the limit and ends within it, gets a warning. So does one that keeps within it and falls only later, unless it
+just slides away, by more than a block.
 
 ## Why it matters
 The player meets the game's engine. At its defaults, Matter.js shakes down one sound fort in four.
@@ -23,35 +25,48 @@ The result is that of the engine's defaults and what the config gives. A level t
 down may well stand in the game today, and fall after any edit.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from scalesling_tools.inspection.aftermath import FallKind
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import EngineMovement
-from scalesling_tools.model.finding import ENGINE_DRIFT, Severity
+from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.rules import drift, floating, overlap, unsupported
-from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.rules.drift import fall_in_words
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in, fault_of
 from scalesling_tools.simulation.results import Motion
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    opinion = inspection.second_opinion
-    if not (opinion and opinion.moved and _is_sound(inspection)):
-        return
-    level, scene, found = inspection.level, inspection.scene, opinion.diagnosis
-    worst, *others = opinion.moved
+    for index in inspection.second_opinion.moved if inspection.second_opinion else ():
+        yield fault_of(inspection.scene.item(index))
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    opinion, moved = inspection.second_opinion, bodies_in(inspection, faults)
+    assert opinion
+    level, scene, found, falls = inspection.level, inspection.scene, opinion.diagnosis(moved), opinion.aftermath.falls
+    worst, *others = moved
     tracks = opinion.settling.run.tracks
     track, motion = tracks[worst], opinion.settling.motions[worst]
+    if motion is Motion.SETTLED and opinion.aftermath.later:
+        motion = opinion.aftermath.later.motions[worst]
     engine = f"{opinion.engine.name} {opinion.result.version}"
     far = wording.length(level, track.peak, unlike=scene.limits.drift)
-    if level.settings.profile is Profile.PLAYABLE:
-        message = f"the level is sound, but collapses in {engine}: {scene.item(worst).label} moves {far}"
+    if level.settings.profile is Profile.PLAYABLE or track.peak <= scene.limits.drift:
+        event = fall_in_words(level, falls[worst]) if worst in falls and falls[worst].seconds else f"moves {far}"
+        message = f"the structure is sound, but collapses in {engine}: {scene.item(worst).label} {event}"
     else:
-        message = f"the level is sound, but in {engine} {scene.item(worst).label} moves {far}"
+        message = f"the structure is sound, but in {engine} {scene.item(worst).label} moves {far}"
         message += f" {wording.limit(level, scene.limits.drift)}"
-    sways = not opinion.fallen and all(tracks[index].drift <= scene.limits.drift for index in opinion.moved)
+    sways = all(index not in falls and tracks[index].drift <= scene.limits.drift for index in moved)
+    # An engine's jitter shakes down many a fort in the end, and when is a matter of chance.
+    creeps = [fall.amount for index in moved if (fall := falls.get(index)) and fall.kind is FallKind.CREEPS]
+    slides_away = len(creeps) == len(moved) and max(creeps) > scene.tolerances.block_size
+    is_late = [tracks[index].peak <= scene.limits.drift and falls[index].seconds for index in moved]
+    by_chance = all(is_late) and not slides_away
     if sways:
         message += " and comes back"
     if others:
@@ -70,7 +85,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         scene.item(worst).origin.span,
         message,
         cure,
-        tuple(scene.item(index).name for index in opinion.moved),
+        tuple(scene.item(index).name for index in moved),
         {
             "drift": rounded(track.drift if track.drift > scene.limits.drift else track.peak),
             "peak_drift": rounded(track.peak),
@@ -80,16 +95,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         },
         measure=rounded(track.peak),
         evidence=EngineMovement(found.substeps),
-        harmless=sways,
-    )
-
-
-def _is_sound(inspection: Inspection) -> bool:
-    if inspection.fallen or inspection.broken:
-        return False
-    causes = (rule.RULE for rule in (overlap, floating, unsupported, drift))
-    return inspection.level.settings.profile is Profile.PLAYABLE or all(
-        fault.harmless for rule in causes if not inspection.waived(rule.name) for fault in rule.check(inspection)
+        harmless=sways or by_chance,
     )
 
 
@@ -101,4 +107,4 @@ def _change(motion: Motion, rose: bool) -> str:
     return "give it a wider base, and put less weight on light blocks"
 
 
-RULE: Rule = Rule(ENGINE_DRIFT, Severity.ERROR, __doc__, Concern.ENGINE, check, (Family.SETTLE,))
+RULE: Rule = Rule("engine-drift", Severity.ERROR, __doc__, Concern.ENGINE, check, (Family.SETTLE,), combine=combine)

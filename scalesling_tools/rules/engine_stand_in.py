@@ -18,16 +18,15 @@ A concave polygon is always built from convex pieces. A game that hands one to P
 `scalesling bodies --against` shows that.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.level import JointType, LevelObject
+from scalesling_tools.model.level import Joint, JointType, LevelObject
 from scalesling_tools.model.settings import EngineName
 from scalesling_tools.model.shapes import Edges, Terrain, parts_of
-from scalesling_tools.model.source import Span
-from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 _JOINTS = {
     JointType.ROPE: "has no rope, so a constraint that goes limp while slack stands in",
@@ -39,16 +38,17 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     level, engine = inspection.level, inspection.level.settings.engine
     if not engine or engine.name not in (EngineName.MATTER, EngineName.PHASER):
         return
-    first: dict[str, Span] = {}
-    for joint in level.joints:
-        if joint.type in _JOINTS and RULE.name not in joint.allow:
-            first.setdefault(_JOINTS[joint.type], joint.origin.span)
-    for item in level.objects:
-        for lack in _lacks(item) if not (item.sensor or RULE.name in item.allow) else ():
-            first.setdefault(lack, item.origin.span)
-    for lack, span in first.items():
+    lacks: list[tuple[Joint | LevelObject, str]] = [
+        (each, _JOINTS[each.type]) for each in level.joints if each.type in _JOINTS
+    ]
+    lacks += [(item, lack) for item in level.objects if not item.sensor for lack in _lacks(item)]
+    for owner, lack in lacks:
         cure = f"if the game does the same, add `rules: {{{RULE.name}: off}}` to scalesling.yaml"
-        yield Fault(span, f"{engine.name} {lack}", cure, evidence=Remark(lack))
+        yield Fault(owner.origin.span, f"{engine.name} {lack}", cure, evidence=Remark(lack), also_about=(owner,))
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    return (first for first, *_ in grouped(faults, lambda fault: fault.message).values())
 
 
 def _lacks(item: LevelObject) -> Iterator[str]:
@@ -61,4 +61,4 @@ def _lacks(item: LevelObject) -> Iterator[str]:
         yield "has one drag for speed and spin, so `linear_drag` stands in for `angular_drag`"
 
 
-RULE: Rule = Rule("engine-stand-in", Severity.WARNING, __doc__, Concern.GAME, check, (Family.SETTLE,))
+RULE: Rule = Rule("engine-stand-in", Severity.WARNING, __doc__, Concern.GAME, check, (Family.SETTLE,), combine=combine)

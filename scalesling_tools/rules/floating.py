@@ -25,25 +25,27 @@ What stands on a floating object is not reported too. Water holds nothing up. `g
 all lies below.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Hover
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
-from scalesling_tools.statics.results import Floating
+from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule, bodies_in, fault_of, grouped
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    level, scene = inspection.level, inspection.scene
-    # Objects at one height over one thing are a row typed with one wrong number, or one missing floor.
-    rows: dict[tuple[str, int] | None, list[Floating]] = {}
-    for found in sorted(inspection.floating, key=lambda found: scene.item(found.body).index):
-        if not inspection.waived(RULE.name, [scene.item(found.body)]):
-            rows.setdefault(found.below and (shown(found.below.gap), found.below.body), []).append(found)
+    return (fault_of(inspection.scene.item(found.body)) for found in inspection.floating)
 
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    level, scene, kept = inspection.level, inspection.scene, set(bodies_in(inspection, faults))
+    hanging = sorted(
+        (each for each in inspection.floating if each.body in kept), key=lambda each: scene.item(each.body).index
+    )
+    # Objects at one height over one thing are a row typed with one wrong number, or one missing floor.
+    rows = grouped(hanging, lambda found: found.below and (shown(found.below.gap), found.below.body))
     for row in rows.values():
         items = [scene.item(found.body) for found in row]
         if below := row[0].below:
@@ -66,9 +68,10 @@ RULE: Rule = Rule(
     "floating",
     Severity.ERROR,
     __doc__,
-    Concern.PLACEMENT,
+    Concern.SUPPORT,
     check,
     (Family.SUPPORTS,),
+    combine=combine,
     remedy=Remedy.LOWERING,
-    unsettles=True,
+    implies_motion=True,
 )

@@ -1,8 +1,8 @@
-"""The level stands, but only just.
+"""A structure stands, but only just.
 
 ## What it measures
 The tilt margin: the largest angle by which gravity can lean, to the worse side, while static equilibrium still
-exists. It fires once a level, under `limits.tilt` degrees, and names the object that goes first.
+exists. It fires once a structure, under `limits.tilt` degrees, and names the object that goes first.
 
 ## Why it matters
 A game's engine is less exact than statics. The smaller the margin, the likelier it is that the engine's own
@@ -24,7 +24,7 @@ objects:
 
 ## Limits
 An unstable balance, such as a ball on a ball or a crate on top of a rod, has a margin of 0. Otherwise round bodies
-count as not rolling, and jointed ones as staying put. A level that does not stand has no margin.
+count as not rolling, and jointed ones as staying put. A structure that does not stand has no margin.
 Nor is it measured for one structure of over 1,200 blocks, or of over 350 that is proved not to be fragile.
 """
 
@@ -40,7 +40,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     limit = inspection.scene.limits.tilt
     for tilt in inspection.tilts:
         item = inspection.scene.item(tilt.body)
-        if tilt.degrees < limit and not inspection.waived(RULE.name, [item]):
+        if tilt.degrees < limit:
             side, margin = "right" if tilt.towards_right else "left", round(tilt.degrees, 2)
             message = f"{item.label} gives way if gravity leans {margin:g}° to the {side} (limit {in_full(limit)}°)"
             cure = f"widen its footing, lower its load, or brace it on the {side}"
@@ -55,7 +55,6 @@ def check(inspection: Inspection) -> Iterator[Fault]:
                 {"tilt_margin": margin},
                 measure=round(limit - margin, 2),
             )
-            return
 
 
 RULE: Rule = Rule("fragile", Severity.WARNING, __doc__, Concern.MARGIN, check, (Family.SUPPORTS,))

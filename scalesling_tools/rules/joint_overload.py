@@ -31,7 +31,7 @@ The jolt of the first steps is not counted, so leave a margin if the game breaks
 share a load in several ways, the kindest is taken. A weld's twisting moment is not counted.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scalesling_tools.inspection.inspection import Inspection
@@ -46,29 +46,24 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     if not any(joint.strength for joint in inspection.level.joints):
         return
     by_index = {item.index: item for item in inspection.level.objects}
-    faults = []
     for rank, force in inspection.joint_forces.items():
         joint = inspection.scene.links[rank].joint
         ends = [by_index[index] for index in (joint.a, joint.b) if index is not None]
-        if not joint.strength or force <= joint.strength * (1 + UNBALANCED_SHARE):
-            continue
-        if RULE.name not in joint.allow and not inspection.waived(RULE.name, ends):
+        if joint.strength and force > joint.strength * (1 + UNBALANCED_SHARE):
             share = force / joint.strength
-            message = (
+            yield Fault(
+                joint.origin.span,
                 f"the {joint.type} on {wording.listed(item.label for item in ends)} carries {shown(force)} at rest, "
+                f"{shown(share, 1)} times its strength of {shown(joint.strength)}",
+                "raise its strength, or lighten or share the load",
+                tuple(item.name for item in ends),
+                {"force": rounded(force)},
+                measure=rounded(share),
+                also_about=(joint,),
             )
-            message += f"{shown(share, 1)} times its strength of {shown(joint.strength)}"
-            cure = "raise its strength, or lighten or share the load"
-            faults.append(
-                Fault(
-                    joint.origin.span,
-                    message,
-                    cure,
-                    tuple(item.name for item in ends),
-                    {"force": rounded(force)},
-                    measure=rounded(share),
-                )
-            )
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     if len(faults) > 2:
         worst = max(faults, key=lambda fault: fault.measure or 0)
         shared = SharedCause(
@@ -80,4 +75,6 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     yield from faults
 
 
-RULE: Rule = Rule("joint-overload", Severity.ERROR, __doc__, Concern.PLACEMENT, check, (Family.SUPPORTS,))
+RULE: Rule = Rule(
+    "joint-overload", Severity.ERROR, __doc__, Concern.SUPPORT, check, (Family.SUPPORTS,), combine=combine
+)

@@ -27,13 +27,13 @@ objects:
 Only two objects in contact are compared, so the summed weight of a tall fort does not count.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded, shown
-from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -41,14 +41,9 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     for index, supports in inspection.support.rests_on.items():
         heavy = scene.item(index)
         under = [scene.item(other) for other in supports if scene.bodies[other].loose]
-        under = [
-            item
-            for item in under
-            if rounded(heavy.mass / item.mass) > limit and not inspection.waived(RULE.name, [heavy, item])
-        ]
-        if under:
-            light = min(under, key=lambda item: item.mass)
-            ratio = rounded(heavy.mass / light.mass)
+        for light in sorted(under, key=lambda item: item.mass):
+            if (ratio := rounded(heavy.mass / light.mass)) <= limit:
+                break
             yield Fault(
                 heavy.origin.span,
                 f"{heavy.label} is {shown(ratio, limit)} times as heavy as {wording.located(inspection.level, light)}, "
@@ -60,4 +55,8 @@ def check(inspection: Inspection) -> Iterator[Fault]:
             )
 
 
-RULE: Rule = Rule("mass-ratio", Severity.WARNING, __doc__, Concern.MARGIN, check, (Family.SUPPORTS,))
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    return (lightest for lightest, *_ in grouped(faults, lambda fault: fault.objects[0]).values())
+
+
+RULE: Rule = Rule("mass-ratio", Severity.WARNING, __doc__, Concern.MARGIN, check, (Family.SUPPORTS,), combine=combine)

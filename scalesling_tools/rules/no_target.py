@@ -25,7 +25,7 @@ objects:
 
 ## Limits
 A Science Birds level has its slingshot in the file, and is judged only if the config gives a `projectile` or names this
-rule. A level that is partly read is not judged.
+rule. A level that lacks an unread object is not judged.
 """
 
 from collections.abc import Iterator
@@ -37,7 +37,7 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     level, launcher = inspection.level, inspection.level.launcher
-    if not launcher or level.unread or any(item.target for item in level.objects):
+    if not launcher or any(piece.region for piece in level.unread) or any(item.target for item in level.objects):
         return
     if not launcher.implied or level.settings.projectile or RULE.name in level.settings.rules:
         cure = "add one, or give its type `target: true` in scalesling.yaml"

@@ -34,10 +34,10 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     level = inspection.level
-    waiving = [item.origin.span for item in level.objects if RULE.name in item.allow]
+    waiving = [item for item in level.objects if item.allow]
     for quirk in level.quirks:
-        if not any(span.holds(quirk.span) for span in waiving):
-            yield Fault(quirk.span, quirk.message, quirk.cure, evidence=Remark(quirk.message))
+        owners = tuple(item for item in waiving if item.origin.span.holds(quirk.span))
+        yield Fault(quirk.span, quirk.message, quirk.cure, evidence=Remark(quirk.message), also_about=owners)
 
 
 RULE: Rule = Rule("nonstandard-file", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))

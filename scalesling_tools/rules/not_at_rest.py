@@ -6,6 +6,7 @@ median block size a second: 1 px/s for 40 px blocks.
 
 ## Why it matters
 The drift measured so far is not the end of it. A troll that creeps along a shelf falls off while the player aims.
+Where a longer run shows a sure collapse, `drift` reports that. A late fall that may be chance is reported here.
 
 ## Example
 This shelf slopes by a tenth of a degree: too little to roll the troll 12 px in four seconds, but it never stops.
@@ -27,35 +28,49 @@ objects:
 Circles meet no rolling resistance in the simulation, so one that has been set rolling on the flat keeps going.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded
-from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.rules.drift import fall_in_words
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in, fault_of
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
+    scene, run = inspection.scene, inspection.settling.run
+    for index, track in run.tracks.items():
+        is_moving = track.speed > scene.tolerances.visible_speed and index not in run.cut_short
+        goes_on = track.peak <= scene.limits.drift < inspection.aftermath.last_track(index).peak
+        if is_moving or goes_on or may_fall_later(inspection, index):
+            yield fault_of(scene.item(index))
+
+
+def may_fall_later(inspection: Inspection, index: int) -> bool:
+    return index in inspection.aftermath.falls and index not in inspection.fallen
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     level, scene, tracks = inspection.level, inspection.scene, inspection.settling.run.tracks
-    moving = [
-        index
-        for index in sorted(tracks, key=lambda index: -rounded(tracks[index].speed))
-        if tracks[index].speed > scene.tolerances.visible_speed
-        and index not in inspection.settling.run.cut_short
-        and not inspection.waived(RULE.name, [scene.item(index)])
-    ]
-    if not moving:
-        return
+    moving = sorted(bodies_in(inspection, faults), key=lambda index: (-rounded(tracks[index].speed), index))
+    moving.sort(key=lambda index: not may_fall_later(inspection, index))
     items = [scene.item(index) for index in moving]
     fastest = tracks[moving[0]]
     message = f"{items[0].label} still moves at {wording.length(level, fastest.speed)}/s"
     message += f" after {in_full(scene.limits.seconds)} s"
+    if falls := may_fall_later(inspection, moving[0]):
+        message += f", and {fall_in_words(level, inspection.aftermath.falls[moving[0]])}"
     if len(items) > 1:
-        message += f"; so {'does' if len(items) == 2 else 'do'} {wording.listed(item.label for item in items[1:])}"
-    # Where the level drifts, that finding has the cure.
-    drifts = inspection.settling.run.peak_drift > scene.limits.drift
-    cure = "" if drifts else "level what it rests on; `scalesling settle --seconds 20` shows where it ends"
+        message += f"; {wording.listed(item.label for item in items[1:])} {'moves' if len(items) == 2 else 'move'} too"
+    # Where its structure drifts, that finding has the cure.
+    island = inspection.island_of[moving[0]]
+    drifts = any(tracks[index].peak > scene.limits.drift or index in inspection.fallen for index in island)
+    cure = (
+        "see the drift that it is part of"
+        if drifts and not falls
+        else "level what it rests on; `scalesling settle --seconds 20` shows where it ends"
+    )
     yield Fault(
         items[0].origin.span,
         message,
@@ -66,4 +81,4 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     )
 
 
-RULE: Rule = Rule("not-at-rest", Severity.WARNING, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,))
+RULE: Rule = Rule("not-at-rest", Severity.WARNING, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,), combine=combine)

@@ -45,7 +45,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     if world is None or level.world is None:
         return
     for item in level.objects:
-        if (item.loose or item.target or item.points) and not inspection.waived(RULE.name, [item]):
+        if item.loose or item.target or item.points:
             across, down = world.gap_to(solid_of(item).bounds)
             if distance := math.hypot(across, down):
                 yield Fault(

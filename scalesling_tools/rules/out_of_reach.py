@@ -42,7 +42,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         return
     start, gravity = level.launcher.point, level.settings.physics.gravity * projectile.gravity_scale
     for item in level.objects:
-        if not item.target or inspection.waived(RULE.name, [item]):
+        if not item.target:
             continue
         solid = solid_of(item)
         if least_speed(start, solid.centre, gravity) <= projectile.speed:

@@ -2,7 +2,8 @@
 
 ## What it measures
 The shortest move that parts two solids, by their true outlines: rotated boxes, circles and concave polygons
-too. The ground counts as a solid named `ground`. It fires above `limits.overlap`.
+too. The ground counts as a solid named `ground`. It fires above `limits.overlap`. Two identical loose objects in one
+place are an error in every profile.
 
 ## Why it matters
 The engine pushes the pair apart in the first frames. The player sees the fort twitch, and what stands on the
@@ -33,6 +34,7 @@ one message; JSON has one finding a pair. For a heap of thousands of pairs, a sa
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
@@ -44,16 +46,18 @@ from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.shapes import Edges, Terrain
 from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 
+_DUPLICATES = "they are identical and in one place, so these are probably duplicates from a paste: keep one"
+
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    yield from _faults(inspection, inspection.faulty_overlaps)
+    yield from _faults(inspection, inspection.deep_overlaps)
     inspection.refuse_heap()
 
 
 def check_under_supports(inspection: Inspection) -> Iterator[Fault]:
     """Only the overlaps that keep a structure's supports from being judged."""
     unjudged = inspection.support.unjudged
-    return _faults(inspection, [overlap for overlap in inspection.faulty_overlaps if overlap.mover in unjudged])
+    return _faults(inspection, [overlap for overlap in inspection.deep_overlaps if overlap.mover in unjudged])
 
 
 def pair_names(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
@@ -63,18 +67,27 @@ def pair_names(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
 
 
 def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fault]:
-    for cluster in _clusters(inspection, overlaps):
-        shared_cause = _shared_cause(inspection, cluster) if len(cluster) > 1 else None
-        for overlap in cluster:
-            yield Fault(
-                inspection.scene.item(overlap.mover).origin.span,
-                *_message_and_cure(inspection, overlap),
-                objects=pair_names(inspection, overlap),
-                data={"depth": rounded(overlap.depth)},
-                shared_cause=shared_cause,
-                measure=rounded(overlap.depth),
-                evidence=Intersection(overlap.depth),
-            )
+    for overlap in overlaps:
+        yield Fault(
+            inspection.scene.item(overlap.mover).origin.span,
+            *_message_and_cure(inspection, overlap),
+            objects=pair_names(inspection, overlap),
+            data={"depth": rounded(overlap.depth)},
+            measure=rounded(overlap.depth),
+            evidence=Intersection(overlap.depth, is_pasted_twice(inspection.scene, overlap)),
+        )
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    """A duplicate keeps a message of its own, since its cure is another."""
+    by_pair = {fault.objects: fault for fault in faults}
+    kept = [each for each in inspection.deep_overlaps if pair_names(inspection, each) in by_pair]
+    twins = [each for each in kept if is_pasted_twice(inspection.scene, each)]
+    others = [each for each in kept if each not in twins]
+    for cluster in (*_clusters(inspection, twins), *_clusters(inspection, others)):
+        shared = _shared_cause(inspection, cluster) if len(cluster) > 1 else None
+        shared = shared and replace(shared, cure=_DUPLICATES) if cluster[0] in twins else shared
+        yield from (replace(by_pair[pair_names(inspection, each)], shared_cause=shared) for each in cluster)
 
 
 def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
@@ -146,6 +159,7 @@ RULE = Rule(
     check,
     (Family.OVERLAPS,),
     partial_checks={Family.SUPPORTS: check_under_supports},
+    combine=combine,
     remedy=Remedy.PARTING,
-    unsettles=True,
+    implies_motion=True,
 )

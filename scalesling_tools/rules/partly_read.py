@@ -5,8 +5,9 @@ Whether every body of the level is known. It fires on the line of a missing tile
 joint that is not modelled, or an expression that only running the game would settle.
 
 ## Why it matters
-The missing piece may be what holds the fort up. So in such a level, findings that it could explain are only
-warnings, and `fix` changes nothing. An overlap between two objects that were both read stays an error.
+The missing piece may be what holds the fort up. So a fault that it could explain is only a warning, and that
+structure has no say in the outcome and is not fixed. It could explain one if it is near, is joined to it, or could be
+anywhere. Every other fault stays an error. A level with no structure left to judge is `not-checked`.
 
 ## Example
 A map that is not a side view.
@@ -25,7 +26,8 @@ Supply what is missing, or if it makes no body, skip it. The finding says how.
 ```
 
 ## Limits
-Where this rule is waived, the other findings are errors again, and `fix` still changes nothing.
+A piece whose place is known, and not its size, is taken to reach 50 blocks each way, and to be under anything that
+falls out of the world. Where this rule is waived, the other findings are errors again, and are still not fixed.
 """
 
 from collections.abc import Iterator

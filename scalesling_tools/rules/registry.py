@@ -31,9 +31,9 @@ RULES = {
     rule.name: rule
     for rule in (
         invalid_level.RULE,
-        not_checked.RULE,
         nonstandard_file.RULE,
         partly_read.RULE,
+        not_checked.RULE,
         body_mismatch.RULE,
         out_of_bounds.RULE,
         overlap.RULE,

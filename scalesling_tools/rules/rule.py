@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
+from typing import TypeVar
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Evidence
 from scalesling_tools.model.finding import Datum, Finding, Place, Severity, SharedCause
-from scalesling_tools.model.level import Level
+from scalesling_tools.model.level import Joint, Level, LevelObject
 from scalesling_tools.model.source import Source, Span
+
+T = TypeVar("T")
+K = TypeVar("K")
 
 
 class Family(StrEnum):
@@ -28,7 +32,9 @@ class Concern(Enum):
     """The level was not checked. That cannot be waived, or it would look like a pass."""
     FILE = auto()
     PLACEMENT = auto()
-    """Where things are typed, as geometry and statics judge it."""
+    """Where things are typed, as geometry judges it."""
+    SUPPORT = auto()
+    """What holds them up, as statics judges it."""
     MOVEMENT = auto()
     """What the simulation shows. Such a rule gives one finding a level, which lists whatever moved."""
     DAMAGE = auto()
@@ -50,11 +56,11 @@ class Remedy(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """A finding, before it has a rule and a severity."""
+    """A finding, before it has a rule and a severity. One that its rule will `combine` may have no words yet."""
 
     span: Span
-    message: str
-    cure: str
+    message: str = ""
+    cure: str = ""
     objects: tuple[str, ...] = ()
     data: Mapping[str, Datum] = field(default_factory=dict)
     shared_cause: SharedCause | None = None
@@ -62,6 +68,24 @@ class Fault:
     evidence: Evidence | None = None
     harmless: bool = False
     """At most a warning, whatever the rule's severity."""
+    also_about: tuple[LevelObject | Joint, ...] = ()
+    """What may waive it, besides its objects."""
+
+
+def fault_of(item: LevelObject) -> Fault:
+    return Fault(item.origin.span, objects=(item.name,))
+
+
+def bodies_in(inspection: Inspection, faults: Iterable[Fault]) -> list[int]:
+    """The body of each fault's first object."""
+    return [inspection.scene.index_of[fault.objects[0]] for fault in faults]
+
+
+def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for each in things:
+        groups.setdefault(key(each), []).append(each)
+    return groups
 
 
 Check = Callable[[Inspection], Iterable[Fault]]
@@ -79,8 +103,10 @@ class Rule:
     """The commands that run it, besides `check`."""
     partial_checks: Mapping[Family, Check] = field(default_factory=dict)
     """For a command that reports only some of its findings."""
+    combine: Callable[[Inspection, Sequence[Fault]], Iterable[Fault]] = lambda inspection, faults: faults
+    """Words the faults that the verdict has kept: as one finding, or as several that share a message."""
     remedy: Remedy | None = None
-    unsettles: bool = False
+    implies_motion: bool = False
     """Whether its findings mean that something moves as the level opens."""
     recordable: bool = True
     """Whether a baseline may excuse its findings."""

@@ -2,7 +2,7 @@
 
 ## What it measures
 Under `profile: playable`, it stands in for the `overlap`, `floating`, `unsupported`, `drift` and `not-at-rest`
-findings of a level that does not collapse: no object turns past `limits.turn` or moves further than `limits.fall`,
+findings of a structure that does not collapse: no object turns past `limits.turn` or moves further than `limits.fall`,
 no round one drops that far, and nothing leaves the world or breaks. It names the object that moves most.
 
 ## Why it matters
@@ -23,25 +23,22 @@ objects:
 ```
 
 ## Limits
-The outcome is that of the simulated time. A fall that starts too slowly to show in it is an error only under `exact`.
+A fall that has not begun to show when the time is up is an error only under `exact`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded
-from scalesling_tools.rules.rule import Concern, Fault, Rule
+from scalesling_tools.rules.rule import Concern, Fault, Rule, bodies_in
 
 
-def fault_of(inspection: Inspection) -> Iterator[Fault]:
-    """For a level that is known to settle."""
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    """The profile supplies the faults: one for each body of the structures that settle."""
     scene, tracks = inspection.scene, inspection.settling.run.tracks
-    movers = [index for index in tracks if RULE.name not in scene.item(index).allow and not inspection.may_move(index)]
-    worst = max(movers, key=lambda index: rounded(tracks[index].peak), default=None)
-    if worst is None:
-        return
+    worst = max(sorted(bodies_in(inspection, faults)), key=lambda index: rounded(tracks[index].peak))
     item, peak = scene.item(worst), rounded(tracks[worst].peak)
     message = f"the level settles as it opens: {item.label} moves most, by {wording.length(inspection.level, peak)}"
     if tracks[worst].speed > scene.tolerances.visible_speed:
@@ -57,4 +54,4 @@ def fault_of(inspection: Inspection) -> Iterator[Fault]:
     )
 
 
-RULE: Rule = Rule("settles", Severity.WARNING, __doc__, Concern.MOVEMENT)
+RULE: Rule = Rule("settles", Severity.WARNING, __doc__, Concern.MOVEMENT, combine=combine)

@@ -23,7 +23,8 @@ touching neighbours are not counted towards it.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import near_pairs
@@ -36,7 +37,7 @@ from scalesling_tools.model.level import Filter, LevelObject
 from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.settings import Projectile
 from scalesling_tools.model.tolerances import ROUNDING
-from scalesling_tools.rules.rule import Concern, Fault, Rule
+from scalesling_tools.rules.rule import Concern, Fault, Rule, grouped
 
 _USUAL_STEP = 1 / 60
 
@@ -60,16 +61,18 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     if settings.physics.continuous_collision or not (settings.projectile or settings.physics.game_step):
         return
     step = settings.physics.game_step or _USUAL_STEP
-    by_type: dict[str, list[_Threat]] = {}
-    for threat in _threats(inspection.scene, settings.projectile):
-        if step > threat.longest_safe_step * (1 + ROUNDING) and not inspection.waived(
-            RULE.name, [threat.solid, threat.faller]
-        ):
-            by_type.setdefault(threat.solid.type, []).append(threat)
-    for threats in by_type.values():
-        yield _fault(
-            inspection, sorted(threats, key=lambda threat: (threat.longest_safe_step, threat.solid.index)), step
-        )
+    threats = sorted(
+        _threats(inspection.scene, settings.projectile), key=lambda each: (each.longest_safe_step, each.solid.index)
+    )
+    yield from (_fault(inspection, each, step) for each in threats if step > each.longest_safe_step * (1 + ROUNDING))
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    by_name = inspection.level.by_name
+    for alike in grouped(faults, lambda fault: by_name[fault.objects[0]].type).values():
+        names = tuple(dict.fromkeys(fault.objects[0] for fault in alike))
+        also = f"; {wording.listed(by_name[name].label for name in names[1:])} can be crossed too" if names[1:] else ""
+        yield replace(alike[0], message=alike[0].message + also, objects=names)
 
 
 def _threats(scene: Scene, projectile: Projectile | None) -> Iterator[_Threat]:
@@ -90,15 +93,12 @@ def _threats(scene: Scene, projectile: Projectile | None) -> Iterator[_Threat]:
                 yield _Threat(ledge.item, ledge.solid.figure.thickness, speed, height / 2, faller.item)
 
 
-def _fault(inspection: Inspection, threats: list[_Threat], step: float) -> Fault:
-    level, worst = inspection.level, threats[0]
-    solids = list({threat.solid.index: threat.solid for threat in threats}.values())
+def _fault(inspection: Inspection, worst: _Threat, step: float) -> Fault:
+    level = inspection.level
     travel = worst.speed * step
     mover = f"{worst.faller.label}, falling from its height," if worst.faller else "the projectile"
     message = f"{mover} moves {wording.length(level, travel)} in a step of {shown(step)} s, and can cross "
     message += f"{worst.solid.label}, which is {wording.length(level, worst.thickness)} thick"
-    if len(solids) > 1:
-        message += f"; {wording.listed(item.label for item in solids[1:])} can be crossed too"
     cures = [f"clamp the step to {_down(worst.longest_safe_step)} s"]
     if not worst.faller:
         cures.append(f"keep the speed to {_down(worst.longest_safe_step * worst.speed / step)} {level.settings.unit}/s")
@@ -108,9 +108,10 @@ def _fault(inspection: Inspection, threats: list[_Threat], step: float) -> Fault
         worst.solid.origin.span,
         message,
         ", ".join(cures),
-        tuple(item.name for item in solids),
+        (worst.solid.name,),
         data,
         measure=rounded(step / worst.longest_safe_step),
+        also_about=(worst.faller,) if worst.faller else (),
     )
 
 
@@ -120,4 +121,4 @@ def _down(value: float) -> str:
     return shown(math.floor(round(value / unit, 6)) * unit)
 
 
-RULE: Rule = Rule("tunnelling", Severity.WARNING, __doc__, Concern.GAME, check)
+RULE: Rule = Rule("tunnelling", Severity.WARNING, __doc__, Concern.GAME, check, combine=combine)

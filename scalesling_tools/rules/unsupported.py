@@ -47,24 +47,15 @@ from scalesling_tools.statics.results import Failure, Unsupported
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     for found in inspection.unsupported:
-        item = inspection.scene.item(found.body)
-        if not inspection.waived(RULE.name, [item]):
-            message, cure = _message_and_cure(inspection, found)
-            yield Fault(
-                item.origin.span,
-                message,
-                cure,
-                (item.name,),
-                {"overhang": rounded(found.overhang)},
-                measure=rounded(found.overhang),
-                evidence=Overhang(
-                    found.overhang,
-                    found.centre,
-                    found.base,
-                    found.towards_right,
-                    found.body in inspection.support.disturbed,
-                ),
-            )
+        item, disturbed = inspection.scene.item(found.body), found.body in inspection.support.disturbed
+        yield Fault(
+            item.origin.span,
+            *_message_and_cure(inspection, found),
+            objects=(item.name,),
+            data={"overhang": rounded(found.overhang)},
+            measure=rounded(found.overhang),
+            evidence=Overhang(found.overhang, found.centre, found.base, found.towards_right, disturbed),
+        )
 
 
 def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, str]:
@@ -115,9 +106,9 @@ RULE: Rule = Rule(
     "unsupported",
     Severity.ERROR,
     __doc__,
-    Concern.PLACEMENT,
+    Concern.SUPPORT,
     check,
     (Family.SUPPORTS,),
     remedy=Remedy.POST,
-    unsettles=True,
+    implies_motion=True,
 )

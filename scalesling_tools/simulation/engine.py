@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.model.shapes import Vec
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -28,6 +31,13 @@ class Aids(NamedTuple):
     slop_share: float
 
 
+class BodyState(NamedTuple):
+    pose: Pose
+    velocity: Vec = (0, 0)
+    spin: float = 0
+    """Radians a second."""
+
+
 class Request(NamedTuple):
     members: Sequence[int]
     """The loose bodies to run among the fixed ones, in order."""
@@ -37,6 +47,8 @@ class Request(NamedTuple):
     iterations: int
     aids: Aids
     wants_impacts: bool = False
+    start: Mapping[int, BodyState] = {}
+    """For the bodies that do not start as they are typed."""
 
 
 class Impact(NamedTuple):
@@ -51,3 +63,5 @@ class Trace(NamedTuple):
     """At each frame, by the joint's index in the scene."""
     impacts: Mapping[int, Impact]
     """The hardest for each breakable body."""
+    velocities: Mapping[int, tuple[Vec, float]]
+    """At the end: each body's own, and its spin."""

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.model.shapes import Vec
 from scalesling_tools.simulation.engine import Impact
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Track(NamedTuple):
     peak_turn: float
     speed: float
     """When the time was up."""
+    late_gain: float
+    """How much of its peak it gained in the last quarter of the time. A swing or a shiver gains none."""
     departure: Pose
     """Where it was when first seen past the drift limit, or else `end`."""
     returned: bool
@@ -66,6 +69,8 @@ class Run:
     """The bodies that were not run for the whole time, so that their speed at its end is unknown."""
     impacts: Mapping[int, Impact] = field(default_factory=dict)
     """The hardest for each breakable body, if anything went fast enough to matter."""
+    velocities: Mapping[int, tuple[Vec, float]] = field(default_factory=dict)
+    """At the end, with each body's spin in radians a second."""
 
     @property
     def max_drift(self) -> float:

@@ -1,16 +1,17 @@
 """Letting a scene settle: nothing is fired, and every loose body is followed."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean, median
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.simulation.engine import Aids, Priming, Request
+from scalesling_tools.simulation.engine import Aids, BodyState, Priming, Request
 from scalesling_tools.simulation.engines import own
-from scalesling_tools.simulation.results import Run, Track, frame_count
+from scalesling_tools.simulation.results import FRAMES_PER_LOOK, Run, Track, frame_count
 from scalesling_tools.simulation.tracks import longest_stride, tracks_of
 
 # At this fineness a step is four times the usual length, which serves only where nothing is expected to move.
@@ -36,17 +37,21 @@ def simulate(
     *,
     priming: Priming | None = None,
     seconds: float = math.inf,
+    after: Run | None = None,
 ) -> Run:
     """Run these bodies among the fixed ones. Each degree of `fineness` quarters the step and doubles the iterations.
 
-    Pass `priming` only for what is in equilibrium as typed: it then starts without a jolt.
+    Pass `priming` only for what is in equilibrium as typed: it then starts without a jolt. A run that comes
+    `after` another takes up where that ended, and its tracks cover both.
     """
     loose, seconds = sorted(members), min(seconds, scene.limits.seconds)
     if not loose:
         return Run({}, seconds)
-    frames = frame_count(seconds)
-    steps = math.ceil(round(seconds / frames * _step_rate(scene, loose, seconds) * 4**fineness, 6))
-    step = seconds / frames / steps
+    frame = seconds / frame_count(seconds)
+    past = _frames_so_far(after, loose) if after else np.empty((0, len(loose), 3))
+    frames = max(FRAMES_PER_LOOK, frame_count(seconds) - len(past))
+    steps = math.ceil(round(frame * _step_rate(scene, loose, seconds) * 4**fineness, 6))
+    step = frame / steps
     if frames * steps * (len(loose) + _STEP_OVERHEAD) > _MOST_WORK:
         raise UndecidedError("simulating this many objects this finely for this long would take too long")
 
@@ -58,19 +63,29 @@ def simulate(
         slop_share=1 / effort**3,
     )
     iterations = _COARSE_ITERATIONS if fineness == COARSE else _ITERATIONS * effort
-    request = Request(loose, frames, steps, step, iterations, aids)
-    poses, forces, impacts = own.run(scene, request)
+    moved = (index for index in loose if after and after.tracks[index].peak > 0)
+    start = {index: BodyState(after.tracks[index].end, *after.velocities[index]) for index in moved if after}
+    request = Request(loose, frames, steps, step, iterations, aids, start=start)
+    poses, forces, impacts, velocities = own.run(scene, request)
     if not np.isfinite(poses).all():
         raise UndecidedError("the simulation became unstable")
-    tracks = tracks_of(scene, loose, poses, seconds)
-    if _could_break(scene, tracks, seconds / frames):
+    tracks = tracks_of(scene, loose, np.concatenate([past, poses]) if after else poses, seconds)
+    if not after and _could_break(scene, tracks, frame):
         impacts = own.run(scene, request._replace(wants_impacts=True)).impacts
     return Run(
         tracks,
         seconds,
         {rank: fmean(seen[len(seen) // 2 :]) for rank, seen in forces.items()},
         impacts=impacts,
+        velocities=velocities,
     )
+
+
+def _frames_so_far(run: Run, loose: Sequence[int]) -> NDArray[np.float64]:
+    """A body whose run was cut short stays where that left it."""
+    tracks = [run.tracks[index].frames[1:] for index in loose]
+    count = max(map(len, tracks))
+    return np.stack([np.pad(each, ((0, count - len(each)), (0, 0)), "edge") for each in tracks], axis=1)
 
 
 def _could_break(scene: Scene, tracks: Mapping[int, Track], frame: float) -> bool:

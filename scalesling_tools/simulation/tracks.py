@@ -1,7 +1,7 @@
 """From the poses that a run recorded to how far, how fast and which way each body went."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -12,7 +12,7 @@ from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid
 from scalesling_tools.model.settings import DriftOf
-from scalesling_tools.simulation.results import FRAMES_PER_LOOK, Track
+from scalesling_tools.simulation.results import FRAMES_PER_LOOK, Track, frame_count
 
 # Frames × corners that are worked on at once, which bounds the memory that a huge level needs.
 _CHUNK = 250_000
@@ -41,6 +41,7 @@ def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: flo
     shifts, turns = centres - centres[0], poses[..., 2] - poses[0, :, 2]
     extremes = np.stack([np.abs(shifts).max(0), shifts.imag.max(0), np.abs(turns).max(0)], axis=1).tolist()
 
+    gains = (drifts.max(0) - drifts[: 3 * len(drifts) // 4 + 1].max(0)).tolist()
     tracks = {}
     columns = zip(loose, poses[-1].tolist(), drifts[-1].tolist(), drifts.max(0).tolist(), speeds.tolist(), strict=True)
     for rank, (index, end, drift, peak, speed) in enumerate(columns):
@@ -55,8 +56,15 @@ def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: flo
             returned = not beyond[beyond.argmax() :].all()
         shift, drop, turn = extremes[rank]
         frames = poses[:, rank]
-        tracks[index] = Track(Pose(*end), drift, peak, shift, drop, turn, speed, departure, returned, swept, frames)
+        tracks[index] = Track(
+            Pose(*end), drift, peak, shift, drop, turn, speed, gains[rank], departure, returned, swept, frames
+        )
     return tracks
+
+
+def first_part(scene: Scene, tracks: Mapping[int, Track], seconds: float) -> dict[int, Track]:
+    recorded = np.stack([track.frames[1 : frame_count(seconds) + 1] for track in tracks.values()], axis=1)
+    return tracks_of(scene, list(tracks), recorded, seconds)
 
 
 def longest_stride(track: Track, figure: Figure) -> float:

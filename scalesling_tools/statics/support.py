@@ -22,12 +22,13 @@ MAX_CAUSES = 12
 
 
 def judge_support(
-    scene: Scene, overlaps: Mapping[Pair, float], held: Collection[int], seen_to_stay: frozenset[int] = frozenset()
+    scene: Scene, overlaps: Mapping[Pair, float], allowed: Collection[Pair], seen_to_stay: frozenset[int] = frozenset()
 ) -> Support:
-    """No cause is looked for in a structure with one of the `overlaps`, which are depths by pair.
+    """Few causes can be found in a structure with one of the `overlaps`, which are depths by pair.
 
-    A `held` body is taken to stay where it is.
+    Where all of its overlaps are `allowed`, their bodies are then held in place and the rest is judged in full.
     """
+    held = {index for index in scene.loose if scene.bodies[index].weight <= 0}
     overlaps_of: dict[int, dict[Pair, float]] = {}
     for pair, depth in overlaps.items():
         for index in pair:
@@ -42,6 +43,9 @@ def judge_support(
         free = whole.with_loose(whole.loose.difference(held))
         if own := {pair: depth for index in whole.loose for pair, depth in overlaps_of.get(index, {}).items()}:
             judge.overlapping(whole, free, own)
+            if all(pair in allowed for pair in own):
+                judge.unjudged -= whole.loose
+                judge.clear(whole, free.with_loose(free.loose.difference(*own)))
         else:
             judge.clear(whole, free)
     return judge.verdict()
@@ -99,8 +103,8 @@ class _Judge:
 
     def verdict(self) -> Support:
         return Support(
-            floating=tuple(self.floating),
-            perhaps_floating=tuple(self.perhaps_floating),
+            floating=tuple(dict.fromkeys(self.floating)),
+            perhaps_floating=tuple(each for each in self.perhaps_floating if each not in self.floating),
             unsupported=tuple(self.unsupported),
             wholes=tuple(self.wholes),
             structures=tuple(self.structures),

@@ -32,7 +32,7 @@ def test_known_findings_pass_and_are_counted(adopted, cli, monkeypatch):
     monkeypatch.chdir("levels")
     assert cli("check", ".", "--baseline", "../known.json") == (
         0,
-        "Checked 2 levels: no problems (5 findings in the baseline).\n",
+        "Checked 2 levels: nothing new (5 findings in the baseline).\n",
         "",
     )
 

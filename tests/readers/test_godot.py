@@ -162,7 +162,7 @@ def test_what_is_not_read_is_said_and_nothing_is_fixed(cli, level, sections, why
     others = [uses(2, "gone.tscn"), uses(3, "packed.scn"), uses(4, "../outside.tscn")]
     path = level(crate("A", 100, 100), *sections, before=others)
     text, result = path.read_text(), cli("fix", "--settle", "--lower")
-    assert (result.code, path.read_text()) == (0, text)
+    assert path.read_text() == text
     assert "partly-read" in result.out and why in result.out
 
 
@@ -204,7 +204,7 @@ def test_a_crate_that_reaches_up_into_a_one_way_platform_is_no_error_and_is_not_
     floor = body("Low", 9, "StaticBody2D", position=(100, 372))
     path = level(platform, floor, crate("A", 100, 332), before=before, form=form)
     text, result = path.read_text(), cli("fix", "--profile", "exact")
-    assert (result.code, path.read_text()) == (0, text)
+    assert (path.read_text(), "error[overlap]" in result.out) == (text, False)
     assert "partly-read" in result.out and "one side" in result.out
     assert bodies(cli)["P"]["bbox"] == [0, 300, 200, 320]
     if form == 2:

@@ -167,7 +167,7 @@ def test_what_is_plainly_constant(run, before, x):
 def test_nothing_is_guessed(run, code, named):
     code = code.replace("C", CRATE)
     (level,) = run(code, "fix")
-    assert {rule for rule, _ in found(level)} == {"partly-read"}
+    assert {rule for rule, _ in found(level)} == {"partly-read", *["not-checked"] * (not level["drift"])}
     assert named in said(level)
     assert Path("a.js").read_text() == code
 
@@ -189,7 +189,7 @@ def test_a_script_that_wraps_itself_is_read_and_fixed(run, wrapped):
 
 def test_what_a_wrapper_is_handed_is_not_guessed(run):
     (level,) = run("(function (G) { var level = {pieces: [{x: 400, y: G - 20, w: 40, h: 40}]}; })(innerHeight)")
-    assert found(level) == [("partly-read", 1)]
+    assert found(level) == [("partly-read", 1), ("not-checked", 1)]
 
 
 @pytest.mark.parametrize(

@@ -191,7 +191,7 @@ def test_what_is_partly_read_is_never_moved_and_only_a_sure_overlap_fails(game, 
     (level,) = cli("fix", path, *option, "--format", "json").levels
     assert path.read_text() == PARTLY_READ[name]
     findings = {found["rule"]: found for found in level["findings"]}
-    assert [rule for rule in findings if findings[rule]["severity"] == "error"] == ["overlap"]
+    assert {rule for rule in findings if findings[rule]["severity"] == "error"} - {"not-checked"} == {"overlap"}
     assert findings["partly-read"]["line"] == PARTLY_READ[name].partition("<layer")[0].count("\n") + 1
     assert "partly read" in findings["floating"]["not_fixed"]
     assert "[*]" not in cli("check", path).out

@@ -48,7 +48,8 @@ def test_a_ball_may_roll_far_and_a_box_may_not_slide_as_far():
     angle = math.radians(3)
     ramp, ice = on_ramp(3, friction=0.01)
     ball = {"id": "ball", "type": "wood", "r": 20, "x": 400 + 30 * math.sin(angle), "y": 200 - 30 * math.cos(angle)}
-    rolls, slides = playable([ramp, ball]), playable([ramp, ice])
+    stop = box("stop", 800, 180, 20, 80, "platform")
+    rolls, slides = playable([ramp, stop, ball]), playable([ramp, stop, ice])
     assert min(rolls.max_drift, slides.max_drift) > 200
     assert (rolls.outcome, slides.outcome) == ("settles", "collapses")
 
@@ -78,7 +79,7 @@ def test_a_collapse_names_the_missing_post_and_not_the_gaps():
 def test_a_sound_structure_beside_a_collapse_is_not_blamed():
     far = [item | {"id": f"far-{item['id']}", "x": item["x"] + 900} for item in dragged_hut()]
     report = playable(dragged_hut(posts=[340]) + far)
-    assert not any(name.startswith("far") for found in report.findings for name in found.objects)
+    assert [found.rule for found in report.findings if "far" in str(found.objects)] == ["settles"]
 
 
 def test_an_overlap_hides_no_hover():

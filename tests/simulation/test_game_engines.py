@@ -146,7 +146,7 @@ def test_only_a_sound_level_is_the_engines_fault(run):
     assert engine_findings(run("matter", [box("hovers", 400, 500)])) == []
     assert engine_findings(run("matter", on_ramp(25, allow=["engine-drift"]))) == []
     playable = {"profile": "playable"}
-    assert engine_findings(run("matter", on_ramp(25), config=playable)) == []
+    assert "does not stop" in engine_findings(run("matter", on_ramp(25), config=playable))[0]["message"]
     level = run("matter", storeys(4, beam3={"y": 145}), config=playable)
     assert [found["rule"] for found in level["findings"]][:2] == ["settles", "engine-drift"]
 
@@ -182,3 +182,12 @@ def test_a_level_in_metres(run):
     assert run("planck", objects, config=config, ground=6)["engine"]["max_drift"] == pytest.approx(0.015, abs=0.001)
     assert "pixels_per_unit" in run("matter", objects, config=config, ground=6)["findings"][0]["message"]
     assert run("matter", objects, config=config | {"pixels_per_unit": 50}, ground=6)["findings"] == []
+
+
+@pytest.mark.parametrize("profile", ["exact", "playable"])
+@pytest.mark.parametrize("substeps", [1, 2])
+def test_a_creep_fails_and_no_setting_that_only_slows_it_is_a_cure(run, profile, substeps):
+    level = run({"name": "matter", "substeps": substeps}, on_ramp(20, friction=1), config={"profile": profile})
+    (found,) = engine_findings(level)
+    assert (found["severity"], found["data"]["substeps"]) == ("error", None)
+    assert level["engine"]["max_drift"] < 30

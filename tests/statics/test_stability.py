@@ -60,13 +60,13 @@ def test_a_ball_on_a_beam_that_drops_level_is_not_blamed(degrees):
     assert (errors(report), report.tilt_margin > 3) == ([], True)
 
 
-@pytest.mark.parametrize(("degrees", "expected"), [(0.04, []), (0.15, ["unsupported", "drift"])])
+@pytest.mark.parametrize(("degrees", "expected"), [(0.004, []), (0.04, ["drift"]), (0.15, ["unsupported", "drift"])])
 def test_a_block_without_friction_is_judged_by_how_far_it_slides(degrees, expected):
     angle = math.radians(degrees)
     puck = box("puck", 500 + 20 * math.sin(angle), 400 - 20 * math.cos(angle), 60, 20, angle=degrees, friction=0)
     report = check([box("rink", 500, 400, 600, 20, "platform", angle=degrees), puck])
     assert (errors(report), report.max_drift) == (expected, pytest.approx(8000 * angle, rel=0.02))
-    assert not expected or "slides on rink" in report.findings[0].message
+    assert not expected or ("slides on rink" if expected[1:] else "does not stop") in report.findings[0].message
 
 
 def test_parts_that_lie_only_on_each_other_float_together():

@@ -140,7 +140,7 @@ def test_a_block_that_merely_fits_between_walls_is_not_held():
 
 def test_a_block_that_leaning_planks_grip_is_held():
     gripped = box("gripped", 400, 600 - 160 * math.cos(math.radians(30)), 20, 12)
-    assert errors(check([*leaning_pair(30, apart=20), gripped])) == []
+    assert supports([*leaning_pair(30, apart=20), gripped]) == []
 
 
 def test_a_concave_arch_stands_over_a_troll():

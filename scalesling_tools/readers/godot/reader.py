@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
 from scalesling_tools.geometry.figures import figure_of
-from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import Affine, transformed, upside_down
 from scalesling_tools.model.level import JointType, Level
@@ -22,7 +23,7 @@ from scalesling_tools.readers.godot.tiles import layers_of, tile_bodies
 from scalesling_tools.readers.godot.tree import SceneNode, tree_of
 from scalesling_tools.readers.godot.writer import GodotWriter, ancestors_followed
 from scalesling_tools.readers.scenes.assembly import SceneBody, SceneContents, SceneJoint, assemble
-from scalesling_tools.readers.scenes.outlines import has_size, shape_of
+from scalesling_tools.readers.scenes.outlines import has_size, region_of, shape_of
 from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, MissingError
 from scalesling_tools.syntax.godot import Call
 from scalesling_tools.syntax.nodes import ReadError
@@ -59,6 +60,11 @@ class _Scene:
         # Where the project has none, its bodies are weightless.
         self._pull = 0 if abs(gravity) < SMALLEST_SIZE else math.copysign(1, gravity)
         rules = Physics(abs(gravity) if self._pull else _GRAVITY[version], FrictionMix.MIN, bounces_add=True)
+        speed, spin = (
+            physics.number("2d/sleep_threshold_linear", 2),
+            physics.number("2d/sleep_threshold_angular", math.radians(8)),
+        )
+        rules = replace(rules, sleeps_below=(speed, math.degrees(spin)))
         self.contents = SceneContents(
             Settings(profile=Profile.PLAYABLE, physics=rules, stars=None, types={}), self._collide
         )
@@ -70,7 +76,16 @@ class _Scene:
             try:
                 self._read(node)
             except MissingError as failure:
-                self.contents.note(node.path, str(failure), node.span)
+                self.contents.note(node.path, str(failure), node.span, at=self._place_of(node))
+
+    def _place_of(self, node: SceneNode) -> Vec | Bounds | None:
+        """As much as is known of where an unread node acts."""
+        with suppress(MissingError):
+            shapes = (child for child in node.children.values() if child.kind in _SHAPE_NODES)
+            parts = [transformed(part, each.world) for each in shapes for part in parts_of_node(each, self._version)]
+            if node.parent and not node.kind.startswith("TileMap"):
+                return (not node.missing and region_of(parts)) or node.world.origin
+        return None
 
     def _collide(self, first: tuple[int, int, bool], second: tuple[int, int, bool]) -> bool:
         """In Godot 4 only the mask of a body that can be pushed counts."""
@@ -86,7 +101,7 @@ class _Scene:
             for terrain, layer, mask, surface, one_way in tile_bodies(node, self._version):
                 self._add(node, Pose(0, 0, 0), terrain, surface | {"static": True}, (layer, mask))
                 if one_way:
-                    self.contents.note_one_way(node.path, node.span)
+                    self.contents.note_one_way(node.path, node.span, node)
         elif node.kind.endswith("Joint2D"):
             self._joint(node)
         elif node.kind == "Area2D" and (node.number("space_override") or node.number("gravity_space_override")):
@@ -104,17 +119,17 @@ class _Scene:
         for child in node.children.values():
             if child.kind in _SHAPE_NODES and not child.flag("disabled"):
                 if child.flag("one_way_collision"):
-                    self.contents.note_one_way(child.path, node.span)
+                    self.contents.note_one_way(child.path, node.span, node)
                 try:
                     frame = stretch @ child.local
                     shapes.append((frame, [transformed(part, frame) for part in parts_of_node(child, self._version)]))
                 except MissingError as failure:
-                    self.contents.note(child.path, str(failure), node.span, spoils=True)
+                    self.contents.note(child.path, str(failure), node.span, node, at=pose[:2])
         centre = None if static else self._centre_of_mass(node, shapes)
         if shape := shape_of([part for _, parts in shapes for part in parts], not static, centre):
             pushes, spins = _BELT_SPEEDS if static else _OWN_SPEEDS
             if any(any(node.pair(key)) for key in pushes) or any(map(node.number, spins)):
-                self.contents.note(node.path, "it starts with a speed or a force of its own", node.span)
+                self.contents.note(node.path, "it starts with a speed or a force of its own", node.span, node)
             values = surface_of(node, "physics_material_override") | {"static": static}
             self._add(node, pose, shape, values if static else values | self._motion(node, mode), layers_of(node))
             if not static and node.world.determinant < 0:
@@ -180,12 +195,10 @@ class _Scene:
         bodies = [body for each in found if each and (body := self._bodies.get(each))]
         if not bodies or found[0] is found[1] or None in found:
             if bodies and any(name.startswith(("/", "%")) for name in names):
-                raise MissingError("one of its ends is outside the scene")
+                self.contents.note(node.path, "one of its ends is outside the scene", node.span, bodies[0].node)
             return
         ends = bodies[0], bodies[1] if len(bodies) > 1 else None
         why_not = f"a {node.kind} is not modelled" if node.kind != "PinJoint2D" else ""
-        if node.flag("motor_enabled") or node.flag("angular_limit_enabled"):
-            why_not = "a pin's motor and limits are not modelled"
         if any(
             each
             and each.kind == "RigidBody2D"
@@ -197,4 +210,6 @@ class _Scene:
             why_not = "it joins a loose body that has no shape"
         pin = node.world.origin
         kind = None if why_not else JointType.HINGE
+        if kind and (node.flag("motor_enabled") or node.flag("angular_limit_enabled")):
+            why_not = "a pin's motor and limits are not modelled"
         self.contents.joints.append(SceneJoint(node, node.path, node.span, ends, kind, (pin, pin), why_not=why_not))

@@ -1,7 +1,8 @@
 """A level from a game's own file."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
@@ -9,12 +10,12 @@ from typing import Any, cast
 
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import upside_down
-from scalesling_tools.model.level import Ground, Launcher, Level, LevelObject, Notation, Stars, Unread
+from scalesling_tools.model.level import ANYWHERE, Ground, Launcher, Level, LevelObject, Notation, Stars, Unread
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds, layered
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
-from scalesling_tools.model.source import FILE_START, Origin, Span
+from scalesling_tools.model.source import FILE_START, Origin
 from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import check_part_count
+from scalesling_tools.readers.body_fields import SHAPE_KEYS, check_part_count
 from scalesling_tools.readers.fields import NUMBER, Context, Field
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.mapping.joints import MappedJoints
@@ -35,6 +36,10 @@ _USUAL_TYPES = {**NATIVE_TYPES, **dict.fromkeys(("ground", "floor", "terrain", "
 
 
 _MISREADINGS = (*Notation().misreadings, "centre", "flipped")
+
+
+# Nothing stands or falls by these, so the rest is judged even if they are not constant.
+_OF_PLAY = ("id", "points", "target", "stars", "shots", "launcher")
 
 
 class MappedReader:
@@ -58,8 +63,10 @@ class MappedReader:
     def level(self) -> Level:
         found: list[LevelObject] = []
         for record in self.records():
-            with self._partly(record.found.node.span):
+            try:
                 found += self._objects(record)
+            except NotConstantError as failure:
+                note_unknown(self.unread, failure.unknown, record.found.node.span, **self._whereabouts(record))
         objects = tuple(found)
         if not (objects or self.unread):
             raise ReadError(
@@ -83,8 +90,10 @@ class MappedReader:
             "world": self._world,
         }
         for key, read in readers.items():
-            with self._partly():
+            try:
                 level = replace(level, **{key: read()})
+            except NotConstantError as failure:
+                note_unknown(self.unread, failure.unknown, region=None if key in _OF_PLAY else ANYWHERE)
         return replace(
             level,
             unread=tuple(self.unread),
@@ -99,13 +108,21 @@ class MappedReader:
     def records(self) -> Iterator[Record]:
         return iter(Records(self._root, self.mapping, self.file.source, self.unread).all())
 
-    @contextmanager
-    def _partly(self, record: Span | None = None) -> Iterator[None]:
-        """What is not constant is left out, and the rest is still read."""
-        try:
-            yield
-        except NotConstantError as failure:
-            note_unknown(self.unread, failure.unknown, record)
+    def _whereabouts(self, record: Record) -> dict[str, Any]:
+        """As much as is known of where a record is that could not be read whole."""
+        known: dict[str, float] = {}
+        for key in record.rule.values.keys() & {"x", "y", "w", "h", "r"}:
+            with suppress(ReadError):
+                known[key] = self._values.read(record.rule.values[key], record.found, key, NUMBER).value or 0
+        x, y = known.get("x"), known.get("y")
+        y = -y if y and self.mapping.y_up else y
+        sizes = [known.get(key) for key in record.rule.values.keys() & {*SHAPE_KEYS, "columns", "rows"}]
+        # Whatever its anchor and angle, and even if these are half sizes.
+        reach = 2 * sum(abs(size or 0) for size in sizes)
+        (left, right), (top, bottom) = (
+            (-math.inf, math.inf) if at is None else (at - reach, at + reach) for at in (x, y)
+        )
+        return {"region": (left, top, right, bottom), "size_unknown": None in sizes or not reach}
 
     def _start_of(self, spec: Value) -> Found:
         """A value that a level lacks may stand once in its file, for all of them."""
@@ -153,8 +170,15 @@ class MappedReader:
 
     def _read(self, record: Record) -> tuple[Record, dict[str, Any], dict[str, Scalar]]:
         """The record with its own factors in its rule, its values, and where those stand in the file."""
-        specs = {key: self._values.with_factor(spec, record.found, key) for key, spec in record.rule.values.items()}
-        readings = {key: self._values.read(spec, record.found, key, RECORD_KINDS[key]) for key, spec in specs.items()}
+        specs, readings = {}, {}
+        for key, spec in record.rule.values.items():
+            try:
+                specs[key] = self._values.with_factor(spec, record.found, key)
+                readings[key] = self._values.read(specs[key], record.found, key, RECORD_KINDS[key])
+            except NotConstantError as failure:
+                if key not in _OF_PLAY or isinstance(record.found.node, Unknown):
+                    raise
+                note_unknown(self.unread, failure.unknown, record.found.node.span, region=None)
         return (
             record._replace(rule=replace(record.rule, values=specs)),
             {key: reading.value for key, reading in readings.items() if reading.value is not None},

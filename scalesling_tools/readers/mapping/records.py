@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from scalesling_tools.model.level import GROUND_NAME, Unread
 from scalesling_tools.model.source import FILE_START, Source, Span
@@ -16,11 +17,11 @@ from scalesling_tools.syntax.table import is_heading
 _RECIPE = "print the level from the game's own code, and pipe it to `scalesling check -` (see docs/source-code.md)"
 
 
-def note_unknown(unread: list[Unread], unknown: Unknown, record: Span | None = None) -> None:
+def note_unknown(unread: list[Unread], unknown: Unknown, record: Span | None = None, **where: Any) -> None:
     if unknown.fatal:
         raise refusal_of(unknown)
     cure = f"write it as a constant; or {_RECIPE}"
-    piece = Unread(f"`{unknown.text}` {unknown.reason}", cure, record or unknown.span)
+    piece = Unread(f"`{unknown.text}` {unknown.reason}", cure, record or unknown.span, **where)
     if piece not in unread:
         unread.append(piece)
 
@@ -111,7 +112,7 @@ class Records:
             where = f'`where: {{"@name": {node.name}}}`'
             cure = f"give it a rule with {where}, and `skip: true` if it makes no body; or {_RECIPE}"
             message = f"`{node.code}` may make or change a body, and no rule of the mapping reads it"
-            self.unread.append(Unread(message, cure, node.span, spoils))
+            self.unread.append(Unread(message, cure, node.span, objects_at=spoils))
 
     def _is_joint(self, call: Call) -> bool:
         return any(rule.list_path in call.names for rule in self.mapping.level.get("joints", ()))

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import block_size, solid_of
 from scalesling_tools.model.level import (
+    ANYWHERE,
     GROUND_NAME,
     Filter,
     Joint,
@@ -20,6 +21,7 @@ from scalesling_tools.model.level import (
     LevelObject,
     Notation,
     Quirk,
+    Region,
     Unread,
 )
 from scalesling_tools.model.settings import ObjectType, Settings, layered
@@ -65,11 +67,12 @@ class SceneJoint(NamedTuple):
     span: Span
     ends: tuple[SceneBody, SceneBody | None]
     type: JointType | None
-    """None for a kind that is not modelled, of which `why_not` then tells."""
+    """None for a kind that is not modelled."""
     points: tuple[Vec, Vec] = ((0, 0), (0, 0))
     slack: float = 0
     strength: float | None = None
     why_not: str = ""
+    """What is not modelled of it, if anything. A joint that has a type holds all the same."""
 
 
 @dataclass
@@ -79,15 +82,23 @@ class SceneContents:
     """Takes the layers of two bodies."""
     bodies: list[SceneBody] = field(default_factory=list)
     joints: list[SceneJoint] = field(default_factory=list)
-    unread: list[tuple[tuple[str, ...], Unread]] = field(default_factory=list)
+    unread: list[tuple[tuple[str, ...], Unread, Sequence[Any]]] = field(default_factory=list)
+    """Each with the path by which it can be skipped, and the nodes of the bodies that it changes."""
 
-    def note(self, path: tuple[str, ...], what: str, span: Span, spoils: bool = False) -> None:
-        cure = "correct that, or if it holds nothing up, " + skip_advice("/".join(path)) if path else ""
-        message = f"{'/'.join(path) or 'the scene'} is not fully read: {what}"
-        self.unread.append((path, Unread(message, cure, span, span if spoils else None)))
+    def note(self, path: tuple[str, ...], what: str, span: Span, *nodes: Any, at: Vec | Region | None = None) -> None:
+        """`at` is the region of what it adds, or a point if its size is unknown. With neither, it could be anywhere."""
+        name = "/".join(path)
+        cure = f"correct that, or if it holds nothing up, {skip_advice(name)}" if path else ""
+        region = None if nodes else ANYWHERE
+        if at:
+            region = (*at, *at) if len(at) == 2 else at
+        message, is_point = f"{name or 'the scene'} is not fully read: {what}", len(at or ()) == 2
+        self.unread.append(
+            (path, Unread(message, cure, span, name or None, region=region, size_unknown=is_point), nodes)
+        )
 
-    def note_one_way(self, path: tuple[str, ...], span: Span) -> None:
-        self.note(path, "it is solid from one side only, which is not modelled", span, spoils=True)
+    def note_one_way(self, path: tuple[str, ...], span: Span, node: Any) -> None:
+        self.note(path, "it is solid from one side only, which is not modelled", span, node)
 
 
 class Assembled(NamedTuple):
@@ -120,9 +131,13 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
             continue
         if joint.type:
             joints.append(joint)
-        else:
-            contents.note(joint.path, joint.why_not, joint.span)
-    unread = [piece for path, piece in contents.unread if is_kept(path)]
+        if joint.why_not:
+            contents.note(joint.path, joint.why_not, joint.span, *(end.node for end in joint.ends if end))
+    unread = [
+        replace(piece, objects=frozenset(objects[index].name for body, index in index_of.items() if body.node in nodes))
+        for path, piece, nodes in contents.unread
+        if is_kept(path)
+    ]
     level = Level(
         source=file.source,
         settings=_in_proportion(contents.settings, objects, config),

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.figures import edge_part, figure_of
-from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Edges, Part, Polygon, Shape, Vec
 from scalesling_tools.readers.fields import SMALLEST_SIZE
 from scalesling_tools.readers.scenes.projects import MissingError
@@ -62,6 +63,11 @@ def shape_of(parts: Sequence[Part], loose: bool, centre: Vec | None = None) -> S
     if plain and (centre is None or math.dist(centre, figure_of(first.shape).centroid) < SMALLEST_SIZE):
         return first.shape
     return Compound(tuple(parts), centre)
+
+
+def region_of(parts: Sequence[Part]) -> Bounds | None:
+    solids = [place(figure_of(part.shape), Pose(part.x, part.y, part.angle)) for part in parts if has_size(part)]
+    return Bounds.union([solid.bounds for solid in solids]) if solids else None
 
 
 def has_size(part: Part) -> bool:

@@ -68,7 +68,9 @@ class _MapReader(MappedReader):
             rule = self._rule_for(found)
             if each.missing and not rule.skip:
                 span = found.node.span
-                self.unread.append(Unread(each.missing, "correct that, or skip it in the mapping", span, span))
+                self.unread.append(
+                    Unread(each.missing, "correct that, or skip it in the mapping", span, objects_at=span)
+                )
             if each.values and not rule.skip:
                 resized = not rule.values.keys().isdisjoint(SHAPE_KEYS) or "shape" in rule.frame
                 merged = replace(

@@ -126,6 +126,8 @@ class Unexpanded(NamedTuple):
     name: str
     parent: tuple[Node | None, Scope]
     span: Span
+    position: Vec | None = None
+    """In its parent's space, with y down, if the level's own file places it."""
 
 
 class UnityProject:
@@ -231,9 +233,16 @@ class UnityProject:
             if prefab and not inner:
                 raise _empty_file_error(prefab)
         except MissingError as failure:
-            name = next((each.text_at("value") for each in changes if each.text_at("propertyPath") == "m_Name"), "")
+            given = {each.text_at("propertyPath"): each.get("value") for each in reversed(changes)}
+            x, y = (
+                NUMBER.read(node, "value", Context())
+                if text_of(node := given.get(f"m_LocalPosition.{axis}")) and node
+                else None
+                for axis in "xy"
+            )
+            name, position = text_of(given.get("m_Name")), None if x is None or y is None or placed_by else (x, -y)
             self.unexpanded.append(
-                Unexpanded(str(failure), name or "a prefab instance", parent, placed_by or instance.heading)
+                Unexpanded(str(failure), name or "a prefab instance", parent, placed_by or instance.heading, position)
             )
             return {}
         for rank, each in enumerate(self.unexpanded[first_unexpanded:], first_unexpanded):

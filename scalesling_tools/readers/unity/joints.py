@@ -25,21 +25,27 @@ def joint_of(
         x, y = joint.pair("m_ConnectedAnchor")
         end = other.world.point((x, -y)) if other else (x, -y)
     apart, slack = math.dist(start, end), 0.0
-    kind, why_not = None, f"a {joint.kind} is not modelled"
+    kind, why_not = None, ""
     match joint.kind:
-        case "HingeJoint2D" if joint.number("m_UseLimits") or joint.number("m_UseMotor"):
-            why_not = "a hinge's motor and limits are not modelled"
-        case "FixedJoint2D" if 0 < joint.number("m_Frequency") < _RIGID:
-            why_not = "a fixed joint that gives like a spring is not modelled"
-        case "HingeJoint2D" | "FixedJoint2D":
-            kind = None if apart > _SNUG else JointType.HINGE if joint.kind == "HingeJoint2D" else JointType.WELD
-            end, why_not = start, "its two anchors are apart, so it would jerk together"
+        case "HingeJoint2D" | "FixedJoint2D" if apart > _SNUG:
+            why_not = "its two anchors are apart, so it would jerk together"
+        case "HingeJoint2D":
+            kind, end = JointType.HINGE, start
+            if joint.number("m_UseLimits") or joint.number("m_UseMotor"):
+                why_not = "a hinge's motor and limits are not modelled"
+        case "FixedJoint2D":
+            kind, end = JointType.WELD, start
+            if 0 < joint.number("m_Frequency") < _RIGID:
+                why_not = "how far it gives, like a spring, is not modelled"
         case "DistanceJoint2D":
             slack = 0 if joint.number("m_AutoConfigureDistance") else joint.number("m_Distance") - apart
             if joint.number("m_MaxDistanceOnly") and slack >= -_SNUG:
                 kind, slack = JointType.ROPE, max(slack, 0)
             elif abs(slack) <= _SNUG:
                 kind, slack = JointType.ROD if apart > _SNUG else JointType.HINGE, 0
-            why_not = "its anchors are not at its distance, so it would jerk"
+            else:
+                why_not = "its anchors are not at its distance, so it would jerk"
+        case _:
+            why_not = f"a {joint.kind} is not modelled"
     strength = None if text_of(joint.node("m_BreakForce")) == "Infinity" else joint.number("m_BreakForce") or None
     return SceneJoint(None, owner.path, span, ends, kind, (start, end), slack, strength, why_not)

@@ -4,6 +4,7 @@ import math
 import re
 import struct
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, cast
@@ -11,13 +12,14 @@ from typing import Any, cast
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import Affine
-from scalesling_tools.model.level import JointType, Level
+from scalesling_tools.model.level import ANYWHERE, JointType, Level, Region
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
+from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.readers.fields import SMALLEST_SIZE
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.scenes.assembly import SceneBody, SceneContents, SceneJoint, assemble
-from scalesling_tools.readers.scenes.outlines import shape_of
+from scalesling_tools.readers.scenes.outlines import region_of, shape_of
 from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, MissingError
 from scalesling_tools.readers.unity.assets import Thing, UnityProject, id_in
 from scalesling_tools.readers.unity.colliders import parts_of_collider
@@ -57,6 +59,16 @@ def _is_one_way(node: GameObject, collider: Thing) -> bool:
     return bool(effector and effector.number("m_Enabled", 1) and effector.number("m_UseOneWay", 1))
 
 
+def _place_of(node: GameObject) -> Vec | Region:
+    """As much as is known of where an unread object acts."""
+    with suppress(MissingError):
+        colliders = (each for each in node.components if each.kind.endswith("Collider2D"))
+        return (
+            region_of([part for each in colliders for part in parts_of_collider(each, node.world)]) or node.world.origin
+        )
+    return ANYWHERE
+
+
 class _Scene:
     def __init__(self, project: UnityProject, source: Source) -> None:
         self._project, self._source = project, source
@@ -65,10 +77,13 @@ class _Scene:
         self._read_settings()
         self._objects = game_objects(project.things)
         self._bodies: dict[GameObject, SceneBody] = {}
-        for why, name, (parent, scope), span in project.unexpanded:
+        for why, name, (parent, scope), span, local in project.unexpanded:
             above = self._objects.get(scope[id_in(parent)]) if id_in(parent) in scope else None
             if not above or above.is_active:
-                self.contents.note((*(above.path if above else ()), name), why, span)
+                at = None
+                with suppress(MissingError):
+                    at = local and (above.world.point(local) if above else None if id_in(parent) else local)
+                self.contents.note((*(above.path if above else ()), name), why, span, at=at)
         active = [each for each in self._objects.values() if each.is_active]
         placed = {component for each in self._objects.values() for component in each.components}
         for thing in project.things:
@@ -96,7 +111,7 @@ class _Scene:
         try:
             read_it()
         except MissingError as failure:
-            self.contents.note(node.path, str(failure), node.span_in(self._source))
+            self.contents.note(node.path, str(failure), node.span_in(self._source), node, at=_place_of(node))
 
     def _read_settings(self) -> None:
         try:
@@ -114,6 +129,7 @@ class _Scene:
             ground_friction=_FRICTION,
             resting_gap=_GAP_IN_OFFSETS * abs(number("m_DefaultContactOffset", _CONTACT_OFFSET)),
             least_bounce_speed=number("m_BounceThreshold", number("m_VelocityThreshold", 1)),
+            sleeps_below=(number("m_LinearSleepTolerance", 0.01), number("m_AngularSleepTolerance", 2)),
         )
         self.contents.settings = replace(self.contents.settings, physics=physics)
         digits = text_of(self._settings.node("m_LayerCollisionMatrix")) if self._settings else ""
@@ -147,10 +163,16 @@ class _Scene:
                 own = parts_of_collider(collider, Affine.of(pose).inverse() @ node.world)
                 surfaces.append(self._surface(collider, rigid))
             except MissingError as failure:
-                self.contents.note(node.path, str(failure), span, spoils=True)
+                self.contents.note(
+                    node.path,
+                    str(failure),
+                    span,
+                    holder,
+                    at=ANYWHERE if collider.kind.startswith("Tilemap") else pose[:2],
+                )
                 continue
             if _is_one_way(node, collider):
-                self.contents.note_one_way(node.path, span)
+                self.contents.note_one_way(node.path, span, holder)
             density = collider.number("m_Density", 1) if rigid and rigid.number("m_UseAutoMass") else 1
             friction = None if surfaces[-1]["friction"] == surfaces[0]["friction"] else surfaces[-1]["friction"]
             parts += [
@@ -183,7 +205,7 @@ class _Scene:
                 SceneJoint(None, body.path, span, (body, None), JointType.HINGE, (centre, centre))
             )
         elif frozen & _FROZEN_PLACE and not static:
-            self.contents.note(body.path, "a body that can move along only one axis is not modelled", span)
+            self.contents.note(body.path, "a body that can move along only one axis is not modelled", span, holder)
 
     def _surface(self, collider: Thing, rigid: Thing | None) -> dict[str, Any]:
         owners = (collider, "m_Material"), (rigid, "m_Material"), (self._settings, "m_DefaultMaterial")

@@ -1,5 +1,7 @@
 """The engine that every verdict rests on: pymunk, with the aids that keep its own error out of the result."""
 
+import math
+
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.simulation.engine import Request, Trace
 from scalesling_tools.simulation.engines.space import World
@@ -8,6 +10,14 @@ from scalesling_tools.simulation.engines.space import World
 def run(scene: Scene, request: Request) -> Trace:
     aids, step = request.aids, request.step
     world = World(scene, request.members, aids.slop_share, primed=aids.priming is not None)
+    for index, (pose, velocity, spin) in request.start.items():
+        rigid = world.built[index]
+        rigid.angle, rigid.position, rigid.velocity, rigid.angular_velocity = (
+            math.radians(pose.angle),
+            pose[:2],
+            velocity,
+            spin,
+        )
     if request.wants_impacts:
         world.collisions.watch_impacts()
     if aids.priming:
@@ -25,4 +35,5 @@ def run(scene: Scene, request: Request) -> Trace:
         world.record()
         for rank, joint in world.joints.items():
             forces[rank].append(joint.impulse / step)
-    return Trace(world.recording(), forces, world.collisions.impacts)
+    ends = {index: (world.built[index].velocity, world.built[index].angular_velocity) for index in request.members}
+    return Trace(world.recording(), forces, world.collisions.impacts, ends)

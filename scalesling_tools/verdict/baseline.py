@@ -53,7 +53,7 @@ def against_baseline(report: Report, entries: Sequence[KnownFinding]) -> tuple[l
             remaining.append(_worse(finding, worsening))
     # The first release hid these behind an overlap. If nothing else is new, they were there all along.
     if any(entry.chaotic is None for entry in entries) and all(
-        _is_behind_overlap(found) for found in remaining if RULES[found.rule].unsettles
+        _is_behind_overlap(found) for found in remaining if RULES[found.rule].implies_motion
     ):
         remaining = [found for found in remaining if not _is_behind_overlap(found)]
     if len(remaining) < len(findings):
@@ -68,7 +68,7 @@ def _sign_of_collapse(findings: Sequence[Finding]) -> Finding | None:
         (
             found
             for found in reversed(findings)
-            if RULES[found.rule].unsettles or RULES[found.rule].concern is Concern.DAMAGE
+            if RULES[found.rule].implies_motion or RULES[found.rule].concern is Concern.DAMAGE
         ),
         None,
     )
@@ -98,12 +98,12 @@ def _follows_from(finding: Finding, entries: Sequence[KnownFinding]) -> bool:
         return False
     if not movement.lists_all:
         # Mere settling is no worse than any of the faults that it stands in for.
-        return any(RULES[entry.rule].unsettles for entry in entries)
+        return any(RULES[entry.rule].implies_motion for entry in entries)
     if movement.chaotic:
         # A collapse ends differently after any small change.
         return _had_collapsed(movement, entries)
     # Version 1 did not see the swaying that a recorded fault sets off.
-    released_fault = any(entry.chaotic is None and RULES[entry.rule].unsettles for entry in entries)
+    released_fault = any(entry.chaotic is None and RULES[entry.rule].implies_motion for entry in entries)
     return released_fault and (finding.measure is None or not movement.ended_away)
 
 

@@ -1,0 +1,151 @@
+"""What becomes of each body in a run, and after it if something is still going when the time is up."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from enum import Enum, auto
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple
+
+from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.inspection.islands import Island, islands_of
+from scalesling_tools.inspection.settling import Settling
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.settings import USUAL_FALL
+from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR, LONGEST_FOLLOW_UP, SOON_FACTOR, STRAIGHT_FALL
+from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Motion, Track, frame_count
+
+Rerun = Callable[[Scene, Island], Settling]
+"""Gives the same run over the longer time of this scene, for at least these bodies."""
+
+
+class FallKind(Enum):
+    LEAVES = auto()
+    TURNS = auto()
+    DROPS = auto()
+    MOVES = auto()
+    CREEPS = auto()
+    """It is past the drift limit, and shows no sign of stopping."""
+
+
+class Fall(NamedTuple):
+    """How a body goes past the limits of a collapse."""
+
+    kind: FallKind
+    amount: float
+    limit: float
+    peak: float
+    is_straight_drop: bool = False
+    seconds: float | None = None
+    """If it fell only after the time was up, a time by which it had."""
+
+
+class Aftermath:
+    def __init__(self, scene: Scene, settling: Settling, rerun: Rerun, together: Iterable[Iterable[int]] = ()) -> None:
+        self.settling, self._scene, self._rerun, self._together = settling, scene, rerun, list(together)
+        seconds = scene.limits.seconds
+        self.horizon = min(FOLLOW_UP_FACTOR * seconds, seconds + LONGEST_FOLLOW_UP)
+        self.soon = min(SOON_FACTOR * seconds, self.horizon)
+
+    @cached_property
+    def islands(self) -> list[Island]:
+        if not self.later:
+            return self._first_islands
+        return islands_of(self._scene, {**self.settling.run.tracks, **self.later.run.tracks}, self._first_islands)
+
+    @cached_property
+    def falls(self) -> dict[int, Fall]:
+        """The furthest gone comes first."""
+        late: dict[int, Fall] = {}
+        if self.later and (late := self._falls_in(self.later)):
+            soon = self._falls_in(self.later.until(self._scene, self.soon), creeps=False)
+            late |= {
+                index: fall._replace(seconds=self.soon)
+                for index, fall in late.items()
+                if index in soon and fall.kind is not FallKind.CREEPS
+            }
+        since = frame_count(self._scene.limits.seconds) // FRAMES_PER_LOOK
+        awake = (
+            index for index in late.keys() & self._followed if not self._would_sleep(self.last_track(index), since)
+        )
+        found = {index: late[index] for index in awake} | self._first_falls
+        return dict(sorted(found.items(), key=lambda item: (bool(item[1].seconds), -round(item[1].peak, 6), item[0])))
+
+    @cached_property
+    def later(self) -> Settling | None:
+        """A longer run of the islands in which nothing has fallen, and something is still going."""
+        scene, run = self._scene, self.settling.run
+        slowest = min(scene.tolerances.visible_speed, scene.limits.drift / self.horizon)
+        going = {index for index, track in run.tracks.items() if track.speed > slowest} - run.cut_short
+        going = {index for index in going if not self._would_sleep(run.tracks[index], since=-1)}
+        members = self._members_of(self._first_islands, going) & self._followed if going else frozenset()
+        longer, later = replace(scene, limits=replace(scene.limits, seconds=self.horizon)), None
+        # A level that is too large to follow is still reported as moving.
+        with suppress(UndecidedError):
+            while members and not (later and members <= later.run.tracks.keys()):
+                later = self._rerun(longer, members)
+                met = islands_of(scene, {**run.tracks, **later.run.tracks}, self._first_islands)
+                members = self._members_of(met, members)
+        return later
+
+    def last_track(self, index: int) -> Track:
+        """A body's way for as long as it was followed."""
+        followed = self.later and index in self._followed and self.later.run.tracks.get(index)
+        return followed or self.settling.run.tracks[index]
+
+    @cached_property
+    def _first_islands(self) -> list[Island]:
+        return islands_of(self._scene, self.settling.run.tracks, self._together)
+
+    @cached_property
+    def _first_falls(self) -> dict[int, Fall]:
+        return self._falls_in(self.settling, creeps=False)
+
+    @cached_property
+    def _followed(self) -> frozenset[int]:
+        """Once a structure has collapsed, more time would only add to the rubble."""
+        return frozenset(self.settling.run.tracks) - self._members_of(self._first_islands, self._first_falls)
+
+    def _would_sleep(self, track: Track, since: int) -> bool:
+        """Whether, from this look on, a body is so slow that the game's engine would bring it to a stop."""
+        (speed, spin), looks = self._scene.physics.sleeps_below, track.frames[::FRAMES_PER_LOOK]
+        dx, dy, turn = abs(looks[1:] - looks[:-1])[since:].mean(0) * FRAMES_PER_SECOND / FRAMES_PER_LOOK
+        return bool(math.hypot(dx, dy) < speed and turn < spin)
+
+    def _members_of(self, islands: Iterable[Island], bodies: Iterable[int]) -> Island:
+        wanted = set(bodies)
+        return frozenset().union(*(island for island in islands if not wanted.isdisjoint(island)))
+
+    @cached_property
+    def _block_sizes(self) -> Mapping[int, float]:
+        """For each body, the median of its own island, so that nothing far off can move its limit."""
+        sizes = [body.solid.figure.size for body in self._scene.bodies]
+        medians = ((island, median(sizes[index] for index in island)) for island in self._first_islands)
+        return {index: size for island, size in medians for index in island}
+
+    def _falls_in(self, settling: Settling, creeps: bool = True) -> dict[int, Fall]:
+        found = ((index, self._fall_of(index, settling, creeps)) for index in settling.run.tracks)
+        seconds = None if settling is self.settling else settling.run.seconds
+        return {index: fall._replace(seconds=seconds) for index, fall in found if fall}
+
+    def _fall_of(self, index: int, settling: Settling, creeps: bool) -> Fall | None:
+        scene, track = self._scene, settling.run.tracks[index]
+        is_round, limits = scene.bodies[index].solid.figure.is_round, scene.limits
+        if settling.motions[index] is Motion.LEFT:
+            return Fall(FallKind.LEAVES, 0, 0, track.peak)
+        if not is_round and track.peak_turn > limits.turn:
+            return Fall(FallKind.TURNS, track.peak_turn, limits.turn, track.peak)
+        if max(track.peak, track.peak_shift) <= min(limits.drift, scene.tolerances.visible_move):
+            return None
+        if creeps and not is_round and track.peak > limits.drift and track.late_gain > scene.tolerances.visible_move:
+            return Fall(FallKind.CREEPS, track.peak, limits.drift, track.peak)
+        limit = (limits.fall or USUAL_FALL) * self._block_sizes[index]
+        across = max(0, track.peak_shift**2 - track.peak_drop**2) ** 0.5
+        if limits.fall and (track.peak_drop if is_round else track.peak_shift) > limit:
+            if is_round or track.peak_drop > track.peak_shift / 2:
+                straight = settling.motions[index] is Motion.FELL and across <= STRAIGHT_FALL * track.peak_drop
+                return Fall(FallKind.DROPS, track.peak_drop, limit, track.peak, straight and across <= limit)
+            return Fall(FallKind.MOVES, track.peak_shift, limit, track.peak)
+        return Fall(FallKind.MOVES, across, limit, track.peak) if across > limit and not is_round else None

@@ -1,0 +1,92 @@
+"""Settings that would explain a level's findings."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from scalesling_tools.geometry.scene import tolerances_of
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.evidence import Hover
+from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.numbers import shown
+from scalesling_tools.model.report import Leniency, Outcome
+from scalesling_tools.model.roles import looks_thrown
+from scalesling_tools.model.settings import Profile
+from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
+from scalesling_tools.model.wording import skip_advice
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.verdict.structures import JudgedStructure, is_duplicate
+
+# Gravity in m/s² is under this on any planet that a game is set on.
+_MOST_METRIC_GRAVITY = 30
+
+_MEANING = {
+    "halved": "the boxes fit only at half the size read: are full sizes being taken for half-extents, and doubled?",
+    "doubled": "the boxes fit only at twice the size read: are the sizes half-extents?",
+    "top-left": "the objects fit only if x, y is their top-left corner, but it is read as the centre",
+    "bottom-left": "the objects fit only if x, y is their bottom-left corner, but it is read as the centre",
+    "centre": "the objects fit only if x, y is their centre, but it is read as the top-left corner",
+    "flipped": "the objects fit only upside down: does y point the other way?",
+}
+_SETTING = {"halved": "half_extents", "doubled": "half_extents", "flipped": "y_axis"}
+
+
+class Hint(NamedTuple):
+    text: str
+    explains_findings: bool
+
+
+def hint_for(inspection: Inspection, has_faults: bool) -> Hint | None:
+    if has_faults and (name := inspection.better_reading):
+        setting = _SETTING.get(name, "anchor")
+        return Hint(f"{_MEANING[name]} (see `{setting}` in the config's `mapping`)", explains_findings=True)
+    text = _gravity_hint(inspection)
+    return Hint(text, explains_findings=False) if text else None
+
+
+def _gravity_hint(inspection: Inspection) -> str | None:
+    scene, settings = inspection.scene, inspection.level.settings
+    gravity, size = scene.physics.gravity, scene.tolerances.block_size
+    if (
+        settings.pixels_per_unit
+        or not scene.loose
+        or gravity > _MOST_METRIC_GRAVITY
+        or size < max(gravity, SMALLEST_BLOCK_IN_PIXELS)
+    ):
+        return None
+    return (
+        f"gravity is {shown(gravity)} but the bodies are about {shown(size)} wide: are pixels being taken for metres? "
+        "Multiply gravity by the pixels in a metre, or set `pixels_per_unit: 1` if the game really is that slow"
+    )
+
+
+def leniency_for(
+    inspection: Inspection, outcome: Outcome, structures: Sequence[JudgedStructure], findings: Sequence[Finding]
+) -> Leniency | None:
+    errors = [RULES[found.rule] for found in findings if found.severity is Severity.ERROR]
+    has_duplicate = any(is_duplicate(case) for each in structures for case in each.motion)
+    if has_duplicate or not errors or not all(rule.implies_motion for rule in errors):
+        return None
+    if inspection.level.settings.profile is not Profile.PLAYABLE:
+        return Leniency.PLAYABLE if outcome is Outcome.SETTLES else None
+    collapsed = (each.island for each in structures if each.outcome is Outcome.COLLAPSES)
+    falls = (inspection.fallen[index] for island in collapsed for index in island.intersection(inspection.fallen))
+    return Leniency.ANY_DROP if outcome is Outcome.COLLAPSES and all(fall.is_straight_drop for fall in falls) else None
+
+
+def with_skip_advice(level: Level, findings: Sequence[Finding]) -> list[Finding]:
+    """No script is run, so a bird that one would pick up seems to hang in the air, or to fall."""
+    scripted = {item.name: item for item in level.objects if item.origin.scripted and item.loose}
+    advised = []
+    for found in findings:
+        item = scripted.get(found.objects[0]) if found.objects and RULES[found.rule].implies_motion else None
+        parked = (
+            isinstance(found.evidence, Hover) and (found.evidence.gap or math.inf) > tolerances_of(level).block_size
+        )
+        if item and (parked or looks_thrown(item)):
+            cure = f"{found.cure}; if its script places it, {skip_advice(item.name)}"
+            found = replace(found, cure=cure, shared_cause=None)
+        advised.append(found)
+    return advised

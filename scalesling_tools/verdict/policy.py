@@ -1,0 +1,103 @@
+"""The one policy that turns a level's faults into its findings and its outcome.
+
+The rules report every fault that they see. `decide` then takes these steps, in this order:
+
+1. Each structure gets an outcome, on its own.
+2. The profile chooses which of its faults are worth saying.
+3. A fault that something unread, or a wrong setting, could explain is only a warning.
+4. The level's outcome is the worst among the structures that have no such fault.
+5. Waivers remove their own rule's faults. They come this late so that they can change nothing else.
+6. What is left is worded, and gets its severity.
+
+A baseline, if there is one, is applied to the finished findings: see `baseline`.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.inspection.islands import Island
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.report import Leniency, Outcome
+from scalesling_tools.model.settings import Profile
+from scalesling_tools.rules import not_checked, partly_read
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Concern, Family, Rule
+from scalesling_tools.verdict.cases import Case, as_findings, cases_of, not_checked_case
+from scalesling_tools.verdict.downgrades import UnreadPieces
+from scalesling_tools.verdict.hints import Hint, hint_for, leniency_for, with_skip_advice
+from scalesling_tools.verdict.profile import under_profile
+from scalesling_tools.verdict.structures import JudgedStructure, judge_structures
+from scalesling_tools.verdict.waivers import is_waived
+
+_SIMULATED = (Family.ALL, Family.SETTLE)
+_PHYSICAL = (*_SIMULATED, Family.OVERLAPS, Family.SUPPORTS)
+MOTION_RULES = [rule for rule in RULES.values() if rule.implies_motion]
+Structures = dict[Island, JudgedStructure]
+
+
+class Verdict(NamedTuple):
+    findings: list[Finding]
+    outcome: Outcome | None
+    hint: str | None
+    passes_with: Leniency | None
+
+
+def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
+    level, unread = inspection.level, UnreadPieces(inspection)
+    cases = cases_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
+    is_checked = family in _PHYSICAL and not any(case.rule is not_checked.RULE for case in cases)
+    hint = hint_for(inspection, any(case.rule.implies_motion for case in cases)) if is_checked else None
+
+    structures = _structures(inspection, cases, family)
+    if structures is not None:
+        cases = under_profile(inspection, cases, structures)
+    cases = [_with_excuse(inspection, case, unread, hint) for case in cases]
+
+    judged = [each for each in (structures or {}).values() if not unread.may_explain(each)]
+    outcome = max((each.outcome for each in judged), key=[*Outcome].index, default=Outcome.STANDS)
+    if level.unread and family in _PHYSICAL and not (judged or (structures is None and inspection.scene.movable)):
+        cases.append(
+            not_checked_case("no structure could be judged without what was not read", "see what is partly read")
+        )
+        structures = None
+
+    findings = with_skip_advice(level, as_findings(inspection, [each for each in cases if not is_waived(level, each)]))
+    if structures is None or (hint and hint.explains_findings) or not _is_told(inspection, family, outcome, findings):
+        return Verdict(findings, None, hint and hint.text, None)
+    return Verdict(findings, outcome, hint and hint.text, leniency_for(inspection, outcome, judged, findings))
+
+
+def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
+    """What some rules find under `exact`, less what is waived."""
+    return as_findings(
+        inspection, [each for each in cases_of(inspection, rules) if not is_waived(inspection.level, each)]
+    )
+
+
+def _structures(inspection: Inspection, cases: Sequence[Case], family: Family) -> Structures | None:
+    """None where the level is not simulated: the command has no need of that, or the simulation gave up."""
+    level = inspection.level
+    is_needed = level.settings.profile is Profile.PLAYABLE or (bool(level.unread) and family is Family.SUPPORTS)
+    if family in _SIMULATED or (is_needed and any(case.rule.implies_motion for case in cases)):
+        with suppress(UndecidedError):
+            return judge_structures(inspection, cases if family is Family.ALL else cases_of(inspection, MOTION_RULES))
+    return None
+
+
+def _with_excuse(inspection: Inspection, case: Case, unread: UnreadPieces, hint: Hint | None) -> Case:
+    if hint and hint.explains_findings and case.rule.concern not in (Concern.CHECKING, Concern.FILE, Concern.GAME):
+        return case._replace(excuse="")
+    # To waive `partly-read` is to vouch that what was not read makes no difference.
+    piece = None if inspection.level.waives(partly_read.RULE.name) else unread.explaining(case)
+    return case._replace(excuse=unread.excuse_for(piece)) if piece else case
+
+
+def _is_told(inspection: Inspection, family: Family, outcome: Outcome, findings: Sequence[Finding]) -> bool:
+    """A command that runs only some rules gives the outcome under `playable`, unless they have no part in it."""
+    if family in _SIMULATED:
+        return True
+    has_error = any(found.severity is Severity.ERROR for found in findings)
+    return inspection.level.settings.profile is Profile.PLAYABLE and (has_error or outcome is not Outcome.COLLAPSES)

@@ -1,0 +1,25 @@
+"""What the author has said may be so."""
+
+from collections.abc import Iterator
+
+from scalesling_tools.model.level import Joint, Level, LevelObject
+from scalesling_tools.rules import drift
+from scalesling_tools.verdict.cases import Case
+
+
+def is_waived(level: Level, case: Case) -> bool:
+    return level.waives(case.rule.name, subjects_of(level, case))
+
+
+def is_meant_to_move(item: LevelObject) -> bool:
+    return drift.RULE.name in item.allow
+
+
+def is_meant(level: Level, case: Case) -> bool:
+    """Whether it is about an object that is meant to move, and that allows this fault too."""
+    return any({case.rule.name, drift.RULE.name} <= each.allow for each in subjects_of(level, case))
+
+
+def subjects_of(level: Level, case: Case) -> Iterator[LevelObject | Joint]:
+    yield from (level.by_name[name] for name in case.fault.objects if name in level.by_name)
+    yield from case.fault.also_about
