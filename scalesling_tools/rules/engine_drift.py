@@ -65,8 +65,9 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     # An engine's jitter shakes down many a fort in the end, and when is a matter of chance.
     creeps = [fall.amount for index in moved if (fall := falls.get(index)) and fall.kind is FallKind.CREEPS]
     slides_away = len(creeps) == len(moved) and max(creeps) > scene.tolerances.block_size
-    is_late = [tracks[index].peak <= scene.limits.drift and falls[index].seconds for index in moved]
-    by_chance = all(is_late) and not slides_away
+    in_place = all(
+        tracks[index].drift <= scene.limits.drift and (index not in falls or falls[index].seconds) for index in moved
+    )
     if sways:
         message += " and comes back"
     if others:
@@ -95,7 +96,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
         },
         measure=rounded(track.peak),
         evidence=EngineMovement(found.substeps),
-        harmless=sways or by_chance,
+        harmless=in_place and not slides_away,
     )
 
 
