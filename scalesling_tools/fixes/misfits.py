@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scalesling_tools.geometry.clearance import clearance
-from scalesling_tools.geometry.overlaps import Overlap
+from scalesling_tools.geometry.overlaps import Overlap, lie_side_by_side
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model import wording
@@ -38,6 +38,7 @@ def too_tall(level: Level, scene: Scene, overlap: Overlap) -> str | None:
     upper, lower = overlap.pair if dy < 0 else overlap.pair[::-1]
     if (
         abs(dy) <= abs(dx)
+        or lie_side_by_side(scene, overlap)
         or not (scene.bodies[lower].loose and scene.bodies[upper].loose)
         or not (_is_seated(scene, lower) and _is_seated(scene, upper))
     ):

@@ -8,7 +8,7 @@ from scalesling_tools.fixes.least_movement import Parting, least_movement
 from scalesling_tools.fixes.misfits import unlike_its_twin
 from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
 from scalesling_tools.fixes.scope import Scope
-from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
+from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice, lie_side_by_side
 from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.inspection.inspection import Inspection
@@ -34,7 +34,7 @@ def obstacle(plan: Plan, scene: Scene, overlap: Overlap, scope: Scope) -> str | 
         return why_rotated_stays(rotated)
     if _is_too_deep(scene, overlap, scope):
         return "an overlap this deep is no slip of the hand, so it is parted only within a given `--max-move`"
-    vertical = abs(overlap.way_out[1]) > abs(overlap.way_out[0])
+    vertical = abs(overlap.way_out[1]) > abs(overlap.way_out[0]) and not lie_side_by_side(scene, overlap)
     return next(
         filter(None, (unlike_its_twin(plan.original, scene, index) for index in overlap.pair if vertical)), None
     )
@@ -69,7 +69,10 @@ def separations(
     hovering = {index for index, belows in gaps.items() if belows and min(belows).gap > scene.tolerances.touch}
 
     # A move far longer than the overlaps builds a different level; it does not undo a slip of the finger.
-    depths = [overlap.depth + scene.physics.resting_gap for overlap in overlaps]
+    depths = [
+        choices[0].distance if lie_side_by_side(scene, overlap) else overlap.depth + scene.physics.resting_gap
+        for overlap, choices in zip(overlaps, options, strict=True)
+    ]
     furthest = max(_MOST_DEPTHS * max(depths), sum(depths)) + _grids(scene, overlaps)[0] * len(depths)
     furthest = furthest if scope.max_move is None else math.inf
     tried = []
@@ -92,6 +95,9 @@ def _ways(options: Sequence[Sequence[Parting]]) -> Iterator[tuple[list[Parting],
     for rank, choices in enumerate(options):
         for other in choices[1:]:
             yield [*least[:rank], other, *least[rank + 1 :]], None
+    for rank, choices in enumerate(options):
+        for other, still in ((other, still) for other in choices[1:] for still in other[:2]):
+            yield [*least[:rank], other, *least[rank + 1 :]], still
     if len(options) > 1:
         yield [choices[min(1, len(choices) - 1)] for choices in options], None
 
@@ -104,7 +110,7 @@ def _grids(scene: Scene, overlaps: Sequence[Overlap]) -> list[float]:
 
 
 def _partings(scene: Scene, overlap: Overlap) -> list[Parting]:
-    """The shorter way out along each axis, shortest first. Nothing is pushed out under the ground or terrain."""
+    """The shorter way out along each axis, shortest first, but across for two in a row. Nothing is pushed out under the ground or terrain."""
     mover, other = overlap.pair
     item = scene.bodies[other].item
     floor = item is None or isinstance(item.shape, Terrain | Edges)
@@ -114,7 +120,7 @@ def _partings(scene: Scene, overlap: Overlap) -> list[Parting]:
         min((Parting(mover, other, way, _distance_out(scene, overlap, way)) for way in ways), key=_length)
         for ways in axes
     ]
-    return sorted(shortest, key=_length)
+    return shortest if lie_side_by_side(scene, overlap) else sorted(shortest, key=_length)
 
 
 def _length(parting: Parting) -> float:

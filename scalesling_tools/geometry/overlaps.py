@@ -46,6 +46,15 @@ def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
     return all(any(math.dist(own, each) <= touch for each in corners[1]) for own in corners[0])
 
 
+def lie_side_by_side(scene: Scene, overlap: Overlap) -> bool:
+    """Whether two loose bodies are at one height, with their centres clear of each other. Neither was meant to be on top."""
+    first, second = (scene.bodies[index].solid.bounds for index in overlap.pair)
+    shared = min(first.right, second.right) - max(first.left, second.left)
+    is_level = max(abs(first.top - second.top), abs(first.bottom - second.bottom)) <= scene.limits.overlap
+    narrowest = min(first.right - first.left, second.right - second.left)
+    return is_level and scene.bodies[overlap.other].loose and shared < narrowest / 2
+
+
 class Overlaps(NamedTuple):
     found: list[Overlap]
     complete: bool

@@ -37,7 +37,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scalesling_tools.geometry.broad_phase import connected_groups
-from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice
+from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice, lie_side_by_side
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Intersection
@@ -104,6 +104,10 @@ def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, st
     message = f"{mover.label} overlaps {wording.located(level, other.item)} by {depth} {limit}"
     if is_pasted_twice(scene, overlap):
         return message, "they are identical and in one place, so this is probably a duplicate from a paste: delete one"
+    if abs(dy) > abs(dx) and lie_side_by_side(scene, overlap):
+        own, far = scene.bodies[overlap.mover].solid.bounds, other.solid.bounds
+        dx, dy = min(far.right - own.left, far.left - own.right, key=abs), 0
+        return message, f"move {mover.label} {wording.shift(level, (dx, dy))}, or the other as far the other way"
     if isinstance(other.item.shape, Terrain | Edges) and dy > abs(dx):
         return message, f"lift {mover.label} out of it"
     if other.loose and dy > abs(dx):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from scalesling_tools.check.configs import NO_CONFIG
@@ -5,7 +7,7 @@ from scalesling_tools.fixes.repair import repair
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.rule import Family
-from tests.scenes import block, box, fence, fixed, inspect, named, science_birds, troll
+from tests.scenes import block, box, check, fence, fixed, inspect, named, science_birds, troll
 
 
 def outcome(objects, scope=None, **keys):
@@ -130,3 +132,12 @@ def test_mistyped_forts_come_out_standing(shared):
     loader = Loader(NO_CONFIG)
     paths = sorted((shared / "forts/mistyped").glob("*.yaml"))
     assert sum(repair(loader.load(path), Scope(), Family.ALL).report.ok for path in paths) == 100
+
+
+@pytest.mark.parametrize("facing", [1, -1])
+def test_two_planks_side_by_side_are_slid_apart(facing):
+    posts = [box(f"post{x}", facing * x, 570, 20, 60) for x in (100, 190, 280)]
+    objects = [*posts, box("a", facing * 135, 534, 110, 12), box("b", facing * 205, 534, 110, 12)]
+    assert f"move b 40 px {'right' if facing > 0 else 'left'}" in check(objects).findings[0].cure
+    after = json.loads(fixed(json.dumps({"objects": objects}), "a.json"))["objects"]
+    assert [(item["x"], item["y"]) for item in after[3:]] == [(facing * 135, 534), (facing * 245, 534)]
