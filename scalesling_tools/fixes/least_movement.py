@@ -58,6 +58,7 @@ def _clearances(scene: Scene, partings: Sequence[Parting], free: Collection[Free
     reach = min(sum(distances), 4 * max(distances)) + scene.physics.resting_gap
     parted = {frozenset(parting[:2]) for parting in partings}
     movers = {body for body, _ in free}
+    sliding = {body for parting in partings if parting.direction[0] for body in parting[:2]}
     for link in scene.links:
         if link.joint.is_pin and link.second != WORLD:
             yield from (Parting(link.first, link.second, way, 0) for way in ((1, 0), (-1, 0), (0, 1), (0, -1)))
@@ -66,6 +67,10 @@ def _clearances(scene: Scene, partings: Sequence[Parting], free: Collection[Free
             continue
         for a, b in near_pieces(scene.bodies[first].solid, scene.bodies[second].solid, reach):
             distance, normal = separation(a, b)
+            above, below = b.bounds.top - a.bounds.bottom, a.bounds.top - b.bounds.bottom
+            if max(above, below) > -scene.tolerances.touch and not sliding.isdisjoint((first, second)):
+                # A plank may slide over the top of a post that it does not yet reach.
+                distance, normal = max(above, below), (0, -1 if above > below else 1)
             yield Parting(first, second, normal, -max(0.0, distance - scene.physics.resting_gap))
 
 

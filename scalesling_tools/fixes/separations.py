@@ -96,7 +96,7 @@ def _ways(options: Sequence[Sequence[Parting]]) -> Iterator[tuple[list[Parting],
         for other in choices[1:]:
             yield [*least[:rank], other, *least[rank + 1 :]], None
     for rank, choices in enumerate(options):
-        for other, still in ((other, still) for other in choices[1:] for still in other[:2]):
+        for other, still in ((each, body) for each in choices[1:] for body in each[:2]):
             yield [*least[:rank], other, *least[rank + 1 :]], still
     if len(options) > 1:
         yield [choices[min(1, len(choices) - 1)] for choices in options], None
@@ -110,7 +110,10 @@ def _grids(scene: Scene, overlaps: Sequence[Overlap]) -> list[float]:
 
 
 def _partings(scene: Scene, overlap: Overlap) -> list[Parting]:
-    """The shorter way out along each axis, shortest first, but across for two in a row. Nothing is pushed out under the ground or terrain."""
+    """The shorter way out along each axis: shortest first, or across first for two that lie side by side.
+
+    Nothing is pushed out under the ground or terrain.
+    """
     mover, other = overlap.pair
     item = scene.bodies[other].item
     floor = item is None or isinstance(item.shape, Terrain | Edges)

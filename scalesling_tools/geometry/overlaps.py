@@ -47,7 +47,7 @@ def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
 
 
 def lie_side_by_side(scene: Scene, overlap: Overlap) -> bool:
-    """Whether two loose bodies are at one height, with their centres clear of each other. Neither was meant to be on top."""
+    """Whether two loose bodies are at one height, with their centres clear of each other."""
     first, second = (scene.bodies[index].solid.bounds for index in overlap.pair)
     shared = min(first.right, second.right) - max(first.left, second.left)
     is_level = max(abs(first.top - second.top), abs(first.bottom - second.bottom)) <= scene.limits.overlap
