@@ -90,6 +90,11 @@ class Aftermath:
                 members = self._members_of(met, members)
         return later
 
+    def goes_too_far(self, index: int) -> bool:
+        """Whether a body passes the drift limit. Nothing here slows a ball, so a late roll does not count."""
+        is_round = self._scene.bodies[index].solid.figure.is_round
+        return (self.settling.run.tracks[index] if is_round else self.last_track(index)).peak > self._scene.limits.drift
+
     def last_track(self, index: int) -> Track:
         """A body's way for as long as it was followed."""
         followed = self.later and index in self._followed and self.later.run.tracks.get(index)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR
 from scalesling_tools.simulation.engine import Priming
 from scalesling_tools.simulation.motion import motions_of
 from scalesling_tools.simulation.results import Motion, Run
@@ -89,11 +90,21 @@ def settle(scene: Scene, support: Support | None, proofs: Proofs, overlaps: Mapp
 
 def run_on(scene: Scene, members: Group, after: Run) -> Settling:
     """The rest of a longer run, for a few bodies. Any real move is confirmed more finely, where that is affordable."""
-    from scalesling_tools.simulation.runs import simulate
+    from scalesling_tools.simulation.runs import COARSE, simulate
 
-    run = simulate(scene, members, after=after)
-    gain = max(abs(track.drift - after.tracks[index].drift) for index, track in run.tracks.items())
-    if gain > scene.tolerances.visible_move and len(members) + len(scene.links) <= _MOST_BODIES[2]:
+    slow = scene.tolerances.visible_speed / FOLLOW_UP_FACTOR
+    can_confirm = len(members) + len(scene.links) <= _MOST_BODIES[2]
+    rolling = (scene.bodies[index].solid.figure.is_round for index in members if after.tracks[index].speed > slow)
+    only_rolls = all(rolling) and scene.jointed.isdisjoint(members)
+    run = simulate(scene, members, COARSE if can_confirm and only_rolls else 0, after=after)
+    # A ball that only rolls on along the flat changes no verdict.
+    gain = max(
+        track.peak_drop - after.tracks[index].peak_drop
+        if scene.bodies[index].solid.figure.is_round
+        else abs(track.drift - after.tracks[index].drift)
+        for index, track in run.tracks.items()
+    )
+    if gain > scene.tolerances.visible_move and can_confirm:
         run = simulate(scene, members, 1, after=after)
     return Settling(run, motions_of(scene, run))
 

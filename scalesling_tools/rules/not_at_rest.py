@@ -42,7 +42,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     scene, run = inspection.scene, inspection.settling.run
     for index, track in run.tracks.items():
         is_moving = track.speed > scene.tolerances.visible_speed and index not in run.cut_short
-        goes_on = track.peak <= scene.limits.drift < inspection.aftermath.last_track(index).peak
+        goes_on = track.peak <= scene.limits.drift and inspection.aftermath.goes_too_far(index)
         if is_moving or goes_on or may_fall_later(inspection, index):
             yield fault_of(scene.item(index))
 

@@ -42,7 +42,7 @@ def _judged(inspection: Inspection, island: Island, cases: Sequence[Case]) -> Ju
     breaks = any(index in island or impact.other in island for index, impact in inspection.broken.items())
     if falls or breaks:
         return JudgedStructure(island, Outcome.COLLAPSES, motion)
-    goes_on = any(inspection.aftermath.last_track(index).peak > scene.limits.drift for index in staying)
+    goes_on = any(map(inspection.aftermath.goes_too_far, staying))
     return JudgedStructure(island, Outcome.SETTLES if motion or goes_on else Outcome.STANDS, motion)
 
 
