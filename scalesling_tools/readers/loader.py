@@ -1,9 +1,9 @@
 """From a file to its levels: which format it is in, and which settings apply to it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from scalesling_tools.geometry.scene import block_size
@@ -21,6 +21,9 @@ from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import errors_in
 from scalesling_tools.syntax.size_limits import refuse_oversized
 
+Reopener = Callable[[int, Mapping[str, Source]], Level]
+"""Reads the level at one place in a file again, from these texts of its files."""
+
 
 @dataclass(frozen=True)
 class Loader:
@@ -37,7 +40,7 @@ class Loader:
 
     def read(self, source: Source) -> Level:
         """The first level of a file, which is nearly always its only one."""
-        return self._level(*self._open(source, Files()), rank=0)
+        return self._level(*self._open(source, Files()), 0, self._reopener(source.path))
 
     def levels(self, source: Source, files: Files | None = None) -> Iterator[Level | LevelError]:
         """A level that cannot be read costs only itself."""
@@ -46,9 +49,10 @@ class Loader:
         except LevelError as failure:
             yield failure
             return
+        reopen = self._reopener(source.path)
         for rank, part in enumerate(parts):
             try:
-                yield self._level(file, form, parts, rank)
+                yield self._level(file, form, parts, rank, reopen)
             except LevelError as failure:
                 failure.part = part
                 yield failure
@@ -60,9 +64,17 @@ class Loader:
             list(self.levels(read_source(path, LevelError), files))
         return files.asked_for
 
-    def reopen(self, path: str, rank: int, sources: Mapping[str, Source]) -> Level:
-        """One level again, from these texts of its files."""
-        return self._level(*self._open(sources[path], Files(sources)), rank=rank)
+    def _reopener(self, path: str) -> Reopener:
+        """The levels of one file share its parse, so that reading them all back takes no longer than reading them."""
+
+        @lru_cache(maxsize=1)
+        def opened(sources: frozenset[Source]) -> tuple[LevelFile, Format, Sequence[str | None]]:
+            return self._open(next(each for each in sources if each.path == path), Files(sources))
+
+        def reopen(rank: int, sources: Mapping[str, Source]) -> Level:
+            return self._level(*opened(frozenset(sources.values())), rank, reopen)
+
+        return reopen
 
     def _open(self, source: Source, files: Files) -> tuple[LevelFile, Format, Sequence[str | None]]:
         file = LevelFile(source, self.config, self.preset, files)
@@ -72,7 +84,7 @@ class Loader:
             form = next(form for form in FORMATS if form.recognises(file))
             return file, form, form.parts(file)
 
-    def _level(self, file: LevelFile, form: Format, parts: Sequence[str | None], rank: int) -> Level:
+    def _level(self, file: LevelFile, form: Format, parts: Sequence[str | None], rank: int, reopen: Reopener) -> Level:
         source, sources = file.source, file.files.sources
         with errors_in(source, LevelError, sources):
             level = form.read(file, rank)
@@ -85,7 +97,7 @@ class Loader:
             part=parts[rank],
             settings=replace(settings, limits=settings.limits.with_given(self.limits), profile=profile, engine=engine),
             sources={**level.sources, **sources, source.path: source},
-            reopen=partial(self.reopen, source.path, rank),
+            reopen=partial(reopen, rank),
         )
 
     def _in_proportion(self, level: Level) -> Settings:

@@ -71,6 +71,7 @@ class _Scene:
         if across and physics.number("2d/default_gravity", 1):
             self.contents.note((), "the project's gravity does not point straight down", FILE_START)
         self._bodies: dict[SceneNode, SceneBody] = {}
+        self.contents.root_offset = offset if any(offset := root.pair("position")) else None
         nodes = list(root.walk())
         for node in sorted(nodes, key=lambda node: node.kind.endswith("Joint2D")):
             try:

@@ -34,6 +34,9 @@ class GodotWriter(SceneWriter):
     def ancestors_of(self, node: SceneNode) -> Iterable[SceneNode]:
         return ancestors_followed(node)
 
+    def is_instance(self, node: SceneNode) -> bool:
+        return bool(node.scenes and node.parent) and node.kind.endswith("2D")
+
     def written(self, steps: Sequence[Step]) -> list[Edit]:
         newline, changes, sections = self.editor.newline, [], []
         opened: dict[str, None] = {}

@@ -24,6 +24,7 @@ from scalesling_tools.model.level import (
     Region,
     Unread,
 )
+from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.settings import ObjectType, Settings, layered
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import FILE_START, Origin, Span
@@ -82,6 +83,8 @@ class SceneContents:
     """Takes the layers of two bodies."""
     bodies: list[SceneBody] = field(default_factory=list)
     joints: list[SceneJoint] = field(default_factory=list)
+    root_offset: Vec | None = None
+    """Of a scene whose one root is not at the origin."""
     unread: list[tuple[tuple[str, ...], Unread, Sequence[Any]]] = field(default_factory=list)
     """Each with the path by which it can be skipped, and the nodes of the bodies that it changes."""
 
@@ -105,6 +108,7 @@ class Assembled(NamedTuple):
     level: Level
     bodies: list[SceneBody]
     joints: list[SceneJoint]
+    skipped: list[SceneBody]
 
 
 def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: bool) -> Assembled:
@@ -153,7 +157,14 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
         message = "the scene has nothing to stand on, so its floor must come from another scene or a script"
         cure = "check the scene that holds this one, or give the floor under `scenery` in scalesling.yaml"
         level = replace(level, unread=(Unread(message, cure, FILE_START),))
-    return Assembled(level, bodies, joints)
+    if contents.root_offset and "scenery" in config.values:
+        x, y = contents.root_offset
+        question = (
+            f"its root is at ({in_full(x)}, {in_full(-y if y_up else y)}), and the script that adds the scene to the "
+            "game may overwrite that. Does it? If so, set it to 0 here; if not, set it to 0 and move its children"
+        )
+        level = replace(level, open_question=question)
+    return Assembled(level, bodies, joints, [body for body in contents.bodies if body not in index_of])
 
 
 def _jumps(objects: Sequence[LevelObject]) -> Iterator[Quirk]:

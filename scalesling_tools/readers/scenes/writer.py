@@ -1,6 +1,7 @@
 """Where each node must go in its parent's space, so that the bodies end up where they were planned."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -31,6 +32,7 @@ class SceneWriter(Writer):
 
     def __init__(self, assembled: Assembled) -> None:
         self._bodies, self._joints = assembled.bodies, assembled.joints
+        self._skipped = assembled.skipped
         self.editor = Editor(assembled.level.source, Table(FILE_START, {}))
 
     def edits(
@@ -41,10 +43,36 @@ class SceneWriter(Writer):
             if level.objects[index].loose or index in moves:
                 (x, y, _), (dx, dy, turn) = body.pose, moves.get(index, Move())
                 motions[body.node] = Affine.of(Pose(x + dx, y + dy, turn)) @ Affine(origin=(-x, -y))
+        motions = self._of_instances(level, moves, motions, 10.0**-decimals / 2) | motions
         pins = {joint.node: Affine(origin=shifts[index][0]) for index, joint in enumerate(self._joints) if joint.node}
         steps = [self._step(node, motion, motions, decimals) for node, motion in motions.items()]
         steps += [self._step(node, motion, motions, decimals)._replace(turn=0) for node, motion in pins.items()]
         return self.written([step for step in steps if step.turn or any(step.shift)])
+
+    def _of_instances(
+        self, level: Level, moves: Mapping[int, Move], motions: Mapping[Any, Affine], slack: float
+    ) -> dict[Any, Affine]:
+        """An instance moves as a whole if most of its bodies move alike, and it holds nothing that must stay."""
+        inside: dict[Any, list[int]] = {}
+        for index, body in enumerate(self._bodies):
+            for node in filter(self.is_instance, self.ancestors_of(body.node)):
+                inside.setdefault(node, []).append(index)
+        pinned = {node for body in self._skipped for node in self.ancestors_of(body.node)}
+        found = {}
+        for node, indices in inside.items():
+            bodies = [self._bodies[index] for index in indices]
+            own = [motions[body.node] for body in bodies if body.node in motions]
+            stays = any(
+                body.node not in motions and level.objects[index].origin.carrier is None
+                for index, body in zip(indices, bodies, strict=True)
+            )
+            if node in motions or node in pinned or stays or moves.keys().isdisjoint(indices):
+                continue
+            keys = [(*(round(each / slack) for each in motion.origin), round(motion.pose.angle, 3)) for motion in own]
+            ((usual, count),) = Counter(keys).most_common(1)
+            if 2 * count > len(own):
+                found[node] = own[keys.index(usual)]
+        return found
 
     def _step(self, node: Any, motion: Affine, motions: Mapping[Any, Affine], decimals: int) -> Step:
         """A node is carried along by the nearest ancestor that moves, so only the rest of its motion is its own."""
@@ -63,6 +91,10 @@ class SceneWriter(Writer):
 
     def ancestors_of(self, node: Any) -> Iterable[Any]:
         """Those whose transforms it follows, nearest first."""
+        raise NotImplementedError
+
+    def is_instance(self, node: Any) -> bool:
+        """Whether it is the root of another scene or a prefab, and has a position."""
         raise NotImplementedError
 
     def written(self, steps: Sequence[Step]) -> list[Edit]:

@@ -85,6 +85,9 @@ class _Scene:
                     at = local and (above.world.point(local) if above else None if id_in(parent) else local)
                 self.contents.note((*(above.path if above else ()), name), why, span, at=at)
         active = [each for each in self._objects.values() if each.is_active]
+        roots = [each for each in active if not each.parent]
+        if len(roots) == 1 and any(offset := roots[0].transform.pair(roots[0].position_key)):
+            self.contents.root_offset = offset[0], -offset[1]
         placed = {component for each in self._objects.values() for component in each.components}
         for thing in project.things:
             if thing.kind.endswith("Collider2D") and not (thing.removed or thing in placed or project.unexpanded):

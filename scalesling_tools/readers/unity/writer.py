@@ -26,6 +26,9 @@ class UnityWriter(SceneWriter):
     def ancestors_of(self, node: GameObject) -> Iterable[GameObject]:
         return node.ancestors()
 
+    def is_instance(self, node: GameObject) -> bool:
+        return node.transform.adopted_by is not None
+
     def written(self, steps: Sequence[Step]) -> list[Edit]:
         edits: list[Edit] = []
         added: dict[UnityDocument, str] = {}
