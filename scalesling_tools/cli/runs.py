@@ -15,10 +15,11 @@ from scalesling_tools.cli.results import Results
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.report import Report
+from scalesling_tools.model.source import Source
 from scalesling_tools.project.atomic_files import SaveError, replace_file
+from scalesling_tools.project.dependents import Dependents
 from scalesling_tools.project.discovery import STDIN
-from scalesling_tools.project.jobs import Repairs, check_target, killed, repair_target
-from scalesling_tools.project.target import Target
+from scalesling_tools.project.jobs import check_target, killed
 from scalesling_tools.project.workers import results_for
 from scalesling_tools.readers.dump import load_dump
 from scalesling_tools.rules.rule import Family
@@ -38,7 +39,13 @@ def run_checks(
         raise RunError(f"a dump is of one level, so --against needs exactly one; {len(targets)} were found")
     job = partial(check_target, family=family, quick=quick, dump=load_dump(against) if against else None)
     checked = terminal.with_progress(results_for(targets, job, killed, selection.jobs), len(targets), "Checking")
-    raise typer.Exit(results.publish([report for reports in checked for report in reports]))
+    found, dependents = list(checked), Dependents(targets, selection.config)
+    for rank, target in enumerate(targets):
+        if target.content is None and any(report.findings for report in found[rank]):
+            from scalesling_tools.project.fixing import with_promises_kept  # A clean run never needs the fixes.
+
+            found[rank] = with_promises_kept(target, found[rank], dependents)
+    raise typer.Exit(results.publish([report for reports in found for report in reports]))
 
 
 def run_checks_or_fixes(
@@ -54,31 +61,36 @@ def run_checks_or_fixes(
 
 
 def run_fixes(family: Family, selection: Selection, output: Output, scope: Scope, diff: bool) -> NoReturn:
+    from scalesling_tools.project.fixing import ProjectFix
     from scalesling_tools.reporting.diff import unified_diff
 
     if STDIN in (selection.paths or ()):
         raise RunError("standard input can be checked but not fixed: there is no file to write")
     results = Results(family, selection, output)
     targets = selection.targets([output.output, output.write_baseline])
-    outcomes = results_for(targets, partial(repair_target, scope=scope, family=family), _killed, selection.jobs)
-    reports: list[Report] = []
-    diffs, failures = [], []
-    for outcome in terminal.with_progress(outcomes, len(targets), "Fixing"):
-        patch = ""
-        for before, after in outcome.rewrites:
-            if diff:
-                patch += (text := unified_diff(before, after))
-                diffs.append(text.encode(before.encoding if before.encoding == "cp1252" else "utf-8", "replace"))
-                continue
-            try:
-                replace_file(Path(before.path), before.content, after.content)
-            except SaveError as failure:
-                failures.append(f"{before.path}: cannot save the repairs: {failure}. The file is unchanged")
-                reports += outcome.unrepaired
-                break
-        else:
-            reports += [_as_done(report, patch if diff else None) for report in outcome.reports]
+    failures: list[str] = []
 
+    def save(before: Source, after: Source) -> bool:
+        try:
+            if not diff:
+                replace_file(Path(before.path), before.content, after.content)
+        except SaveError as failure:
+            failures.append(f"{before.path}: cannot save the repairs: {failure}. The file is unchanged")
+            return False
+        return True
+
+    fix = ProjectFix(scope, family, Dependents(targets, selection.config), save)
+    fix.run(targets, selection.jobs, lambda each, count: terminal.with_progress(each, count, "Fixing"))
+    patches = {path: unified_diff(*pair) for path, pair in sorted(fix.rewrites.items()) if diff}
+    diffs = [
+        text.encode("cp1252" if fix.rewrites[path][0].encoding == "cp1252" else "utf-8", "replace")
+        for path, text in patches.items()
+    ]
+    reports = [
+        _as_done(report, "".join(patches[path] for path in sorted(fix.edited_by[target.path])) if diff else None)
+        for target in targets
+        for report in fix.reports[target.path]
+    ]
     code = results.publish(reports, b"".join(diffs) if diff else None)
     for message in failures:
         terminal.print_error(message)
@@ -89,7 +101,3 @@ def _as_done(report: Report, patch: str | None) -> Report:
     if not (report.fixes and report.fixes.changes):
         return report
     return replace(report, fixes=replace(report.fixes, diff=patch, written=patch is None))
-
-
-def _killed(target: Target) -> Repairs:
-    return Repairs(killed(target), killed(target), [])

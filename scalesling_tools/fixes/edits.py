@@ -1,6 +1,7 @@
 """From a plan to the text of the level's files."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from scalesling_tools.fixes.plan import Plan, Post
@@ -8,7 +9,7 @@ from scalesling_tools.fixes.posts import length_key
 from scalesling_tools.geometry.scene import solid_of, tolerances_of
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level, LevelObject
-from scalesling_tools.model.source import Edit
+from scalesling_tools.model.source import Edit, Source
 from scalesling_tools.model.tolerances import DEGREE_DECIMALS
 from scalesling_tools.model.writer import Move, UnwritableError
 from scalesling_tools.syntax.editor import edited
@@ -18,11 +19,37 @@ MISREAD = "the edited file would not read back as intended"
 
 def written(plan: Plan) -> Level:
     """The level read back from the edited text. Raises UnwritableError unless that is the level that was planned."""
-    tolerances = tolerances_of(plan.original)
-    level = rewritten(plan.original, edits_for_moves(plan, tolerances.decimals))
+    return read_back(plan, edited_sources([plan]))
+
+
+def require_writable(plan: Plan) -> None:
+    """Reading a file back is slow, and is left to the end wherever the writer alone can tell."""
+    if plan.posts or (plan.original.joints and plan.original.part is None):
+        written(plan)
+    else:
+        edits_for(plan)
+
+
+def edited_sources(plans: Sequence[Plan]) -> dict[str, Source]:
+    """Every file of these levels, with all that their plans change but for new posts."""
+    sources = {path: source for plan in plans for path, source in plan.original.sources.items()}
+    edits: dict[str, list[Edit]] = {}
+    for plan in plans:
+        for edit in edits_for(plan):
+            edits.setdefault(plan.original.source_of(edit.span).path, []).append(edit)
+    return sources | {path: edited(sources[path], own) for path, own in edits.items()}
+
+
+def read_back(plan: Plan, sources: Mapping[str, Source]) -> Level:
+    tolerances, level = tolerances_of(plan.original), plan.original
+    if any(source != sources[path] for path, source in level.sources.items()):
+        level = _reopened(level, sources)
     # Later models first, so that each insertion leaves the earlier indices as they were.
     for post in sorted(plan.posts, key=lambda post: post.model)[::-1]:
         level = _with_post(level, post, tolerances.decimals + 1)
+    stars = plan.stars or (plan.original.stars and plan.original.stars.thresholds)
+    if (level.stars and level.stars.thresholds) != stars:
+        raise UnwritableError(MISREAD)
     order = plan.file_order
     planned = [plan.level.objects[index] for index in order]
     same = len(planned) == len(level.objects) and all(
@@ -48,23 +75,25 @@ def written(plan: Plan) -> Level:
     return level
 
 
-def edits_for_moves(plan: Plan, decimals: int) -> list[Edit]:
-    level = plan.original
-    shifts = {rank: plan.anchor_moves(joint) for rank, joint in enumerate(level.joints)}
-    return level.writer.edits(level, plan.moves, shifts, decimals)
+def edits_for(plan: Plan) -> list[Edit]:
+    level, edits = plan.original, []
+    if plan.moves:
+        shifts = {rank: plan.anchor_moves(joint) for rank, joint in enumerate(level.joints)}
+        edits += level.writer.edits(level, plan.moves, shifts, tolerances_of(level).decimals)
+    return edits + (level.writer.set_stars(level, plan.stars) if plan.stars else [])
 
 
-def rewritten(level: Level, edits: list[Edit]) -> Level:
-    if not edits:
-        return level
+def _reopened(level: Level, sources: Mapping[str, Source]) -> Level:
     assert level.reopen
-    sources = dict(level.sources)
-    for source in {level.source_of(edit.span) for edit in edits}:
-        sources[source.path] = edited(source, [edit for edit in edits if level.source_of(edit.span) == source])
     try:
         return level.reopen(sources)
     except LevelError as failure:
         raise UnwritableError(f"the edited file would not load: {failure.cause}") from None
+
+
+def rewritten(level: Level, edits: list[Edit]) -> Level:
+    """A post is only ever added to the level's own file."""
+    return _reopened(level, {**level.sources, level.path: edited(level.source, edits)})
 
 
 def _with_post(level: Level, post: Post, decimals: int) -> Level:

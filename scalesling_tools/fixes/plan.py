@@ -1,6 +1,6 @@
 """What is to change in a level, and the level as it would then be."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -31,6 +31,7 @@ class Plan:
     original: Level
     moves: Mapping[int, Move] = field(default_factory=dict)
     posts: tuple[Post, ...] = ()
+    stars: tuple[int, ...] | None = None
 
     @property
     def changes_board(self) -> bool:
@@ -50,6 +51,15 @@ class Plan:
             if any(move := Move(*(round(a + b, 9) for a, b in zip(old, Move(*more), strict=True)))):
                 total[index] = move
         return replace(self, moves=total)
+
+    @property
+    def touched(self) -> set[int]:
+        """The objects that it moves, or puts a post under."""
+        return {*self.moves, *(post.beam for post in self.posts)}
+
+    def only_for(self, members: Collection[int]) -> "Plan":
+        moves = {index: move for index, move in self.moves.items() if index in members}
+        return Plan(self.original, moves, tuple(post for post in self.posts if post.beam in members))
 
     def with_post(self, post: Post) -> "Plan":
         return replace(self, posts=(*self.posts, post))

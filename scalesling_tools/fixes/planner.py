@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from scalesling_tools.fixes.edits import edits_for_moves, written
+from scalesling_tools.fixes.edits import edits_for, require_writable
 from scalesling_tools.fixes.lowerings import lowerings
 from scalesling_tools.fixes.misfits import too_tall
 from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
@@ -15,7 +15,6 @@ from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Span
 from scalesling_tools.model.writer import UnwritableError, ValueKey
 from scalesling_tools.rules import unsupported as unsupported_rule
@@ -45,8 +44,8 @@ GLANCE = Effort(simulate=False, most_overlaps=10, most_structures=20, most_ways=
 class Planner:
     """After `run`, `plan` holds the repairs, and `declined` says why others were not made."""
 
-    def __init__(self, level: Level, scope: Scope, effort: Effort = THOROUGH) -> None:
-        self.plan = Plan(level)
+    def __init__(self, start: Plan, scope: Scope, effort: Effort = THOROUGH) -> None:
+        self.plan = start
         self.declined: Declined = {}
         self.inspection: Inspection | None = None
         """Of the planned level, once a thorough run has changed it."""
@@ -124,7 +123,7 @@ class Planner:
             if propped and self._trial(propped, members).sound:
                 return propped
         for rank, (plan, trial) in enumerate(fallbacks[: self._effort.most_fallbacks]):
-            harm = trial.harm_since(before)
+            harm = trial.harm_since(before) or trial.collapse_near(plan.moves.keys() - self.plan.moves.keys())
             if not harm and trial.mends(before):
                 return plan
             if harm and not rank:
@@ -148,7 +147,7 @@ class Planner:
                 piles = lowerings(plan, Inspection(plan.excerpt(members)))
                 lowered = plan.with_moves({index: move for pile in piles for index, move in pile.items()})
                 with suppress(UnwritableError):
-                    edits_for_moves(lowered, before.inspection.scene.tolerances.decimals)
+                    edits_for(lowered)
                     if lowered.moves != plan.moves:
                         yield lowered
             yield plan
@@ -161,7 +160,7 @@ class Planner:
         """
         for plan in separations(self.plan, before.inspection, self._scope, self._locked, self._effort.most_ways):
             try:
-                edits_for_moves(plan, before.inspection.scene.tolerances.decimals)
+                edits_for(plan)
             except UnwritableError as failure:
                 if not failure.keys <= self._locked:
                     self._locked |= failure.keys
@@ -194,7 +193,7 @@ class Planner:
         if plan is start:
             return None
         try:
-            written(plan)
+            require_writable(plan)
             problem = None if trial.sound else "the structure would not stand even with another post"
             problem = problem or ((flaw := trial.distortion_since(before)) and f"even with another post, {flaw}")
         except UnwritableError as failure:
@@ -213,7 +212,7 @@ class Planner:
             plan = self.plan.with_moves(moves)
             trial = Trial(plan.level, self._effort.simulate)
             try:
-                written(plan)
+                require_writable(plan)
                 harm = trial.harm_since(before) or trial.distortion_since(before)
                 problem = self._scope.excess(plan) or (harm and f"once it is lowered, {harm}")
             except UnwritableError as failure:

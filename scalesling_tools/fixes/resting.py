@@ -17,6 +17,8 @@ _NEARLY_FLAT = 1.5
 # In touch tolerances: how far apart the solver may leave two bodies that rest on each other.
 _RESTING = 2.5
 _MOST_ROUNDS = 4
+# As a share of a visible move: half of the overlap that passes by default.
+_TRIFLE = 0.25
 
 
 def resting_poses(scene: Scene, tracks: Mapping[int, Track]) -> Iterator[dict[int, Pose]]:
@@ -33,11 +35,24 @@ def resting_poses(scene: Scene, tracks: Mapping[int, Track]) -> Iterator[dict[in
     # A ball that is still rolling has no place of rest but the one that it was given.
     if rolling:
         yield _tidy(scene, ends | {index: _over_its_place(scene, index, ends[index]) for index in rolling}, ())
-    yield _tidy(scene, ends, ())
+    tidy = _tidy(scene, ends, ())
+    yield {index: _without_trifles(scene, index, pose) for index, pose in tidy.items()}
+    yield tidy
     yield _tidy(scene, ends, ends)
     # Many formats have no angle to write.
     yield _tidy(scene, {index: _unturned(scene, index, end) for index, end in ends.items()}, ())
     yield {index: _rounded(scene, index, solid.pose) for index, solid in ends.items()}
+
+
+def _without_trifles(scene: Scene, index: int, pose: Pose) -> Pose:
+    """Nobody would want a line of a diff for a move or a turn that no player could see."""
+    solid, trifle = scene.bodies[index].solid, _TRIFLE * scene.tolerances.visible_move
+    typed = solid.pose
+    if math.radians(abs(pose.angle - typed.angle)) * solid.figure.reach < trifle / 2:
+        pose = pose._replace(angle=typed.angle)
+    if math.dist(pose[:2], typed[:2]) < trifle:
+        return typed._replace(angle=pose.angle)
+    return pose._replace(x=typed.x) if abs(pose.x - typed.x) < trifle else pose
 
 
 def _over_its_place(scene: Scene, index: int, end: Solid) -> Solid:

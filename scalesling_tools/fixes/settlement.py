@@ -1,18 +1,20 @@
-"""`fix --settle`: writing down where a level that only settles comes to rest."""
+"""`fix --settle`: writing down where each structure that only settles comes to rest."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
-from scalesling_tools.fixes.edits import written
+from scalesling_tools.fixes.edits import require_writable
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.resting import resting_poses
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.geometry.overlaps import is_pasted_twice
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.inspection.islands import Island
+from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.level import Level
+from scalesling_tools.model.settings import USUAL_FALL
 from scalesling_tools.model.tolerances import REAL_MARGIN
 from scalesling_tools.model.writer import Move, UnwritableError
 from scalesling_tools.rules import engine_drift
@@ -20,68 +22,87 @@ from scalesling_tools.simulation.results import Run
 from scalesling_tools.verdict.policy import findings_of
 from scalesling_tools.verdict.waivers import is_meant_to_move
 
-# A level that is still moving when the time is up is run on from there, up to this many runs in all.
+# A structure that is still moving when the time is up is run on from there, up to this many runs in all.
 _MOST_RUNS = 3
 
 
-class Settlement(NamedTuple):
-    plan: Plan
-    level: Level
-    """As read back from the edited text."""
-    trial: Trial
-
-
-def settlement(inspection: Inspection, scope: Scope) -> Settlement | str:
-    """The level at rest, or else why it is left as it is."""
-    plan, reason = Plan(inspection.level), ""
-    before = Trial(inspection.level, simulate=True, inspection=inspection)
-    for _ in range(_MOST_RUNS):
-        if fallen := [item for item in map(inspection.scene.item, inspection.fallen) if not is_meant_to_move(item)]:
-            return f"a collapse is never saved, and {fallen[0].label} falls"
-        if any(is_pasted_twice(inspection.scene, overlap) for overlap in inspection.faulty_overlaps):
-            return "two objects are identical and in one place: delete one first"
-        if inspection.broken:
-            return f"a collapse is never saved, and {inspection.scene.item(min(inspection.broken)).label} breaks"
-        for candidate, by_engine in _candidates(plan, inspection):
-            if excess := scope.excess(candidate):
+def settlement(start: Plan, whole: Inspection, island: Island, scope: Scope, simulate: bool = True) -> Plan | str:
+    """The plan with one structure at rest, or else why that is left as it is."""
+    members = [whole.scene.item(index).index for index in island]
+    if refusal := _refusal(whole, island):
+        return refusal
+    # The game's engine is touchy about what else is in the level, so there the structure is first run alone.
+    inspection = Inspection(start.excerpt(members)) if whole.second_opinion and simulate else whole
+    before, plan, reason = Trial(inspection.level, simulate, inspection), start, ""
+    for _ in range(_MOST_RUNS if simulate else 1):
+        for candidate, by_engine in _candidates(plan, inspection, members, simulate):
+            if excess := scope.excess(candidate) or _too_far(candidate, members, whole, scope):
                 if by_engine:
                     continue
                 return excess
             try:
-                level = written(candidate)
+                require_writable(candidate)
             except UnwritableError as failure:
                 reason = reason or str(failure)
                 continue
-            trial = Trial(level, simulate=True)
+            trial = Trial(candidate.excerpt(members), simulate)
             problem = trial.first_fault or trial.knife_edge(trial.inspection.scene.loose, REAL_MARGIN)
-            problem = problem or trial.engine_harm_since(before) or (_engine_drift(trial) if before.sound else None)
+            if not problem and simulate and whole.second_opinion:
+                problem = trial.engine_harm_since(before) or (_engine_drift(trial) if before.sound else None)
             if not problem:
-                return Settlement(candidate, level, trial)
+                return candidate
             reason = reason or f"where it comes to rest, {problem}"
-        plan, inspection = candidate, Inspection(candidate.level)
+        plan, inspection = candidate, Inspection(candidate.excerpt(members))
+        if simulate and _refusal(inspection, frozenset(inspection.scene.movable)):
+            break
     return reason
 
 
+def _refusal(inspection: Inspection, island: Island) -> str | None:
+    scene = inspection.scene
+    for index in inspection.fallen:
+        if index in island and not is_meant_to_move(scene.item(index)):
+            return f"a collapse is never saved, and {scene.item(index).label} falls"
+    for index, impact in inspection.broken.items():
+        if index in island or impact.other in island:
+            return f"a collapse is never saved, and {scene.item(index).label} breaks"
+    if any(is_pasted_twice(scene, overlap) for overlap in inspection.faulty_overlaps if overlap.mover in island):
+        return "two objects are identical and in one place: delete one first"
+    return None
+
+
+def _too_far(plan: Plan, members: list[int], inspection: Inspection, scope: Scope) -> str | None:
+    """A ball at the top of its chute is where the author put it."""
+    size = inspection.scene.tolerances.block_size
+    for index in members if scope.max_move is None else ():
+        dx, dy, _ = plan.moves.get(index, Move())
+        if abs(dx) > size or math.hypot(dx, dy) > USUAL_FALL * size:
+            label, shift = plan.original.objects[index].label, wording.shift(plan.original, (dx, dy))
+            return f"{label} ends {shift}, which is too far to carry it unless `--max-move` allows that"
+    return None
+
+
 def _engine_drift(trial: Trial) -> str | None:
-    """A sound level is rewritten only if that cures it."""
+    """A sound structure is rewritten only if that cures it."""
     return next((found.message for found in findings_of(trial.inspection, [engine_drift.RULE])), None)
 
 
-def _candidates(start: Plan, inspection: Inspection) -> Iterator[tuple[Plan, bool]]:
+def _candidates(start: Plan, inspection: Inspection, members: list[int], simulate: bool) -> Iterator[tuple[Plan, bool]]:
     """Each with whether it is the pose that the game's engine gives. Those come first, unless it collapses there."""
-    if opinion := inspection.second_opinion:
+    if simulate and (opinion := inspection.second_opinion):
         with suppress(UndecidedError):
-            if not opinion.aftermath.falls:
-                yield from ((plan, True) for plan in _at_rest(start, inspection, opinion.settling.run))
-    yield from ((plan, False) for plan in _at_rest(start, inspection, inspection.settling.run))
+            if all(fall.seconds for fall in opinion.aftermath.falls.values()):
+                yield from ((plan, True) for plan in _at_rest(start, inspection, opinion.settling.run, members))
+    yield from ((plan, False) for plan in _at_rest(start, inspection, inspection.settling.run, members))
 
 
-def _at_rest(start: Plan, inspection: Inspection, run: Run) -> Iterator[Plan]:
+def _at_rest(start: Plan, inspection: Inspection, run: Run, members: list[int]) -> Iterator[Plan]:
     scene = inspection.scene
     tracks = {
         index: track
         for index, track in run.tracks.items()
-        if not is_meant_to_move(scene.item(index))
+        if (item := scene.item(index)).index in members
+        and not is_meant_to_move(item)
         and (scene.bodies[index].loose or track.peak > scene.tolerances.touch)
     }
     tried = []

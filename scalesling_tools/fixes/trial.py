@@ -1,6 +1,6 @@
 """Whether a changed level is sound, or at least no worse than it was."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from scalesling_tools.fixes.misfits import is_borne, lies_flush
@@ -8,13 +8,13 @@ from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.evidence import Movement
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.tolerances import REAL_MARGIN
-from scalesling_tools.rules import breaks_at_load, drift, engine_drift, fragile
+from scalesling_tools.rules import breaks_at_load, drift, engine_drift, fragile, not_checked
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
+from scalesling_tools.simulation.results import Motion
 from scalesling_tools.verdict.policy import findings_of
 from scalesling_tools.verdict.waivers import is_meant_to_move
 
@@ -57,14 +57,42 @@ class Trial:
         known = before.faults
         if new := next((finding for finding in self._static_faults if fault_key(finding) not in known), None):
             return new.message
-        for finding in self._drift_faults:
-            earlier = [
-                old
-                for old in before._drift_faults
-                if fault_key(old) == fault_key(finding) or (old.rule == finding.rule and RULES[old.rule].level_wide)
-            ]
-            if not earlier or _has_grown(earlier[0], finding):
-                return finding.message
+        try:
+            return self._motion_harm_since(before) if self._simulate else None
+        except UndecidedError as failure:
+            return None if before._is_undecided else str(failure)
+
+    @property
+    def _is_undecided(self) -> bool:
+        return any(found.rule == not_checked.RULE.name for found in findings_of(self.inspection, [drift.RULE]))
+
+    def _motion_harm_since(self, before: "Trial") -> str | None:
+        """A structure that is just as it was may collapse another way by chance, and that is no harm."""
+        old, new = before.inspection, self.inspection
+        was = {(body.solid.pose, body.solid.figure.area): index for index, body in enumerate(old.scene.bodies)}
+        same = {
+            index: was.get((body.solid.pose, body.solid.figure.area)) for index, body in enumerate(new.scene.bodies)
+        }
+        statics_stay = all(same[index] is not None for index in same.keys() - new.scene.movable)
+        for island in new.aftermath.islands:
+            if statics_stay and frozenset(map(same.get, island)) in old.aftermath.islands:
+                continue
+            earlier = {
+                index: old.scene.index_of.get(new.scene.item(index).name) if same[index] is None else same[index]
+                for index in island
+                if not is_meant_to_move(new.scene.item(index))
+            }
+            if harm := _harm_to(new, old, earlier):
+                return harm
+        return None
+
+    def collapse_near(self, objects: Collection[int]) -> str | None:
+        """Nudging a structure that comes down all the same would only make noise in the diff."""
+        inspection, scene = self.inspection, self.inspection.scene
+        for index in inspection.fallen if self._simulate else ():
+            is_near = any(scene.item(other).index in objects for other in inspection.island_of[index])
+            if is_near and not is_meant_to_move(scene.item(index)):
+                return f"{scene.item(index).label} would still fall"
         return None
 
     def distortion_since(self, before: "Trial") -> str | None:
@@ -132,7 +160,22 @@ def fault_key(finding: Finding) -> tuple[str, ...]:
     return finding.rule, *sorted(finding.objects)
 
 
-def _has_grown(old: Finding, new: Finding) -> bool:
-    was, now = (found.evidence.peak or 0 if isinstance(found.evidence, Movement) else 0 for found in (old, new))
-    further = now > was * _COLLAPSE_SPREAD
-    return further or len(new.objects) > len(old.objects)
+def _harm_to(new: Inspection, old: Inspection, earlier: Mapping[int, int | None]) -> str | None:
+    """`earlier` has, for each body of one structure, what it was in the old level."""
+    limit, tracks = new.scene.limits.drift, new.settling.run.tracks
+    was = [index for index in earlier.values() if index is not None and index in old.settling.run.tracks]
+    peaks = [old.settling.run.tracks[index].peak for index in was]
+    for index, before in earlier.items():
+        if index in new.broken and before not in old.broken:
+            return f"{new.scene.item(index).label} would break"
+        if index in new.fallen and old.fallen.keys().isdisjoint(was):
+            return f"{new.scene.item(index).label} would fall"
+    gone = [
+        index for index in earlier if tracks[index].peak > limit and new.settling.motions[index] is not Motion.LIFTED
+    ]
+    worst = max(gone, key=lambda index: tracks[index].peak, default=None)
+    if worst is not None and (
+        len(gone) > sum(peak > limit for peak in peaks) or tracks[worst].peak > max(peaks) * _COLLAPSE_SPREAD
+    ):
+        return f"{new.scene.item(worst).label} would move {wording.length(new.level, tracks[worst].peak)}"
+    return None

@@ -21,6 +21,13 @@ class Severity(StrEnum):
     WARNING = "warning"
 
 
+class Offer(StrEnum):
+    """An option of `fix` that a cure may name, in the words that it uses."""
+
+    SETTLE = "`scalesling fix --settle` puts it at rest"
+    LOWER = "`scalesling fix --lower` closes the gaps"
+
+
 @dataclass(frozen=True, slots=True)
 class SharedCause:
     """One message for several findings, for output that people read."""
@@ -64,6 +71,9 @@ class Finding:
     measure: float | None = field(default=None, repr=False)
     """How bad it is: larger is worse."""
     evidence: Evidence | None = field(default=None, repr=False)
+    offer: Offer | None = field(default=None, repr=False)
+    cure_by_hand: str = field(default="", repr=False)
+    """The cure, less the offer."""
     fixable: bool = False
     """Whether `fix` has a repair for it."""
     not_fixed: str | None = None

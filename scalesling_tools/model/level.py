@@ -235,6 +235,8 @@ class Level:
     shots: int | None = None
     shot_bonus: Fraction = Fraction(0)
     """The points for each shot that a win leaves unused."""
+    open_question: str | None = None
+    """What the author must answer before anything in it can be moved with confidence."""
     part: str | None = None
     """What tells it from the other levels of its file, if that can hold several."""
 

@@ -21,6 +21,8 @@ class Outcome(StrEnum):
 class Leniency(Enum):
     """A setting under which a level that fails would pass."""
 
+    SETTLING = auto()
+    """It would pass after `fix --settle`, or as it is under `playable`."""
     PLAYABLE = auto()
     ANY_DROP = auto()
 

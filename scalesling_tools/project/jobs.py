@@ -1,35 +1,17 @@
 """What is done to one target, in whichever process it falls to."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from scalesling_tools.check.runner import abandoned, run_rules, unreadable
 from scalesling_tools.check.solved import with_solution
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.report import Report
-from scalesling_tools.model.source import Source
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.dump import Dump
 from scalesling_tools.readers.files import Files
 from scalesling_tools.rules.rule import Family
 from scalesling_tools.shots.solving import Order
-
-# Start-up is paid on every commit, and a clean run never needs the fixes.
-if TYPE_CHECKING:
-    from scalesling_tools.fixes.scope import Scope
-
-
-@dataclass(frozen=True, slots=True)
-class Repairs:
-    """What `fix` would make of one file's levels. Nothing has been saved."""
-
-    reports: list[Report]
-    unrepaired: list[Report]
-    """What holds if the repaired text cannot be saved."""
-    rewrites: list[tuple[Source, Source]]
-    """Each file that changes, before and after."""
 
 
 def check_target(
@@ -47,9 +29,10 @@ def check_target(
         inspection = Inspection(level, quick, dump)
         report = run_rules(inspection, family)
         if report.findings and target.content is None:
-            from scalesling_tools.fixes.fixable import with_fixable_marked
+            # Start-up is paid on every commit, and a clean run never needs the fixes.
+            from scalesling_tools.fixes.offers import with_fixable_marked, with_offers_checked
 
-            report = with_fixable_marked(report, inspection)
+            report = with_offers_checked(with_fixable_marked(report, inspection), inspection)
         reports.append(report)
     return reports
 
@@ -61,29 +44,6 @@ def solve_target(target: Target, order: Order, on_shot: Callable[[], object] = l
         else with_solution(run_rules(inspection := Inspection(level), Family.SOLVE), inspection, order, on_shot)
         for level in target.levels()
     ]
-
-
-def repair_target(target: Target, scope: "Scope", family: Family = Family.ALL) -> Repairs:
-    """Each level of a file is repaired in the text that the one before it left."""
-    from scalesling_tools.fixes.repair import repair
-
-    done = Repairs([], [], [])
-    originals: dict[str, Source] = {}
-    latest: dict[str, Source] = {}
-    for level in target.levels():
-        if isinstance(level, LevelError):
-            done.reports.append(unreadable(level, target.path))
-            done.unrepaired.append(done.reports[-1])
-            continue
-        assert level.reopen
-        originals = {**level.sources, **originals}
-        result = repair(level.reopen({**level.sources, **latest}) if latest else level, scope, family)
-        latest |= {
-            path: source for path, source in result.after.sources.items() if source != originals.get(path, source)
-        }
-        done.reports.append(result.report)
-        done.unrepaired.append(result.unrepaired)
-    return replace(done, rewrites=[(originals[path], latest[path]) for path in sorted(latest)])
 
 
 def killed(target: Target) -> list[Report]:

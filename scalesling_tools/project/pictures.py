@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from scalesling_tools.check.runner import run_rules, unreadable
 from scalesling_tools.check.solved import with_solution
+from scalesling_tools.fixes.offers import with_offers_checked
 from scalesling_tools.fixes.repair import repair
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.inspection.inspection import Inspection
@@ -54,6 +55,6 @@ def killed_cards(target: Target) -> list[Card]:
 
 
 def _checked(inspection: Inspection, baseline: Baseline | None, order: Order | None) -> Report:
-    found = run_rules(inspection)
+    found = with_offers_checked(run_rules(inspection), inspection)
     found = with_solution(found, inspection, order) if order else found
     return baseline.excuse(found)[0] if baseline else found

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.syntax.decoding import decode, read_source
+from scalesling_tools.syntax.decoding import decode
 
 
 @dataclass(frozen=True)
@@ -19,11 +18,9 @@ class Target:
     """Given for standard input, which can be read only once and only by the main process."""
 
     def levels(self, files: Files | None = None) -> Iterator[Level | LevelError]:
+        files = files or Files()
         try:
-            if self.content is None:
-                source = read_source(Path(self.path), LevelError)
-            else:
-                source = decode(self.content, self.path, LevelError)
+            source = files.read(self.path) if self.content is None else decode(self.content, self.path, LevelError)
         except LevelError as failure:
             return iter([failure])
         return self.loader.levels(source, files)

@@ -59,7 +59,11 @@ def outcome_lines(reports: Sequence[Report]) -> Iterator[Text]:
         ]
         yield Text(f"Outcome: {', '.join(counts)}.")
     failing = [report.passes_with for report in reports if not report.ok]
-    if set(failing) == {Leniency.PLAYABLE}:
+    if set(failing) in ({Leniency.PLAYABLE}, {Leniency.PLAYABLE, Leniency.SETTLING}):
+        yield Text(
+            "Every error is in a level that only settles. Accept that with `profile: playable` in scalesling.yaml."
+        )
+    if set(failing) == {Leniency.SETTLING}:
         yield Text(
             "Every error is in a level that only settles. Either put it at rest with `scalesling fix --settle`, "
             "or accept that with `profile: playable` in scalesling.yaml."

@@ -32,7 +32,7 @@ from collections.abc import Iterator
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.finding import Offer, Severity
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
@@ -45,10 +45,11 @@ def check(inspection: Inspection) -> Iterator[Fault]:
             item.origin.span,
             f"{item.label} breaks as the level opens: it meets {scene.bodies[other].label} at "
             f"{wording.length(level, speed, item.breaks_at)}/s, and breaks at {in_full(item.breaks_at or 0)}",
-            "close the gap or end the fall that causes the impact; `scalesling fix --lower` closes gaps",
+            "close the gap or end the fall that causes the impact",
             (item.name,),
             {"speed": rounded(speed)},
             measure=rounded(speed),
+            offer=Offer.LOWER,
         )
 
 

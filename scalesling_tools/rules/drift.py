@@ -43,7 +43,7 @@ from scalesling_tools.inspection.collapse import Causes
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.finding import Offer, Severity
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded, shown
 from scalesling_tools.model.settings import Profile
@@ -52,6 +52,8 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in,
 from scalesling_tools.simulation.results import Motion, Track
 from scalesling_tools.statics.causes import describe
 from scalesling_tools.statics.results import Failure
+
+_CLOSE_GAPS = "close the gaps under it"
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -95,12 +97,13 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     yield Fault(
         scene.item(worst).origin.span,
         message,
-        _cure(inspection, drifted),
+        cure := _cure(inspection, drifted),
         objects=tuple(scene.item(index).name for index in drifted),
         data={"drift": rounded(away[worst]), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of(drifted, peak),
         harmless=all(fault.harmless for fault in faults),
+        offer=Offer.LOWER if cure.startswith(_CLOSE_GAPS) else None,
     )
 
 
@@ -173,7 +176,7 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
     if causes:
         return f"fix the cause: {wording.listed(causes)}"
     if dropped or drop > scene.limits.drift / 2:
-        return f"close the gaps under it, which add up to {wording.length(level, drop)}; `scalesling fix --lower` does"
+        return f"{_CLOSE_GAPS}, which add up to {wording.length(level, drop)}"
     if support.rocking:
         return f"even out the supports of {wording.listed(map(place, sorted(support.rocking)))}: it shifts as it lands"
     if any(support.drops.values()):
@@ -203,5 +206,13 @@ def _on_edges(inspection: Inspection, island: Island) -> Iterator[tuple[int, str
 
 
 RULE: Rule = Rule(
-    "drift", Severity.ERROR, __doc__, Concern.MOVEMENT, check, (Family.SETTLE,), combine=combine, implies_motion=True
+    "drift",
+    Severity.ERROR,
+    __doc__,
+    Concern.MOVEMENT,
+    check,
+    (Family.SETTLE,),
+    combine=combine,
+    settling_cures=True,
+    implies_motion=True,
 )

@@ -108,4 +108,13 @@ def _change(motion: Motion, rose: bool) -> str:
     return "give it a wider base, and put less weight on light blocks"
 
 
-RULE: Rule = Rule("engine-drift", Severity.ERROR, __doc__, Concern.ENGINE, check, (Family.SETTLE,), combine=combine)
+RULE: Rule = Rule(
+    "engine-drift",
+    Severity.ERROR,
+    __doc__,
+    Concern.ENGINE,
+    check,
+    (Family.SETTLE,),
+    combine=combine,
+    settling_cures=True,
+)

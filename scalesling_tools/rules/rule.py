@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Evidence
-from scalesling_tools.model.finding import Datum, Finding, Place, Severity, SharedCause
+from scalesling_tools.model.finding import Datum, Finding, Offer, Place, Severity, SharedCause
 from scalesling_tools.model.level import Joint, Level, LevelObject
 from scalesling_tools.model.source import Source, Span
 
@@ -68,6 +68,7 @@ class Fault:
     evidence: Evidence | None = None
     harmless: bool = False
     """At most a warning, whatever the rule's severity."""
+    offer: Offer | None = None
     also_about: tuple[LevelObject | Joint, ...] = ()
     """What may waive it, besides its objects."""
 
@@ -108,6 +109,8 @@ class Rule:
     remedy: Remedy | None = None
     implies_motion: bool = False
     """Whether its findings mean that something moves as the level opens."""
+    settling_cures: bool = False
+    """Whether its one finding is where `fix --settle` says why it left a structure as it was."""
     recordable: bool = True
     """Whether a baseline may excuse its findings."""
     improves_on: "Rule | None" = None
@@ -141,7 +144,9 @@ class Rule:
             rule=self.name,
             severity=Severity.WARNING if fault.harmless else severity or self.severity,
             message=fault.message,
-            cure=fault.cure,
+            cure=f"{fault.offer}; or {fault.cure}" if fault.offer else fault.cure,
+            offer=fault.offer,
+            cure_by_hand=fault.cure,
             line=line,
             column=column,
             objects=fault.objects,

@@ -30,7 +30,7 @@ from collections.abc import Iterator, Sequence
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.finding import Offer, Severity
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.rules.rule import Concern, Fault, Rule, bodies_in
 
@@ -43,15 +43,19 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     message = f"the level settles as it opens: {item.label} moves most, by {wording.length(inspection.level, peak)}"
     if tracks[worst].speed > scene.tolerances.visible_speed:
         message += ", and has not stopped"
+    move = tracks[worst].end.x - item.x, tracks[worst].end.y - item.y
+    dx, dy = (each if abs(each) > scene.tolerances.visible_move / 2 else 0 for each in move)
+    shift = wording.shift(inspection.level, (dx, dy))
     yield Fault(
         item.origin.span,
         message,
-        "`scalesling fix --settle` puts it at rest",
+        f"move it {shift}" if shift else "close the gaps and overlaps around it",
         (item.name,),
         {"drift": rounded(tracks[worst].drift), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of([worst], peak, lists_all=False),
+        offer=Offer.SETTLE,
     )
 
 
-RULE: Rule = Rule("settles", Severity.WARNING, __doc__, Concern.MOVEMENT, combine=combine)
+RULE: Rule = Rule("settles", Severity.WARNING, __doc__, Concern.MOVEMENT, combine=combine, settling_cures=True)

@@ -70,7 +70,7 @@ def leniency_for(
     if has_duplicate or not errors or not all(rule.implies_motion for rule in errors):
         return None
     if inspection.level.settings.profile is not Profile.PLAYABLE:
-        return Leniency.PLAYABLE if outcome is Outcome.SETTLES else None
+        return Leniency.SETTLING if outcome is Outcome.SETTLES else None
     collapsed = (each.island for each in structures if each.outcome is Outcome.COLLAPSES)
     falls = (inspection.fallen[index] for island in collapsed for index in island.intersection(inspection.fallen))
     return Leniency.ANY_DROP if outcome is Outcome.COLLAPSES and all(fall.is_straight_drop for fall in falls) else None

@@ -35,6 +35,7 @@ from scalesling_tools.verdict.waivers import is_waived
 _SIMULATED = (Family.ALL, Family.SETTLE)
 _PHYSICAL = (*_SIMULATED, Family.OVERLAPS, Family.SUPPORTS)
 MOTION_RULES = [rule for rule in RULES.values() if rule.implies_motion]
+UNSETTLED_RULES = [rule for rule in RULES.values() if rule.implies_motion or rule.concern is Concern.ENGINE]
 Structures = dict[Island, JudgedStructure]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from scalesling_tools.cli import runs
+from scalesling_tools.project import fixing
 from tests.scenes import ALL_FAULTS, PLANKS, ROOT, shipped_schema
 
 
@@ -72,8 +72,8 @@ def test_a_failed_write_loses_nothing(game, cli, monkeypatch, trouble):
 
         monkeypatch.setattr(os, "fsync", full)
     else:
-        expected, plan = PLANKS + "# saved meanwhile\n", runs.repair_target
-        monkeypatch.setattr(runs, "repair_target", lambda *of, **how: (plan(*of, **how), path.write_text(expected))[0])
+        expected, plan = PLANKS + "# saved meanwhile\n", fixing.repair_levels
+        monkeypatch.setattr(fixing, "repair_levels", lambda *of: (plan(*of), path.write_text(expected))[0])
     outcome = cli("fix", "a.yaml")
     assert (outcome.code, path.read_text(), list(path.parent.iterdir())) == (2, expected, [path])
     assert trouble in outcome.err

@@ -44,9 +44,9 @@ def test_overlaps_part_with_the_least_movement(objects, expected):
     assert (moved, report.findings) == (expected, ())
 
 
-def test_a_pair_in_the_air_is_parted_though_it_still_floats():
-    moved, report = moves([plank("a", 400) | {"y": 300}, plank("b", 432) | {"y": 300}])
-    assert moved == {"a": (395, 300), "b": (437, 300)}
+def test_a_pair_that_hovers_is_parted_though_it_still_floats():
+    moved, report = moves([plank("a", 400) | {"y": 560}, plank("b", 432) | {"y": 560}])
+    assert moved == {"a": (395, 560), "b": (437, 560)}
     assert [finding.rule for finding in report.findings] == ["floating", "floating", "drift"]
 
 

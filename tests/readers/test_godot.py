@@ -154,8 +154,8 @@ def test_flipped_tiles_are_where_godot_3_has_them(cli, level, flips):
         ([node("X", instance=3)], "not saved as text"),
         ([node("X", instance=4)], "outside the project"),
         ([node("X", "DampedSpringJoint2D", node_a='NodePath("../A")', node_b='NodePath("../Floor")')], "not modelled"),
-        ([body("X", 9, "StaticBody2D", position=(0, 900), constant_linear_velocity=(90, 0))], "a speed"),
-        ([crate("B", 300, 580, angular_velocity=6)], "a speed"),
+        ([body("X", 9, "StaticBody2D", position=(0, 610), constant_linear_velocity=(90, 0))], "a speed"),
+        ([crate("B", 130, 580, angular_velocity=6)], "a speed"),
     ],
 )
 def test_what_is_not_read_is_said_and_nothing_is_fixed(cli, level, sections, why):

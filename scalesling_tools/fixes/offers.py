@@ -1,0 +1,102 @@
+"""What a report promises of `fix`: the `[*]` marks, and the cures that name one of its options."""
+
+from dataclasses import replace
+
+from scalesling_tools.fixes.plan import Plan
+from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, Planner
+from scalesling_tools.fixes.proposal import Proposal, propose
+from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.trial import Trial, fault_key
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
+from scalesling_tools.model.finding import Finding, Offer, Severity
+from scalesling_tools.model.report import Leniency, Outcome, Report
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Remedy
+from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
+
+# Trying the repair of more faults than this would take longer than the check.
+_MOST_TRIED = 30
+
+
+def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
+    """The repairs are really made, on the model. A glance by statics comes first, to spare hopeless levels that."""
+    remedies, hopeful = {RULES[finding.rule].remedy for finding in report.findings}, False
+    structural = sum(RULES[finding.rule].remedy in STRUCTURAL for finding in report.findings)
+    if structural and max(structural, _pieces_to_part(inspection)) <= _MOST_TRIED:
+        planner = Planner(Plan(inspection.level), Scope(), GLANCE)
+        planner.run(inspection)
+        hopeful = planner.plan.changes_board
+    if not hopeful and Remedy.STARS not in remedies:
+        return report
+    plan = propose(inspection, Scope(overlaps=hopeful, posts=hopeful)).plan
+    before, after = Trial(inspection.level, True, inspection), Trial(plan.level, simulate=True)
+    is_kept = plan.changes_board and not (after.harm_since(before) or after.engine_harm_since(before))
+
+    def is_fixable(finding: Finding) -> bool:
+        rule = RULES[finding.rule]
+        if rule.remedy is Remedy.STARS:
+            return bool(plan.stars)
+        if rule.remedy in STRUCTURAL:
+            return is_kept and fault_key(finding) not in after.faults
+        return (
+            is_kept and rule.level_wide and rule.implies_motion and finding.severity is Severity.ERROR and after.sound
+        )
+
+    return replace(report, findings=tuple(replace(found, fixable=is_fixable(found)) for found in report.findings))
+
+
+def _pieces_to_part(inspection: Inspection) -> int:
+    """The profile may show few of the overlaps, and a concave body costs as much as its pieces."""
+    bodies = inspection.scene.bodies
+    return sum(len(bodies[overlap.mover].solid.pieces) for overlap in inspection.faulty_overlaps)
+
+
+def with_offers_checked(report: Report, inspection: Inspection, tried: Scope | None = None) -> Report:
+    """An option of `fix` is offered only if a glance by statics shows it working, and it has not just been `tried`."""
+    offers = {found.offer for found in report.findings}
+    if report.passes_with is Leniency.SETTLING:
+        offers.add(Offer.SETTLE)
+    for offer in filter(offers.__contains__, Offer):
+        scope = Scope(settle=True, overlaps=False, posts=False) if offer is Offer.SETTLE else Scope(lower=True)
+        was_tried = tried and (tried.settle if offer is Offer.SETTLE else tried.lower)
+        refusal = "" if was_tried else _refusal(propose(inspection, replace(scope, stars=False), GLANCE), report, offer)
+        if refusal is not None:
+            report = without_offer(report, offer, refusal)
+    return report
+
+
+def without_offer(report: Report, offer: Offer, reason: str) -> Report:
+    """Each finding keeps the edit to make by hand."""
+    findings = (
+        replace(found, cure=found.cure_by_hand + (reason and f". `fix` cannot do it: {reason}"), offer=None)
+        if found.offer is offer
+        else found
+        for found in report.findings
+    )
+    is_withdrawn = offer is Offer.SETTLE and report.passes_with is Leniency.SETTLING
+    return replace(
+        report, findings=tuple(findings), passes_with=Leniency.PLAYABLE if is_withdrawn else report.passes_with
+    )
+
+
+def _refusal(proposal: Proposal, report: Report, offer: Offer) -> str | None:
+    """None if it works. The reason may be empty."""
+    level = proposal.inspection.level
+    named = {level.by_name[name].index for found in report.findings if found.offer is offer for name in found.objects}
+    reasons = {**proposal.left_alone, **proposal.not_settled}
+    if offer is Offer.LOWER:
+        reasons |= {
+            index: why
+            for (remedy, each), why in proposal.declined.items()
+            if remedy is Remedy.LOWERING
+            for index in each
+        }
+    if reason := next((why for index, why in sorted(reasons.items()) if index in named or not named), None):
+        return reason
+    # The finding names only what moves most, and stands for every structure that settles.
+    if offer is Offer.SETTLE and reasons and report.outcome is not Outcome.COLLAPSES:
+        faulty = {name for found in findings_of(proposal.inspection, UNSETTLED_RULES) for name in found.objects}
+        for stuck in (index for index in sorted(reasons) if level.objects[index].name in faulty):
+            return f"{wording.located(level, level.objects[stuck])} cannot be put at rest: {reasons[stuck]}"
+    return None if proposal.plan.moves else ""

@@ -1,0 +1,130 @@
+"""Everything that `fix` would do to one level, and why it leaves the rest. Nothing is read back yet."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from scalesling_tools.fixes.edits import edits_for
+from scalesling_tools.fixes.plan import Plan
+from scalesling_tools.fixes.planner import THOROUGH, Declined, Effort, Planner
+from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.settlement import settlement
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.inspection.islands import Island
+from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
+from scalesling_tools.model import wording
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.writer import UnwritableError
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Remedy
+from scalesling_tools.verdict.downgrades import UnreadPieces
+from scalesling_tools.verdict.hints import hint_for
+from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
+
+_STAR_RULES = [rule for rule in RULES.values() if rule.remedy is Remedy.STARS]
+_MOVING_RULES = [rule for rule in RULES.values() if rule.remedy not in (None, Remedy.STARS)]
+
+
+@dataclass
+class Proposal:
+    """Objects go by their index in the level as it was read."""
+
+    inspection: Inspection
+    scope: Scope
+    plan: Plan
+    declined: Declined = field(default_factory=dict)
+    left_alone: dict[int, str] = field(default_factory=dict)
+    """Why nothing at all is done to an object's structure."""
+    not_settled: dict[int, str] = field(default_factory=dict)
+    """Why an object's structure is not put at rest."""
+
+    def structures(self) -> list[set[int]]:
+        """The objects of each structure that the plan changes, in the file's order."""
+        scene, touched = self.inspection.scene, self.plan.touched
+        try:
+            groups = [{scene.item(index).index for index in each} for each in self.inspection.aftermath.islands]
+        except UndecidedError:
+            groups = [touched]
+        return sorted((group for group in groups if group & touched), key=min)
+
+    def only_for(self, members: Iterable[int], stars: bool = True) -> Plan:
+        """The part of the plan that is for these objects, with the stars that then follow."""
+        plan = self.plan.only_for(set(members))
+        if not (stars and (self.scope.stars or plan.posts)):
+            return plan
+        try:
+            return _with_stars(plan)
+        except UnwritableError as failure:
+            self.declined[Remedy.STARS, frozenset()] = str(failure)
+        # A post scores too, so it is not added if it would leave the stars stale.
+        had_fault = findings_of(self.inspection, _STAR_RULES)
+        return plan if had_fault else plan.only_for(plan.touched - {post.beam for post in plan.posts})
+
+
+def propose(inspection: Inspection, scope: Scope, effort: Effort = THOROUGH) -> Proposal:
+    level = inspection.level
+    proposal = Proposal(inspection, scope, Plan(level))
+    if hint_for(inspection, bool(findings_of(inspection, _MOVING_RULES))):
+        proposal.left_alone = dict.fromkeys(range(len(level.objects)), "nothing is changed while the hint above stands")
+        proposal.declined[Remedy.STARS, frozenset()] = "nothing is changed while the hint above stands"
+        proposal.scope = replace(scope, stars=False)
+        return proposal
+    proposal.left_alone = _unknowable(inspection)
+    if len(proposal.left_alone) < len(inspection.scene.movable):
+        if scope.settle:
+            _settle(proposal, effort)
+        if scope.overlaps or scope.posts or scope.lower:
+            planner = Planner(proposal.plan, scope, effort)
+            planner.run(Inspection(proposal.plan.level) if proposal.plan.moves else inspection)
+            proposal.plan, proposal.declined = planner.plan, planner.declined
+    proposal.plan = proposal.only_for(proposal.plan.touched - proposal.left_alone.keys())
+    return proposal
+
+
+def _unknowable(inspection: Inspection) -> dict[int, str]:
+    """The objects whose right place cannot be known from what was read."""
+    level, scene = inspection.level, inspection.scene
+    everything = [scene.item(index).index for index in scene.movable]
+    if level.open_question:
+        return dict.fromkeys(everything, level.open_question)
+    reason, unread = "nothing is changed near what is only partly read", UnreadPieces(inspection)
+    try:
+        islands = filter(unread.near, inspection.aftermath.islands if level.unread else ())
+        return {scene.item(index).index: reason for island in islands for index in island}
+    except UndecidedError:
+        return dict.fromkeys(everything, reason)
+
+
+def _settle(proposal: Proposal, effort: Effort) -> None:
+    inspection, scene = proposal.inspection, proposal.inspection.scene
+    with suppress(UndecidedError):
+        for island in _unsettled(inspection):
+            members = [scene.item(index).index for index in island]
+            if members[0] not in proposal.left_alone:
+                result = settlement(proposal.plan, inspection, island, proposal.scope, effort.simulate)
+                if isinstance(result, Plan):
+                    proposal.plan = result
+                else:
+                    proposal.not_settled |= dict.fromkeys(members, result)
+
+
+def _unsettled(inspection: Inspection) -> list[Island]:
+    """If any structure has a fault, those that only twitch are put at rest along with it."""
+    scene, tracks = inspection.scene, inspection.settling.run.tracks
+    faulty = {scene.index_of.get(name) for found in findings_of(inspection, UNSETTLED_RULES) for name in found.objects}
+    faulty |= {index for index, track in tracks.items() if faulty and track.peak > scene.tolerances.visible_move}
+    return [island for island in inspection.aftermath.islands if not faulty.isdisjoint(island)]
+
+
+def _with_stars(plan: Plan) -> Plan:
+    level = plan.level
+    if not (level.stars and findings_of(Inspection(level), _STAR_RULES)):
+        return plan
+    if any(not piece.objects for piece in level.unread):
+        raise UnwritableError("the stars are not changed while the board is only partly read")
+    if (expected := expected_stars(level)) is None:
+        raise UnwritableError("the game sets its own stars (`stars: null`), so they are never written")
+    if pasted := pasted_twice(level):
+        raise UnwritableError(f"{wording.located(level, pasted)} looks pasted twice, and the stars would count both")
+    edits_for(Plan(plan.original, stars=tuple(expected)))
+    return replace(plan, stars=tuple(expected))
