@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio to something measured in the same run. Linux or macOS.
 
-Name the parts to run, or none for all: forts, start, source, engines, levels, blocks, birds, watch, others.
+Name the parts to run, or none for all: forts, start, source, engines, levels, fix, blocks, birds, watch, others.
 """
 
 import json
@@ -119,6 +119,17 @@ def many_levels(scratch: Path) -> None:
     compare("10,000 levels, beside 1,000", [SCALESLING, "check", many], [SCALESLING, "check", few], 1)
 
 
+def fix_in_one_file(scratch: Path) -> None:
+    mapping = "format: javascript, level: 'levels.*', ground: 600, list: blocks, type: wood, x: $x, y: $y, w: 40, h: 40"
+    (scratch / "scalesling.yaml").write_text(f"mapping: {{{mapping}}}")
+    commands = []
+    for count in (200, 20):
+        level = "{blocks: [{x: 400, y: 580}, {x: 436, y: 580}]},\n"
+        (path := scratch / f"{count}.js").write_text(f"export const levels = [{level * count}];")
+        commands.append([SCALESLING, "fix", "--diff", str(path)])
+    compare("fixing 200 levels in one file, beside 20", commands[0], commands[1], 2)
+
+
 def many_blocks(scratch: Path) -> None:
     for build in (levels.forts, levels.wall):
         large, small = (
@@ -178,6 +189,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "source": source,
     "engines": engines,
     "levels": many_levels,
+    "fix": fix_in_one_file,
     "blocks": many_blocks,
     "birds": birds,
     "watch": watch,
