@@ -26,7 +26,7 @@ def tables_for(family: Family, inspection: Inspection) -> Tables:
         case Family.STARS:
             return Tables(points=_points_rows(inspection.level), stars=_star_rows(inspection.level))
         case Family.BODIES:
-            from scalesling_tools.simulation.engines.read_back import measure_bodies  # pymunk is slow to import.
+            from scalesling_tools.simulation.reference.read_back import measure_bodies  # pymunk is slow to import.
 
             return Tables(bodies=tuple(measure_bodies(inspection.level)))
 

@@ -24,7 +24,7 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, WALL_SLOPE
 from scalesling_tools.readers.dump import Dump
-from scalesling_tools.simulation.engine import Impact
+from scalesling_tools.simulation.reference.request import Impact
 from scalesling_tools.statics.joint_loads import joint_forces
 from scalesling_tools.statics.results import Floating, Support, Unsupported
 from scalesling_tools.statics.rocking import slightest_slope

@@ -15,7 +15,7 @@ from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.report import EngineResult
 from scalesling_tools.model.settings import MOST_SUBSTEPS, GameEngine, Profile, Settings
 from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR
-from scalesling_tools.simulation.game.runs import file_order, run_in_game
+from scalesling_tools.simulation.engines.runs import file_order, run_in_game
 from scalesling_tools.simulation.motion import motions_of
 
 # As multiples of the game's own, once it has more than these.

@@ -9,8 +9,8 @@ from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR
-from scalesling_tools.simulation.engine import Priming
 from scalesling_tools.simulation.motion import motions_of
+from scalesling_tools.simulation.reference.request import Priming
 from scalesling_tools.simulation.results import Motion, Run
 from scalesling_tools.statics.results import Support
 

@@ -8,7 +8,7 @@ from scalesling_tools.geometry.solids import place
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.play import Shot
 from scalesling_tools.shots.game import Game
-from scalesling_tools.simulation.engines.arena import Position
+from scalesling_tools.simulation.reference.shot_simulator import Position
 
 # The shares of shots that go anywhere at all, to find a roll or a ricochet, and that are lobs.
 _BLIND, _LOBS = 0.08, 0.3

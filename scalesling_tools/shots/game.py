@@ -14,7 +14,7 @@ from scalesling_tools.model.settings import ObjectType, Projectile
 from scalesling_tools.model.shapes import Circle, Vec
 from scalesling_tools.model.source import FILE_START, Origin
 from scalesling_tools.readers.objects import make_object
-from scalesling_tools.simulation.engines.arena import Arena, Position, Turn
+from scalesling_tools.simulation.reference.shot_simulator import Arena, Position, Turn
 from scalesling_tools.simulation.results import Motion
 
 # Degrees, and shares of the speed.

@@ -9,7 +9,7 @@ from statistics import fmean
 from scalesling_tools.model.play import Shot
 from scalesling_tools.shots.aims import Aims
 from scalesling_tools.shots.game import ROUGH_TRIES, Game
-from scalesling_tools.simulation.engines.arena import Position
+from scalesling_tools.simulation.reference.shot_simulator import Position
 
 _LINES_KEPT = 2
 _FEWEST_TRIES, _PASSES = 6, 5

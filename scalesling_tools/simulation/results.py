@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.shapes import Vec
-from scalesling_tools.simulation.engine import Impact
+from scalesling_tools.simulation.reference.request import Impact
 
 if TYPE_CHECKING:
     import numpy as np

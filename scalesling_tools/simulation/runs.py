@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.simulation.engine import Aids, BodyState, Priming, Request
-from scalesling_tools.simulation.engines import own
+from scalesling_tools.simulation.reference import stepping
+from scalesling_tools.simulation.reference.request import Aids, BodyState, Priming, Request
 from scalesling_tools.simulation.results import FRAMES_PER_LOOK, Run, Track, frame_count
 from scalesling_tools.simulation.tracks import longest_stride, tracks_of
 
@@ -66,12 +66,12 @@ def simulate(
     moved = (index for index in loose if after and after.tracks[index].peak > 0)
     start = {index: BodyState(after.tracks[index].end, *after.velocities[index]) for index in moved if after}
     request = Request(loose, frames, steps, step, iterations, aids, start=start)
-    poses, forces, impacts, velocities = own.run(scene, request)
+    poses, forces, impacts, velocities = stepping.run(scene, request)
     if not np.isfinite(poses).all():
         raise UndecidedError("the simulation became unstable")
     tracks = tracks_of(scene, loose, np.concatenate([past, poses]) if after else poses, seconds)
     if not after and _could_break(scene, tracks, frame):
-        impacts = own.run(scene, request._replace(wants_impacts=True)).impacts
+        impacts = stepping.run(scene, request._replace(wants_impacts=True)).impacts
     return Run(
         tracks,
         seconds,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from scalesling_tools.simulation.game import node
+from scalesling_tools.simulation.engines import node
 from tests.scenes import SOUND
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")

@@ -37,7 +37,7 @@ def test_each_body_falls_by_its_own_gravity_scale_and_drag(game):
 
 @pytest.mark.parametrize(("preset", "drag"), [("science-birds", 0.05), ("science-birds-phyq", 2)])
 def test_spin_decays_by_the_angular_drag_alone(preset, drag):
-    from scalesling_tools.simulation.engines.space import World
+    from scalesling_tools.simulation.reference.space import World
 
     world = World(scene_of(parse_level(science_birds(block("RectFat", 0, 90)), preset=preset)))
     world.built[1].angular_velocity = 1

@@ -1,1 +1,1 @@
-"""One adapter for each engine. No engine object leaves this package."""
+"""The games' own engines: one adapter for each."""

@@ -3,8 +3,8 @@
 import math
 
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.simulation.engine import Request, Trace
-from scalesling_tools.simulation.engines.space import World
+from scalesling_tools.simulation.reference.request import Request, Trace
+from scalesling_tools.simulation.reference.space import World
 
 
 def run(scene: Scene, request: Request) -> Trace:

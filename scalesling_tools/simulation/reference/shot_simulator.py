@@ -16,8 +16,8 @@ from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.separation import nearest_on_segment
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.shapes import Vec
-from scalesling_tools.simulation.engines.collisions import closing_speed
-from scalesling_tools.simulation.engines.space import World, pose_of
+from scalesling_tools.simulation.reference.collisions import closing_speed
+from scalesling_tools.simulation.reference.space import World, pose_of
 from scalesling_tools.simulation.results import FRAMES_PER_SECOND
 
 _FRAME = 1 / FRAMES_PER_SECOND

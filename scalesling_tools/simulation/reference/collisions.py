@@ -12,7 +12,7 @@ from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import Filter, LevelObject
 from scalesling_tools.model.settings import FrictionMix, Surface
-from scalesling_tools.simulation.engine import Impact
+from scalesling_tools.simulation.reference.request import Impact
 
 # A shape's collision type is a sum of these.
 _BOUNCY, _BREAKABLE, _UNUSUAL, _SPINNING = 1, 2, 4, 8

@@ -15,7 +15,7 @@ from typing import Any
 
 from scalesling_tools.model.errors import RunError, UndecidedError
 from scalesling_tools.model.settings import PACKAGES, GameEngine
-from scalesling_tools.simulation.game.blueprint import Blueprint, Recording
+from scalesling_tools.simulation.engines.blueprint import Blueprint, Recording
 
 _SCRIPT = Path(__file__).with_name("server.mjs")
 # A run is a hang after this long, plus forty times what it should take.

@@ -28,7 +28,7 @@ from scalesling_tools.model.shapes import (
     Terrain,
     Vec,
 )
-from scalesling_tools.simulation.engines.space import World, pose_of
+from scalesling_tools.simulation.reference.space import World, pose_of
 
 
 def measure_bodies(level: Level) -> list[BodyRow]:

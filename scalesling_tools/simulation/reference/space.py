@@ -19,9 +19,9 @@ from scalesling_tools.geometry.poses import Pose, is_upright
 from scalesling_tools.geometry.scene import Body, Scene
 from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.shapes import Box, Vec
-from scalesling_tools.simulation.engine import Priming
-from scalesling_tools.simulation.engines.collisions import Collisions, shape_filters
-from scalesling_tools.simulation.engines.constraints import join, let_pass
+from scalesling_tools.simulation.reference.collisions import Collisions, shape_filters
+from scalesling_tools.simulation.reference.constraints import join, let_pass
+from scalesling_tools.simulation.reference.request import Priming
 
 # In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
 # and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.

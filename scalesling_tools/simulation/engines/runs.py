@@ -9,8 +9,8 @@ from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.settings import EngineName, GameEngine, Settings
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
-from scalesling_tools.simulation.game import chipmunk, node
-from scalesling_tools.simulation.game.blueprint import blueprint_of, with_few_corners
+from scalesling_tools.simulation.engines import chipmunk, node
+from scalesling_tools.simulation.engines.blueprint import blueprint_of, with_few_corners
 from scalesling_tools.simulation.results import Run
 from scalesling_tools.simulation.tracks import tracks_of
 

@@ -8,9 +8,9 @@ import pymunk
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.shapes import Box
-from scalesling_tools.simulation.engines.collisions import shape_filters
-from scalesling_tools.simulation.engines.constraints import join, let_pass
-from scalesling_tools.simulation.game.blueprint import Blueprint, BodyPlan, Fixture, Recording
+from scalesling_tools.simulation.engines.blueprint import Blueprint, BodyPlan, Fixture, Recording
+from scalesling_tools.simulation.reference.collisions import shape_filters
+from scalesling_tools.simulation.reference.constraints import join, let_pass
 
 # The seconds at rest before a body sleeps, as in Chipmunk's demos.
 _SLEEP_AFTER = 0.5

@@ -1,0 +1,1 @@
+"""Our own run, in pymunk, on which every verdict rests."""
