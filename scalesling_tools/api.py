@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scalesling_tools.check.configs import load_config
 from scalesling_tools.check.runner import run_rules
+from scalesling_tools.config.config import PRESETS
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
@@ -15,7 +16,6 @@ from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.configs import nearest_config_path
 from scalesling_tools.project.scenes import forget_scenes
-from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.syntax.decoding import decode, read_source
 

@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 from scalesling_tools.rules.registry import RULES
 from tests.scenes import ROOT
@@ -10,6 +11,8 @@ PACKAGE = ROOT / "scalesling_tools"
 LAYERS = [
     ["model"],
     ["geometry", "syntax"],
+    ["fields"],
+    ["config"],
     ["readers", "simulation", "statics"],
     ["inspection"],
     ["shots"],
@@ -61,3 +64,10 @@ def test_the_solvers_are_loaded_only_when_needed():
     slow = {"pymunk", "highspy", "numpy", "jinja2", "shapely", "tree_sitter"}
     code = f"import sys, scalesling_tools.cli.main; print({slow} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {}
+    for path, _, module in imports():
+        graph.setdefault(path, set()).add(ROOT.joinpath(*module).with_suffix(".py"))
+    assert len(list(TopologicalSorter(graph).static_order())) >= len(graph)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from scalesling_tools.config.config import Config, read_config
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.source import Source
-from scalesling_tools.readers.config import Config, read_config
 from scalesling_tools.rules.registry import RULE_NAMES
 from scalesling_tools.syntax.decoding import read_source
 

@@ -11,15 +11,15 @@ from rich.text import Text
 
 from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.cli import terminal
+from scalesling_tools.config.config import CONFIG_NAME
 from scalesling_tools.model.errors import LevelError, RunError
 from scalesling_tools.project.atomic_files import write_result
 from scalesling_tools.project.paths import relative_to
 from scalesling_tools.project.scenes import is_scene, project_around, scene_levels
 from scalesling_tools.project.scripts import is_script
-from scalesling_tools.readers.config import CONFIG_NAME
-from scalesling_tools.readers.mapping.formats import KNOWN_SUFFIXES
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.syntax.decoding import read_source
+from scalesling_tools.syntax.documents import KNOWN_SUFFIXES
 
 _NOT_LEVELS = re.compile(rf"{CONFIG_NAME}|node_modules|dist|(?:package(?:-lock)?|[jt]sconfig.*)\.json|.*\.min\.js")
 

@@ -11,12 +11,12 @@ from typing import Annotated, Any
 
 import typer
 
+from scalesling_tools.config.config import PRESETS
 from scalesling_tools.model.play import Shot
 from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery import Search, find_targets
 from scalesling_tools.project.target import Target
-from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.shots.solving import DEFAULT_BUDGET, Order
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 from scalesling_tools.syntax.spelling import suggestion

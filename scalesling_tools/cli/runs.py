@@ -13,6 +13,7 @@ from scalesling_tools.cli.exits import ExitCode
 from scalesling_tools.cli.options import Output, Selection
 from scalesling_tools.cli.results import Results
 from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.inspection.dump import load_dump
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import Source
@@ -21,7 +22,6 @@ from scalesling_tools.project.dependents import Dependents
 from scalesling_tools.project.discovery import STDIN
 from scalesling_tools.project.jobs import check_target, killed
 from scalesling_tools.project.workers import results_for
-from scalesling_tools.readers.dump import load_dump
 from scalesling_tools.rules.rule import Family
 
 

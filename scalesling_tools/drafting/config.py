@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from scalesling_tools.check.configs import NO_CONFIG
+from scalesling_tools.config.config import PRESETS
 from scalesling_tools.drafting import fields
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.frames import choose_frame, likelier_axis
@@ -18,14 +19,13 @@ from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.settings import PACKAGES, Profile
 from scalesling_tools.model.source import FILE_START, Source
-from scalesling_tools.readers.config import PRESETS
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.imports import Imports
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.readers.mapping.formats import KNOWN_SUFFIXES, is_tiled
-from scalesling_tools.readers.science_birds import is_science_birds
+from scalesling_tools.readers.mapping.formats import is_tiled
+from scalesling_tools.readers.science_birds.reader import is_science_birds
 from scalesling_tools.syntax.code import Block
-from scalesling_tools.syntax.documents import JAVASCRIPT, Document, Expectation, parse_document
+from scalesling_tools.syntax.documents import JAVASCRIPT, KNOWN_SUFFIXES, Document, Expectation, parse_document
 from scalesling_tools.syntax.nodes import Element, Items, Node, ReadError, Scalar, errors_in
 from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of

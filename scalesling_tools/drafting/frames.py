@@ -8,6 +8,7 @@ from statistics import fmean, mean, median
 from typing import Any
 
 from scalesling_tools.check.configs import config_from
+from scalesling_tools.config.config import CONFIG_NAME
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.survey import Sample
 from scalesling_tools.geometry.scene import block_size, solid_of
@@ -17,7 +18,6 @@ from scalesling_tools.model.level import Ground, Level
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
-from scalesling_tools.readers.config import CONFIG_NAME
 from scalesling_tools.readers.loader import Loader
 
 _MOST_SAMPLES = 5

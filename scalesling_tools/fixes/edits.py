@@ -8,10 +8,11 @@ from scalesling_tools.fixes.plan import Plan, Post
 from scalesling_tools.fixes.posts import length_key
 from scalesling_tools.geometry.scene import solid_of, tolerances_of
 from scalesling_tools.model.errors import LevelError
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.moves import Move, UnwritableError
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.source import Edit, Source
 from scalesling_tools.model.tolerances import DEGREE_DECIMALS
-from scalesling_tools.model.writer import Move, UnwritableError
 from scalesling_tools.syntax.editor import edited
 
 MISREAD = "the edited file would not read back as intended"

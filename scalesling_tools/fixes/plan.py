@@ -7,9 +7,10 @@ from typing import Any
 
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Pose, is_upright
-from scalesling_tools.model.level import Joint, Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.moves import Move
+from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.shapes import Box, Vec
-from scalesling_tools.model.writer import Move
 
 
 @dataclass(frozen=True, slots=True)

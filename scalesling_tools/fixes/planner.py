@@ -15,8 +15,8 @@ from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.moves import UnwritableError, ValueKey
 from scalesling_tools.model.source import Span
-from scalesling_tools.model.writer import UnwritableError, ValueKey
 from scalesling_tools.rules import unsupported as unsupported_rule
 from scalesling_tools.rules.rule import Remedy
 

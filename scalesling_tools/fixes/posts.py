@@ -13,7 +13,7 @@ from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.model import wording
-from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.roles import special_role
 from scalesling_tools.model.shapes import Box
 from scalesling_tools.statics.results import Failure, Unsupported

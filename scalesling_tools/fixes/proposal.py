@@ -14,7 +14,7 @@ from scalesling_tools.inspection.islands import Island
 from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.writer import UnwritableError
+from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Remedy
 from scalesling_tools.verdict.downgrades import UnreadPieces

@@ -16,10 +16,10 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.report import Fixes, Report
 from scalesling_tools.model.source import Source
-from scalesling_tools.model.writer import UnwritableError
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Family, Remedy
 from scalesling_tools.verdict.downgrades import UnreadPieces

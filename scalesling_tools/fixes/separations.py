@@ -12,9 +12,9 @@ from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice, lie_sid
 from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model.moves import ValueKey
 from scalesling_tools.model.shapes import Box, Edges, Terrain, Vec
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
-from scalesling_tools.model.writer import ValueKey
 from scalesling_tools.statics.landing import gaps_below
 
 _HALVINGS = 24

@@ -14,9 +14,9 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.moves import Move, UnwritableError
 from scalesling_tools.model.settings import USUAL_FALL
 from scalesling_tools.model.tolerances import REAL_MARGIN
-from scalesling_tools.model.writer import Move, UnwritableError
 from scalesling_tools.rules import engine_drift
 from scalesling_tools.simulation.results import Run
 from scalesling_tools.verdict.policy import findings_of

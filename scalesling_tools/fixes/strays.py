@@ -2,8 +2,8 @@
 
 from scalesling_tools.fixes.misfits import resting_on
 from scalesling_tools.geometry.scene import Scene
-from scalesling_tools.model.level import LevelObject
 from scalesling_tools.model.numbers import in_full
+from scalesling_tools.model.objects import LevelObject
 
 
 def idle_twins(scene: Scene, model: LevelObject) -> list[LevelObject]:

@@ -9,7 +9,7 @@ from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.separation import separation
 from scalesling_tools.geometry.solids import Solid, piece_of
-from scalesling_tools.model.level import Joint
+from scalesling_tools.model.objects import Joint
 from scalesling_tools.model.shapes import Vec
 
 WORLD = -1

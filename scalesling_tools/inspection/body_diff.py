@@ -10,10 +10,11 @@ from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.geometry.solids import Solid, place
 from scalesling_tools.geometry.transforms import Affine, transformed
-from scalesling_tools.model.level import GROUND_NAME, Level, LevelObject
+from scalesling_tools.inspection.dump import DumpedBody
+from scalesling_tools.model.level import GROUND_NAME, Level
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Box, Compound, Edges, Vec, parts_of
 from scalesling_tools.model.tolerances import QUARTER_TURN_SLACK
-from scalesling_tools.readers.dump import DumpedBody
 
 
 class Matching(NamedTuple):

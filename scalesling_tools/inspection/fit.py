@@ -9,7 +9,8 @@ from scalesling_tools.geometry.overlaps import find_overlaps
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import scene_of
 from scalesling_tools.geometry.solids import place
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Box
 from scalesling_tools.statics.landing import gaps_below
 

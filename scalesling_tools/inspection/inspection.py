@@ -14,6 +14,7 @@ from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.inspection.aftermath import Aftermath, Fall, FallKind
 from scalesling_tools.inspection.collapse import Causes, causes_of
+from scalesling_tools.inspection.dump import Dump
 from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.inspection.islands import Island
 from scalesling_tools.inspection.settling import Proofs, Settling, run_on, settle
@@ -23,7 +24,6 @@ from scalesling_tools.model.finding import OVERLAP
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, WALL_SLOPE
-from scalesling_tools.readers.dump import Dump
 from scalesling_tools.simulation.reference.request import Impact
 from scalesling_tools.statics.joint_loads import joint_forces
 from scalesling_tools.statics.results import Floating, Support, Unsupported

@@ -3,7 +3,8 @@
 import math
 from fractions import Fraction
 
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.objects import LevelObject
 
 
 def expected_stars(level: Level) -> list[int] | None:

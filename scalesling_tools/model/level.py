@@ -1,139 +1,20 @@
 """A level in the native frame: x right, y down, centre anchors, degrees clockwise."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from scalesling_tools.model.numbers import in_full
-from scalesling_tools.model.settings import FrictionMix, Settings, WorldBounds
-from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec, described
-from scalesling_tools.model.source import FILE_START, Origin, Source, Span
-from scalesling_tools.model.writer import Writer
+from scalesling_tools.model.moves import Move, UnwritableError
+from scalesling_tools.model.objects import Joint, LevelObject
+from scalesling_tools.model.settings import Settings, WorldBounds
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.source import FILE_START, Edit, Origin, Source, Span
 
 FORMAT_VERSION = 2
 GROUND_NAME = "ground"
-
-
-class Filter(NamedTuple):
-    """What collides with what, as in Box2D and Matter.js."""
-
-    category: int = 1
-    mask: int = 0xFFFFFFFF
-    group: int = 0
-
-    def meets(self, other: "Filter") -> bool:
-        if self.group and self.group == other.group:
-            return self.group > 0
-        return bool(self.category & other.mask and other.category & self.mask)
-
-
-@dataclass(frozen=True, slots=True)
-class LevelObject:
-    """One object, with everything that its type and material give it filled in."""
-
-    index: int
-    id: str | None
-    type: str
-    material: str | None
-    x: float
-    y: float
-    angle: float
-    shape: Shape
-    mass: float
-    friction: float
-    points: Fraction
-    static: bool
-    sensor: bool
-    gravity_scale: float
-    linear_drag: float
-    angular_drag: float
-    allow: frozenset[str]
-    origin: Origin
-    filter: Filter = Filter()  # noqa: RUF009 (it is immutable)
-    asleep: bool = False
-    fixed_rotation: bool = False
-    bounce: float = 0
-    breaks_at: float | None = None
-    target: bool = False
-    friction_mix: FrictionMix | None = None
-    rough: bool = False
-    ghost: bool = False
-    """Whether it is free to move, but weighs nothing and meets nothing. It is listed, and never judged."""
-
-    @property
-    def name(self) -> str:
-        """The name that programs see: the id, or else the place among the file's objects."""
-        return self.id if self.id is not None else f"objects[{self.index + self.origin.skipped_before}]"
-
-    @property
-    def file_name(self) -> str:
-        """What its own file calls it."""
-        return self.name if self.id is not None else self.origin.place or self.name
-
-    @property
-    def label(self) -> str:
-        """The name that people see, which adds the type where the name alone says nothing."""
-        return self.id if self.id and not self.id.isdigit() else f"{self.type} {self.file_name}"
-
-    @property
-    def identity(self) -> str:
-        """A name that does not depend on the place in the file: the id, or else the type, shape and position."""
-        if self.id is not None:
-            return self.id
-        match self.shape:
-            case Box(w, h):
-                shape = f"{in_full(w)}x{in_full(h)}"
-            case Circle(r):
-                shape = f"r{in_full(r)}"
-            case Polygon(vertices):
-                shape = f"{len(vertices)}-gon"
-            case _:
-                shape = described(self.shape, in_full)
-        return f"{self.type} {shape} at {in_full(self.x)},{in_full(self.y)}"
-
-    @property
-    def loose(self) -> bool:
-        return not (self.static or self.sensor or self.ghost)
-
-
-class JointType(StrEnum):
-    ROPE = "rope"
-    ROD = "rod"
-    HINGE = "hinge"
-    WELD = "weld"
-
-    @property
-    def is_pin(self) -> bool:
-        """Whether it joins its two objects at one point."""
-        return self in (JointType.HINGE, JointType.WELD)
-
-
-@dataclass(frozen=True, slots=True)
-class Joint:
-    """Joins object `a` at `start` to object `b`, or the world, at `end`. A hinge's or weld's points are one."""
-
-    index: int
-    type: JointType
-    a: int
-    b: int | None
-    start: Vec
-    end: Vec
-    slack: float
-    strength: float | None
-    allow: frozenset[str]
-    origin: Origin
-
-    @property
-    def is_pin(self) -> bool:
-        return self.type.is_pin
-
-    @property
-    def length(self) -> float:
-        return math.dist(self.start, self.end) + self.slack
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,6 +89,40 @@ class Notation:
     y_up: bool = False
     misreadings: tuple[str, ...] = ("halved", "doubled", "top-left", "bottom-left")
     """The ways in which this format's numbers are commonly misunderstood."""
+
+
+class Writer:
+    """Turns changes to a level into edits of its text, as the inverse of its reader. This one can make none."""
+
+    adds_records = False
+
+    def edits(
+        self, level: "Level", moves: Mapping[int, Move], shifts: Mapping[int, tuple[Vec, Vec]], decimals: int
+    ) -> list[Edit]:
+        """For objects and their joints at once."""
+        return self.move(level, moves, decimals) + self.move_joints(level, shifts, decimals)
+
+    def move(self, level: "Level", moves: Mapping[int, Move], decimals: int) -> list[Edit]:
+        """`moves` go by the objects' indices. A length is written to this many decimals."""
+        raise UnwritableError("positions are never written in this format")
+
+    def move_joints(self, level: "Level", shifts: Mapping[int, tuple[Vec, Vec]], decimals: int) -> list[Edit]:
+        """How far both ends of each joint go. Nothing is needed where an anchor is given about its body."""
+        return []
+
+    def set_stars(self, level: "Level", thresholds: Sequence[int]) -> list[Edit]:
+        raise UnwritableError("stars are never written in this format")
+
+    def copy(self, level: "Level", item: LevelObject, new_id: str | None) -> list[Edit]:
+        """A second record just like an object's, but for its identities, straight after it."""
+        raise UnwritableError("records are never added to a game's own format, only numbers changed")
+
+    def resize(self, level: "Level", item: LevelObject, key: str, length: float) -> list[Edit]:
+        raise UnwritableError("sizes are never written in this format")
+
+    def identities(self, item: LevelObject) -> list[str]:
+        """The keys that a copy of an object leaves out."""
+        return []
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.objects import LevelObject
 
 TARGET_WORDS = ("troll", "pig", "foe", "target", "enemy", "monster", "boss")
 _EXPLOSIVE_WORDS = ("tnt", "bomb", "explo", "dynamite", "barrel", "keg", "mine")

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, shown
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
 

@@ -9,11 +9,11 @@ from scalesling_tools.model.errors import ConfigError, RunError
 from scalesling_tools.model.report import Report
 from scalesling_tools.project.atomic_files import write_result
 from scalesling_tools.project.paths import relative_to
-from scalesling_tools.readers.baseline import KnownFinding, baseline_document, load_baseline
 from scalesling_tools.reporting.escaping import as_json
 from scalesling_tools.rules.registry import RULE_NAMES, RULES
 from scalesling_tools.rules.rule import Concern, Family
 from scalesling_tools.verdict.baseline import against_baseline, entries_for
+from scalesling_tools.verdict.baseline_format import KnownFinding, baseline_document, load_baseline
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from scalesling_tools.config.config import Config
 from scalesling_tools.project.configs import Configs
 from scalesling_tools.project.folders import files_at, folders_with_configs, levels_of
 from scalesling_tools.project.scenes import is_scene, project_around, scene_levels
 from scalesling_tools.project.target import Target
-from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.registry import FORMATS
 
 # Only scenes and scripts are ever built on other levels.

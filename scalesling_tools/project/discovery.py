@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
 
+from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.model.errors import NoLevelsError, RunError
 from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.project import git
@@ -16,7 +17,6 @@ from scalesling_tools.project.paths import same_file
 from scalesling_tools.project.scenes import forget_scenes, is_scene, through_hosts
 from scalesling_tools.project.scripts import is_script
 from scalesling_tools.project.target import Target
-from scalesling_tools.readers.config import CONFIG_NAME, Config
 from scalesling_tools.readers.loader import Loader
 
 STDIN = "-"

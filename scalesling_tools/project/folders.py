@@ -5,11 +5,11 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
+from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.paths import shortened
 from scalesling_tools.project.scenes import is_scene, looks_like_level, project_around, projects_below, scene_levels
 from scalesling_tools.project.scripts import may_hold_levels
-from scalesling_tools.readers.config import CONFIG_NAME, Config
 from scalesling_tools.readers.registry import LEVEL_SUFFIXES
 from scalesling_tools.readers.scenes.projects import BORROWED, GENERATED
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from scalesling_tools.check.runner import abandoned, run_rules, unreadable
 from scalesling_tools.check.solved import with_solution
+from scalesling_tools.inspection.dump import Dump
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.report import Report
 from scalesling_tools.project.target import Target
-from scalesling_tools.readers.dump import Dump
 from scalesling_tools.readers.files import Files
 from scalesling_tools.rules.rule import Family
 from scalesling_tools.shots.solving import Order

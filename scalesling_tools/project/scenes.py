@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from scalesling_tools.config.config import Config
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import FILE_START
-from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.scenes.formats import SCENE_SUFFIXES

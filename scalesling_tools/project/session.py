@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from scalesling_tools.config.config import CONFIG_NAME
 from scalesling_tools.model.errors import NoLevelsError
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import Source
@@ -17,11 +18,10 @@ from scalesling_tools.project.folders import searched
 from scalesling_tools.project.jobs import check_target, killed
 from scalesling_tools.project.target import Target
 from scalesling_tools.project.workers import results_for
-from scalesling_tools.readers.config import CONFIG_NAME
 from scalesling_tools.readers.files import ANY_FILE, Files
-from scalesling_tools.readers.mapping.formats import KNOWN_SUFFIXES
 from scalesling_tools.readers.registry import FORMATS
 from scalesling_tools.readers.scenes.projects import GENERATED
+from scalesling_tools.syntax.documents import KNOWN_SUFFIXES
 
 if TYPE_CHECKING:
     from scalesling_tools.pictures.page import Card

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from scalesling_tools.config.config import Config
+from scalesling_tools.fields.fields import Context
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source
-from scalesling_tools.readers.config import Config
-from scalesling_tools.readers.fields import Context
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.imports import Imports
 from scalesling_tools.syntax.documents import Document, Expectation, parse_document

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
+from scalesling_tools.config.config import Config
 from scalesling_tools.geometry.scene import block_size
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.settings import EngineName, Profile, Settings
 from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
-from scalesling_tools.readers.config import Config
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.registry import FORMATS

@@ -6,12 +6,13 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from scalesling_tools.fields.fields import TEXT, Context
 from scalesling_tools.geometry.figures import figure_of
-from scalesling_tools.model.level import GROUND_NAME, Filter, LevelObject
+from scalesling_tools.model.level import GROUND_NAME
+from scalesling_tools.model.objects import Filter, LevelObject
 from scalesling_tools.model.settings import ObjectType, Settings, layered
 from scalesling_tools.model.shapes import Compound, Edges, Shape, Terrain, parts_of
 from scalesling_tools.model.source import Origin, Source, Typed
-from scalesling_tools.readers.fields import TEXT, Context
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table
 from scalesling_tools.syntax.size_limits import MAX_OBJECTS, TOO_MANY_OBJECTS
 from scalesling_tools.syntax.spelling import suggestion

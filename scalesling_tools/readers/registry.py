@@ -1,10 +1,10 @@
 """Every format. The first that recognises a file reads it."""
 
-from scalesling_tools.readers import science_birds
 from scalesling_tools.readers.format import Format
 from scalesling_tools.readers.mapping.formats import MAPPED, SCRIPTS, TILED_MAPS
 from scalesling_tools.readers.native import reader as native
 from scalesling_tools.readers.scenes.formats import GODOT, UNITY
+from scalesling_tools.readers.science_birds import reader as science_birds
 
 FORMATS: tuple[Format, ...] = (GODOT, UNITY, science_birds.FORMAT, TILED_MAPS, SCRIPTS, MAPPED, native.FORMAT)
 LEVEL_SUFFIXES = tuple(

@@ -4,17 +4,18 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from scalesling_tools.config.config import Config
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.body import shape_from
+from scalesling_tools.fields.keys import require
+from scalesling_tools.fields.shared import world_of
 from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.errors import ConfigError
-from scalesling_tools.model.level import Launcher, Level, LevelObject
+from scalesling_tools.model.level import Launcher, Level
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.settings import ObjectType, Settings
 from scalesling_tools.model.source import Origin, Source
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import shape_from
-from scalesling_tools.readers.config import Config
-from scalesling_tools.readers.keys import require
 from scalesling_tools.readers.objects import make_object
-from scalesling_tools.readers.shared_fields import world_of
 from scalesling_tools.syntax.nodes import Node, ReadError, errors_in
 
 

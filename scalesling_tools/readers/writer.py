@@ -7,12 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Level, Writer
+from scalesling_tools.model.moves import Move, UnwritableError, ValueKey
 from scalesling_tools.model.numbers import in_full
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Edit, Span, Typed
 from scalesling_tools.model.tolerances import DEGREE_DECIMALS
-from scalesling_tools.model.writer import Move, UnwritableError, ValueKey, Writer
 from scalesling_tools.readers.identities import identities_in
 from scalesling_tools.syntax.editor import Editor, NumberChange, edited, insertion, typed_number
 from scalesling_tools.syntax.nodes import Node

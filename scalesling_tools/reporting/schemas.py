@@ -3,11 +3,11 @@
 import json
 from collections.abc import Callable
 
-from scalesling_tools.readers.baseline import BASELINE
-from scalesling_tools.readers.config import CONFIG
-from scalesling_tools.readers.dump import DUMP_FIELDS
-from scalesling_tools.readers.fields import Schema, record_schema
-from scalesling_tools.readers.mapping.language import MAPPING
+from scalesling_tools.config.config import CONFIG
+from scalesling_tools.config.mapping import MAPPING
+from scalesling_tools.fields.fields import Schema, record_schema
+from scalesling_tools.fields.shared import RuleNames
+from scalesling_tools.inspection.dump import DUMP_FIELDS
 from scalesling_tools.readers.native.joints import JOINT_FIELDS, REQUIRED_JOINT_KEYS
 from scalesling_tools.readers.native.reader import (
     LEVEL_FIELDS,
@@ -16,9 +16,9 @@ from scalesling_tools.readers.native.reader import (
     VERSION_2_LEVEL_FIELDS,
     VERSION_2_OBJECT_FIELDS,
 )
-from scalesling_tools.readers.shared_fields import RuleNames
 from scalesling_tools.reporting.json_types import ReportJson
 from scalesling_tools.rules.registry import RULE_NAMES
+from scalesling_tools.verdict.baseline_format import BASELINE
 
 
 def render_schema(name: str) -> str:

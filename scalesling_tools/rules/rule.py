@@ -8,7 +8,8 @@ from typing import TypeVar
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Evidence
 from scalesling_tools.model.finding import Datum, Finding, Offer, Place, Severity, SharedCause
-from scalesling_tools.model.level import Joint, Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.source import Source, Span
 
 T = TypeVar("T")

@@ -8,7 +8,8 @@ from scalesling_tools.geometry.flights import Flight
 from scalesling_tools.geometry.scene import scene_of
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.play import Shot
 from scalesling_tools.model.settings import ObjectType, Projectile
 from scalesling_tools.model.shapes import Circle, Vec

@@ -7,7 +7,7 @@ strengths, so a joint is overloaded only if no way of standing spares it.
 import math
 
 from scalesling_tools.geometry.polygons import around_circle
-from scalesling_tools.model.level import JointType
+from scalesling_tools.model.objects import JointType
 from scalesling_tools.statics.equations import Equations
 from scalesling_tools.statics.structure import Contact, Structure
 

@@ -13,7 +13,7 @@ from scalesling_tools.geometry.links import Link
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid, near_pieces
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.level import JointType
+from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import WALL_SLOPE
 

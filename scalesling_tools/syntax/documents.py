@@ -60,6 +60,9 @@ SYNTAXES = {
     "xml": Syntax((".xml",), lambda source, *_: XmlEditor(source, parse_xml(source.text))),
     "table": Syntax((".csv", ".tsv", ".txt", ".lvl"), _table),
 }
+TILED = "tiled"
+SUFFIXES = {name: syntax.suffixes for name, syntax in SYNTAXES.items()} | {TILED: (".tmx", ".tmj", ".json")}
+KNOWN_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
 # Tiled gives its JSON files suffixes of its own.
 _ALSO_JSON = (".tmj", ".tsj", ".tj")
 

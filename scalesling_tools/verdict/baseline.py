@@ -7,10 +7,10 @@ from scalesling_tools.model.evidence import Hover, Movement, Overhang, Remark
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.report import Outcome, Report
-from scalesling_tools.readers.baseline import KnownFinding
 from scalesling_tools.rules import drift, floating, overlap
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
+from scalesling_tools.verdict.baseline_format import KnownFinding
 
 # How much a measure may grow and still be the same: a simulation's varies between machines, geometry's does not.
 _SIMULATED_SLACK = 1.1

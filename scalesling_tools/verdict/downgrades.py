@@ -10,7 +10,8 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.islands import Island, space_taken
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.level import GROUND_NAME, LevelObject, Unread
+from scalesling_tools.model.level import GROUND_NAME, Unread
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.report import Outcome
 from scalesling_tools.model.tolerances import UNKNOWN_REACH
 from scalesling_tools.rules.rule import Concern

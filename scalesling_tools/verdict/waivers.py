@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from scalesling_tools.model.level import Joint, Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.rules import drift
 from scalesling_tools.verdict.cases import Case
 

@@ -6,7 +6,7 @@ import pytest
 
 from scalesling_tools import load_level
 from scalesling_tools.fixes.edits import rewritten
-from scalesling_tools.model.writer import Move, UnwritableError
+from scalesling_tools.model.moves import Move, UnwritableError
 from tests.scenes import science_birds
 
 SIZED = "ground: 0, type: wood, w: 40, h: 20"

@@ -7,15 +7,16 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
+from scalesling_tools.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import Affine, transformed, upside_down
-from scalesling_tools.model.level import JointType, Level
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
 from scalesling_tools.model.shapes import Part, Polygon, Shape, Vec
 from scalesling_tools.model.source import FILE_START
-from scalesling_tools.readers.fields import SMALLEST_SIZE
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.godot.resources import GodotProject, Values
 from scalesling_tools.readers.godot.shapes import parts_of_node, surface_of

@@ -5,9 +5,9 @@ import re
 from pathlib import Path, PurePath
 from typing import Any, Self
 
+from scalesling_tools.fields.fields import LARGEST_NUMBER
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Source, Span
-from scalesling_tools.readers.fields import LARGEST_NUMBER
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, MissingError, paths_by_id, root_of, source_within
 from scalesling_tools.syntax.godot import Call, Section, parse_godot, value_in

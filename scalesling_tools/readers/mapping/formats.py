@@ -6,12 +6,8 @@ from importlib import import_module
 
 from scalesling_tools.model.level import Level
 from scalesling_tools.readers.format import Format, LevelFile
-from scalesling_tools.syntax.documents import JAVASCRIPT, SCRIPT_SUFFIXES, SYNTAXES
+from scalesling_tools.syntax.documents import JAVASCRIPT, SCRIPT_SUFFIXES, SUFFIXES, TILED
 from scalesling_tools.syntax.nodes import Element, Node, Table
-
-TILED = "tiled"
-SUFFIXES = {name: syntax.suffixes for name, syntax in SYNTAXES.items()} | {TILED: (".tmx", ".tmj", ".json")}
-KNOWN_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
 
 
 def is_tiled(root: Node) -> bool:

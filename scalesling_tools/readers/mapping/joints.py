@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
+from scalesling_tools.config.mapping import JOINT_KINDS, JOINT_POINTS, JointRule, Value
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.model.level import Joint, LevelObject
+from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.source import Origin, Typed
-from scalesling_tools.readers.mapping.language import JOINT_KINDS, JOINT_POINTS, JointRule, Value
 from scalesling_tools.readers.mapping.paths import Found, meets, records_at
 from scalesling_tools.readers.mapping.values import ValueReader
 from scalesling_tools.readers.mapping.writer import Placement

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from scalesling_tools.readers.mapping.language import Conditions
+from scalesling_tools.config.mapping import Conditions
 from scalesling_tools.syntax.code import Block, Call, LazyEntries, Object, Unknown, as_unknown, refusal_of
 from scalesling_tools.syntax.nodes import (
     Element,

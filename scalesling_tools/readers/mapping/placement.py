@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from scalesling_tools.config.mapping import ANCHORS, CENTROID
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import ELLIPSE_SIDES, centred
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Edges, Polygon, Shape, Vec
-from scalesling_tools.readers.mapping.language import ANCHORS, CENTROID
 from scalesling_tools.readers.writer import Frame
 
 

@@ -8,18 +8,20 @@ from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, cast
 
+from scalesling_tools.config.mapping import CENTROID, RECORD_KINDS, FormatMapping, Value
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.body import SHAPE_KEYS, check_part_count
+from scalesling_tools.fields.fields import NUMBER, Context, Field
+from scalesling_tools.fields.shared import world_of
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import upside_down
-from scalesling_tools.model.level import ANYWHERE, Ground, Launcher, Level, LevelObject, Notation, Stars, Unread
+from scalesling_tools.model.level import ANYWHERE, Ground, Launcher, Level, Notation, Stars, Unread
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds, layered
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
 from scalesling_tools.model.source import FILE_START, Origin
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import SHAPE_KEYS, check_part_count
-from scalesling_tools.readers.fields import NUMBER, Context, Field
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.mapping.joints import MappedJoints
-from scalesling_tools.readers.mapping.language import CENTROID, RECORD_KINDS, FormatMapping, Value
 from scalesling_tools.readers.mapping.paths import Found, meets, records_at, select
 from scalesling_tools.readers.mapping.placement import cells_of, placed, sized
 from scalesling_tools.readers.mapping.records import Records, note_unknown, start_of, whole_of
@@ -27,7 +29,6 @@ from scalesling_tools.readers.mapping.roots import name_of
 from scalesling_tools.readers.mapping.values import Reading, ValueReader
 from scalesling_tools.readers.mapping.writer import MappedWriter, Placement, Record
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, typed
-from scalesling_tools.readers.shared_fields import world_of
 from scalesling_tools.syntax.code import Constant, NotConstantError, Unknown, refusal_of
 from scalesling_tools.syntax.nodes import ReadError, Scalar, is_null, one_or_many
 

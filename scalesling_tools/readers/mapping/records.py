@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from scalesling_tools.config.mapping import FormatMapping, RecordRule
 from scalesling_tools.model.level import GROUND_NAME, Unread
 from scalesling_tools.model.source import FILE_START, Source, Span
-from scalesling_tools.readers.mapping.language import FormatMapping, RecordRule
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, select
 from scalesling_tools.readers.mapping.writer import Record
 from scalesling_tools.syntax.code import Call, NotConstantError, Unknown, nodes_within, refusal_of

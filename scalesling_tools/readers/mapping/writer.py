@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from scalesling_tools.config.mapping import RecordRule
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.moves import Move, UnwritableError
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import Edit, Typed
-from scalesling_tools.model.writer import Move, UnwritableError
-from scalesling_tools.readers.mapping.language import RecordRule
 from scalesling_tools.readers.mapping.paths import Found, holder_of
 from scalesling_tools.readers.writer import Frame, RecordWriter, Slot
 from scalesling_tools.syntax.editor import Editor, NumberChange

@@ -4,13 +4,14 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from scalesling_tools.model.level import GROUND_NAME, Joint, JointType, LevelObject
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import POSITIVE, TEXT, Context, Field
+from scalesling_tools.fields.keys import note_near_misses, require
+from scalesling_tools.fields.shared import POINT, WAIVED_RULES
+from scalesling_tools.model.level import GROUND_NAME
+from scalesling_tools.model.objects import Joint, JointType, LevelObject
 from scalesling_tools.model.source import Origin
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import POSITIVE, TEXT, Context, Field
-from scalesling_tools.readers.keys import note_near_misses, require
 from scalesling_tools.readers.objects import origin_of
-from scalesling_tools.readers.shared_fields import POINT, WAIVED_RULES
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Table, is_null
 from scalesling_tools.syntax.spelling import suggestion
 

@@ -4,18 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from scalesling_tools.model.level import Ground, Level, LevelObject, Stars
+from scalesling_tools.config.config import Config
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.body import BODY_FIELDS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
+from scalesling_tools.fields.fields import NUMBER, TEXT, Context, Field
+from scalesling_tools.fields.keys import LONG_FORMS, near_miss, note_near_misses, require
+from scalesling_tools.fields.shared import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVED_RULES, world_of
+from scalesling_tools.model.level import Ground, Level, Stars
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.source import FILE_START
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import BODY_FIELDS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
-from scalesling_tools.readers.config import Config
-from scalesling_tools.readers.fields import NUMBER, TEXT, Context, Field
 from scalesling_tools.readers.format import Format, LevelFile
-from scalesling_tools.readers.keys import LONG_FORMS, near_miss, note_near_misses, require
 from scalesling_tools.readers.native.joints import read_joints
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, origin_of
-from scalesling_tools.readers.shared_fields import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVED_RULES, world_of
 from scalesling_tools.readers.writer import CopyingWriter
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null
 

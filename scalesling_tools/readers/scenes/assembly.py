@@ -9,29 +9,18 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from scalesling_tools.config.config import Config
+from scalesling_tools.fields.fields import Context
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.scene import block_size, solid_of
-from scalesling_tools.model.level import (
-    ANYWHERE,
-    GROUND_NAME,
-    Filter,
-    Joint,
-    JointType,
-    Level,
-    LevelObject,
-    Notation,
-    Quirk,
-    Region,
-    Unread,
-)
+from scalesling_tools.model.level import ANYWHERE, GROUND_NAME, Level, Notation, Quirk, Region, Unread
 from scalesling_tools.model.numbers import in_full
+from scalesling_tools.model.objects import Filter, Joint, JointType, LevelObject
 from scalesling_tools.model.settings import ObjectType, Settings, layered
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import FILE_START, Origin, Span
 from scalesling_tools.model.tolerances import USUAL_BLOCK
 from scalesling_tools.model.wording import skip_advice
-from scalesling_tools.readers.config import Config
-from scalesling_tools.readers.fields import Context
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.objects import make_object
 

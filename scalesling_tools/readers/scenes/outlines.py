@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from scalesling_tools.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.figures import edge_part, figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Edges, Part, Polygon, Shape, Vec
-from scalesling_tools.readers.fields import SMALLEST_SIZE
 from scalesling_tools.readers.scenes.projects import MissingError
 
 MOST_POINTS = 5000

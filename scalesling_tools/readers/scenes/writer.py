@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from scalesling_tools.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import Affine
-from scalesling_tools.model.level import Level
+from scalesling_tools.model.level import Level, Writer
+from scalesling_tools.model.moves import Move, UnwritableError
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Edit
 from scalesling_tools.model.tolerances import ROUNDING
-from scalesling_tools.model.writer import Move, UnwritableError, Writer
-from scalesling_tools.readers.fields import SMALLEST_SIZE
 from scalesling_tools.readers.scenes.assembly import Assembled
 from scalesling_tools.syntax.editor import Editor
 from scalesling_tools.syntax.nodes import Table

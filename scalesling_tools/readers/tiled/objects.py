@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from scalesling_tools.config.mapping import ANCHORS, Value
+from scalesling_tools.fields.fields import NUMBER, Context
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model import wording
 from scalesling_tools.model.shapes import Box, Compound, Part, Shape, Vec
-from scalesling_tools.readers.fields import NUMBER, Context
-from scalesling_tools.readers.mapping.language import ANCHORS, Value
 from scalesling_tools.readers.tiled.elements import (
     SHAPES,
     Layer,

@@ -6,17 +6,18 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from scalesling_tools.config.mapping import RECORD_KINDS, FormatMapping, RecordRule, Value
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.body import SHAPE_KEYS, VERSION_2_FIELDS
+from scalesling_tools.fields.fields import NUMBER
 from scalesling_tools.geometry.scene import block_size, solid_of
-from scalesling_tools.model.level import Ground, Level, LevelObject, Notation, Unread
+from scalesling_tools.model.level import Ground, Level, Notation, Unread
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.settings import WorldBounds
 from scalesling_tools.model.shapes import Edges, Terrain
 from scalesling_tools.model.source import FILE_START
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import SHAPE_KEYS, VERSION_2_FIELDS
-from scalesling_tools.readers.fields import NUMBER
 from scalesling_tools.readers.format import LevelFile
-from scalesling_tools.readers.mapping.formats import TILED, is_tiled
-from scalesling_tools.readers.mapping.language import RECORD_KINDS, FormatMapping, RecordRule, Value
+from scalesling_tools.readers.mapping.formats import is_tiled
 from scalesling_tools.readers.mapping.paths import Found, meets
 from scalesling_tools.readers.mapping.reader import MappedReader
 from scalesling_tools.readers.mapping.writer import Record
@@ -24,6 +25,7 @@ from scalesling_tools.readers.tiled.elements import Layer, children, is_on, laye
 from scalesling_tools.readers.tiled.objects import tiled_objects
 from scalesling_tools.readers.tiled.terrain import TileLayers
 from scalesling_tools.readers.tiled.tilesets import Tilesets
+from scalesling_tools.syntax.documents import TILED
 from scalesling_tools.syntax.nodes import ReadError, Scalar, Table, text_of
 
 

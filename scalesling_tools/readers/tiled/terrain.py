@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import Context
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
 from scalesling_tools.geometry.scene import solid_of, tolerances_of
@@ -13,8 +15,6 @@ from scalesling_tools.geometry.tiles import Tile, flip, tile_of
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model.level import Level, Unread
 from scalesling_tools.model.shapes import Box, Part, Terrain
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import Context
 from scalesling_tools.readers.terrain import terrain_from
 from scalesling_tools.readers.tiled.cells import Cells, Run, UnknownCompressionError
 from scalesling_tools.readers.tiled.elements import Layer, is_on

@@ -2,7 +2,7 @@
 
 import math
 
-from scalesling_tools.model.level import JointType
+from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.source import Span
 from scalesling_tools.readers.scenes.assembly import SceneBody, SceneJoint
 from scalesling_tools.readers.unity.assets import Thing

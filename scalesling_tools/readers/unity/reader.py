@@ -9,14 +9,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
+from scalesling_tools.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import Affine
-from scalesling_tools.model.level import ANYWHERE, JointType, Level, Region
+from scalesling_tools.model.level import ANYWHERE, Level, Region
+from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Source
-from scalesling_tools.readers.fields import SMALLEST_SIZE
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.scenes.assembly import SceneBody, SceneContents, SceneJoint, assemble
 from scalesling_tools.readers.scenes.outlines import region_of, shape_of

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import cast
 
 from scalesling_tools.geometry.transforms import Affine
+from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.source import Edit
-from scalesling_tools.model.writer import UnwritableError
 from scalesling_tools.readers.scenes.writer import SceneWriter, Step
 from scalesling_tools.readers.unity.assets import Membership, Thing, either, guid_in, id_in, node_at, tables_at
 from scalesling_tools.readers.unity.hierarchy import GameObject

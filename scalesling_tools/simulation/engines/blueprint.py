@@ -9,7 +9,7 @@ from scalesling_tools.geometry.broad_phase import Pair
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import Body, Scene
-from scalesling_tools.model.level import Filter, JointType
+from scalesling_tools.model.objects import Filter, JointType
 from scalesling_tools.model.settings import GameEngine, Iterations
 from scalesling_tools.model.shapes import Box, Compound, Edges, Part, Vec, parts_of
 from scalesling_tools.simulation.results import frame_count

@@ -10,7 +10,7 @@ import pymunk
 
 from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.level import Filter, LevelObject
+from scalesling_tools.model.objects import Filter, LevelObject
 from scalesling_tools.model.settings import FrictionMix, Surface
 from scalesling_tools.simulation.reference.request import Impact
 

@@ -2,7 +2,7 @@
 
 import pymunk
 
-from scalesling_tools.model.level import JointType
+from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.shapes import Vec
 
 

@@ -13,7 +13,8 @@ from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.scene import Body, scene_of, solid_of
 from scalesling_tools.geometry.separation import nearest_on_segment
 from scalesling_tools.geometry.solids import place
-from scalesling_tools.model.level import Level, LevelObject
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.report import BodyRow
 from scalesling_tools.model.shapes import (
     Box,

@@ -17,7 +17,7 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.poses import Pose, is_upright
 from scalesling_tools.geometry.scene import Body, Scene
-from scalesling_tools.model.level import LevelObject
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.simulation.reference.collisions import Collisions, shape_filters
 from scalesling_tools.simulation.reference.constraints import join, let_pass

@@ -5,14 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from scalesling_tools.config.config import PRESETS, preset_settings
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import NUMBER, Context
 from scalesling_tools.geometry.transforms import upside_down
-from scalesling_tools.model.level import GROUND_NAME, Ground, Launcher, Level, LevelObject, Notation
+from scalesling_tools.model.level import GROUND_NAME, Ground, Launcher, Level, Notation
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape
 from scalesling_tools.model.source import Origin, Source, Span
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.config import PRESETS, preset_settings
-from scalesling_tools.readers.fields import NUMBER, Context
 from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.objects import known_name, make_object, origin_of
 from scalesling_tools.readers.writer import CopyingWriter, Frame, Slot

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import TEXT, Context, Field
+from scalesling_tools.fields.shared import ANY_RULE, VERSION
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Outcome
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import TEXT, Context, Field
-from scalesling_tools.readers.shared_fields import ANY_RULE, VERSION
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Node, ReadError, Table, errors_in

@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import FLAG, POSITIVE, Context, Field
+from scalesling_tools.fields.keys import require
 from scalesling_tools.model.settings import MOST_SUBSTEPS, EngineName, Iterations
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import FLAG, POSITIVE, Context, Field
-from scalesling_tools.readers.keys import require
 from scalesling_tools.syntax.nodes import Node, ReadError, Table
 
 _COUNT = fields.whole(1, 1000)

@@ -8,6 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from scalesling_tools.config.engine import ENGINE
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.body import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
+from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
+from scalesling_tools.fields.shared import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVABLE_RULE
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.settings import (
@@ -21,17 +26,12 @@ from scalesling_tools.model.settings import (
     layered,
 )
 from scalesling_tools.model.source import Source
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
-from scalesling_tools.readers.engine_fields import ENGINE
-from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
-from scalesling_tools.readers.shared_fields import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVABLE_RULE
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
 from scalesling_tools.syntax.yaml import parse_yaml
 
 if TYPE_CHECKING:
-    from scalesling_tools.readers.mapping.language import FormatMapping
+    from scalesling_tools.config.mapping import FormatMapping
 
 CONFIG_NAME = "scalesling.yaml"
 PRESETS = ("science-birds", "science-birds-chatgpt4pcg", "science-birds-phyq")
@@ -59,7 +59,7 @@ def _star_fractions(node: Node, key: str, context: Context) -> tuple[Fraction, .
 
 
 def _mapping(node: Node, key: str, context: Context) -> "FormatMapping":
-    from scalesling_tools.readers.mapping.language import MAPPING  # Slow to import.
+    from scalesling_tools.config.mapping import MAPPING  # Slow to import.
 
     return MAPPING.read(node, key, context)
 

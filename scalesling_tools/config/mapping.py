@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.body_fields import BODY_FIELDS, PART_FIELDS, VERSION_2_FIELDS
-from scalesling_tools.readers.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
-from scalesling_tools.readers.mapping.formats import SUFFIXES, TILED
-from scalesling_tools.readers.shared_fields import POINT, SIDES
-from scalesling_tools.syntax.documents import JAVASCRIPT, Expectation
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.body import BODY_FIELDS, PART_FIELDS, VERSION_2_FIELDS
+from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
+from scalesling_tools.fields.shared import POINT, SIDES
+from scalesling_tools.syntax.documents import JAVASCRIPT, SUFFIXES, TILED, Expectation
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null, one_or_many, text_of
 from scalesling_tools.syntax.size_limits import MAX_OBJECTS
 from scalesling_tools.syntax.table import DELIMITERS

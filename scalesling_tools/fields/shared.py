@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from enum import Enum, auto
 
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import NOT_NEGATIVE, NUMBER, POSITIVE, Context, Field
 from scalesling_tools.model.level import FORMAT_VERSION, Launcher
 from scalesling_tools.model.settings import DriftOf, WorldBounds
 from scalesling_tools.model.shapes import Vec
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import NOT_NEGATIVE, NUMBER, POSITIVE, Context, Field
 from scalesling_tools.syntax.nodes import Items, Node, ReadError
 
 MAX_SECONDS = 600

@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping
 from typing import Any, cast
 
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import FLAG, NUMBER, POSITIVE, TEXT, Context, Field
+from scalesling_tools.fields.keys import note_near_misses
+from scalesling_tools.fields.shared import POINT
 from scalesling_tools.geometry import polygons
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Edges, Part, Polygon, Shape, Simple, Vec
 from scalesling_tools.model.source import Span
-from scalesling_tools.readers import fields
-from scalesling_tools.readers.fields import FLAG, NUMBER, POSITIVE, TEXT, Context, Field
-from scalesling_tools.readers.keys import note_near_misses
-from scalesling_tools.readers.shared_fields import POINT
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Table, text_of
 
 MAX_VERTICES = 256

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from scalesling_tools.readers.fields import Context
+from scalesling_tools.fields.fields import Context
 from scalesling_tools.syntax.nodes import ReadError, Table
 from scalesling_tools.syntax.spelling import one_typo_apart
 

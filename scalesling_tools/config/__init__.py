@@ -1,0 +1,1 @@
+"""scalesling.yaml, and the presets."""

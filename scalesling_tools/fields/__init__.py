@@ -1,0 +1,1 @@
+"""Reading one value, and describing it as JSON Schema."""
