@@ -11,7 +11,7 @@ from scalesling_tools import load_level
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.shots.aims import Aims
 from scalesling_tools.shots.game import Game
-from scalesling_tools.shots.solving import Order, solve
+from scalesling_tools.shots.solving import SolveRequest, solve
 
 CONFIG = """\
 launcher: {x: 100, y: 500}
@@ -38,7 +38,7 @@ def wins(path: Path, config: Path) -> list[tuple[bool, bool, float]]:
     inspection = Inspection(load_level(path, config=config))
     if not any(item.target for item in inspection.level.objects):
         return []
-    blind, found = blind_simulations(inspection), (solve(inspection, Order(budget)) for budget in BUDGETS)
+    blind, found = blind_simulations(inspection), (solve(inspection, SolveRequest(budget)) for budget in BUDGETS)
     return [(each.won, blind <= budget, each.robustness or 0) for budget, each in zip(BUDGETS, found, strict=True)]
 
 

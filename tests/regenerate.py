@@ -9,14 +9,15 @@ from scalesling_tools import load_level
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.reporting.manual import rule_reference
 from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
-from scalesling_tools.shots.solving import Order, solve
+from scalesling_tools.shots.solving import SolveRequest, solve
 from tests import test_snapshots
 from tests.scenes import ROOT
 
 if __name__ == "__main__":
     if "--wins" in sys.argv:
         wins = {
-            path.name: solve(Inspection(load_level(path)), Order()).shots for path in sorted(ROOT.glob("levels/[0-9]*"))
+            path.name: solve(Inspection(load_level(path)), SolveRequest()).shots
+            for path in sorted(ROOT.glob("levels/[0-9]*"))
         }
         text = json.dumps({name: ",".join(map(str, shots)) for name, shots in wins.items()}, indent=1)
         (ROOT / "tests/shots/wins.json").write_text(text + "\n")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scalesling_tools.check.configs import config_from
 from scalesling_tools.check.runner import run_rules
-from scalesling_tools.geometry.scene import scene_of
+from scalesling_tools.geometry.layout import layout_of
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.loader import Loader
@@ -84,8 +84,8 @@ def test_saved_in_another_format(objects):
 @given(forts())
 def test_simulating_structures_apart_changes_no_verdict(objects):
     inspection = inspect([*objects, *(item | {"id": f"far-{item['id']}"} for item in tower(4, x=560))])
-    scene = scene_of(inspection.level)
-    together = simulate(scene, scene.loose, 1)
+    layout = layout_of(inspection.level)
+    together = simulate(layout, layout.loose, 1)
     assert (inspection.settling.run.max_drift > 12) == (together.max_drift > 12)
 
 

@@ -50,11 +50,11 @@ def test_the_contact_skin_lifts_only_so_far(game, change, lifted):
     inspection = inspect(
         [box(f"b{n}", 0, 580 - 40 * n, 200) for n in range(8)], game("c.yaml", "physics: {resting_gap: 3.5}")
     )
-    run, top = inspection.settling.run, inspection.scene.loose[-1]
+    run, top = inspection.settling.run, inspection.layout.loose[-1]
     track = run.tracks[top]._replace(**{key: value for key, value in change.items() if key != "sunk"})
     if "sunk" in change:
         track = track._replace(end=track.end._replace(y=300 + change["sunk"]))
-    found = settling._lifted(inspection.scene, inspection.support, replace(run, tracks={top: track}))
+    found = settling._lifted(inspection.layout, inspection.support, replace(run, tracks={top: track}))
     assert (found == {top}) == lifted
 
 

@@ -31,7 +31,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
         read_whole=not level.unread,
         passes_with=passes_with,
         file_names={item.name: item.file_name for item in level.objects if item.origin.place and item.id is None},
-        part=level.part,
+        fragment=level.fragment,
     )
     if family in (Family.ALL, Family.STARS, Family.SOLVE):
         report = replace(report, total_points=plain(level.total_points))
@@ -40,7 +40,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
         report = replace(report, tables=tables_for(family, inspection))
         if family in (Family.ALL, Family.SUPPORTS) and inspection.support_if_known and (least := inspection.least_tilt):
             report = replace(
-                report, tilt_margin=round(least.degrees, 2), tilt_object=inspection.scene.bodies[least.body].name
+                report, tilt_margin=round(least.degrees, 2), tilt_object=inspection.layout.bodies[least.body].name
             )
         if family is Family.SETTLE or (family is Family.ALL and inspection.simulated):
             rows, run = report.tables.settling or drift_rows(inspection), inspection.settling.run
@@ -53,9 +53,9 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
                 drift={row.object: row.drift for row in rows},
                 motion={row.object: row.motion for row in rows},
             )
-    if family in (Family.ALL, Family.SETTLE) and (opinion := inspection.second_opinion):
+    if family in (Family.ALL, Family.SETTLE) and (in_engine := inspection.engine_run):
         with suppress(UndecidedError):
-            report = replace(report, engine=opinion.result)
+            report = replace(report, engine=in_engine.result)
     return report
 
 
@@ -63,7 +63,7 @@ def unreadable(failure: LevelError, path: str | None = None) -> Report:
     """`path` is the level's, where the failure may be in a file that it draws on."""
     fault = Fault(failure.span, failure.cause, "", evidence=Remark(failure.gist))
     finding = invalid_level.RULE.finding(fault, failure.source)
-    return Report(path or failure.path, failure.part, (finding,), part=failure.part)
+    return Report(path or failure.path, failure.fragment, (finding,), fragment=failure.fragment)
 
 
 def abandoned(path: str, reason: str) -> Report:

@@ -7,17 +7,17 @@ from scalesling_tools.check.runner import not_checked_finding
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.report import Report
-from scalesling_tools.shots.solving import Order, require_playable, solve
+from scalesling_tools.shots.solving import SolveRequest, require_playable, solve
 
 
 def with_solution(
-    report: Report, inspection: Inspection, order: Order, on_shot: Callable[[], object] = lambda: None
+    report: Report, inspection: Inspection, request: SolveRequest, on_shot: Callable[[], object] = lambda: None
 ) -> Report:
     level = inspection.level
-    require_playable(level, order)
+    require_playable(level, request)
     try:
-        if not inspection.scene.bodies:
+        if not inspection.layout.bodies:
             raise UndecidedError("the level has no body to shoot at")
-        return replace(report, solution=solve(inspection, order, on_shot))
+        return replace(report, solution=solve(inspection, request, on_shot))
     except UndecidedError as failure:
         return replace(report, findings=(not_checked_finding(level, str(failure)), *report.findings))

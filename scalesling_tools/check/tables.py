@@ -34,7 +34,7 @@ def tables_for(family: Family, inspection: Inspection) -> Tables:
 def drift_rows(inspection: Inspection) -> tuple[DriftRow, ...]:
     settling, rows = inspection.settling, []
     for index in _in_file_order(inspection):
-        item, track = inspection.scene.item(index), settling.run.tracks[index]
+        item, track = inspection.layout.item(index), settling.run.tracks[index]
         turn = round(track.end.angle - item.angle, 2) + 0.0
         peak = rounded(track.peak) if track.returned else None
         rows.append(DriftRow(item.name, item.type, rounded(track.drift), turn, settling.motions[index].value, peak))
@@ -42,7 +42,7 @@ def drift_rows(inspection: Inspection) -> tuple[DriftRow, ...]:
 
 
 def _in_file_order(inspection: Inspection) -> list[int]:
-    return sorted(inspection.scene.movable, key=lambda index: inspection.scene.item(index).index)
+    return sorted(inspection.layout.movable, key=lambda index: inspection.layout.item(index).index)
 
 
 def _overlap_rows(inspection: Inspection) -> tuple[OverlapRow, ...]:
@@ -59,11 +59,11 @@ def _overlap_rows(inspection: Inspection) -> tuple[OverlapRow, ...]:
 
 
 def _support_rows(inspection: Inspection) -> tuple[SupportRow, ...]:
-    scene, support = inspection.scene, inspection.support
+    layout, support = inspection.layout, inspection.support
     verdicts = dict.fromkeys(support.disturbed - support.unjudged, "stands, but for an overlap")
     verdicts |= dict.fromkeys(support.unjudged, "not judged: an overlap is in the way")
     verdicts |= {index: "lands" if support.drops.get(index) else "stands" for index in support.standing}
-    verdicts |= dict.fromkeys(scene.sleepers, "asleep")
+    verdicts |= dict.fromkeys(layout.sleepers, "asleep")
     verdicts |= dict.fromkeys(support.rocking, "rocks, then stands")
     verdicts |= {found.body: "unsupported" for found in inspection.unsupported}
     verdicts |= {found.body: "floating" for found in inspection.floating}
@@ -71,11 +71,11 @@ def _support_rows(inspection: Inspection) -> tuple[SupportRow, ...]:
     drops |= {found.body: found.below and rounded(found.below.gap) for found in inspection.floating}
     return tuple(
         SupportRow(
-            scene.item(index).name,
-            scene.item(index).type,
+            layout.item(index).name,
+            layout.item(index).type,
             (
-                *(scene.bodies[other].name for other in support.rests_on.get(index, ())),
-                *(["joints"] if index in scene.jointed else []),
+                *(layout.bodies[other].name for other in support.rests_on.get(index, ())),
+                *(["joints"] if index in layout.jointed else []),
             ),
             drops.get(index),
             verdicts.get(index, "stands if the rest does"),

@@ -17,7 +17,7 @@ from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery import Search, find_targets
 from scalesling_tools.project.target import Target
-from scalesling_tools.shots.solving import DEFAULT_BUDGET, Order
+from scalesling_tools.shots.solving import DEFAULT_BUDGET, SolveRequest
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 from scalesling_tools.syntax.spelling import suggestion
 
@@ -102,17 +102,20 @@ class Selection:
     changed_since: Annotated[
         str | None,
         typer.Option(
-            "--changed-since", metavar="REF", help="Only levels that, or whose config, differ from a git ref."
+            "--changed-since", metavar="REF", help="Only check the levels that have changed since this git ref."
         ),
     ] = None
     only_levels: Annotated[
         bool,
         typer.Option(
-            "--only-levels", help="For hooks: skip PATHS that are not levels; a config stands for its levels."
+            "--only-levels", help="For hooks: ignore PATHS that no level uses, and check the levels that use the rest."
         ),
     ] = False
     jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. Default: as many as pay.")
+        int | None,
+        typer.Option(
+            "--jobs", "-j", min=1, metavar="N", help="Worker processes. Default: one for each core, on large runs."
+        ),
     ] = None
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False
     baseline: Annotated[
@@ -182,11 +185,11 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     return flattened
 
 
-def order_of(solve: bool, budget: int | None, play: str | None) -> Order | None:
+def request_of(solve: bool, budget: int | None, play: str | None) -> SolveRequest | None:
     if play is None:
-        return Order(budget or DEFAULT_BUDGET) if solve or budget else None
+        return SolveRequest(budget or DEFAULT_BUDGET) if solve or budget else None
     matches = [_SHOT.fullmatch(each) for each in play.split(",")]
     shots = tuple(Shot(float(match[1]), float(match[2])) for match in matches if match)
     if len(shots) < len(matches) or not all(shot.speed for shot in shots):
         raise typer.BadParameter('each shot is degrees@speed, as in "35@900,20@1100"', param_hint="--play")
-    return Order(shots=shots)
+    return SolveRequest(shots=shots)

@@ -8,7 +8,7 @@ import typer
 from scalesling_tools.check.runner import unreadable
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import ExitCode
-from scalesling_tools.cli.options import Budget, Play, Selection, Solve, order_of
+from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request_of
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import LevelError, RunError
 from scalesling_tools.reporting.text import text_lines
@@ -35,15 +35,17 @@ def render(
     targets = selection.targets([output])
     levels = list(targets[0].levels()) if len(targets) == 1 else []
     if len(levels) > 1 or (levels and name):
-        parts = [level.part or "" for level in levels]
-        if name not in parts:
-            raise RunError(f"name one of the levels in {targets[0].path} with --level; {suggestion(name or '', parts)}")
-        levels = [levels[parts.index(name)]]
+        fragments = [level.fragment or "" for level in levels]
+        if name not in fragments:
+            raise RunError(
+                f"name one of the levels in {targets[0].path} with --level; {suggestion(name or '', fragments)}"
+            )
+        levels = [levels[fragments.index(name)]]
     if len(levels) != 1:
         raise RunError(f"render draws one level, and {len(targets)} were found; `scalesling report` shows many")
     if isinstance(levels[0], LevelError):
         terminal.print_lines(text_lines([unreadable(levels[0], targets[0].path)]))
         raise typer.Exit(ExitCode.LEVEL_FAILED)
-    report, panels = panels_of(levels[0], selection.known_findings(), with_fix, order_of(solve, budget, play))
+    report, panels = panels_of(levels[0], selection.known_findings(), with_fix, request_of(solve, budget, play))
     content = image.as_png(panels) if output.suffix.lower() == ".png" else image.as_svg(panels).encode()
     finish_picture(output, content, [report], selection)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.options import Budget, Play, Selection, Solve, order_of
+from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request_of
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.workers import results_for
@@ -32,10 +32,10 @@ def report(
     from scalesling_tools.project.pictures import cards_of, killed_cards
 
     require_page_name(output)
-    targets, order = selection.targets([output]), order_of(solve, budget, play)
-    job = partial(cards_of, baseline=selection.known_findings(), order=order)
-    made = results_for(targets, job, killed_cards, selection.jobs, slow=bool(order))
+    targets, request = selection.targets([output]), request_of(solve, budget, play)
+    job = partial(cards_of, baseline=selection.known_findings(), request=request)
+    made = results_for(targets, job, killed_cards, selection.jobs, slow=bool(request))
     cards = worst_first(
-        card for each in terminal.with_progress(made, len(targets), "Drawing", bool(order)) for card in each
+        card for each in terminal.with_progress(made, len(targets), "Drawing", bool(request)) for card in each
     )
     finish_picture(output, render_page(cards).encode(), [card.report for card in cards], selection)

@@ -5,7 +5,7 @@ from functools import partial
 import typer
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.options import Budget, Output, Play, Selection, order_of
+from scalesling_tools.cli.options import Budget, Output, Play, Selection, request_of
 from scalesling_tools.cli.render import render
 from scalesling_tools.cli.report import PAGE_SUFFIXES, report
 from scalesling_tools.cli.results import Results
@@ -23,13 +23,13 @@ def solve(selection: Selection, output: Output, budget: Budget = None, play: Pla
         report(selection, output.output, True, budget, play)
     if output.output and output.output.suffix.lower() in (".svg", ".png"):
         render(selection, output.output, solve=True, budget=budget, play=play)
-    results, order = Results(Family.SOLVE, selection, output), order_of(True, budget, play)
-    assert order
+    results, request = Results(Family.SOLVE, selection, output), request_of(True, budget, play)
+    assert request
     targets = selection.targets([output.output, output.write_baseline])
     if len(targets) == 1:
-        with terminal.progress(order.budget, "Shooting") as advance:
-            solved = list(results_for(targets, partial(solve_target, order=order, on_shot=advance), killed, 1))
+        with terminal.progress(request.budget, "Shooting") as advance:
+            solved = list(results_for(targets, partial(solve_target, request=request, on_shot=advance), killed, 1))
     else:
-        found = results_for(targets, partial(solve_target, order=order), killed, selection.jobs, slow=True)
+        found = results_for(targets, partial(solve_target, request=request), killed, selection.jobs, slow=True)
         solved = list(terminal.with_progress(found, len(targets), "Solving", slow=True))
     raise typer.Exit(results.publish([report for reports in solved for report in reports]))

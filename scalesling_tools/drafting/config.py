@@ -160,7 +160,7 @@ def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[
         raise LevelError(sources[0], cause)
     found = of_one_kind(found)
     # A file that only gathers the levels of others would have each checked twice.
-    own = {source: levels for source, levels in found.items() if not all(each.borrowed for each in levels)} or found
+    own = {source: levels for source, levels in found.items() if not all(each.imported for each in levels)} or found
     draft.top["levels"] = _globs(list(own)) if len(own) == len(found) else _numbered_globs(list(own))
     levels = [level for each in own.values() for level in each]
     draft.mapping["format"] = JAVASCRIPT

@@ -11,7 +11,7 @@ from scalesling_tools.check.configs import config_from
 from scalesling_tools.config.config import CONFIG_NAME
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.survey import Sample
-from scalesling_tools.geometry.scene import block_size, solid_of
+from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.inspection.fit import fit_of
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Ground, Level
@@ -23,7 +23,7 @@ from scalesling_tools.readers.loader import Loader
 _MOST_SAMPLES = 5
 # Each departure from the commonest reading must fit this much better to be believed.
 _BURDEN_OF_PROOF = 0.02
-_WORST_CONVINCING_MISFIT = 0.3
+_WORST_CONVINCING_ERROR = 0.3
 _BOX2D = {"gravity": 9.8, "friction_mix": "sqrt", "resting_gap": 0.015}
 
 
@@ -66,13 +66,13 @@ def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
             levels = [replace(level, ground=None if ground is None else Ground(ground)) for level in levels]
             candidate.mapping["ground"] = -ground + 0.0 if ground is not None and levels[0].notation.y_up else ground
         counts = [sum(item.loose for item in level.objects) or 1 for level in levels]
-        misfit = fmean([fit_of(level).misfit for level in levels], counts)
+        error = fmean([fit_of(level).error for level in levels], counts)
         # A reading that cures no more than one object may only be explaining away a fault.
-        scored.append((misfit + _BURDEN_OF_PROOF * departures + bool(departures) / sum(counts), misfit, candidate))
-    _, misfit, best = min(scored, key=lambda entry: entry[0])
-    convincing = misfit <= _WORST_CONVINCING_MISFIT
+        scored.append((error + _BURDEN_OF_PROOF * departures + bool(departures) / sum(counts), error, candidate))
+    _, error, best = min(scored, key=lambda entry: entry[0])
+    convincing = error <= _WORST_CONVINCING_ERROR
     if not convincing:
-        _, misfit, best = scored[0]
+        _, error, best = scored[0]
 
     guessed_ground = "ground" not in draft.mapping
     draft.mapping, draft.rules = best.mapping, best.rules
@@ -80,7 +80,7 @@ def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
     draft.guesses.append(
         f"y points {best.mapping['y_axis']}, x, y is the {best.mapping['anchor']} and boxes give {sizes}: "
         + (
-            f"the levels fit best that way ({1 - misfit:.0%})"
+            f"the levels fit best that way ({1 - error:.0%})"
             if convincing
             else "no reading fits well, so this is only the usual one"
         )

@@ -27,7 +27,7 @@ class Candidate:
         return {sample.found.node.span for samples in self.lists.values() for sample in samples if sample.placed}
 
     @property
-    def borrowed(self) -> bool:
+    def imported(self) -> bool:
         return all(span.file for span in self.records)
 
 
@@ -92,6 +92,6 @@ def _usable(samples: Sequence[Sample]) -> Iterator[Sample]:
     for sample in samples:
         node = sample.found.node
         if isinstance(node, Call):
-            yield from [] if node.plumbing or node.doubt else [sample]
+            yield from [] if node.plumbing or node.condition else [sample]
         elif not any(map(as_unknown, (node, *([] if sample.placed else sample.leaves.values())))):
             yield sample

@@ -65,7 +65,7 @@ def _part(table: Table, context: Context) -> Part:
 
 
 def _bits(node: Node, key: str, context: Context) -> int:
-    """As programmers type them: in hexadecimal, and -1 for all."""
+    """Reads bits as programmers type them: in hexadecimal, and -1 for all."""
     if _HEXADECIMAL.fullmatch(text_of(node).strip()):
         return int(text_of(node), 16)
     return fields.whole(-(2**31), 2**32 - 1).read(node, key, context) & 0xFFFFFFFF

@@ -62,7 +62,7 @@ def _numeral(node: Node, key: str, context: Context, least: float, most: float) 
         raise mismatch(node, key, "a number")
     text = node.text.strip()
     if not _PLAIN_NUMBER.fullmatch(text):
-        _refuse_doubtful_number(node, key, text)
+        _refuse_ambiguous_number(node, key, text)
     value = float(text)
     if value < least:
         raise mismatch(node, key, "above 0" if value <= 0 < least else f"at least {least:g}")
@@ -74,7 +74,7 @@ def _numeral(node: Node, key: str, context: Context, least: float, most: float) 
     return text
 
 
-def _refuse_doubtful_number(node: Scalar, key: str, text: str) -> None:
+def _refuse_ambiguous_number(node: Scalar, key: str, text: str) -> None:
     if _DECIMAL_COMMA.fullmatch(text):
         cause = f"`{key}` is `{text}`, and loaders disagree about a comma: use a decimal point, and no separator"
         raise ReadError(cause, node.span)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from scalesling_tools.fixes.plan import Plan, Post
 from scalesling_tools.fixes.posts import length_key
-from scalesling_tools.geometry.scene import solid_of, tolerances_of
+from scalesling_tools.geometry.layout import solid_of, tolerances_of
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.moves import Move, UnwritableError
@@ -25,7 +25,7 @@ def written(plan: Plan) -> Level:
 
 def require_writable(plan: Plan) -> None:
     """Reading a file back is slow, and is left to the end wherever the writer alone can tell."""
-    if plan.posts or (plan.original.joints and plan.original.part is None):
+    if plan.posts or (plan.original.joints and plan.original.fragment is None):
         written(plan)
     else:
         edits_for(plan)

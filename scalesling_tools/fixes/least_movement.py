@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.links import WORLD
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.separation import separation
 from scalesling_tools.geometry.solids import near_pieces
 from scalesling_tools.model.shapes import Vec
@@ -35,7 +35,7 @@ class Parting(NamedTuple):
 
 
 def least_movement(
-    scene: Scene, partings: Sequence[Parting], free: Collection[Freedom], hovering: Collection[int], grid: float
+    layout: Layout, partings: Sequence[Parting], free: Collection[Freedom], hovering: Collection[int], grid: float
 ) -> dict[int, Vec]:
     """Moves are multiples of `grid`. Lowering a `hovering` body is preferred, and a tie is shared half each.
 
@@ -43,7 +43,7 @@ def least_movement(
     """
     wanted = list(partings)
     while wanted:
-        limits = list(_clearances(scene, wanted, free))
+        limits = list(_clearances(layout, wanted, free))
         steps, unmet = _solve(wanted, limits, free, hovering, grid)
         if not unmet:
             bodies = sorted({body for body, _ in steps})
@@ -52,26 +52,26 @@ def least_movement(
     return {}
 
 
-def _clearances(scene: Scene, partings: Sequence[Parting], free: Collection[Freedom]) -> Iterator[Parting]:
+def _clearances(layout: Layout, partings: Sequence[Parting], free: Collection[Freedom]) -> Iterator[Parting]:
     """Every other pair in reach may close its gap down to the resting gap, and no further. Pinned pairs move as one."""
     distances = [parting.distance for parting in partings]
-    reach = min(sum(distances), 4 * max(distances)) + scene.physics.resting_gap
+    reach = min(sum(distances), 4 * max(distances)) + layout.physics.resting_gap
     parted = {frozenset(parting[:2]) for parting in partings}
     movers = {body for body, _ in free}
     sliding = {body for parting in partings if parting.direction[0] for body in parting[:2]}
-    for link in scene.links:
+    for link in layout.links:
         if link.joint.is_pin and link.second != WORLD:
             yield from (Parting(link.first, link.second, way, 0) for way in ((1, 0), (-1, 0), (0, 1), (0, -1)))
-    for first, second in sorted(near_pairs([body.solid.bounds for body in scene.bodies], reach)):
-        if movers.isdisjoint((first, second)) or frozenset((first, second)) in parted or scene.passes(first, second):
+    for first, second in sorted(near_pairs([body.solid.bounds for body in layout.bodies], reach)):
+        if movers.isdisjoint((first, second)) or frozenset((first, second)) in parted or layout.passes(first, second):
             continue
-        for a, b in near_pieces(scene.bodies[first].solid, scene.bodies[second].solid, reach):
+        for a, b in near_pieces(layout.bodies[first].solid, layout.bodies[second].solid, reach):
             distance, normal = separation(a, b)
             above, below = b.bounds.top - a.bounds.bottom, a.bounds.top - b.bounds.bottom
-            if max(above, below) > -scene.tolerances.touch and not sliding.isdisjoint((first, second)):
+            if max(above, below) > -layout.tolerances.touch and not sliding.isdisjoint((first, second)):
                 # A plank may slide over the top of a post that it does not yet reach.
                 distance, normal = max(above, below), (0, -1 if above > below else 1)
-            yield Parting(first, second, normal, -max(0.0, distance - scene.physics.resting_gap))
+            yield Parting(first, second, normal, -max(0.0, distance - layout.physics.resting_gap))
 
 
 def _solve(

@@ -12,17 +12,17 @@ from scalesling_tools.statics.landing import gaps_below, landing_drops
 
 def lowerings(plan: Plan, inspection: Inspection) -> Iterator[dict[int, tuple[float, float]]]:
     """The moves of each pile that comes down together. What has joints or an overlap, or may float, stays."""
-    scene = inspection.scene
-    staying = scene.jointed.union(*(overlap.pair for overlap in inspection.deep_overlaps))
+    layout = inspection.layout
+    staying = layout.jointed.union(*(overlap.pair for overlap in inspection.deep_overlaps))
     movable = [
         index
-        for index in scene.loose
-        if plan.can_move(scene.item(index))
+        for index in layout.loose
+        if plan.can_move(layout.item(index))
         and index not in staying
-        and floating.RULE.name not in scene.item(index).allow
+        and floating.RULE.name not in layout.item(index).allow
     ]
-    gaps = gaps_below(scene, movable, math.inf)
-    drops = landing_drops(scene, gaps)
-    lowered = [index for index in movable if drops[index] > scene.tolerances.touch]
+    gaps = gaps_below(layout, movable, math.inf)
+    drops = landing_drops(layout, gaps)
+    lowered = [index for index in movable if drops[index] > layout.tolerances.touch]
     for pile in connected_groups(lowered, ((index, below.body) for index in lowered for below in gaps[index])):
-        yield {scene.item(index).index: (0, round(drops[index], scene.tolerances.decimals)) for index in pile}
+        yield {layout.item(index).index: (0, round(drops[index], layout.tolerances.decimals)) for index in pile}

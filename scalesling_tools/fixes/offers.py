@@ -48,7 +48,7 @@ def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
 
 def _pieces_to_part(inspection: Inspection) -> int:
     """The profile may show few of the overlaps, and a concave body costs as much as its pieces."""
-    bodies = inspection.scene.bodies
+    bodies = inspection.layout.bodies
     return sum(len(bodies[overlap.mover].solid.pieces) for overlap in inspection.faulty_overlaps)
 
 

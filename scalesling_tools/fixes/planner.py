@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from scalesling_tools.fixes.edits import edits_for, require_writable
 from scalesling_tools.fixes.lowerings import lowerings
-from scalesling_tools.fixes.misfits import too_tall
 from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
 from scalesling_tools.fixes.posts import props_for
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.separations import obstacle, separations
 from scalesling_tools.fixes.trial import Trial
+from scalesling_tools.fixes.wrong_sizes import too_tall
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
@@ -48,7 +48,7 @@ class Planner:
         self.plan = start
         self.declined: Declined = {}
         self.inspection: Inspection | None = None
-        """Of the planned level, once a thorough run has changed it."""
+        """The inspection of the planned level, once a thorough run has changed it."""
         self._scope = scope
         self._effort = effort
         self._locked: set[ValueKey] = set()
@@ -93,7 +93,7 @@ class Planner:
         A way under which it stands and is not fragile is taken at once. Failing that come, in turn, one under which it
         merely stands, one under which it stands once a post is added, and one that cures something and harms nothing.
         """
-        scene, overlaps = before.inspection.scene, before.inspection.faulty_overlaps
+        layout, overlaps = before.inspection.layout, before.inspection.faulty_overlaps
         reason, unwritable = "there is no room nearby to move them apart", None
         distortions: list[str] = []
         fallbacks: list[tuple[Plan, Trial]] = []
@@ -131,11 +131,11 @@ class Planner:
         if distortions:
             reason = f"once they are apart, {distortions[0]}"
         for overlap in overlaps:
-            items = frozenset(item.index for index in overlap.pair if (item := scene.bodies[index].item))
+            items = frozenset(item.index for index in overlap.pair if (item := layout.bodies[index].item))
             self.declined[Remedy.PARTING, items] = (
-                obstacle(self.plan, scene, overlap, self._scope)
+                obstacle(self.plan, layout, overlap, self._scope)
                 or unwritable
-                or too_tall(self.plan.original, scene, overlap)
+                or too_tall(self.plan.original, layout, overlap)
                 or reason
             )
         return None
@@ -175,11 +175,11 @@ class Planner:
         while unsupported := [
             found
             for found in trial.inspection.support.unsupported
-            if not trial.inspection.level.waives(unsupported_rule.RULE.name, [trial.inspection.scene.item(found.body)])
+            if not trial.inspection.level.waives(unsupported_rule.RULE.name, [trial.inspection.layout.item(found.body)])
         ]:
-            scene, found = trial.inspection.scene, unsupported[0]
-            key = Remedy.POST, frozenset([scene.item(found.body).index])
-            self.declined[key], candidates = props_for(plan, scene, found)
+            layout, found = trial.inspection.layout, unsupported[0]
+            key = Remedy.POST, frozenset([layout.item(found.body).index])
+            self.declined[key], candidates = props_for(plan, layout, found)
             for candidate in candidates:
                 if excess := self._scope.excess(candidate):
                     self.declined[key] = excess
@@ -201,7 +201,7 @@ class Planner:
         if not problem:
             return plan
         for found in before.inspection.support.unsupported:
-            self.declined[Remedy.POST, frozenset([before.inspection.scene.item(found.body).index])] = problem
+            self.declined[Remedy.POST, frozenset([before.inspection.layout.item(found.body).index])] = problem
         return None
 
     def _lower(self, inspection: Inspection) -> None:
@@ -225,13 +225,13 @@ class Planner:
 
 def _troubled_structures(inspection: Inspection) -> list[list[int]]:
     """The object indices of each group that has a fault, with everything near enough for a repair to meet."""
-    scene, support = inspection.scene, inspection.support_if_known
+    layout, support = inspection.layout, inspection.support_if_known
     unsupported = {found.body for found in support.unsupported} if support else set()
     troubled = unsupported | {overlap.mover for overlap in inspection.faulty_overlaps}
     if not troubled:
         return []
-    margin = scene.limits.drift + 2 * max((overlap.depth for overlap in inspection.faulty_overlaps), default=0)
-    boxes = [body.solid.bounds for body in scene.bodies]
+    margin = layout.limits.drift + 2 * max((overlap.depth for overlap in inspection.faulty_overlaps), default=0)
+    boxes = [body.solid.bounds for body in layout.bodies]
     # A new post, or a block that is lowered, could meet anything between there and the floor.
     floor = max(box.bottom for box in boxes)
     for index in unsupported.union(found.body for found in (inspection.floating if support else ())):
@@ -241,8 +241,10 @@ def _troubled_structures(inspection: Inspection) -> list[list[int]]:
     sharing = [
         (first_user.setdefault(typed.home, index), index)
         for index in sorted(troubled)
-        for key, typed in scene.item(index).origin.values.items()
+        for key, typed in layout.item(index).origin.values.items()
         if key in ("x", "y")
     ]
-    groups = connected_groups(scene.loose, [*near_pairs(boxes, margin), *sharing, *(link.ends for link in scene.links)])
-    return [[scene.item(index).index for index in group] for group in groups if not troubled.isdisjoint(group)]
+    groups = connected_groups(
+        layout.loose, [*near_pairs(boxes, margin), *sharing, *(link.ends for link in layout.links)]
+    )
+    return [[layout.item(index).index for index in group] for group in groups if not troubled.isdisjoint(group)]

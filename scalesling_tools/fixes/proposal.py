@@ -17,7 +17,7 @@ from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Remedy
-from scalesling_tools.verdict.downgrades import UnreadPieces
+from scalesling_tools.verdict.downgrades import Omissions
 from scalesling_tools.verdict.hints import hint_for
 from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
 
@@ -40,9 +40,9 @@ class Proposal:
 
     def structures(self) -> list[set[int]]:
         """The objects of each structure that the plan changes, in the file's order."""
-        scene, touched = self.inspection.scene, self.plan.touched
+        layout, touched = self.inspection.layout, self.plan.touched
         try:
-            groups = [{scene.item(index).index for index in each} for each in self.inspection.aftermath.islands]
+            groups = [{layout.item(index).index for index in each} for each in self.inspection.aftermath.islands]
         except UndecidedError:
             groups = [touched]
         return sorted((group for group in groups if group & touched), key=min)
@@ -70,7 +70,7 @@ def propose(inspection: Inspection, scope: Scope, effort: Effort = THOROUGH) -> 
         proposal.scope = replace(scope, stars=False)
         return proposal
     proposal.left_alone = _unknowable(inspection)
-    if len(proposal.left_alone) < len(inspection.scene.movable):
+    if len(proposal.left_alone) < len(inspection.layout.movable):
         if scope.settle:
             _settle(proposal, effort)
         if scope.overlaps or scope.posts or scope.lower:
@@ -83,23 +83,23 @@ def propose(inspection: Inspection, scope: Scope, effort: Effort = THOROUGH) -> 
 
 def _unknowable(inspection: Inspection) -> dict[int, str]:
     """The objects whose right place cannot be known from what was read."""
-    level, scene = inspection.level, inspection.scene
-    everything = [scene.item(index).index for index in scene.movable]
+    level, layout = inspection.level, inspection.layout
+    everything = [layout.item(index).index for index in layout.movable]
     if level.open_question:
         return dict.fromkeys(everything, level.open_question)
-    reason, unread = "nothing is changed near what is only partly read", UnreadPieces(inspection)
+    reason, unread = "nothing is changed near what is only partly read", Omissions(inspection)
     try:
         islands = filter(unread.near, inspection.aftermath.islands if level.unread else ())
-        return {scene.item(index).index: reason for island in islands for index in island}
+        return {layout.item(index).index: reason for island in islands for index in island}
     except UndecidedError:
         return dict.fromkeys(everything, reason)
 
 
 def _settle(proposal: Proposal, effort: Effort) -> None:
-    inspection, scene = proposal.inspection, proposal.inspection.scene
+    inspection, layout = proposal.inspection, proposal.inspection.layout
     with suppress(UndecidedError):
         for island in _unsettled(inspection):
-            members = [scene.item(index).index for index in island]
+            members = [layout.item(index).index for index in island]
             if members[0] not in proposal.left_alone:
                 result = settlement(proposal.plan, inspection, island, proposal.scope, effort.simulate)
                 if isinstance(result, Plan):
@@ -110,9 +110,9 @@ def _settle(proposal: Proposal, effort: Effort) -> None:
 
 def _unsettled(inspection: Inspection) -> list[Island]:
     """If any structure has a fault, those that only twitch are put at rest along with it."""
-    scene, tracks = inspection.scene, inspection.settling.run.tracks
-    faulty = {scene.index_of.get(name) for found in findings_of(inspection, UNSETTLED_RULES) for name in found.objects}
-    faulty |= {index for index, track in tracks.items() if faulty and track.peak > scene.tolerances.visible_move}
+    layout, tracks = inspection.layout, inspection.settling.run.tracks
+    faulty = {layout.index_of.get(name) for found in findings_of(inspection, UNSETTLED_RULES) for name in found.objects}
+    faulty |= {index for index, track in tracks.items() if faulty and track.peak > layout.tolerances.visible_move}
     return [island for island in inspection.aftermath.islands if not faulty.isdisjoint(island)]
 
 
@@ -120,7 +120,7 @@ def _with_stars(plan: Plan) -> Plan:
     level = plan.level
     if not (level.stars and findings_of(Inspection(level), _STAR_RULES)):
         return plan
-    if any(not piece.objects for piece in level.unread):
+    if any(not omission.objects for omission in level.unread):
         raise UnwritableError("the stars are not changed while the board is only partly read")
     if (expected := expected_stars(level)) is None:
         raise UnwritableError("the game sets its own stars (`stars: null`), so they are never written")

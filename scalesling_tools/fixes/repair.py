@@ -22,7 +22,7 @@ from scalesling_tools.model.report import Fixes, Report
 from scalesling_tools.model.source import Source
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Family, Remedy
-from scalesling_tools.verdict.downgrades import UnreadPieces
+from scalesling_tools.verdict.downgrades import Omissions
 
 Guard = Callable[[Mapping[str, Source]], str | None]
 """Takes the edited texts, and says what harm they would do to the levels of other files."""
@@ -32,9 +32,9 @@ Guard = Callable[[Mapping[str, Source]], str | None]
 class Repair:
     before: Level
     after: Level
-    """As read back from the edited text."""
+    """The level as it is read back from the edited text."""
     report: Report
-    """Of the repaired level, with what was done to it."""
+    """The report on the repaired level, with what was done to it."""
     unrepaired: Report
     """What holds if the repaired text cannot be saved."""
 
@@ -97,8 +97,8 @@ def _harm(old: Inspection, new: Inspection, plan: Plan) -> str | None:
     before, after = Trial(old.level, True, old), Trial(new.level, True, new)
     moved = {place for place, index in enumerate(plan.file_order) if index in plan.moves}
     try:
-        islands = (new.island_of[index] for index in new.scene.movable if new.scene.item(index).index in moved)
-        if new.level.unread and any(map(UnreadPieces(new).near, islands)):
+        islands = (new.island_of[index] for index in new.layout.movable if new.layout.item(index).index in moved)
+        if new.level.unread and any(map(Omissions(new).near, islands)):
             return "it would be near what is only partly read"
         return after.harm_since(before) or after.collapse_near(moved) or after.engine_harm_since(before)
     except UndecidedError:

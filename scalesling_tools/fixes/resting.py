@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid, place
 from scalesling_tools.model.tolerances import DEGREE_DECIMALS, SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.simulation.results import Track
@@ -21,32 +21,34 @@ _MOST_ROUNDS = 4
 _TRIFLE = 0.25
 
 
-def resting_poses(scene: Scene, tracks: Mapping[int, Track]) -> Iterator[dict[int, Pose]]:
+def resting_poses(layout: Layout, tracks: Mapping[int, Track]) -> Iterator[dict[int, Pose]]:
     """For the bodies in `tracks`: the tidiest reading of where they ended first, and the raw one last."""
-    ends = {index: place(scene.bodies[index].solid.figure, track.end) for index, track in tracks.items()}
+    ends = {index: place(layout.bodies[index].solid.figure, track.end) for index, track in tracks.items()}
     ends |= {
-        index: end.moved(0, 0, scene.bodies[index].solid.pose.angle - end.pose.angle)
+        index: end.moved(0, 0, layout.bodies[index].solid.pose.angle - end.pose.angle)
         for index, end in ends.items()
         if end.is_ball
     }
     rolling = {
-        index for index, track in tracks.items() if ends[index].is_ball and track.speed > scene.tolerances.visible_speed
+        index
+        for index, track in tracks.items()
+        if ends[index].is_ball and track.speed > layout.tolerances.visible_speed
     }
     # A ball that is still rolling has no place of rest but the one that it was given.
     if rolling:
-        yield _tidy(scene, ends | {index: _over_its_place(scene, index, ends[index]) for index in rolling}, ())
-    tidy = _tidy(scene, ends, ())
-    yield {index: _without_trifles(scene, index, pose) for index, pose in tidy.items()}
+        yield _tidy(layout, ends | {index: _over_its_place(layout, index, ends[index]) for index in rolling}, ())
+    tidy = _tidy(layout, ends, ())
+    yield {index: _without_trifles(layout, index, pose) for index, pose in tidy.items()}
     yield tidy
-    yield _tidy(scene, ends, ends)
+    yield _tidy(layout, ends, ends)
     # Many formats have no angle to write.
-    yield _tidy(scene, {index: _unturned(scene, index, end) for index, end in ends.items()}, ())
-    yield {index: _rounded(scene, index, solid.pose) for index, solid in ends.items()}
+    yield _tidy(layout, {index: _unturned(layout, index, end) for index, end in ends.items()}, ())
+    yield {index: _rounded(layout, index, solid.pose) for index, solid in ends.items()}
 
 
-def _without_trifles(scene: Scene, index: int, pose: Pose) -> Pose:
+def _without_trifles(layout: Layout, index: int, pose: Pose) -> Pose:
     """Nobody would want a line of a diff for a move or a turn that no player could see."""
-    solid, trifle = scene.bodies[index].solid, _TRIFLE * scene.tolerances.visible_move
+    solid, trifle = layout.bodies[index].solid, _TRIFLE * layout.tolerances.visible_move
     typed = solid.pose
     if math.radians(abs(pose.angle - typed.angle)) * solid.figure.reach < trifle / 2:
         pose = pose._replace(angle=typed.angle)
@@ -55,19 +57,19 @@ def _without_trifles(scene: Scene, index: int, pose: Pose) -> Pose:
     return pose._replace(x=typed.x) if abs(pose.x - typed.x) < trifle else pose
 
 
-def _over_its_place(scene: Scene, index: int, end: Solid) -> Solid:
-    return place(end.figure, end.pose._replace(x=scene.bodies[index].solid.pose.x))
+def _over_its_place(layout: Layout, index: int, end: Solid) -> Solid:
+    return place(end.figure, end.pose._replace(x=layout.bodies[index].solid.pose.x))
 
 
-def _unturned(scene: Scene, index: int, end: Solid) -> Solid:
-    """At the angle that it was given, and no lower than it ended."""
-    solid = place(end.figure, end.pose._replace(angle=scene.bodies[index].solid.pose.angle))
+def _unturned(layout: Layout, index: int, end: Solid) -> Solid:
+    """The body at the angle that it was typed with, and no lower than it ended."""
+    solid = place(end.figure, end.pose._replace(angle=layout.bodies[index].solid.pose.angle))
     return solid.moved(0, min(0.0, end.bounds.bottom - solid.bounds.bottom))
 
 
-def _rounded(scene: Scene, index: int, pose: Pose) -> Pose:
+def _rounded(layout: Layout, index: int, pose: Pose) -> Pose:
     """A value that has hardly changed stays as it was typed, and a ball's angle means nothing."""
-    solid, decimals, slight = scene.bodies[index].solid, scene.tolerances.decimals, scene.tolerances.touch / 5
+    solid, decimals, slight = layout.bodies[index].solid, layout.tolerances.decimals, layout.tolerances.touch / 5
     x, y = (
         old if abs(new - old) < slight else round(new, decimals)
         for old, new in zip(solid.pose[:2], pose[:2], strict=True)
@@ -76,13 +78,13 @@ def _rounded(scene: Scene, index: int, pose: Pose) -> Pose:
     return Pose(x, y, solid.pose.angle if still else round(pose.angle, DEGREE_DECIMALS) + 0.0)
 
 
-def _tidy(scene: Scene, ends: Mapping[int, Solid], precise: Collection[int]) -> dict[int, Pose]:
+def _tidy(layout: Layout, ends: Mapping[int, Solid], precise: Collection[int]) -> dict[int, Pose]:
     """Each body keeps its x, or gets a round one, unless it is `precise` or would then be inside a neighbour."""
     precise = set(precise)
-    solids = [ends.get(index, body.solid) for index, body in enumerate(scene.bodies)]
+    solids = [ends.get(index, body.solid) for index, body in enumerate(layout.bodies)]
     neighbours: dict[int, list[int]] = {index: [] for index in range(len(solids))}
     pairs = [
-        pair for pair in near_pairs([solid.bounds for solid in solids], scene.limits.drift) if not scene.passes(*pair)
+        pair for pair in near_pairs([solid.bounds for solid in solids], layout.limits.drift) if not layout.passes(*pair)
     ]
     for first, second in pairs:
         neighbours[first].append(second)
@@ -92,7 +94,7 @@ def _tidy(scene: Scene, ends: Mapping[int, Solid], precise: Collection[int]) -> 
         placed = {index: solid for index, solid in enumerate(solids) if index not in ends}
         for index in sorted(ends, key=lambda index: -ends[index].bounds.bottom):
             below = {other: placed[other] for other in neighbours[index] if other in placed}
-            placed[index] = _seated(scene, index, solids, below, index in precise)
+            placed[index] = _put_down(layout, index, solids, below, index in precise)
         clashing = {
             index
             for pair in pairs
@@ -105,11 +107,11 @@ def _tidy(scene: Scene, ends: Mapping[int, Solid], precise: Collection[int]) -> 
     return {index: placed[index].pose for index in ends}
 
 
-def _seated(scene: Scene, index: int, ends: list[Solid], below: Mapping[int, Solid], precise: bool) -> Solid:
+def _put_down(layout: Layout, index: int, ends: list[Solid], below: Mapping[int, Solid], precise: bool) -> Solid:
     """A body put down flush on the tidied ones below it, and flat if it then bears on all that it bore on."""
-    end, typed, tolerances = ends[index], scene.bodies[index].solid.pose, scene.tolerances
-    if index in scene.jointed:
-        return place(end.figure, _rounded(scene, index, end.pose))
+    end, typed, tolerances = ends[index], layout.bodies[index].solid.pose, layout.tolerances
+    if index in layout.jointed:
+        return place(end.figure, _rounded(layout, index, end.pose))
     lift = tolerances.visible_move + tolerances.resting_gap
 
     def gaps(solid: Solid, others: Mapping[int, Solid]) -> dict[int, float]:
@@ -128,13 +130,13 @@ def _seated(scene: Scene, index: int, ends: list[Solid], below: Mapping[int, Sol
             whole = tolerances.block_size >= SMALLEST_BLOCK_IN_PIXELS
             x = round(pose.x, 0 if whole else max(0, tolerances.decimals - 1))
             pose = pose._replace(x=typed.x if abs(pose.x - typed.x) <= tolerances.visible_move else x)
-        solid = place(end.figure, _rounded(scene, index, pose)._replace(y=pose.y))
+        solid = place(end.figure, _rounded(layout, index, pose)._replace(y=pose.y))
         drops = gaps(solid, below)
         drop = min((gap for gap in drops.values() if gap > -lift), default=0.0)
         if angle != flat or all(drops[other] - drop <= tolerances.touch for other in bearing):
             break
-    y = solid.pose.y + (drop if drop <= scene.limits.drift else 0)
-    return place(end.figure, solid.pose._replace(y=_rounded(scene, index, solid.pose._replace(y=y)).y))
+    y = solid.pose.y + (drop if drop <= layout.limits.drift else 0)
+    return place(end.figure, solid.pose._replace(y=_rounded(layout, index, solid.pose._replace(y=y)).y))
 
 
 def _flat_angle(solid: Solid) -> float | None:

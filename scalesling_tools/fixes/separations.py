@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from scalesling_tools.fixes.least_movement import Parting, least_movement
-from scalesling_tools.fixes.misfits import unlike_its_twin
 from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
 from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.wrong_sizes import unlike_its_twin
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice, lie_side_by_side
 from scalesling_tools.geometry.penetration import way_out
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.moves import ValueKey
 from scalesling_tools.model.shapes import Box, Edges, Terrain, Vec
@@ -24,66 +24,66 @@ _MOST_DEPTHS = 4
 _DEEPEST = 10
 
 
-def obstacle(plan: Plan, scene: Scene, overlap: Overlap, scope: Scope) -> str | None:
+def obstacle(plan: Plan, layout: Layout, overlap: Overlap, scope: Scope) -> str | None:
     """Why this overlap is for the author to part, whatever else moves."""
-    if is_pasted_twice(scene, overlap):
+    if is_pasted_twice(layout, overlap):
         return "the two are identical and in one place, which is a paste error: neither is moved or deleted"
-    items = [item for index in (overlap.mover, overlap.other) if (item := scene.bodies[index].item)]
+    items = [item for index in (overlap.mover, overlap.other) if (item := layout.bodies[index].item)]
     if not any(map(plan.can_move, items)):
         rotated = next((item for item in items if item.loose and is_rotated(item)), items[0])
         return why_rotated_stays(rotated)
-    if _is_too_deep(scene, overlap, scope):
+    if _is_too_deep(layout, overlap, scope):
         return "an overlap this deep is no slip of the hand, so it is parted only within a given `--max-move`"
-    vertical = abs(overlap.way_out[1]) > abs(overlap.way_out[0]) and not lie_side_by_side(scene, overlap)
+    vertical = abs(overlap.way_out[1]) > abs(overlap.way_out[0]) and not lie_side_by_side(layout, overlap)
     return next(
-        filter(None, (unlike_its_twin(plan.original, scene, index) for index in overlap.pair if vertical)), None
+        filter(None, (unlike_its_twin(plan.original, layout, index) for index in overlap.pair if vertical)), None
     )
 
 
-def _is_too_deep(scene: Scene, overlap: Overlap, scope: Scope) -> bool:
-    return scope.max_move is None and overlap.depth > _DEEPEST * scene.limits.drift
+def _is_too_deep(layout: Layout, overlap: Overlap, scope: Scope) -> bool:
+    return scope.max_move is None and overlap.depth > _DEEPEST * layout.limits.drift
 
 
 def separations(
     plan: Plan, inspection: Inspection, scope: Scope, locked: Collection[ValueKey], most_ways: int
 ) -> Iterator[Plan]:
     """`inspection` is of one structure. `locked` names coordinates that cannot be written."""
-    scene = inspection.scene
+    layout = inspection.layout
     kept = {
         index
         for overlap in inspection.faulty_overlaps
-        if is_pasted_twice(scene, overlap) or _is_too_deep(scene, overlap, scope)
+        if is_pasted_twice(layout, overlap) or _is_too_deep(layout, overlap, scope)
         for index in overlap.pair
     }
     free = {
         (index, axis)
-        for index in scene.movable
+        for index in layout.movable
         for axis, key in enumerate("xy")
-        if plan.can_move(item := scene.item(index)) and index not in kept and (item.index, key) not in locked
+        if plan.can_move(item := layout.item(index)) and index not in kept and (item.index, key) not in locked
     }
-    overlaps = [overlap for overlap in inspection.faulty_overlaps if not obstacle(plan, scene, overlap, scope)]
+    overlaps = [overlap for overlap in inspection.faulty_overlaps if not obstacle(plan, layout, overlap, scope)]
     if not overlaps:
         return
-    options = [_partings(scene, overlap) for overlap in overlaps]
-    gaps = gaps_below(scene, scene.loose, scene.limits.drift)
-    hovering = {index for index, belows in gaps.items() if belows and min(belows).gap > scene.tolerances.touch}
+    options = [_partings(layout, overlap) for overlap in overlaps]
+    gaps = gaps_below(layout, layout.loose, layout.limits.drift)
+    hovering = {index for index, belows in gaps.items() if belows and min(belows).gap > layout.tolerances.touch}
 
     # A move far longer than the overlaps builds a different level; it does not undo a slip of the finger.
     depths = [
-        choices[0].distance if lie_side_by_side(scene, overlap) else overlap.depth + scene.physics.resting_gap
+        choices[0].distance if lie_side_by_side(layout, overlap) else overlap.depth + layout.physics.resting_gap
         for overlap, choices in zip(overlaps, options, strict=True)
     ]
-    furthest = max(_MOST_DEPTHS * max(depths), sum(depths)) + _grids(scene, overlaps)[0] * len(depths)
+    furthest = max(_MOST_DEPTHS * max(depths), sum(depths)) + _grids(layout, overlaps)[0] * len(depths)
     furthest = furthest if scope.max_move is None else math.inf
     tried = []
     for partings, still in islice(_ways(options), most_ways):
-        for grid in _grids(scene, overlaps):
+        for grid in _grids(layout, overlaps):
             moves = least_movement(
-                scene, partings, {freedom for freedom in free if freedom[0] != still}, hovering, grid
+                layout, partings, {freedom for freedom in free if freedom[0] != still}, hovering, grid
             )
             if moves and moves not in tried and all(math.hypot(*move) <= furthest for move in moves.values()):
                 tried.append(moves)
-                yield plan.with_moves({scene.item(index).index: move for index, move in moves.items()})
+                yield plan.with_moves({layout.item(index).index: move for index, move in moves.items()})
 
 
 def _ways(options: Sequence[Sequence[Parting]]) -> Iterator[tuple[list[Parting], int | None]]:
@@ -102,36 +102,36 @@ def _ways(options: Sequence[Sequence[Parting]]) -> Iterator[tuple[list[Parting],
         yield [choices[min(1, len(choices) - 1)] for choices in options], None
 
 
-def _grids(scene: Scene, overlaps: Sequence[Overlap]) -> list[float]:
-    fine = 10.0**-scene.tolerances.decimals
-    items = [scene.item(index) for overlap in overlaps for index in overlap.pair if scene.bodies[index].loose]
+def _grids(layout: Layout, overlaps: Sequence[Overlap]) -> list[float]:
+    fine = 10.0**-layout.tolerances.decimals
+    items = [layout.item(index) for overlap in overlaps for index in overlap.pair if layout.bodies[index].loose]
     whole = any(item.x % 1 == 0 and item.y % 1 == 0 for item in items)
-    return [1.0, fine] if whole and scene.tolerances.block_size >= SMALLEST_BLOCK_IN_PIXELS else [fine]
+    return [1.0, fine] if whole and layout.tolerances.block_size >= SMALLEST_BLOCK_IN_PIXELS else [fine]
 
 
-def _partings(scene: Scene, overlap: Overlap) -> list[Parting]:
+def _partings(layout: Layout, overlap: Overlap) -> list[Parting]:
     """The shorter way out along each axis: shortest first, or across first for two that lie side by side.
 
     Nothing is pushed out under the ground or terrain.
     """
     mover, other = overlap.pair
-    item = scene.bodies[other].item
+    item = layout.bodies[other].item
     floor = item is None or isinstance(item.shape, Terrain | Edges)
     axes: list[list[Vec]] = [[(0, -1)] if floor else [(0, -1), (0, 1)]]
     axes = [[(1, 0), (-1, 0)], *axes] if item else axes
     shortest = [
-        min((Parting(mover, other, way, _distance_out(scene, overlap, way)) for way in ways), key=_length)
+        min((Parting(mover, other, way, _distance_out(layout, overlap, way)) for way in ways), key=_length)
         for ways in axes
     ]
-    return shortest if lie_side_by_side(scene, overlap) else sorted(shortest, key=_length)
+    return shortest if lie_side_by_side(layout, overlap) else sorted(shortest, key=_length)
 
 
 def _length(parting: Parting) -> float:
     return round(parting.distance, 9)
 
 
-def _distance_out(scene: Scene, overlap: Overlap, way: Vec) -> float:
-    bodies = [scene.bodies[index] for index in overlap.pair]
+def _distance_out(layout: Layout, overlap: Overlap, way: Vec) -> float:
+    bodies = [layout.bodies[index] for index in overlap.pair]
     mover, other = (body.solid for body in bodies)
     a, b = mover.bounds, other.bounds
     clear = {(1, 0): b.right - a.left, (-1, 0): a.right - b.left, (0, 1): b.bottom - a.top, (0, -1): a.bottom - b.top}[
@@ -149,4 +149,4 @@ def _distance_out(scene: Scene, overlap: Overlap, way: Vec) -> float:
                 inside = middle
             else:
                 clear = middle
-    return clear + scene.physics.resting_gap
+    return clear + layout.physics.resting_gap

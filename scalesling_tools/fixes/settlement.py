@@ -28,11 +28,11 @@ _MOST_RUNS = 3
 
 def settlement(start: Plan, whole: Inspection, island: Island, scope: Scope, simulate: bool = True) -> Plan | str:
     """The plan with one structure at rest, or else why that is left as it is."""
-    members = [whole.scene.item(index).index for index in island]
+    members = [whole.layout.item(index).index for index in island]
     if refusal := _refusal(whole, island):
         return refusal
     # The game's engine is touchy about what else is in the level, so there the structure is first run alone.
-    inspection = Inspection(start.excerpt(members)) if whole.second_opinion and simulate else whole
+    inspection = Inspection(start.excerpt(members)) if whole.engine_run and simulate else whole
     before, plan, reason = Trial(inspection.level, simulate, inspection), start, ""
     for _ in range(_MOST_RUNS if simulate else 1):
         for candidate, by_engine in _candidates(plan, inspection, members, simulate):
@@ -46,34 +46,34 @@ def settlement(start: Plan, whole: Inspection, island: Island, scope: Scope, sim
                 reason = reason or str(failure)
                 continue
             trial = Trial(candidate.excerpt(members), simulate)
-            problem = trial.first_fault or trial.knife_edge(trial.inspection.scene.loose, REAL_MARGIN)
-            if not problem and simulate and whole.second_opinion:
+            problem = trial.first_fault or trial.knife_edge(trial.inspection.layout.loose, REAL_MARGIN)
+            if not problem and simulate and whole.engine_run:
                 problem = trial.engine_harm_since(before) or (_engine_drift(trial) if before.sound else None)
             if not problem:
                 return candidate
             reason = reason or f"where it comes to rest, {problem}"
         plan, inspection = candidate, Inspection(candidate.excerpt(members))
-        if simulate and _refusal(inspection, frozenset(inspection.scene.movable)):
+        if simulate and _refusal(inspection, frozenset(inspection.layout.movable)):
             break
     return reason
 
 
 def _refusal(inspection: Inspection, island: Island) -> str | None:
-    scene = inspection.scene
+    layout = inspection.layout
     for index in inspection.fallen:
-        if index in island and not is_meant_to_move(scene.item(index)):
-            return f"a collapse is never saved, and {scene.item(index).label} falls"
+        if index in island and not is_meant_to_move(layout.item(index)):
+            return f"a collapse is never saved, and {layout.item(index).label} falls"
     for index, impact in inspection.broken.items():
         if index in island or impact.other in island:
-            return f"a collapse is never saved, and {scene.item(index).label} breaks"
-    if any(is_pasted_twice(scene, overlap) for overlap in inspection.faulty_overlaps if overlap.mover in island):
+            return f"a collapse is never saved, and {layout.item(index).label} breaks"
+    if any(is_pasted_twice(layout, overlap) for overlap in inspection.faulty_overlaps if overlap.mover in island):
         return "two objects are identical and in one place: delete one first"
     return None
 
 
 def _too_far(plan: Plan, members: list[int], inspection: Inspection, scope: Scope) -> str | None:
     """A ball at the top of its chute is where the author put it."""
-    size = inspection.scene.tolerances.block_size
+    size = inspection.layout.tolerances.block_size
     for index in members if scope.max_move is None else ():
         dx, dy, _ = plan.moves.get(index, Move())
         if abs(dx) > size or math.hypot(dx, dy) > USUAL_FALL * size:
@@ -89,30 +89,30 @@ def _engine_drift(trial: Trial) -> str | None:
 
 def _candidates(start: Plan, inspection: Inspection, members: list[int], simulate: bool) -> Iterator[tuple[Plan, bool]]:
     """Each with whether it is the pose that the game's engine gives. Those come first, unless it collapses there."""
-    if simulate and (opinion := inspection.second_opinion):
+    if simulate and (in_engine := inspection.engine_run):
         with suppress(UndecidedError):
-            if all(fall.seconds for fall in opinion.aftermath.falls.values()):
-                yield from ((plan, True) for plan in _at_rest(start, inspection, opinion.settling.run, members))
+            if all(fall.seconds for fall in in_engine.aftermath.falls.values()):
+                yield from ((plan, True) for plan in _at_rest(start, inspection, in_engine.settling.run, members))
     yield from ((plan, False) for plan in _at_rest(start, inspection, inspection.settling.run, members))
 
 
 def _at_rest(start: Plan, inspection: Inspection, run: Run, members: list[int]) -> Iterator[Plan]:
-    scene = inspection.scene
+    layout = inspection.layout
     tracks = {
         index: track
         for index, track in run.tracks.items()
-        if (item := scene.item(index)).index in members
+        if (item := layout.item(index)).index in members
         and not is_meant_to_move(item)
-        and (scene.bodies[index].loose or track.peak > scene.tolerances.touch)
+        and (layout.bodies[index].loose or track.peak > layout.tolerances.touch)
     }
     tried = []
-    for poses in resting_poses(scene, tracks):
+    for poses in resting_poses(layout, tracks):
         if poses not in tried:
             tried.append(poses)
             yield start.with_moves(
                 {
-                    scene.item(index).index: Move(*(new - old for new, old in zip(pose, typed, strict=True)))
+                    layout.item(index).index: Move(*(new - old for new, old in zip(pose, typed, strict=True)))
                     for index, pose in poses.items()
-                    if pose != (typed := scene.bodies[index].solid.pose)
+                    if pose != (typed := layout.bodies[index].solid.pose)
                 }
             )

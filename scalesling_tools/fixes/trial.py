@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
-from scalesling_tools.fixes.misfits import is_borne, lies_flush
+from scalesling_tools.fixes.wrong_sizes import is_borne, lies_flush
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
@@ -69,18 +69,18 @@ class Trial:
     def _motion_harm_since(self, before: "Trial") -> str | None:
         """A structure that is just as it was may collapse another way by chance, and that is no harm."""
         old, new = before.inspection, self.inspection
-        was = {(body.solid.pose, body.solid.figure.area): index for index, body in enumerate(old.scene.bodies)}
+        was = {(body.solid.pose, body.solid.figure.area): index for index, body in enumerate(old.layout.bodies)}
         same = {
-            index: was.get((body.solid.pose, body.solid.figure.area)) for index, body in enumerate(new.scene.bodies)
+            index: was.get((body.solid.pose, body.solid.figure.area)) for index, body in enumerate(new.layout.bodies)
         }
-        statics_stay = all(same[index] is not None for index in same.keys() - new.scene.movable)
+        statics_stay = all(same[index] is not None for index in same.keys() - new.layout.movable)
         for island in new.aftermath.islands:
             if statics_stay and frozenset(map(same.get, island)) in old.aftermath.islands:
                 continue
             earlier = {
-                index: old.scene.index_of.get(new.scene.item(index).name) if same[index] is None else same[index]
+                index: old.layout.index_of.get(new.layout.item(index).name) if same[index] is None else same[index]
                 for index in island
-                if not is_meant_to_move(new.scene.item(index))
+                if not is_meant_to_move(new.layout.item(index))
             }
             if harm := _harm_to(new, old, earlier):
                 return harm
@@ -88,16 +88,16 @@ class Trial:
 
     def collapse_near(self, objects: Collection[int]) -> str | None:
         """Nudging a structure that comes down all the same would only make noise in the diff."""
-        inspection, scene = self.inspection, self.inspection.scene
+        inspection, layout = self.inspection, self.inspection.layout
         for index in inspection.fallen if self._simulate else ():
-            is_near = any(scene.item(other).index in objects for other in inspection.island_of[index])
-            if is_near and not is_meant_to_move(scene.item(index)):
-                return f"{scene.item(index).label} would still fall"
+            is_near = any(layout.item(other).index in objects for other in inspection.island_of[index])
+            if is_near and not is_meant_to_move(layout.item(index)):
+                return f"{layout.item(index).label} would still fall"
         return None
 
     def distortion_since(self, before: "Trial") -> str | None:
         """Why this is not what the author meant, even if no rule finds fault with it."""
-        old, new = before.inspection.scene, self.inspection.scene
+        old, new = before.inspection.layout, self.inspection.layout
         places = {body.item.index if body.item else None: index for index, body in enumerate(new.bodies)}
         now = [places[body.item.index if body.item else None] for body in old.bodies]
         unmoved = {now[index] for index, body in enumerate(old.bodies) if body.solid == new.bodies[now[index]].solid}
@@ -106,19 +106,19 @@ class Trial:
             [body.solid.bounds for body in old.bodies], old.physics.resting_gap + old.tolerances.touch
         ):
             for upper, lower in (pair, pair[::-1]) if changed.intersection(now[index] for index in pair) else ():
-                seated = old.bodies[upper].loose and lies_flush(old, upper, lower)
-                parted = seated and not lies_flush(new, now[upper], now[lower], new.limits.overlap)
-                # A contact that bore nothing may be an accident of the slip, if the repair finds a proper seat.
+                rested = old.bodies[upper].loose and lies_flush(old, upper, lower)
+                parted = rested and not lies_flush(new, now[upper], now[lower], new.limits.overlap)
+                # A contact that bore nothing may be an accident of the slip, if the repair finds a proper support.
                 if parted and (is_borne(old, upper) or not is_borne(new, now[upper])):
                     return f"{old.bodies[upper].label} would no longer rest on {old.bodies[lower].label}"
         return self.knife_edge(changed, REAL_MARGIN) or self.engine_harm_since(before)
 
     def engine_harm_since(self, before: "Trial") -> str | None:
         """Why the game's own engine makes less of the level than it did."""
-        old, new = before.inspection.second_opinion, self.inspection.second_opinion
+        old, new = before.inspection.engine_run, self.inspection.engine_run
         if not (self._simulate and old and new) or self.inspection.level.waives(engine_drift.RULE.name):
             return None
-        name, limit = new.engine.name, self.inspection.scene.limits.drift
+        name, limit = new.engine.name, self.inspection.layout.limits.drift
         try:
             if not self._moved_in_engine:
                 return None
@@ -133,8 +133,8 @@ class Trial:
 
     @property
     def _moved_in_engine(self) -> bool:
-        opinion, scene = self.inspection.second_opinion, self.inspection.scene
-        items = map(scene.item, opinion.moved if opinion else ())
+        in_engine, layout = self.inspection.engine_run, self.inspection.layout
+        items = map(layout.item, in_engine.moved if in_engine else ())
         return any(not (is_meant_to_move(item) or engine_drift.RULE.name in item.allow) for item in items)
 
     def knife_edge(self, bodies: Collection[int], least: float) -> str | None:
@@ -143,7 +143,7 @@ class Trial:
         for found in support.structures if support else ():
             tilt = None if found.structure.loose.isdisjoint(bodies) else self.inspection.margin(found.structure)
             if tilt and tilt.degrees < least:
-                label = self.inspection.scene.bodies[tilt.body].label
+                label = self.inspection.layout.bodies[tilt.body].label
                 return f"{label} would be left on a knife edge, with a margin of {tilt.degrees:.2f}°"
         return None
 
@@ -162,14 +162,14 @@ def fault_key(finding: Finding) -> tuple[str, ...]:
 
 def _harm_to(new: Inspection, old: Inspection, earlier: Mapping[int, int | None]) -> str | None:
     """`earlier` has, for each body of one structure, what it was in the old level."""
-    limit, tracks = new.scene.limits.drift, new.settling.run.tracks
+    limit, tracks = new.layout.limits.drift, new.settling.run.tracks
     was = [index for index in earlier.values() if index is not None and index in old.settling.run.tracks]
     peaks = [old.settling.run.tracks[index].peak for index in was]
     for index, before in earlier.items():
         if index in new.broken and before not in old.broken:
-            return f"{new.scene.item(index).label} would break"
+            return f"{new.layout.item(index).label} would break"
         if index in new.fallen and old.fallen.keys().isdisjoint(was):
-            return f"{new.scene.item(index).label} would fall"
+            return f"{new.layout.item(index).label} would fall"
     gone = [
         index for index in earlier if tracks[index].peak > limit and new.settling.motions[index] is not Motion.LIFTED
     ]
@@ -177,5 +177,5 @@ def _harm_to(new: Inspection, old: Inspection, earlier: Mapping[int, int | None]
     if worst is not None and (
         len(gone) > sum(peak > limit for peak in peaks) or tracks[worst].peak > max(peaks) * _COLLAPSE_SPREAD
     ):
-        return f"{new.scene.item(worst).label} would move {wording.length(new.level, tracks[worst].peak)}"
+        return f"{new.layout.item(worst).label} would move {wording.length(new.level, tracks[worst].peak)}"
     return None

@@ -46,18 +46,18 @@ class Figure:
     """The corners, and the centre of any circle. They are in order around it unless it is `welded`."""
     pieces: tuple[Convex, ...]
     radius: float
-    """Of a ball, and otherwise 0."""
+    """The radius of a ball. Any other figure has 0."""
     area: float
     centroid: Vec
     gyration_squared: float
     reach: float
-    """From the centroid to the furthest point."""
+    """The distance from the centroid to the furthest point."""
     thickness: float
     """Its narrowest width."""
     welded: bool = False
     """Whether it is made of several shapes."""
     hull_area: float | None = None
-    """Of a welded figure, which may be hollow or have no area at all."""
+    """The area of the hull of a compound figure, which may be hollow or have no area at all."""
 
     @property
     def size(self) -> float:

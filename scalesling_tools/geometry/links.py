@@ -1,4 +1,4 @@
-"""Joints between the bodies of a scene."""
+"""Joints between the bodies of a layout."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations

@@ -1,12 +1,12 @@
-"""Every pair of a scene's solids that interpenetrates."""
+"""Every pair of a layout's solids that interpenetrates."""
 
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import Pair, near_pairs
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.penetration import way_out
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import ROUNDING
 
@@ -34,10 +34,10 @@ class Overlap:
         return math.hypot(*self.way_out)
 
 
-def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
+def is_pasted_twice(layout: Layout, overlap: Overlap) -> bool:
     """Whether two bodies that can move are the same shape in the same place, but for an editor's rounding."""
-    first, second = (scene.bodies[index].solid for index in overlap.pair)
-    touch, other = scene.tolerances.touch, scene.bodies[overlap.other].item
+    first, second = (layout.bodies[index].solid for index in overlap.pair)
+    touch, other = layout.tolerances.touch, layout.bodies[overlap.other].item
     if not (
         other and other.loose and first.figure == second.figure and math.dist(first.centre, second.centre) <= touch
     ):
@@ -46,13 +46,13 @@ def is_pasted_twice(scene: Scene, overlap: Overlap) -> bool:
     return all(any(math.dist(own, each) <= touch for each in corners[1]) for own in corners[0])
 
 
-def lie_side_by_side(scene: Scene, overlap: Overlap) -> bool:
+def lie_side_by_side(layout: Layout, overlap: Overlap) -> bool:
     """Whether two loose bodies are at one height, with their centres clear of each other."""
-    first, second = (scene.bodies[index].solid.bounds for index in overlap.pair)
+    first, second = (layout.bodies[index].solid.bounds for index in overlap.pair)
     shared = min(first.right, second.right) - max(first.left, second.left)
-    is_level = max(abs(first.top - second.top), abs(first.bottom - second.bottom)) <= scene.limits.overlap
+    is_level = max(abs(first.top - second.top), abs(first.bottom - second.bottom)) <= layout.limits.overlap
     narrowest = min(first.right - first.left, second.right - second.left)
-    return is_level and scene.bodies[overlap.other].loose and shared < narrowest / 2
+    return is_level and layout.bodies[overlap.other].loose and shared < narrowest / 2
 
 
 class Overlaps(NamedTuple):
@@ -61,22 +61,22 @@ class Overlaps(NamedTuple):
     """False for a heap, of which only a sample is given."""
 
 
-def find_overlaps(scene: Scene) -> Overlaps:
+def find_overlaps(layout: Layout) -> Overlaps:
     """Overlaps of any depth, except between two statics or two jointed bodies, which may overlap."""
-    bodies, movable = scene.bodies, set(scene.movable)
+    bodies, movable = layout.bodies, set(layout.movable)
     most = _MOST_OVERLAPS + _MOST_OVERLAPS_EACH * len(bodies)
     found: list[Overlap] = []
     tested = 0
     # Boxes that only touch cannot overlap, and in a sound level that is nearly all of them.
-    for first, second in near_pairs([body.solid.bounds for body in bodies], -ROUNDING * scene.tolerances.block_size):
+    for first, second in near_pairs([body.solid.bounds for body in bodies], -ROUNDING * layout.tolerances.block_size):
         loose = [index for index in (first, second) if index in movable]
-        if not loose or scene.passes(first, second):
+        if not loose or layout.passes(first, second):
             continue
         tested += 1
         if len(found) > most or tested > _TESTS_PER_OVERLAP * most:
             return Overlaps(found[:_SAMPLE], complete=False)
         if move := way_out(bodies[first].solid, bodies[second].solid):
-            if max(loose, key=lambda index: scene.item(index).index) == first:
+            if max(loose, key=lambda index: layout.item(index).index) == first:
                 found.append(Overlap(first, second, move))
             else:
                 found.append(Overlap(second, first, (-move[0], -move[1])))

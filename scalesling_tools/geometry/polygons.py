@@ -105,7 +105,7 @@ def narrowest_width(outline: Outline) -> float:
 
 @lru_cache(maxsize=1024)
 def convex_pieces(outline: Outline) -> tuple[Outline, ...]:
-    """Of a tidy outline."""
+    """Cuts a tidy outline into convex pieces."""
     return (outline,) if _is_convex(outline) else joined(_triangles(outline))
 
 

@@ -60,7 +60,7 @@ def outlines_of(strips: Iterable[Strip], cell: Vec) -> Iterator[Outline]:
 
 @lru_cache(maxsize=8)
 def terrain_of(outlines: tuple[Outline, ...]) -> Terrain:
-    """Of convex outlines, wound clockwise on screen."""
+    """Unites convex outlines that are wound clockwise on screen."""
     boxes = (Bounds.around(outline) for outline in outlines)
     thickness = min(min(box.right - box.left, box.bottom - box.top) for box in boxes)
     # An edge has no area to unite.

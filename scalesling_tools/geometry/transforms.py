@@ -116,7 +116,7 @@ def centred(shape: Shape) -> tuple[Shape, Vec]:
 
 
 def upside_down(shape: Shape) -> Shape:
-    """For a file in which y points up."""
+    """Flips a shape from a file in which y points up."""
     match shape:
         case Polygon(points) | Edges(points):
             return type(shape)(tuple((x, 0.0 - y) for x, y in points))

@@ -9,7 +9,7 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.inspection.islands import Island, islands_of
 from scalesling_tools.inspection.settling import Settling
 from scalesling_tools.model.errors import UndecidedError
@@ -17,8 +17,8 @@ from scalesling_tools.model.settings import USUAL_FALL
 from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR, LONGEST_FOLLOW_UP, SOON_FACTOR, STRAIGHT_FALL
 from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Motion, Track, frame_count
 
-Rerun = Callable[[Scene, Island], Settling]
-"""Gives the same run over the longer time of this scene, for at least these bodies."""
+Rerun = Callable[[Layout, Island], Settling]
+"""Gives the same run over the longer time of this layout, for at least these bodies."""
 
 
 class FallKind(Enum):
@@ -43,9 +43,11 @@ class Fall(NamedTuple):
 
 
 class Aftermath:
-    def __init__(self, scene: Scene, settling: Settling, rerun: Rerun, together: Iterable[Iterable[int]] = ()) -> None:
-        self.settling, self._scene, self._rerun, self._together = settling, scene, rerun, list(together)
-        seconds = scene.limits.seconds
+    def __init__(
+        self, layout: Layout, settling: Settling, rerun: Rerun, together: Iterable[Iterable[int]] = ()
+    ) -> None:
+        self.settling, self._layout, self._rerun, self._together = settling, layout, rerun, list(together)
+        seconds = layout.limits.seconds
         self.horizon = min(FOLLOW_UP_FACTOR * seconds, seconds + LONGEST_FOLLOW_UP)
         self.soon = min(SOON_FACTOR * seconds, self.horizon)
 
@@ -53,20 +55,20 @@ class Aftermath:
     def islands(self) -> list[Island]:
         if not self.later:
             return self._first_islands
-        return islands_of(self._scene, {**self.settling.run.tracks, **self.later.run.tracks}, self._first_islands)
+        return islands_of(self._layout, {**self.settling.run.tracks, **self.later.run.tracks}, self._first_islands)
 
     @cached_property
     def falls(self) -> dict[int, Fall]:
         """The furthest gone comes first."""
         late: dict[int, Fall] = {}
         if self.later and (late := self._falls_in(self.later)):
-            soon = self._falls_in(self.later.until(self._scene, self.soon), creeps=False)
+            soon = self._falls_in(self.later.until(self._layout, self.soon), creeps=False)
             late |= {
                 index: fall._replace(seconds=self.soon)
                 for index, fall in late.items()
                 if index in soon and fall.kind is not FallKind.CREEPS
             }
-        since = frame_count(self._scene.limits.seconds) // FRAMES_PER_LOOK
+        since = frame_count(self._layout.limits.seconds) // FRAMES_PER_LOOK
         awake = (
             index for index in late.keys() & self._followed if not self._would_sleep(self.last_track(index), since)
         )
@@ -76,24 +78,26 @@ class Aftermath:
     @cached_property
     def later(self) -> Settling | None:
         """A longer run of the islands in which nothing has fallen, and something is still going."""
-        scene, run = self._scene, self.settling.run
-        slowest = min(scene.tolerances.visible_speed, scene.limits.drift / self.horizon)
+        layout, run = self._layout, self.settling.run
+        slowest = min(layout.tolerances.visible_speed, layout.limits.drift / self.horizon)
         going = {index for index, track in run.tracks.items() if track.speed > slowest} - run.cut_short
         going = {index for index in going if not self._would_sleep(run.tracks[index], since=-1)}
         members = self._members_of(self._first_islands, going) & self._followed if going else frozenset()
-        longer, later = replace(scene, limits=replace(scene.limits, seconds=self.horizon)), None
+        longer, later = replace(layout, limits=replace(layout.limits, seconds=self.horizon)), None
         # A level that is too large to follow is still reported as moving.
         with suppress(UndecidedError):
             while members and not (later and members <= later.run.tracks.keys()):
                 later = self._rerun(longer, members)
-                met = islands_of(scene, {**run.tracks, **later.run.tracks}, self._first_islands)
+                met = islands_of(layout, {**run.tracks, **later.run.tracks}, self._first_islands)
                 members = self._members_of(met, members)
         return later
 
     def goes_too_far(self, index: int) -> bool:
         """Whether a body passes the drift limit. Nothing here slows a ball, so a late roll does not count."""
-        is_round = self._scene.bodies[index].solid.figure.is_round
-        return (self.settling.run.tracks[index] if is_round else self.last_track(index)).peak > self._scene.limits.drift
+        is_round = self._layout.bodies[index].solid.figure.is_round
+        return (
+            self.settling.run.tracks[index] if is_round else self.last_track(index)
+        ).peak > self._layout.limits.drift
 
     def last_track(self, index: int) -> Track:
         """A body's way for as long as it was followed."""
@@ -102,7 +106,7 @@ class Aftermath:
 
     @cached_property
     def _first_islands(self) -> list[Island]:
-        return islands_of(self._scene, self.settling.run.tracks, self._together)
+        return islands_of(self._layout, self.settling.run.tracks, self._together)
 
     @cached_property
     def _first_falls(self) -> dict[int, Fall]:
@@ -115,7 +119,7 @@ class Aftermath:
 
     def _would_sleep(self, track: Track, since: int) -> bool:
         """Whether, from this look on, a body is so slow that the game's engine would bring it to a stop."""
-        (speed, spin), looks = self._scene.physics.sleeps_below, track.frames[::FRAMES_PER_LOOK]
+        (speed, spin), looks = self._layout.physics.sleeps_below, track.frames[::FRAMES_PER_LOOK]
         dx, dy, turn = abs(looks[1:] - looks[:-1])[since:].mean(0) * FRAMES_PER_SECOND / FRAMES_PER_LOOK
         return bool(math.hypot(dx, dy) < speed and turn < spin)
 
@@ -126,7 +130,7 @@ class Aftermath:
     @cached_property
     def _block_sizes(self) -> Mapping[int, float]:
         """For each body, the median of its own island, so that nothing far off can move its limit."""
-        sizes = [body.solid.figure.size for body in self._scene.bodies]
+        sizes = [body.solid.figure.size for body in self._layout.bodies]
         medians = ((island, median(sizes[index] for index in island)) for island in self._first_islands)
         return {index: size for island, size in medians for index in island}
 
@@ -136,15 +140,15 @@ class Aftermath:
         return {index: fall._replace(seconds=seconds) for index, fall in found if fall}
 
     def _fall_of(self, index: int, settling: Settling, creeps: bool) -> Fall | None:
-        scene, track = self._scene, settling.run.tracks[index]
-        is_round, limits = scene.bodies[index].solid.figure.is_round, scene.limits
+        layout, track = self._layout, settling.run.tracks[index]
+        is_round, limits = layout.bodies[index].solid.figure.is_round, layout.limits
         if settling.motions[index] is Motion.LEFT:
             return Fall(FallKind.LEAVES, 0, 0, track.peak)
         if not is_round and track.peak_turn > limits.turn:
             return Fall(FallKind.TURNS, track.peak_turn, limits.turn, track.peak)
-        if max(track.peak, track.peak_shift) <= min(limits.drift, scene.tolerances.visible_move):
+        if max(track.peak, track.peak_shift) <= min(limits.drift, layout.tolerances.visible_move):
             return None
-        if creeps and not is_round and track.peak > limits.drift and track.late_gain > scene.tolerances.visible_move:
+        if creeps and not is_round and track.peak > limits.drift and track.late_gain > layout.tolerances.visible_move:
             return Fall(FallKind.CREEPS, track.peak, limits.drift, track.peak)
         limit = (limits.fall or USUAL_FALL) * self._block_sizes[index]
         across = max(0, track.peak_shift**2 - track.peak_drop**2) ** 0.5

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.geometry.solids import Solid, place
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.inspection.dump import DumpedBody

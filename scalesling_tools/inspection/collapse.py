@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.overlaps import Overlap
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.statics.results import Floating, Unsupported
 from scalesling_tools.statics.structure import Structure
 
@@ -19,7 +19,7 @@ class Causes(NamedTuple):
 
 
 def causes_of(
-    scene: Scene,
+    layout: Layout,
     structures: Sequence[Structure],
     fallen: Collection[int],
     missing: Sequence[Unsupported],
@@ -32,9 +32,9 @@ def causes_of(
     stricken = {index for whole in structures if not whole.loose.isdisjoint(fallen) for index in whole.loose}
     hovers = [found for found in faults.floating if found.body in stricken]
     # There is room for a whole block under these, so one is probably missing.
-    high = [found for found in hovers if not found.below or found.below.gap > scene.tolerances.block_size]
+    high = [found for found in hovers if not found.below or found.below.gap > layout.tolerances.block_size]
     inside = [overlap for overlap in faults.overlaps if overlap.mover in stricken]
-    buried = [overlap for overlap in inside if overlap.depth > scene.tolerances.block_size]
+    buried = [overlap for overlap in inside if overlap.depth > layout.tolerances.block_size]
     if missing or high or buried:
         return Causes(list(missing), high, buried)
     tipping = [found for found in faults.unsupported if found.body in stricken]

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.layout import layout_of
 from scalesling_tools.geometry.overlaps import find_overlaps
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.geometry.scene import scene_of
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.objects import LevelObject
@@ -25,7 +25,7 @@ _MOST_OBJECTS = 400
 
 
 class Fit(NamedTuple):
-    misfit: float
+    error: float
     """From 0, where every loose object rests on something and is inside nothing, to 1."""
     snug: float
     """The share of loose objects that fit to within a pixel or so."""
@@ -34,12 +34,12 @@ class Fit(NamedTuple):
 
 
 def fit_of(level: Level) -> Fit:
-    scene = scene_of(level)
-    overlaps, complete = find_overlaps(scene)
+    layout = layout_of(level)
+    overlaps, complete = find_overlaps(layout)
     if not complete:
         return Fit(1, 0, False)
-    size = scene.tolerances.block_size
-    gaps = gaps_below(scene, scene.loose, _WHOLLY_WRONG * size)
+    size = layout.tolerances.block_size
+    gaps = gaps_below(layout, layout.loose, _WHOLLY_WRONG * size)
     errors = {index: min(belows).gap if belows else size for index, belows in gaps.items()}
     # An overlap counts against one object, as a gap does, so that a roof set too low weighs as one set too high.
     for overlap in overlaps:
@@ -48,7 +48,7 @@ def fit_of(level: Level) -> Fit:
     inside = {index for overlap in overlaps if overlap.depth > _SNUG * size for index in overlap.pair}
     snug = [index for index, error in errors.items() if error <= _SNUG * size and index not in inside]
     return Fit(
-        misfit=sum(min(1, error / (_WHOLLY_WRONG * size)) for error in errors.values()) / (len(errors) or 1),
+        error=sum(min(1, error / (_WHOLLY_WRONG * size)) for error in errors.values()) / (len(errors) or 1),
         snug=len(snug) / (len(errors) or 1),
         stacked=any(min(gaps[index]).body in gaps for index in snug),
     )

@@ -10,8 +10,8 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from scalesling_tools.geometry.broad_phase import connected_groups
+from scalesling_tools.geometry.layout import Layout, layout_of
 from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
-from scalesling_tools.geometry.scene import Scene, scene_of
 from scalesling_tools.inspection.aftermath import Aftermath, Fall, FallKind
 from scalesling_tools.inspection.collapse import Causes, causes_of
 from scalesling_tools.inspection.dump import Dump
@@ -25,17 +25,17 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, WALL_SLOPE
 from scalesling_tools.simulation.reference.request import Impact
+from scalesling_tools.statics.balls import balls_lie_free
 from scalesling_tools.statics.joint_loads import joint_forces
 from scalesling_tools.statics.results import Floating, Support, Unsupported
 from scalesling_tools.statics.rocking import slightest_slope
-from scalesling_tools.statics.seats import balls_lie_free
 from scalesling_tools.statics.structure import Structure
 from scalesling_tools.statics.support import judge_support
 from scalesling_tools.statics.tidied import missing_supports
 from scalesling_tools.statics.tilt import Tilt, bears_lean, tilt_margin
 
 if TYPE_CHECKING:
-    from scalesling_tools.inspection.second_opinion import SecondOpinion
+    from scalesling_tools.inspection.engine_run import EngineRun
 
 
 class Inspection:
@@ -51,8 +51,8 @@ class Inspection:
         self._failures: dict[str, UndecidedError] = {}
 
     @cached_property
-    def scene(self) -> Scene:
-        return scene_of(self.level)
+    def layout(self) -> Layout:
+        return layout_of(self.level)
 
     @cached_property
     def better_reading(self) -> str | None:
@@ -61,13 +61,13 @@ class Inspection:
     @cached_property
     def _overlaps(self) -> Overlaps:
         try:
-            return find_overlaps(self.scene)
+            return find_overlaps(self.layout)
         except UndecidedError:
             return Overlaps([], complete=False)
 
     @property
     def overlaps(self) -> list[Overlap]:
-        """Of any depth, waived or not."""
+        """Every overlap, of any depth, waived or not."""
         return self._overlaps.found
 
     def refuse_heap(self) -> None:
@@ -78,14 +78,14 @@ class Inspection:
 
     @cached_property
     def deep_overlaps(self) -> list[Overlap]:
-        """Those past the limit."""
-        limit = self.scene.limits.overlap + ROUNDING * self.scene.tolerances.block_size
+        """The overlaps that are past the limit."""
+        limit = self.layout.limits.overlap + ROUNDING * self.layout.tolerances.block_size
         return [overlap for overlap in self.overlaps if overlap.depth > limit]
 
     @cached_property
     def faulty_overlaps(self) -> list[Overlap]:
-        """Those past the limit that nothing waives."""
-        bodies = self.scene.bodies
+        """The overlaps that are past the limit and not waived."""
+        bodies = self.layout.bodies
         return [
             overlap
             for overlap in self.deep_overlaps
@@ -101,17 +101,17 @@ class Inspection:
         with self._giving_up_once("support"):
             depths = {overlap.pair: overlap.depth for overlap in self.deep_overlaps}
             allowed = depths.keys() - {overlap.pair for overlap in self.faulty_overlaps}
-            return judge_support(self.scene, depths, allowed, seen_to_stay)
+            return judge_support(self.layout, depths, allowed, seen_to_stay)
 
     @cached_property
     def support(self) -> Support:
-        """Statics cannot tell whether a seat levels out, or how slowly a body creeps, so the simulation has a say."""
-        scene, statics = self.scene, self._statics
+        """Statics cannot tell whether a slope levels out, or how slowly a body creeps. The simulation has a say."""
+        layout, statics = self.layout, self._statics
         creeping = [found.body for found in statics.unsupported if found.creeps]
         # A run must be long enough to show a roll down any slope that is not nearly level.
-        if not creeping or slightest_slope(scene) > WALL_SLOPE:
+        if not creeping or slightest_slope(layout) > WALL_SLOPE:
             return statics
-        staying = frozenset(index for index in creeping if self.settling.run.tracks[index].peak <= scene.limits.drift)
+        staying = frozenset(index for index in creeping if self.settling.run.tracks[index].peak <= layout.limits.drift)
         return self._judged(staying) if staying else statics
 
     @property
@@ -124,23 +124,23 @@ class Inspection:
     @cached_property
     def settling(self) -> Settling:
         with self._giving_up_once("settling"):
-            return settle(self.scene, self._statics_if_known, self._proofs, self._depths(self.deep_overlaps))
+            return settle(self.layout, self._statics_if_known, self._proofs, self._depths(self.deep_overlaps))
 
     @cached_property
     def aftermath(self) -> Aftermath:
         wholes = self._statics_if_known.wholes if self._statics_if_known else ()
         return Aftermath(
-            self.scene, self.settling, partial(run_on, after=self.settling.run), (each.loose for each in wholes)
+            self.layout, self.settling, partial(run_on, after=self.settling.run), (each.loose for each in wholes)
         )
 
     @cached_property
-    def second_opinion(self) -> "SecondOpinion | None":
+    def engine_run(self) -> "EngineRun | None":
         """The level in the game's own engine, if one is configured."""
         if not (engine := self.level.settings.engine):
             return None
-        from scalesling_tools.inspection.second_opinion import SecondOpinion  # Most runs have no engine.
+        from scalesling_tools.inspection.engine_run import EngineRun  # Most runs have no engine.
 
-        return SecondOpinion(self.scene, self.level.settings, engine) if self._overlaps.complete else None
+        return EngineRun(self.layout, self.level.settings, engine) if self._overlaps.complete else None
 
     @cached_property
     def _statics_if_known(self) -> Support | None:
@@ -156,7 +156,7 @@ class Inspection:
                 for found in self._statics.structures
                 if found.balanced and not ((tilt := self.margin(found.structure)) and tilt.degrees < KNIFE_EDGE)
             ]
-            inert = [found.structure for found in balanced if found.inert and not self.scene.sleepers]
+            inert = [found.structure for found in balanced if found.inert and not self.layout.sleepers]
             return Proofs(
                 [found.structure.loose for found in balanced],
                 [structure.loose for structure in inert],
@@ -167,19 +167,19 @@ class Inspection:
     def _is_surely_stable(self, structure: Structure) -> bool:
         tilt = self.margin(structure)
         return (
-            self.scene.jointed.isdisjoint(structure.loose)
-            and balls_lie_free(structure, self.scene.tolerances.visible_move, steepest=ROUNDING)
+            self.layout.jointed.isdisjoint(structure.loose)
+            and balls_lie_free(structure, self.layout.tolerances.visible_move, steepest=ROUNDING)
             and (tilt.degrees >= REAL_MARGIN if tilt else bears_lean(structure, REAL_MARGIN))
         )
 
     def movement_of(self, moved: Iterable[int], peak: float | None = None, lists_all: bool = True) -> Movement:
-        scene, settling, support = self.scene, self.settling, self.support_if_known
-        ends = {scene.item(index).identity: settling.run.tracks[index].drift for index in moved}
+        layout, settling, support = self.layout, self.settling, self.support_if_known
+        ends = {layout.item(index).identity: settling.run.tracks[index].drift for index in moved}
         return Movement(
             chaotic=settling.chaotic,
-            tumbled=frozenset(scene.item(index).identity for index in settling.tumbled),
-            ended_away={identity: rounded(drift) for identity, drift in ends.items() if drift > scene.limits.drift},
-            harmless_drop=scene.limits.drift + max(support.drops.values() if support else (), default=0),
+            tumbled=frozenset(layout.item(index).identity for index in settling.tumbled),
+            ended_away={identity: rounded(drift) for identity, drift in ends.items() if drift > layout.limits.drift},
+            harmless_drop=layout.limits.drift + max(support.drops.values() if support else (), default=0),
             peak=peak,
             lists_all=lists_all,
         )
@@ -214,26 +214,26 @@ class Inspection:
     @cached_property
     def least_tilt(self) -> Tilt | None:
         """The level's own margin, if all of it stands. One that cannot be measured is known not to be fragile."""
-        support, scene = self.support, self.scene
-        if len(support.standing) < len(scene.loose) or not self.tilts:
+        support, layout = self.support, self.layout
+        if len(support.standing) < len(layout.loose) or not self.tilts:
             return None
         structures = (found.structure for found in support.structures)
-        complete = all(self.margin(structure) or structure.loose <= scene.jointed for structure in structures)
-        return self.tilts[0] if complete or self.tilts[0].degrees < scene.limits.tilt else None
+        complete = all(self.margin(structure) or structure.loose <= layout.jointed for structure in structures)
+        return self.tilts[0] if complete or self.tilts[0].degrees < layout.limits.tilt else None
 
     @cached_property
     def joint_forces(self) -> dict[int, float]:
-        """The load at rest on each joint that stays in place, by its index in the scene.
+        """The load at rest on each joint that stays in place, by its index in the layout.
 
         Statics gives it exactly for what is in equilibrium as typed. Anything else must move or stretch first, as a
         taut deck does, and only the simulation knows how far.
         """
-        scene, support = self.scene, self.support
+        layout, support = self.layout, self.support
         forces: dict[int, float] = {}
         for found in support.structures:
-            if found.balanced and not scene.jointed.isdisjoint(found.structure.loose):
+            if found.balanced and not layout.jointed.isdisjoint(found.structure.loose):
                 forces |= joint_forces(found.structure)
-        for rank, link in enumerate(scene.links):
+        for rank, link in enumerate(layout.links):
             if (
                 rank not in forces
                 and support.disturbed.isdisjoint(link.ends)
@@ -245,7 +245,7 @@ class Inspection:
     @cached_property
     def unsupported(self) -> list[Unsupported]:
         """Statics cannot see a taut chain stiffen as it sags, so for jointed bodies the simulation must agree."""
-        jointed, support = self.scene.jointed, self.support
+        jointed, support = self.layout.jointed, self.support
         judged = [
             found
             for found in support.unsupported
@@ -281,13 +281,13 @@ class Inspection:
     @cached_property
     def broken(self) -> dict[int, Impact]:
         """The bodies that settling destroys, each with the impact that does it."""
-        scene = self.scene
+        layout = self.layout
         if not any(item.breaks_at for item in self.level.objects):
             return {}
         return {
             index: impact
             for index, impact in self.settling.run.impacts.items()
-            if impact.speed >= (scene.item(index).breaks_at or math.inf)
+            if impact.speed >= (layout.item(index).breaks_at or math.inf)
         }
 
     @cached_property
@@ -295,7 +295,7 @@ class Inspection:
         """Rough contacts make this a guess, so it counts only where the simulation shows that body falling."""
         support, found = self.support, []
         held = {each.body for each in self.floating}
-        held.update(index for index in self.scene.loose if self.scene.bodies[index].weight <= 0)
+        held.update(index for index in self.layout.loose if self.layout.bodies[index].weight <= 0)
         with suppress(UndecidedError):
             for structure in support.wholes:
                 if not structure.loose.isdisjoint(self.fallen):
@@ -314,18 +314,18 @@ class Inspection:
                 ]
                 faults = Causes(unsupported, [found for found in self.floating if found.body in island], overlaps)
                 stricken = island.intersection([*self.fallen, *self.broken])
-                self._causes[island] = causes_of(self.scene, support.wholes, stricken, missing, faults)
+                self._causes[island] = causes_of(self.layout, support.wholes, stricken, missing, faults)
         return self._causes[island]
 
     @cached_property
     def _held_by_joints(self) -> frozenset[int]:
         """The jointed bodies that, with all that they are joined to, never leave the drift limit."""
-        scene, tracks = self.scene, self.settling.run.tracks
-        groups = connected_groups(scene.jointed.intersection(scene.loose), (link.ends for link in scene.links))
+        layout, tracks = self.layout, self.settling.run.tracks
+        groups = connected_groups(layout.jointed.intersection(layout.loose), (link.ends for link in layout.links))
         return frozenset(
             index
             for group in groups
-            if all(tracks[index].peak <= scene.limits.drift for index in group)
+            if all(tracks[index].peak <= layout.limits.drift for index in group)
             for index in group
         )
 
@@ -334,6 +334,6 @@ class Inspection:
         depths: dict[int, float] = {}
         for overlap in overlaps:
             for index in overlap.pair:
-                if self.scene.bodies[index].loose:
+                if self.layout.bodies[index].loose:
                     depths[index] = max(depths.get(index, 0), overlap.depth)
         return depths

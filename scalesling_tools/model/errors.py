@@ -25,7 +25,7 @@ class InputError(Exception):
 class LevelError(InputError):
     """A file cannot be read as a level. Has `path`, `line`, `column` and `cause`."""
 
-    part: str | None = None
+    fragment: str | None = None
 
 
 class ConfigError(InputError):

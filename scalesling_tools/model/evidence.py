@@ -8,7 +8,7 @@ from scalesling_tools.model.shapes import Vec
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """About the file, and not an object."""
+    """A finding about the file, and not about an object."""
 
     gist: str
     """What tells it from other remarks, whatever lines move."""
@@ -35,7 +35,7 @@ class Hover:
 class Overhang:
     length: float
     centre: Vec
-    """Of the object's mass, with what it alone carries."""
+    """The centre of mass of the object and of what it alone carries."""
     base: tuple[float, float, float]
     """The left, right and y of what it bears on."""
     towards_right: bool

@@ -61,7 +61,7 @@ class Finding:
     """The file that it is in, which may be one that the level draws on."""
     end_line: int
     end_column: int
-    """Exclusive."""
+    """The column just after the last one."""
     excerpt: Excerpt = field(repr=False)
     shared_cause: SharedCause | None = field(default=None, repr=False)
     shared_place: "Place | None" = field(default=None, repr=False)

@@ -99,7 +99,7 @@ class Writer:
     def edits(
         self, level: "Level", moves: Mapping[int, Move], shifts: Mapping[int, tuple[Vec, Vec]], decimals: int
     ) -> list[Edit]:
-        """For objects and their joints at once."""
+        """The edits that move objects and their joints at once."""
         return self.move(level, moves, decimals) + self.move_joints(level, shifts, decimals)
 
     def move(self, level: "Level", moves: Mapping[int, Move], decimals: int) -> list[Edit]:
@@ -152,7 +152,7 @@ class Level:
     """The points for each shot that a win leaves unused."""
     open_question: str | None = None
     """What the author must answer before anything in it can be moved with confidence."""
-    part: str | None = None
+    fragment: str | None = None
     """What tells it from the other levels of its file, if that can hold several."""
 
     @property
@@ -190,7 +190,7 @@ class Level:
 
     @property
     def bonus_points(self) -> Fraction:
-        """For the shots left over if the first one clears the board."""
+        """The points for the shots that are left if the first one clears the board."""
         return self.shot_bonus * max((self.shots or 0) - 1, 0)
 
     @property

@@ -27,7 +27,7 @@ class Solution:
     """The share of slightly wrong aims that still win."""
     simulations: int
     fewest_shots: int | None
-    """Of any win that was found."""
+    """The fewest shots in any win that was found."""
     targets_left: tuple[str, ...]
     untouched: tuple[str, ...]
     """The targets that no shot that was tried so much as moved."""

@@ -110,7 +110,7 @@ class Change(NamedTuple):
     objects: tuple[str, ...]
     data: Mapping[str, Datum]
     path: str = ""
-    """Of the file that was changed, if that is not the level's own."""
+    """The file that was changed, if that is not the level's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,12 +154,12 @@ class Report:
     file_names: Mapping[str, str] = field(default_factory=dict, repr=False)
     """What the file calls each object that programs know by another name."""
     tables: Tables = field(default_factory=Tables, repr=False)
-    part: str | None = field(default=None, repr=False)
+    fragment: str | None = field(default=None, repr=False)
     """What tells it from the other levels of its file, if that can hold several."""
 
     @property
     def address(self) -> str:
-        return self.path if self.part is None else f"{self.path}#{self.part}"
+        return self.path if self.fragment is None else f"{self.path}#{self.fragment}"
 
     def called(self, name: str | None) -> str:
         return self.file_names.get(name or "", name or "")

@@ -145,7 +145,7 @@ class Limits:
     fall: float | None = USUAL_FALL
     """In the median blocks of a structure. None lets things drop from any height."""
     given: frozenset[str] = frozenset()
-    """Those that a config, a level or an option has set."""
+    """The names of the limits that a config, a level or an option has set."""
     drift_raised: bool = False
     """Whether the author has allowed more drift than the format does."""
 

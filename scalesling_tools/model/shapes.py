@@ -61,7 +61,7 @@ class Compound:
 
     parts: tuple[Part, ...]
     centre: Vec | None = None
-    """Of its mass, where an engine does not take that from the shapes."""
+    """The centre of mass, where an engine does not take that from the shapes."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -72,7 +72,7 @@ class Terrain:
     """A hole's runs the other way round."""
     pieces: tuple[tuple[Vec, ...], ...]
     thickness: float
-    """That of its thinnest tile."""
+    """The thickness of its thinnest tile."""
 
 
 Shape = Simple | Compound | Terrain

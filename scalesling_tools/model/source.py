@@ -53,14 +53,14 @@ class Origin:
     span: Span
     values: Mapping[str, Typed] = field(default_factory=dict)
     place: str | None = None
-    """As the file would say it, such as `pigs[0]`."""
+    """Where the record is, as the file would say it, such as `pigs[0]`."""
     skipped_before: int = 0
     """How many earlier objects the config's `skip` left out, so that this one keeps its number."""
     scripted: bool = False
     carrier: int | None = None
     """The loose object that it hangs under in a scene's tree."""
     shape_at_load: Shape | None = None
-    """Where the engine builds one shape, and then simulates another."""
+    """The shape that the engine builds, if it then simulates another."""
 
 
 class Excerpt(NamedTuple):

@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.geometry.poses import Bounds
-from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.report import Report
@@ -100,7 +100,7 @@ def view_of(inspection: Inspection, report: Report, demolition: Demolition | Non
         boxes.append(typed._replace(top=floor, bottom=floor))
     if inspection.simulated:
         ends = (
-            place(inspection.scene.bodies[index].solid.figure, track.end).bounds
+            place(inspection.layout.bodies[index].solid.figure, track.end).bounds
             for index, track in inspection.settling.run.tracks.items()
         )
         boxes += [end for end in ends if end.near(typed, reach)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from scalesling_tools.geometry.clipping import shared_regions
-from scalesling_tools.geometry.scene import solid_of
+from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import EngineMovement, Hover, Intersection, Movement, Overhang
@@ -26,7 +26,7 @@ Line = tuple[Vec, Vec]
 
 @dataclass
 class Mark:
-    """In the picture's coordinates."""
+    """Something drawn over a finding, in the picture's coordinates."""
 
     number: int
     severity: str
@@ -47,7 +47,7 @@ class Marker:
     def __init__(self, inspection: Inspection, view: View) -> None:
         self._inspection, self._view = inspection, view
         self._items = {item.name: item for item in inspection.level.objects}
-        self._bodies = {body.name: index for index, body in enumerate(inspection.scene.bodies)}
+        self._bodies = {body.name: index for index, body in enumerate(inspection.layout.bodies)}
         self._badges: list[Vec] = []
 
     def mark(self, number: int, findings: Sequence[Finding]) -> Mark:
@@ -66,8 +66,8 @@ class Marker:
                     pass
                 case Movement():
                     self._drift(mark, finding, self._inspection.settling.run)
-                case EngineMovement() if opinion := self._inspection.second_opinion:
-                    self._drift(mark, finding, opinion.settling.run)
+                case EngineMovement() if in_engine := self._inspection.engine_run:
+                    self._drift(mark, finding, in_engine.settling.run)
                 case _:
                     self._outline(mark, finding)
         if items:
@@ -92,7 +92,7 @@ class Marker:
         mark.outlines += [sprite_of(self._items[name], self._view) for name in finding.objects if name in self._items]
 
     def _overlap(self, mark: Mark, finding: Finding) -> None:
-        first, second = (self._inspection.scene.bodies[self._bodies[name]].solid for name in finding.objects)
+        first, second = (self._inspection.layout.bodies[self._bodies[name]].solid for name in finding.objects)
         for region in shared_regions(first, second):
             mark.regions.append(self._view.path(region))
             mark.anchor = mark.anchor or self._view.point((max(x for x, _ in region), min(y for _, y in region)))

@@ -38,9 +38,9 @@ def demolition_of(inspection: Inspection, shots: Sequence[Shot]) -> Demolition:
     from scalesling_tools.shots.game import Game
 
     game = Game(inspection)
-    turns, ball = game.played(shots, record=True), game.arena.ball
+    turns, ball = game.played(shots, record=True), game.simulator.ball
     every = [frame for turn in turns for frame in turn.frames]
-    places = {index: game.scene.item(index).index for index in game.from_inspection.values()} | {ball: BALL}
+    places = {index: game.layout.item(index).index for index in game.from_inspection.values()} | {ball: BALL}
     return Demolition(
         {place: [frame.get(index) for frame in every] for index, place in places.items()},
         [[frame[ball][:2] for frame in turn.frames if ball in frame] for turn in turns],
@@ -56,12 +56,12 @@ def replays_of(inspection: Inspection, report: Report, view: View, demolition: D
         inspection.level.settings.limits.seconds,
         {"Settling": inspection.settling.run if inspection.simulated else Run({}, 0)},
     )
-    if report.engine and (opinion := inspection.second_opinion):
-        runs[f"Settling in {report.engine.name}"] = opinion.settling.run
+    if report.engine and (in_engine := inspection.engine_run):
+        runs[f"Settling in {report.engine.name}"] = in_engine.settling.run
     for name, run in runs.items():
         moving = {index: track for index, track in run.tracks.items() if track.peak * view.scale > _VISIBLE}
         frames: dict[int, Frames] = {
-            inspection.scene.item(index).index: [Pose(*each) for each in track.frames.tolist()]
+            inspection.layout.item(index).index: [Pose(*each) for each in track.frames.tolist()]
             for index, track in moving.items()
         }
         yield Replay(name, _as_json(frames, seconds, view))

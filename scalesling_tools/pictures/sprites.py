@@ -27,7 +27,7 @@ class Sprite(NamedTuple):
     title: str
     look: str
     path: str
-    """About its own origin, in the picture's scale."""
+    """Its outline about its own origin, in the picture's scale."""
     x: float
     y: float
     angle: float

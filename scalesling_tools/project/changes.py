@@ -9,8 +9,8 @@ from scalesling_tools.readers.files import ANY_FILE
 from scalesling_tools.readers.registry import FORMATS
 
 
-def may_be_borrowed(changes: Collection[Path]) -> bool:
-    return any(path.suffix.lower() in form.borrows for form in FORMATS for path in changes)
+def may_be_dependency(changes: Collection[Path]) -> bool:
+    return any(path.suffix.lower() in form.dependency_suffixes for form in FORMATS for path in changes)
 
 
 def draws_on(target: Target, changes: Collection[Path]) -> bool:
@@ -20,11 +20,14 @@ def draws_on(target: Target, changes: Collection[Path]) -> bool:
     mapped = target.loader.config.mapping is not None
     formats = [form for form in FORMATS if path.suffix.lower() in form.suffixes or (mapped and not form.is_code)]
     # A changed submodule is a folder, which may hold anything.
-    if not any(form.borrows and ("" in suffixes or suffixes.intersection(form.borrows)) for form in formats):
+    if not any(
+        form.dependency_suffixes and ("" in suffixes or suffixes.intersection(form.dependency_suffixes))
+        for form in formats
+    ):
         return False
     used = [Path(each).resolve() for each in target.loader.dependencies(path)]
     folders = [each.parent for each in used if each.name == ANY_FILE]
-    lost = (changed for changed in changes if not changed.exists() and may_be_borrowed([changed]))
+    lost = (changed for changed in changes if not changed.exists() and may_be_dependency([changed]))
     return any(_is_among(each, changes) for each in used) or any(_is_among(each, folders) for each in lost)
 
 

@@ -26,7 +26,9 @@ class Dependents:
         """The other levels that use any of these files of a target."""
         real = {os.path.realpath(path) for path in paths}
         suffixes = {Path(path).suffix.lower() for path in real}
-        kinds = tuple(each for form in _REUSERS if suffixes.intersection(form.borrows) for each in form.suffixes)
+        kinds = tuple(
+            each for form in _REUSERS if suffixes.intersection(form.dependency_suffixes) for each in form.suffixes
+        )
         if not kinds or not (is_scene(Path(target.path)) or target.loader.config.mapping):
             return []
         found = {os.path.realpath(each.path): each for each in self._near(target) if each.path.lower().endswith(kinds)}

@@ -10,7 +10,7 @@ from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.model.errors import NoLevelsError, RunError
 from scalesling_tools.model.settings import EngineName, Profile
 from scalesling_tools.project import git
-from scalesling_tools.project.changes import draws_on, is_affected, may_be_borrowed
+from scalesling_tools.project.changes import draws_on, is_affected, may_be_dependency
 from scalesling_tools.project.configs import Configs
 from scalesling_tools.project.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
 from scalesling_tools.project.paths import same_file
@@ -97,7 +97,7 @@ def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[
     others = {
         file.resolve() for file in files if is_scene(file) or is_script(file) or os.path.realpath(file) not in known
     }
-    if not known or may_be_borrowed(others):
+    if not known or may_be_dependency(others):
         nested = (level for folder in folders_with_configs() for level in levels_of(configs.for_folder(folder)))
         known |= {os.path.realpath(level): level for level in nested}
     if not known:

@@ -105,8 +105,8 @@ class ProjectFix:
             self.rewrites[real] = self.rewrites.get(real, (before,))[0], after
         self.edited_by.setdefault(target.path, set()).update(saved)
         latest = found.reports if len(saved) == len(found.rewrites) else found.unrepaired
-        earlier = {report.part: report.fixes for report in self.reports.get(target.path, ())}
-        self.reports[target.path] = [_after(earlier.get(report.part), report) for report in latest]
+        earlier = {report.fragment: report.fixes for report in self.reports.get(target.path, ())}
+        self.reports[target.path] = [_after(earlier.get(report.fragment), report) for report in latest]
         return saved
 
 

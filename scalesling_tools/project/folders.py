@@ -11,7 +11,7 @@ from scalesling_tools.project.paths import shortened
 from scalesling_tools.project.scenes import is_scene, looks_like_level, project_around, projects_below, scene_levels
 from scalesling_tools.project.scripts import may_hold_levels
 from scalesling_tools.readers.registry import LEVEL_SUFFIXES
-from scalesling_tools.readers.scenes.projects import BORROWED, GENERATED
+from scalesling_tools.readers.scenes.projects import GENERATED, THIRD_PARTY
 
 DEFAULT_FOLDER = "levels"
 _SKIPPED_FOLDERS = ("node_modules", "__pycache__")
@@ -61,7 +61,7 @@ def files_at(path: Path, config_for: Callable[[Path], Config]) -> Iterable[Path]
     sees_scenes = not config.mapping and (globs is None or any(is_scene(Path(pattern)) for pattern in globs))
     if not (sees_scenes and (scenes := scene_levels(path, config))):
         return _walk(path, config_for)
-    return [*filter(looks_like_level, _walk(path, config_for, GENERATED | BORROWED)), *scenes]
+    return [*filter(looks_like_level, _walk(path, config_for, GENERATED | THIRD_PARTY)), *scenes]
 
 
 def _walk(root: Path, config_for: Callable[[Path], Config], skipped: Collection[str] = ()) -> Iterator[Path]:

@@ -11,7 +11,7 @@ from scalesling_tools.model.report import Report
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.files import Files
 from scalesling_tools.rules.rule import Family
-from scalesling_tools.shots.solving import Order
+from scalesling_tools.shots.solving import SolveRequest
 
 
 def check_target(
@@ -37,11 +37,11 @@ def check_target(
     return reports
 
 
-def solve_target(target: Target, order: Order, on_shot: Callable[[], object] = lambda: None) -> list[Report]:
+def solve_target(target: Target, request: SolveRequest, on_shot: Callable[[], object] = lambda: None) -> list[Report]:
     return [
         unreadable(level, target.path)
         if isinstance(level, LevelError)
-        else with_solution(run_rules(inspection := Inspection(level), Family.SOLVE), inspection, order, on_shot)
+        else with_solution(run_rules(inspection := Inspection(level), Family.SOLVE), inspection, request, on_shot)
         for level in target.levels()
     ]
 

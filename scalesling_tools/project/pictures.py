@@ -18,16 +18,16 @@ from scalesling_tools.project.jobs import killed
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.files import Files
 from scalesling_tools.rules.rule import Family
-from scalesling_tools.shots.solving import Order
+from scalesling_tools.shots.solving import SolveRequest
 
 _MOST_CHANGES_LISTED = 12
 
 
 def panels_of(
-    level: Level, baseline: Baseline | None, with_fix: bool, order: Order | None
+    level: Level, baseline: Baseline | None, with_fix: bool, request: SolveRequest | None
 ) -> tuple[Report, list[Drawing]]:
     inspection = Inspection(level)
-    report = _checked(inspection, baseline, order)
+    report = _checked(inspection, baseline, request)
     title = f"{report.name} ({report.path})" if report.name else report.path
     before = draw(inspection, report, f"Before: {title}" if with_fix else title)
     if not with_fix:
@@ -40,12 +40,12 @@ def panels_of(
 
 
 def cards_of(
-    target: Target, baseline: Baseline | None, order: Order | None = None, files: Files | None = None
+    target: Target, baseline: Baseline | None, request: SolveRequest | None = None, files: Files | None = None
 ) -> list[Card]:
     return [
         Card(unreadable(level, target.path))
         if isinstance(level, LevelError)
-        else card_for(inspection := Inspection(level), _checked(inspection, baseline, order))
+        else card_for(inspection := Inspection(level), _checked(inspection, baseline, request))
         for level in target.levels(files)
     ]
 
@@ -54,7 +54,7 @@ def killed_cards(target: Target) -> list[Card]:
     return [Card(report) for report in killed(target)]
 
 
-def _checked(inspection: Inspection, baseline: Baseline | None, order: Order | None) -> Report:
+def _checked(inspection: Inspection, baseline: Baseline | None, request: SolveRequest | None) -> Report:
     found = with_offers_checked(run_rules(inspection), inspection)
-    found = with_solution(found, inspection, order) if order else found
+    found = with_solution(found, inspection, request) if request else found
     return baseline.excuse(found)[0] if baseline else found

@@ -26,7 +26,7 @@ from scalesling_tools.syntax.documents import KNOWN_SUFFIXES
 if TYPE_CHECKING:
     from scalesling_tools.pictures.page import Card
 
-_MAY_MATTER = KNOWN_SUFFIXES | {suffix for form in FORMATS for suffix in (*form.suffixes, *form.borrows)}
+_MAY_MATTER = KNOWN_SUFFIXES | {suffix for form in FORMATS for suffix in (*form.suffixes, *form.dependency_suffixes)}
 # These say where other files are, or which are levels.
 _MAPS_OF_THE_PROJECT = (".meta", ".godot")
 

@@ -34,7 +34,7 @@ class LevelFile:
 
     @cached_property
     def roots(self) -> "list[LevelRoot]":
-        """Of the levels that the mapping finds."""
+        """The root of each level that the mapping finds."""
         from scalesling_tools.readers.mapping.roots import level_roots
 
         assert self.config.mapping
@@ -53,13 +53,13 @@ class LevelFile:
 @dataclass(frozen=True)
 class Format:
     suffixes: tuple[str, ...]
-    """Of the files in a folder that are taken for its levels."""
+    """The suffixes of the files in a folder that are taken for its levels."""
     recognises: Callable[[LevelFile], bool]
     read: Callable[[LevelFile, int], Level]
     """Takes the level's place among those in the file."""
-    parts: Callable[[LevelFile], Sequence[str | None]] = lambda file: [None]
+    fragments: Callable[[LevelFile], Sequence[str | None]] = lambda file: [None]
     """What tells each of a file's levels from the others; None where it can hold only one."""
-    borrows: tuple[str, ...] = ()
+    dependency_suffixes: tuple[str, ...] = ()
     """The suffixes of the other files that a level may draw on."""
     is_code: bool = False
     """Whether its files are source code, which is read only under a mapping."""

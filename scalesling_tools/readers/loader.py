@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from scalesling_tools.config.config import Config
-from scalesling_tools.geometry.scene import block_size
+from scalesling_tools.geometry.layout import block_size
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.settings import EngineName, Profile, Settings
@@ -45,16 +45,16 @@ class Loader:
     def levels(self, source: Source, files: Files | None = None) -> Iterator[Level | LevelError]:
         """A level that cannot be read costs only itself."""
         try:
-            file, form, parts = self._open(source, files or Files())
+            file, form, fragments = self._open(source, files or Files())
         except LevelError as failure:
             yield failure
             return
         reopen = self._reopener(source.path)
-        for rank, part in enumerate(parts):
+        for rank, fragment in enumerate(fragments):
             try:
-                yield self._level(file, form, parts, rank, reopen)
+                yield self._level(file, form, fragments, rank, reopen)
             except LevelError as failure:
-                failure.part = part
+                failure.fragment = fragment
                 yield failure
 
     def dependencies(self, path: Path) -> set[str]:
@@ -82,9 +82,11 @@ class Loader:
             if not any(form.is_scene and form.recognises(file) for form in FORMATS):
                 refuse_oversized(source.text, known_format=not self.config.mapping)
             form = next(form for form in FORMATS if form.recognises(file))
-            return file, form, form.parts(file)
+            return file, form, form.fragments(file)
 
-    def _level(self, file: LevelFile, form: Format, parts: Sequence[str | None], rank: int, reopen: Reopener) -> Level:
+    def _level(
+        self, file: LevelFile, form: Format, fragments: Sequence[str | None], rank: int, reopen: Reopener
+    ) -> Level:
         source, sources = file.source, file.files.sources
         with errors_in(source, LevelError, sources):
             level = form.read(file, rank)
@@ -93,8 +95,8 @@ class Loader:
         profile, engine = self.profile or level.settings.profile, self.config.engine(self.engine)
         return replace(
             level,
-            name=level.name or parts[rank],
-            part=parts[rank],
+            name=level.name or fragments[rank],
+            fragment=fragments[rank],
             settings=replace(settings, limits=settings.limits.with_given(self.limits), profile=profile, engine=engine),
             sources={**level.sources, **sources, source.path: source},
             reopen=partial(reopen, rank),

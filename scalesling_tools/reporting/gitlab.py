@@ -18,7 +18,7 @@ def render_gitlab(reports: Sequence[Report]) -> str:
     items = []
     for report, finding in all_findings(reports):
         path = finding.path
-        key = ascii((path, finding.rule, subjects(finding), *filter(None, [report.part])))
+        key = ascii((path, finding.rule, subjects(finding), *filter(None, [report.fragment])))
         seen[key] += 1
         items.append(
             {

@@ -50,13 +50,17 @@ class News:
 
 
 def _keyed(reports: Sequence[Report]) -> dict[tuple[object, ...], Finding]:
-    """By what stays the same while lines move and numbers are changed."""
+    """The findings, keyed by what stays the same while lines move and numbers change."""
     keyed: dict[tuple[object, ...], Finding] = {}
     seen: Counter[tuple[object, ...]] = Counter()
     for report in reports:
         for found in report.findings:
             names = () if RULES[found.rule].level_wide else sorted(found.objects)
-            key = (report.part, found.rule, *([found.evidence.gist] if isinstance(found.evidence, Remark) else names))
+            key = (
+                report.fragment,
+                found.rule,
+                *([found.evidence.gist] if isinstance(found.evidence, Remark) else names),
+            )
             seen[key] += 1
             keyed[(*key, seen[key])] = found
     return keyed

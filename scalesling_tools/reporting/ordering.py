@@ -38,5 +38,5 @@ def told_in_full(report: Report, finding: Finding) -> str:
 
 
 def end_column(finding: Finding) -> int:
-    """Exclusive, and on the finding's first line."""
+    """The column just after the finding's end, on its first line."""
     return finding.column + max(1, finding.excerpt.end - finding.excerpt.start)

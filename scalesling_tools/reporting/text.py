@@ -148,7 +148,7 @@ def finding_lines(finding: Finding, with_source: bool) -> Iterator[Text]:
 
 
 def no_findings(reports: Sequence[Report]) -> str:
-    """For levels that have no finding to show."""
+    """What to say of levels that have no finding to show."""
     if all(report.has_no_problems for report in reports):
         return "no problems" if reports else "nothing to check"
     if any(report.baselined for report in reports):

@@ -51,7 +51,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         cause = f"no body in this dump matches an object of {level.path}; is it of another level, or in other units?"
         raise ConfigError(dump.source, cause)
 
-    tolerance = max(level.settings.limits.overlap, inspection.scene.tolerances.touch)
+    tolerance = max(level.settings.limits.overlap, inspection.layout.tolerances.touch)
     for item, body in pairs:
         if found := difference(item, body, tolerance):
             data = {"expected": _described(item), "actual": _described(body)}

@@ -38,12 +38,12 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    level, scene = inspection.level, inspection.scene
+    level, layout = inspection.level, inspection.layout
     for index, (speed, other) in inspection.broken.items():
-        item = scene.item(index)
+        item = layout.item(index)
         yield Fault(
             item.origin.span,
-            f"{item.label} breaks as the level opens: it meets {scene.bodies[other].label} at "
+            f"{item.label} breaks as the level opens: it meets {layout.bodies[other].label} at "
             f"{wording.length(level, speed, item.breaks_at)}/s, and breaks at {in_full(item.breaks_at or 0)}",
             "close the gap or end the fall that causes the impact",
             (item.name,),

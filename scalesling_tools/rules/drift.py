@@ -57,48 +57,48 @@ _CLOSE_GAPS = "close the gaps under it"
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    scene, settling, limits = inspection.scene, inspection.settling, inspection.scene.limits
+    layout, settling, limits = inspection.layout, inspection.settling, inspection.layout.limits
     # Under `exact`, an author who has raised the drift limit has said how far things may go.
     is_capped = limits.drift_raised and inspection.level.settings.profile is Profile.EXACT
     for index, track in settling.run.tracks.items():
         fall = inspection.fallen.get(index)
         if track.peak > limits.drift or (fall and (fall.peak > limits.drift or not is_capped)):
-            yield replace(fault_of(scene.item(index)), harmless=settling.motions[index] is Motion.LIFTED and not fall)
+            yield replace(fault_of(layout.item(index)), harmless=settling.motions[index] is Motion.LIFTED and not fall)
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
-    level, scene, settling = inspection.level, inspection.scene, inspection.settling
+    level, layout, settling = inspection.level, inspection.layout, inspection.settling
     tracks = settling.run.tracks
     drifted = sorted(bodies_in(inspection, faults), key=lambda index: (-rounded(tracks[index].peak), index))
     listed = set(drifted)
     fallen = [index for index in inspection.fallen if index in listed]
-    only_falls = tracks[drifted[0]].peak <= scene.limits.drift or any(
+    only_falls = tracks[drifted[0]].peak <= layout.limits.drift or any(
         inspection.fallen[each].seconds for each in fallen[:1]
     )
     if fallen and (only_falls or level.settings.profile is Profile.PLAYABLE):
         yield _collapse(inspection, fallen, list(dict.fromkeys([*fallen, *drifted])))
         return
     drifted = [index for index in drifted if settling.motions[index] is not Motion.LIFTED] or drifted
-    away = {index: _distance(tracks[index], scene.limits.drift) for index in drifted}
+    away = {index: _distance(tracks[index], layout.limits.drift) for index in drifted}
     drifted.sort(key=lambda index: -rounded(away[index]))
     worst = drifted[0]
     motion, track = settling.motions[worst], tracks[worst]
     verb = f"was {motion}" if motion in (Motion.PUSHED, Motion.LIFTED) else motion
-    distance = wording.length(level, track.peak if track.returned else track.drift, unlike=scene.limits.drift)
+    distance = wording.length(level, track.peak if track.returned else track.drift, unlike=layout.limits.drift)
     moved = f"got {distance} from its place" if track.returned else f"moved {distance}"
-    message = f"{scene.item(worst).label} {verb}: it {moved} in {in_full(scene.limits.seconds)} s"
-    message += f" {wording.limit(level, scene.limits.drift)}"
+    message = f"{layout.item(worst).label} {verb}: it {moved} in {in_full(layout.limits.seconds)} s"
+    message += f" {wording.limit(level, layout.limits.drift)}"
     if len(drifted) > 1:
-        message += f"; {wording.listed(scene.item(index).label for index in drifted[1:])} moved too"
+        message += f"; {wording.listed(layout.item(index).label for index in drifted[1:])} moved too"
     if motion is Motion.LIFTED:
-        gap = wording.length(level, scene.physics.resting_gap)
+        gap = wording.length(level, layout.physics.resting_gap)
         message += f". The structure stands: the engine keeps resting objects {gap} apart, so a flush stack rises"
     peak = rounded(max(tracks[index].peak for index in drifted))
     yield Fault(
-        scene.item(worst).origin.span,
+        layout.item(worst).origin.span,
         message,
         cure := _cure(inspection, drifted),
-        objects=tuple(scene.item(index).name for index in drifted),
+        objects=tuple(layout.item(index).name for index in drifted),
         data={"drift": rounded(away[worst]), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of(drifted, peak),
@@ -108,20 +108,20 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
 
 
 def _collapse(inspection: Inspection, fallen: list[int], moved: list[int]) -> Fault:
-    scene, tracks = inspection.scene, inspection.settling.run.tracks
+    layout, tracks = inspection.layout, inspection.settling.run.tracks
     # What gives way tells more than what then rolls furthest.
     causes = inspection.causes_in(inspection.island_of[fallen[0]])
     first = next((found.body for found in causes.unsupported if found.body in fallen), fallen[0])
-    item, peak = scene.item(first), rounded(max(tracks[index].peak for index in moved))
+    item, peak = layout.item(first), rounded(max(tracks[index].peak for index in moved))
     event = fall_in_words(inspection.level, inspection.fallen[first])
-    others = [scene.item(index).label for index in fallen if index != first]
+    others = [layout.item(index).label for index in fallen if index != first]
     also = f"; {wording.listed(others)} {'falls' if len(others) == 1 else 'fall'} too" if others else ""
     return Fault(
         item.origin.span,
         f"the level collapses: {item.label} {event}{also}",
         _cure(inspection, moved),
-        objects=tuple(scene.item(index).name for index in moved),
-        data={"drift": rounded(_distance(tracks[moved[0]], scene.limits.drift)), "peak_drift": peak},
+        objects=tuple(layout.item(index).name for index in moved),
+        data={"drift": rounded(_distance(tracks[moved[0]], layout.limits.drift)), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of(moved, peak),
     )
@@ -146,14 +146,14 @@ def _distance(track: Track, limit: float) -> float:
 
 
 def _cure(inspection: Inspection, drifted: list[int]) -> str:
-    level, scene, support = inspection.level, inspection.scene, inspection.support_if_known
+    level, layout, support = inspection.level, inspection.layout, inspection.support_if_known
     worst = drifted[0]
 
     def place(index: int) -> str:
-        return wording.located(level, scene.item(index))
+        return wording.located(level, layout.item(index))
 
     if inspection.settling.motions[worst] is Motion.LIFTED:
-        return f"leave {wording.length(level, scene.physics.resting_gap)} between the layers"
+        return f"leave {wording.length(level, layout.physics.resting_gap)} between the layers"
     if support is None:
         return "`scalesling settle` shows how each object moved"
     drop, track = support.drops.get(worst, 0), inspection.settling.run.tracks[worst]
@@ -175,7 +175,7 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
     ]
     if causes:
         return f"fix the cause: {wording.listed(causes)}"
-    if dropped or drop > scene.limits.drift / 2:
+    if dropped or drop > layout.limits.drift / 2:
         return f"{_CLOSE_GAPS}, which add up to {wording.length(level, drop)}"
     if support.rocking:
         return f"even out the supports of {wording.listed(map(place, sorted(support.rocking)))}: it shifts as it lands"
@@ -201,8 +201,8 @@ def _on_edges(inspection: Inspection, island: Island) -> Iterator[tuple[int, str
     for structure in (found.structure for found in inspection.support.structures if found.structure.loose <= island):
         if (tilt := inspection.margin(structure)) and tilt.degrees < REAL_MARGIN and tilt.body in inspection.fallen:
             found = describe(structure, tilt.body)
-            if min(abs(found.centre[0] - edge) for edge in found.base[:2]) <= inspection.scene.tolerances.visible_move:
-                yield tilt.body, wording.listed(structure.scene.bodies[each].label for each in found.supports)
+            if min(abs(found.centre[0] - edge) for edge in found.base[:2]) <= inspection.layout.tolerances.visible_move:
+                yield tilt.body, wording.listed(structure.layout.bodies[each].label for each in found.supports)
 
 
 RULE: Rule = Rule(

@@ -40,38 +40,43 @@ from scalesling_tools.simulation.results import Motion
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    for index in inspection.second_opinion.moved if inspection.second_opinion else ():
-        yield fault_of(inspection.scene.item(index))
+    for index in inspection.engine_run.moved if inspection.engine_run else ():
+        yield fault_of(inspection.layout.item(index))
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
-    opinion, moved = inspection.second_opinion, bodies_in(inspection, faults)
-    assert opinion
-    level, scene, found, falls = inspection.level, inspection.scene, opinion.diagnosis(moved), opinion.aftermath.falls
+    in_engine, moved = inspection.engine_run, bodies_in(inspection, faults)
+    assert in_engine
+    level, layout, found, falls = (
+        inspection.level,
+        inspection.layout,
+        in_engine.diagnosis(moved),
+        in_engine.aftermath.falls,
+    )
     worst, *others = moved
-    tracks = opinion.settling.run.tracks
-    track, motion = tracks[worst], opinion.settling.motions[worst]
-    if motion is Motion.SETTLED and opinion.aftermath.later:
-        motion = opinion.aftermath.later.motions[worst]
-    engine = f"{opinion.engine.name} {opinion.result.version}"
-    far = wording.length(level, track.peak, unlike=scene.limits.drift)
-    if level.settings.profile is Profile.PLAYABLE or track.peak <= scene.limits.drift:
+    tracks = in_engine.settling.run.tracks
+    track, motion = tracks[worst], in_engine.settling.motions[worst]
+    if motion is Motion.SETTLED and in_engine.aftermath.later:
+        motion = in_engine.aftermath.later.motions[worst]
+    engine = f"{in_engine.engine.name} {in_engine.result.version}"
+    far = wording.length(level, track.peak, unlike=layout.limits.drift)
+    if level.settings.profile is Profile.PLAYABLE or track.peak <= layout.limits.drift:
         event = fall_in_words(level, falls[worst]) if worst in falls and falls[worst].seconds else f"moves {far}"
-        message = f"the structure is sound, but collapses in {engine}: {scene.item(worst).label} {event}"
+        message = f"the structure is sound, but collapses in {engine}: {layout.item(worst).label} {event}"
     else:
-        message = f"the structure is sound, but in {engine} {scene.item(worst).label} moves {far}"
-        message += f" {wording.limit(level, scene.limits.drift)}"
-    sways = all(index not in falls and tracks[index].drift <= scene.limits.drift for index in moved)
+        message = f"the structure is sound, but in {engine} {layout.item(worst).label} moves {far}"
+        message += f" {wording.limit(level, layout.limits.drift)}"
+    sways = all(index not in falls and tracks[index].drift <= layout.limits.drift for index in moved)
     # An engine's jitter shakes down many a fort in the end, and when is a matter of chance.
     creeps = [fall.amount for index in moved if (fall := falls.get(index)) and fall.kind is FallKind.CREEPS]
-    slides_away = len(creeps) == len(moved) and max(creeps) > scene.tolerances.block_size
+    slides_away = len(creeps) == len(moved) and max(creeps) > layout.tolerances.block_size
     in_place = all(
-        tracks[index].drift <= scene.limits.drift and (index not in falls or falls[index].seconds) for index in moved
+        tracks[index].drift <= layout.limits.drift and (index not in falls or falls[index].seconds) for index in moved
     )
     if sways:
         message += " and comes back"
     if others:
-        message += f"; {wording.listed(scene.item(index).label for index in others)} "
+        message += f"; {wording.listed(layout.item(index).label for index in others)} "
         message += "moves too" if len(others) == 1 else "move too"
     if found.orders_standing:
         message += f". That is a matter of chance: it stands in {found.orders_standing} of {found.orders_tried} other "
@@ -80,15 +85,15 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
         cure = f"the engine's step is at fault, not the level: it stands with {found.substeps} substeps. "
         cure += wording.substep_cure(found.substeps)
     else:
-        rose = scene.bodies[worst].solid.pose.y - track.end.y > track.drift / 2
+        rose = layout.bodies[worst].solid.pose.y - track.end.y > track.drift / 2
         cure = f"it still moves with {found.most_substeps} substeps, so change the level: {_change(motion, rose)}"
     yield Fault(
-        scene.item(worst).origin.span,
+        layout.item(worst).origin.span,
         message,
         cure,
-        tuple(scene.item(index).name for index in moved),
+        tuple(layout.item(index).name for index in moved),
         {
-            "drift": rounded(track.drift if track.drift > scene.limits.drift else track.peak),
+            "drift": rounded(track.drift if track.drift > layout.limits.drift else track.peak),
             "peak_drift": rounded(track.peak),
             "substeps": found.substeps,
             "orders_tried": found.orders_tried,

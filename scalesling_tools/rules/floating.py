@@ -36,21 +36,21 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule, bo
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    return (fault_of(inspection.scene.item(found.body)) for found in inspection.floating)
+    return (fault_of(inspection.layout.item(found.body)) for found in inspection.floating)
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
-    level, scene, kept = inspection.level, inspection.scene, set(bodies_in(inspection, faults))
+    level, layout, kept = inspection.level, inspection.layout, set(bodies_in(inspection, faults))
     hanging = sorted(
-        (each for each in inspection.floating if each.body in kept), key=lambda each: scene.item(each.body).index
+        (each for each in inspection.floating if each.body in kept), key=lambda each: layout.item(each.body).index
     )
     # Objects at one height over one thing are a row typed with one wrong number, or one missing floor.
     rows = grouped(hanging, lambda found: found.below and (shown(found.below.gap), found.below.body))
     for row in rows.values():
-        items = [scene.item(found.body) for found in row]
+        items = [layout.item(found.body) for found in row]
         if below := row[0].below:
-            gap = wording.length(level, below.gap, unlike=scene.limits.drift)
-            where = f"{gap} above {scene.bodies[below.body].label} {wording.limit(level, scene.limits.drift)}"
+            gap = wording.length(level, below.gap, unlike=layout.limits.drift)
+            where = f"{gap} above {layout.bodies[below.body].label} {wording.limit(level, layout.limits.drift)}"
             cure, row_cure = (f"lower {them} by {gap}, or put a support under {them}" for them in ("it", "them"))
         else:
             where = "with nothing below, not even the ground"

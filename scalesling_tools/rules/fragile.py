@@ -37,9 +37,9 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    limit = inspection.scene.limits.tilt
+    limit = inspection.layout.limits.tilt
     for tilt in inspection.tilts:
-        item = inspection.scene.item(tilt.body)
+        item = inspection.layout.item(tilt.body)
         if tilt.degrees < limit:
             side, margin = "right" if tilt.towards_right else "left", round(tilt.degrees, 2)
             message = f"{item.label} gives way if gravity leans {margin:g}° to the {side} (limit {in_full(limit)}°)"

@@ -47,7 +47,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         return
     by_index = {item.index: item for item in inspection.level.objects}
     for rank, force in inspection.joint_forces.items():
-        joint = inspection.scene.links[rank].joint
+        joint = inspection.layout.links[rank].joint
         ends = [by_index[index] for index in (joint.a, joint.b) if index is not None]
         if joint.strength and force > joint.strength * (1 + UNBALANCED_SHARE):
             share = force / joint.strength

@@ -37,10 +37,10 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    scene, limit = inspection.scene, inspection.scene.limits.mass_ratio
+    layout, limit = inspection.layout, inspection.layout.limits.mass_ratio
     for index, supports in inspection.support.rests_on.items():
-        heavy = scene.item(index)
-        under = [scene.item(other) for other in supports if scene.bodies[other].loose]
+        heavy = layout.item(index)
+        under = [layout.item(other) for other in supports if layout.bodies[other].loose]
         for light in sorted(under, key=lambda item: item.mass):
             if (ratio := rounded(heavy.mass / light.mass)) <= limit:
                 break

@@ -39,12 +39,12 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in,
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    scene, run = inspection.scene, inspection.settling.run
+    layout, run = inspection.layout, inspection.settling.run
     for index, track in run.tracks.items():
-        is_moving = track.speed > scene.tolerances.visible_speed and index not in run.cut_short
-        goes_on = track.peak <= scene.limits.drift and inspection.aftermath.goes_too_far(index)
+        is_moving = track.speed > layout.tolerances.visible_speed and index not in run.cut_short
+        goes_on = track.peak <= layout.limits.drift and inspection.aftermath.goes_too_far(index)
         if is_moving or goes_on or may_fall_later(inspection, index):
-            yield fault_of(scene.item(index))
+            yield fault_of(layout.item(index))
 
 
 def may_fall_later(inspection: Inspection, index: int) -> bool:
@@ -52,20 +52,20 @@ def may_fall_later(inspection: Inspection, index: int) -> bool:
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
-    level, scene, tracks = inspection.level, inspection.scene, inspection.settling.run.tracks
+    level, layout, tracks = inspection.level, inspection.layout, inspection.settling.run.tracks
     moving = sorted(bodies_in(inspection, faults), key=lambda index: (-rounded(tracks[index].speed), index))
     moving.sort(key=lambda index: not may_fall_later(inspection, index))
-    items = [scene.item(index) for index in moving]
+    items = [layout.item(index) for index in moving]
     fastest = tracks[moving[0]]
     message = f"{items[0].label} still moves at {wording.length(level, fastest.speed)}/s"
-    message += f" after {in_full(scene.limits.seconds)} s"
+    message += f" after {in_full(layout.limits.seconds)} s"
     if falls := may_fall_later(inspection, moving[0]):
         message += f", and {fall_in_words(level, inspection.aftermath.falls[moving[0]])}"
     if len(items) > 1:
         message += f"; {wording.listed(item.label for item in items[1:])} {'moves' if len(items) == 2 else 'move'} too"
     # Where its structure drifts, that finding has the cure.
     island = inspection.island_of[moving[0]]
-    drifts = any(tracks[index].peak > scene.limits.drift or index in inspection.fallen for index in island)
+    drifts = any(tracks[index].peak > layout.limits.drift or index in inspection.fallen for index in island)
     cure = (
         "see the drift that it is part of"
         if drifts and not falls

@@ -32,7 +32,7 @@ A static that is no target and scores nothing may lie outside, as walls do.
 import math
 from collections.abc import Iterator
 
-from scalesling_tools.geometry.scene import solid_of
+from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
@@ -41,7 +41,7 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    level, world = inspection.level, inspection.scene.world
+    level, world = inspection.level, inspection.layout.world
     if world is None or level.world is None:
         return
     for item in level.objects:

@@ -23,8 +23,8 @@ import math
 from collections.abc import Iterator
 
 from scalesling_tools.geometry.flights import envelope, least_speed
+from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.geometry.polygons import around_circle, edges
-from scalesling_tools.geometry.scene import solid_of
 from scalesling_tools.geometry.solids import Solid
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording

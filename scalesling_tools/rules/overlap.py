@@ -61,20 +61,20 @@ def check_under_supports(inspection: Inspection) -> Iterator[Fault]:
 
 
 def pair_names(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
-    """In the file's order, with the ground last."""
-    mover, other = inspection.scene.item(overlap.mover), inspection.scene.bodies[overlap.other]
+    """The names of the two bodies, in the file's order and with the ground last."""
+    mover, other = inspection.layout.item(overlap.mover), inspection.layout.bodies[overlap.other]
     return (other.name, mover.name) if other.item and other.item.index < mover.index else (mover.name, other.name)
 
 
 def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fault]:
     for overlap in overlaps:
         yield Fault(
-            inspection.scene.item(overlap.mover).origin.span,
+            inspection.layout.item(overlap.mover).origin.span,
             *_message_and_cure(inspection, overlap),
             objects=pair_names(inspection, overlap),
             data={"depth": rounded(overlap.depth)},
             measure=rounded(overlap.depth),
-            evidence=Intersection(overlap.depth, is_pasted_twice(inspection.scene, overlap)),
+            evidence=Intersection(overlap.depth, is_pasted_twice(inspection.layout, overlap)),
         )
 
 
@@ -82,7 +82,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     """A duplicate keeps a message of its own, since its cure is another."""
     by_pair = {fault.objects: fault for fault in faults}
     kept = [each for each in inspection.deep_overlaps if pair_names(inspection, each) in by_pair]
-    twins = [each for each in kept if is_pasted_twice(inspection.scene, each)]
+    twins = [each for each in kept if is_pasted_twice(inspection.layout, each)]
     others = [each for each in kept if each not in twins]
     for cluster in (*_clusters(inspection, twins), *_clusters(inspection, others)):
         shared = _shared_cause(inspection, cluster) if len(cluster) > 1 else None
@@ -91,10 +91,10 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
 
 
 def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
-    level, scene = inspection.level, inspection.scene
-    mover, other = scene.item(overlap.mover), scene.bodies[overlap.other]
-    depth = wording.length(level, overlap.depth, unlike=scene.limits.overlap)
-    limit = wording.limit(level, scene.limits.overlap)
+    level, layout = inspection.level, inspection.layout
+    mover, other = layout.item(overlap.mover), layout.bodies[overlap.other]
+    depth = wording.length(level, overlap.depth, unlike=layout.limits.overlap)
+    limit = wording.limit(level, layout.limits.overlap)
     dx, dy = overlap.way_out
     if other.item is None:
         return (
@@ -102,10 +102,10 @@ def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, st
             f"move it {wording.shift(level, (dx, dy))}",
         )
     message = f"{mover.label} overlaps {wording.located(level, other.item)} by {depth} {limit}"
-    if is_pasted_twice(scene, overlap):
+    if is_pasted_twice(layout, overlap):
         return message, "they are identical and in one place, so this is probably a duplicate from a paste: delete one"
-    if abs(dy) > abs(dx) and lie_side_by_side(scene, overlap):
-        own, far = scene.bodies[overlap.mover].solid.bounds, other.solid.bounds
+    if abs(dy) > abs(dx) and lie_side_by_side(layout, overlap):
+        own, far = layout.bodies[overlap.mover].solid.bounds, other.solid.bounds
         dx, dy = min(far.right - own.left, far.left - own.right, key=abs), 0
         return message, f"move {mover.label} {wording.shift(level, (dx, dy))}, or the other as far the other way"
     if isinstance(other.item.shape, Terrain | Edges) and dy > abs(dx):
@@ -126,29 +126,29 @@ def _clusters(inspection: Inspection, overlaps: Sequence[Overlap]) -> list[list[
     groups = connected_groups({index for link in links for index in link}, links)
     group_of = {index: rank for rank, group in enumerate(groups) for index in group}
     clusters: list[list[Overlap]] = [[] for _ in groups]
-    for overlap in sorted(overlaps, key=lambda overlap: inspection.scene.item(overlap.mover).index):
+    for overlap in sorted(overlaps, key=lambda overlap: inspection.layout.item(overlap.mover).index):
         clusters[group_of[overlap.mover]].append(overlap)
     return clusters
 
 
 def _shared_cause(inspection: Inspection, cluster: list[Overlap]) -> SharedCause:
-    level, scene = inspection.level, inspection.scene
+    level, layout = inspection.level, inspection.layout
     depths = wording.length_range(level, [overlap.depth for overlap in cluster])
-    limit = wording.limit(level, scene.limits.overlap)
+    limit = wording.limit(level, layout.limits.overlap)
     counts = Counter(index for overlap in cluster for index in overlap.pair)
     ((hub, hub_count),) = counts.most_common(1)
 
     def names(indices: Sequence[int]) -> str:
-        items = [scene.bodies[index].item for index in indices]
+        items = [layout.bodies[index].item for index in indices]
         return wording.listed(wording.located(level, item) if item else "the ground" for item in items)
 
     if hub_count < len(cluster):
         message = f"{len(cluster)} pairs among {names(list(counts))} overlap by {depths} {limit}"
         return SharedCause(message, "space them by their full sizes; `scalesling overlaps` lists every pair")
     others = [index for index in counts if index != hub]
-    if scene.bodies[hub].loose:
+    if layout.bodies[hub].loose:
         message = f"{names([hub])} overlaps {names(others)} by {depths} {limit}"
-        item = scene.item(hub)
+        item = layout.item(hub)
         return SharedCause(message, f"check the position and size of {item.label}", item.origin.span)
     moves = {wording.shift(level, overlap.way_out) for overlap in cluster}
     cure = f"move them {moves.pop()}" if len(moves) == 1 else "move each out; `scalesling overlaps` says how far"

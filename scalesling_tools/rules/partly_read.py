@@ -39,8 +39,8 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    for piece in inspection.level.unread:
-        yield Fault(piece.span, piece.message, piece.cure, evidence=Remark(piece.message))
+    for unread in inspection.level.unread:
+        yield Fault(unread.span, unread.message, unread.cure, evidence=Remark(unread.message))
 
 
 RULE = Rule("partly-read", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))

@@ -80,7 +80,7 @@ def fault_of(item: LevelObject) -> Fault:
 
 def bodies_in(inspection: Inspection, faults: Iterable[Fault]) -> list[int]:
     """The body of each fault's first object."""
-    return [inspection.scene.index_of[fault.objects[0]] for fault in faults]
+    return [inspection.layout.index_of[fault.objects[0]] for fault in faults]
 
 
 def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:

@@ -37,14 +37,14 @@ from scalesling_tools.rules.rule import Concern, Fault, Rule, bodies_in
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     """The profile supplies the faults: one for each body of the structures that settle."""
-    scene, tracks = inspection.scene, inspection.settling.run.tracks
+    layout, tracks = inspection.layout, inspection.settling.run.tracks
     worst = max(sorted(bodies_in(inspection, faults)), key=lambda index: rounded(tracks[index].peak))
-    item, peak = scene.item(worst), rounded(tracks[worst].peak)
+    item, peak = layout.item(worst), rounded(tracks[worst].peak)
     message = f"the level settles as it opens: {item.label} moves most, by {wording.length(inspection.level, peak)}"
-    if tracks[worst].speed > scene.tolerances.visible_speed:
+    if tracks[worst].speed > layout.tolerances.visible_speed:
         message += ", and has not stopped"
     move = tracks[worst].end.x - item.x, tracks[worst].end.y - item.y
-    dx, dy = (each if abs(each) > scene.tolerances.visible_move / 2 else 0 for each in move)
+    dx, dy = (each if abs(each) > layout.tolerances.visible_move / 2 else 0 for each in move)
     shift = wording.shift(inspection.level, (dx, dy))
     yield Fault(
         item.origin.span,

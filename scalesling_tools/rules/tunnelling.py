@@ -29,7 +29,7 @@ from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
@@ -62,7 +62,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         return
     step = settings.physics.game_step or _USUAL_STEP
     threats = sorted(
-        _threats(inspection.scene, settings.projectile), key=lambda each: (each.longest_safe_step, each.solid.index)
+        _threats(inspection.layout, settings.projectile), key=lambda each: (each.longest_safe_step, each.solid.index)
     )
     yield from (_fault(inspection, each, step) for each in threats if step > each.longest_safe_step * (1 + ROUNDING))
 
@@ -75,20 +75,20 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
         yield replace(alike[0], message=alike[0].message + also, objects=names)
 
 
-def _threats(scene: Scene, projectile: Projectile | None) -> Iterator[_Threat]:
-    for body in scene.bodies:
+def _threats(layout: Layout, projectile: Projectile | None) -> Iterator[_Threat]:
+    for body in layout.bodies:
         if projectile and body.item and body.filter.meets(Filter()):
             yield _Threat(body.item, body.solid.figure.thickness, projectile.speed, projectile.r)
     columns = [
-        body.solid.bounds._replace(bottom=math.inf) if body.loose else body.solid.bounds for body in scene.bodies
+        body.solid.bounds._replace(bottom=math.inf) if body.loose else body.solid.bounds for body in layout.bodies
     ]
     for pair in near_pairs(columns, 0):
-        lower, upper = sorted(pair, key=lambda index: scene.bodies[index].loose)
-        faller, ledge = scene.bodies[upper], scene.bodies[lower]
-        if faller.item and ledge.item and faller.loose and not ledge.loose and upper not in scene.jointed:
-            drop = 0 if scene.passes(*pair) else clearance(faller.solid, ledge.solid, scene.tolerances)
+        lower, upper = sorted(pair, key=lambda index: layout.bodies[index].loose)
+        faller, ledge = layout.bodies[upper], layout.bodies[lower]
+        if faller.item and ledge.item and faller.loose and not ledge.loose and upper not in layout.jointed:
+            drop = 0 if layout.passes(*pair) else clearance(faller.solid, ledge.solid, layout.tolerances)
             if 0 < drop < math.inf and faller.weight > 0:
-                speed = math.sqrt(2 * scene.physics.gravity * faller.item.gravity_scale * drop)
+                speed = math.sqrt(2 * layout.physics.gravity * faller.item.gravity_scale * drop)
                 height = faller.solid.bounds.bottom - faller.solid.bounds.top
                 yield _Threat(ledge.item, ledge.solid.figure.thickness, speed, height / 2, faller.item)
 

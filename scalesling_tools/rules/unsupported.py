@@ -47,7 +47,7 @@ from scalesling_tools.statics.results import Failure, Unsupported
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     for found in inspection.unsupported:
-        item, disturbed = inspection.scene.item(found.body), found.body in inspection.support.disturbed
+        item, disturbed = inspection.layout.item(found.body), found.body in inspection.support.disturbed
         yield Fault(
             item.origin.span,
             *_message_and_cure(inspection, found),
@@ -59,7 +59,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 
 
 def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, str]:
-    level, bodies = inspection.level, inspection.scene.bodies
+    level, bodies = inspection.level, inspection.layout.bodies
     label = bodies[found.body].label
     supports = wording.listed(bodies[index].label for index in found.supports) or "what is below it"
     load = wording.listed(bodies[index].label for index in found.load)

@@ -23,7 +23,7 @@ class Aims:
     def blind(self) -> Shot:
         """Towards the targets' side."""
         game, angle = self._game, self.random.uniform(-10, 85)
-        target = game.scene.bodies[self.random.choice(sorted(game.targets))].solid
+        target = game.layout.bodies[self.random.choice(sorted(game.targets))].solid
         angle = angle if target.centre[0] >= game.launcher[0] else 180 - angle
         return self._shot(angle, game.projectile.speed * self.random.uniform(0.4, 1.1))
 
@@ -32,14 +32,14 @@ class Aims:
         return self._shot(self.random.gauss(shot.angle, spread), shot.speed * self.random.gauss(1, spread / 50))
 
     def fresh(self, position: Position, for_points: bool) -> Shot:
-        game, scene = self._game, self._game.scene
+        game, layout = self._game, self._game.layout
         if self.random.random() < _BLIND:
             return self.blind()
         standing = [index for index in game.from_inspection.values() if index not in position.gone]
         weights = [self._worth(index, position, for_points) for index in standing]
         for _ in range(_LOOKS_FOR_A_CLEAR_PATH):
             (index,) = self.random.choices(standing, weights)
-            solid = scene.bodies[index].solid
+            solid = layout.bodies[index].solid
             left, top, right, bottom = place(solid.figure, position.poses.get(index, solid.pose)).bounds
             goal = self.random.triangular(left, right), self.random.triangular(top, bottom, (2 * top + bottom) / 3)
             speed, least = game.projectile.speed, least_speed(game.launcher, goal, game.gravity)
@@ -47,36 +47,36 @@ class Aims:
             shot = self._shot(
                 angle_through(game.launcher, goal, speed, game.gravity, self.random.random() < _LOBS), speed
             )
-            if not game.arena.is_blocked(game.flight(shot), goal):
+            if not game.simulator.is_blocked(game.flight(shot), goal):
                 break
         return shot
 
     def _worth(self, index: int, position: Position, for_points: bool) -> float:
-        game, item = self._game, self._game.scene.item(index)
+        game, item = self._game, self._game.layout.item(index)
         if for_points and not item.target:
             return float(item.points / (game.level.total_points or 1)) * 20 if item.breaks_at or item.loose else 0
         if item.target:
             return 0.2 if for_points else 4 / len(game.targets - position.gone)
         if index in self._supports and (item.loose or item.breaks_at):
             return 2 / len(self._supports)
-        return item.loose / len(game.scene.bodies)
+        return item.loose / len(game.layout.bodies)
 
     def _shot(self, angle: float, speed: float) -> Shot:
-        """In few enough digits to be typed again."""
+        """A shot, rounded to few enough digits to be typed again."""
         top = self._game.projectile.speed
         return Shot(round(angle, 1) + 0.0, min(top, float(f"{max(speed, top / 20):.3g}")))
 
 
 def _key_supports(inspection: Inspection) -> set[int]:
     """What holds up a target, or something that would fall on one."""
-    support, bodies = inspection.support_if_known, inspection.scene.bodies
+    support, bodies = inspection.support_if_known, inspection.layout.bodies
     targets = {index: body.solid.bounds for index, body in enumerate(bodies) if body.item and body.item.target}
     overhead = [box._replace(top=-math.inf, bottom=box.top) for box in targets.values()]
     waiting = [
         *targets,
         *(
             index
-            for index in inspection.scene.loose
+            for index in inspection.layout.loose
             if any(bodies[index].solid.bounds.near(box, 0) for box in overhead)
         ),
     ]

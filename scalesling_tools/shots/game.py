@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from scalesling_tools.geometry.flights import Flight
-from scalesling_tools.geometry.scene import scene_of
+from scalesling_tools.geometry.layout import layout_of
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.level import Level
@@ -15,7 +15,7 @@ from scalesling_tools.model.settings import ObjectType, Projectile
 from scalesling_tools.model.shapes import Circle, Vec
 from scalesling_tools.model.source import FILE_START, Origin
 from scalesling_tools.readers.objects import make_object
-from scalesling_tools.simulation.reference.shot_simulator import Arena, Position, Turn
+from scalesling_tools.simulation.reference.shot_simulator import Position, ShotSimulator, Turn
 from scalesling_tools.simulation.results import Motion
 
 # Degrees, and shares of the speed.
@@ -25,7 +25,7 @@ _BALL_FRICTION = 0.6
 
 
 class Game:
-    """Bodies go by their index in `scene`, which has the projectile among them."""
+    """Bodies go by their index in `layout`, which has the projectile among them."""
 
     def __init__(self, inspection: Inspection) -> None:
         self.level = level = inspection.level
@@ -33,22 +33,22 @@ class Game:
         self.projectile, self.launcher = level.settings.projectile, level.launcher.point
         self.gravity = level.settings.physics.gravity * self.projectile.gravity_scale
         ball = _ball(level, self.projectile, self.launcher)
-        scene = scene_of(replace(level, objects=(*level.objects, ball)))
+        layout = layout_of(replace(level, objects=(*level.objects, ball)))
         # A map's size is no wall, unless someone has said that the game enforces it.
-        enforced = scene.world if level.world and not level.world.implied else None
-        self.scene = scene = replace(scene, tolerances=inspection.scene.tolerances, world=enforced)
-        index_of = {body.item.index: index for index, body in enumerate(scene.bodies) if body.item}
+        enforced = layout.world if level.world and not level.world.implied else None
+        self.layout = layout = replace(layout, tolerances=inspection.layout.tolerances, world=enforced)
+        index_of = {body.item.index: index for index, body in enumerate(layout.bodies) if body.item}
         self.from_inspection = {
-            index: index_of[body.item.index] for index, body in enumerate(inspection.scene.bodies) if body.item
+            index: index_of[body.item.index] for index, body in enumerate(inspection.layout.bodies) if body.item
         }
-        self.arena = Arena(scene, index_of[ball.index])
-        self.targets = frozenset(index for index in self.from_inspection.values() if scene.item(index).target)
+        self.simulator = ShotSimulator(layout, index_of[ball.index])
+        self.targets = frozenset(index for index in self.from_inspection.values() if layout.item(index).target)
         # A sensor makes no body, so as a target it outlasts every shot.
         self.ghost_targets = [item for item in level.objects if item.target and item.index not in index_of]
         self.start = self._settled(inspection)
 
     def _settled(self, inspection: Inspection) -> Position:
-        settling, scene = inspection.settling, inspection.scene
+        settling, layout = inspection.settling, inspection.layout
         gone = {
             index
             for index, motion in settling.motions.items()
@@ -58,22 +58,22 @@ class Game:
         poses = {
             self.from_inspection[index]: track.end
             for index, track in settling.run.tracks.items()
-            if index not in gone and (index not in scene.sleepers or track.peak > scene.tolerances.touch)
+            if index not in gone and (index not in layout.sleepers or track.peak > layout.tolerances.touch)
         }
         at_rest = not gone and all(
-            each.speed <= scene.tolerances.visible_speed for each in settling.run.tracks.values()
+            each.speed <= layout.tolerances.visible_speed for each in settling.run.tracks.values()
         )
         return Position(poses, frozenset(self.from_inspection[index] for index in gone), at_rest)
 
     def _is_lost(self, inspection: Inspection, index: int) -> bool:
-        solid = place(inspection.scene.bodies[index].solid.figure, inspection.settling.run.tracks[index].end)
-        return not self.arena.world.near(solid.bounds, 0)
+        solid = place(inspection.layout.bodies[index].solid.figure, inspection.settling.run.tracks[index].end)
+        return not self.simulator.world.near(solid.bounds, 0)
 
     def flight(self, shot: Shot) -> Flight:
         return Flight.of(self.launcher, shot, self.gravity)
 
     def fire(self, position: Position, shot: Shot, record: bool = False) -> Turn:
-        return self.arena.play(position, self.flight(shot), record)
+        return self.simulator.play(position, self.flight(shot), record)
 
     def played(self, shots: Iterable[Shot], record: bool = False) -> list[Turn]:
         """Play ends with the turn that destroys the last target."""
@@ -92,7 +92,7 @@ class Game:
 
     def score(self, position: Position, fired: int) -> Fraction:
         unused = max(0, (self.level.shots or 0) - max(fired, 1)) if self.is_won(position) else 0
-        return sum((self.scene.item(index).points for index in position.gone), unused * self.level.shot_bonus)
+        return sum((self.layout.item(index).points for index in position.gone), unused * self.level.shot_bonus)
 
     def stars(self, score: Fraction) -> int:
         return sum(score >= threshold for threshold in self.level.stars.thresholds) if self.level.stars else 0

@@ -91,7 +91,7 @@ class Search:
             self._on_shot()
             self.touched.update(turn.hits, turn.after.gone, moved_in(game, line.position, turn.after))
             left = game.targets - turn.after.gone
-            near_misses = sum(min(1, turn.hits.get(index, 0) / game.arena.strengths[index]) for index in left)
+            near_misses = sum(min(1, turn.hits.get(index, 0) / game.simulator.strengths[index]) for index in left)
             shots = (*line.shots, shot)
             new = Line(shots, turn.after, game.score(turn.after, len(shots)), game.is_won(turn.after), near_misses)
             line.onward[shot] = new
@@ -111,7 +111,7 @@ class Search:
         """Targets are points that can be had later, so long as there are shots left for them."""
         game = self._game
         left = game.targets - line.position.gone
-        later = float(sum(game.scene.item(index).points for index in left) / (game.level.best_score or 1))
+        later = float(sum(game.layout.item(index).points for index in left) / (game.level.best_score or 1))
         return self._share(line) + 0.8 * later - 0.2 * max(0, len(left) - (self._shots - len(line.shots)))
 
     def _most_robust(self) -> Line:
@@ -143,6 +143,6 @@ class Search:
 
 def moved_in(game: Game, before: Position, after: Position) -> Iterator[int]:
     for index in game.targets & after.poses.keys():
-        old = before.poses.get(index, game.scene.bodies[index].solid.pose)
-        if math.dist(old[:2], after.poses[index][:2]) > game.scene.limits.drift:
+        old = before.poses.get(index, game.layout.bodies[index].solid.pose)
+        if math.dist(old[:2], after.poses[index][:2]) > game.layout.limits.drift:
             yield index

@@ -15,14 +15,14 @@ DEFAULT_BUDGET = 300
 SHOTS_IF_UNSAID = 3
 
 
-class Order(NamedTuple):
+class SolveRequest(NamedTuple):
     """What was asked for."""
 
     budget: int = DEFAULT_BUDGET
     shots: tuple[Shot, ...] | None = None
 
 
-def require_playable(level: Level, order: Order) -> None:
+def require_playable(level: Level, request: SolveRequest) -> None:
     """Raises RunError, with the lines to add. Their numbers are only examples."""
     settings, lines = level.settings, {}
     if not level.launcher:
@@ -43,33 +43,33 @@ def require_playable(level: Level, order: Order) -> None:
             "\n".join(lines.values()).splitlines(),
         )
     assert settings.projectile
-    if order.shots and level.shots is not None and len(order.shots) > level.shots:
-        raise RunError(f"--play has {len(order.shots)} shots, and {level.path} allows {level.shots}")
-    if any(shot.speed > settings.projectile.speed for shot in order.shots or ()):
+    if request.shots and level.shots is not None and len(request.shots) > level.shots:
+        raise RunError(f"--play has {len(request.shots)} shots, and {level.path} allows {level.shots}")
+    if any(shot.speed > settings.projectile.speed for shot in request.shots or ()):
         raise RunError(f"--play has a shot faster than the projectile's {in_full(settings.projectile.speed)}")
 
 
-def solve(inspection: Inspection, order: Order, on_shot: Callable[[], object] = lambda: None) -> Solution:
+def solve(inspection: Inspection, request: SolveRequest, on_shot: Callable[[], object] = lambda: None) -> Solution:
     """Raises UndecidedError where the level cannot be simulated."""
     from scalesling_tools.shots.aims import Aims  # pymunk is slow to import.
     from scalesling_tools.shots.game import Game
     from scalesling_tools.shots.search import Search, moved_in
 
     level, game = inspection.level, Game(inspection)
-    if order.shots is None:
+    if request.shots is None:
         allowed = SHOTS_IF_UNSAID if level.shots is None else level.shots
-        search = Search(game, Aims(game, inspection), allowed, order.budget, on_shot)
+        search = Search(game, Aims(game, inspection), allowed, request.budget, on_shot)
         line = search.best()
         shots, end, robustness, touched = line.shots, line.position, line.robustness, search.touched
         simulations, fewest = search.simulations, min((len(win.shots) for win in search.wins), default=None)
     else:
-        turns = game.played(order.shots)
-        shots, end, robustness = order.shots[: len(turns)], game.after(turns), None
+        turns = game.played(request.shots)
+        shots, end, robustness = request.shots[: len(turns)], game.after(turns), None
         touched = {*end.gone, *moved_in(game, game.start, end), *(index for turn in turns for index in turn.hits)}
         simulations, fewest = len(turns), len(turns) if game.is_won(end) else None
 
     def names(targets: Iterable[int]) -> tuple[str, ...]:
-        items = [*map(game.scene.item, targets), *game.ghost_targets]
+        items = [*map(game.layout.item, targets), *game.ghost_targets]
         return tuple(item.name for item in sorted(items, key=lambda item: item.index))
 
     won, score = game.is_won(end), game.score(end, len(shots))
@@ -85,5 +85,5 @@ def solve(inspection: Inspection, order: Order, on_shot: Callable[[], object] = 
         untouched=names(game.targets - touched),
         stars_on_offer=len(level.stars.thresholds) if level.stars else 0,
         shots_allowed=level.shots,
-        searched=order.shots is None,
+        searched=request.shots is None,
     )

@@ -1,1 +1,1 @@
-"""Running a scene in an engine, and saying what its bodies did."""
+"""Running a layout in an engine, and saying what its bodies did."""

@@ -1,4 +1,4 @@
-"""What the simulation finds. Bodies are named by their index in the scene."""
+"""What the simulation finds. Bodies are named by their index in the layout."""
 
 import math
 from collections.abc import Mapping
@@ -63,14 +63,14 @@ class Run:
     seconds: float
     """The shortest time for which any of its bodies was run."""
     joint_forces: Mapping[int, float] = field(default_factory=dict)
-    """By the joint's index in the scene: its mean force towards the end, long after the first steps' jolt."""
+    """By the joint's index in the layout: its mean force towards the end, long after the first steps' jolt."""
 
     cut_short: frozenset[int] = frozenset()
     """The bodies that were not run for the whole time, so that their speed at its end is unknown."""
     impacts: Mapping[int, Impact] = field(default_factory=dict)
     """The hardest for each breakable body, if anything went fast enough to matter."""
     velocities: Mapping[int, tuple[Vec, float]] = field(default_factory=dict)
-    """At the end, with each body's spin in radians a second."""
+    """Each body's velocity at the end, with its spin in radians a second."""
 
     @property
     def max_drift(self) -> float:

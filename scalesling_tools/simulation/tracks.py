@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scalesling_tools.geometry.figures import Figure
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid
 from scalesling_tools.model.settings import DriftOf
 from scalesling_tools.simulation.results import FRAMES_PER_LOOK, Track, frame_count
@@ -20,19 +20,19 @@ _CHUNK = 250_000
 Floats = NDArray[np.float64]
 
 
-def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: float) -> dict[int, Track]:
+def tracks_of(layout: Layout, loose: Sequence[int], recorded: Floats, seconds: float) -> dict[int, Track]:
     """`recorded` has x, y and degrees for each frame and each of the `loose` bodies."""
-    solids, limit = [scene.bodies[index].solid for index in loose], scene.limits.drift
+    solids, limit = [layout.bodies[index].solid for index in loose], layout.limits.drift
     poses = np.concatenate([[[solid.pose for solid in solids]], recorded])
-    drifts = _drifts(solids, poses, scene.limits.drift_of)
+    drifts = _drifts(solids, poses, layout.limits.drift_of)
     reaches = np.array([math.hypot(*solid.figure.centroid) + solid.figure.reach for solid in solids])
     looks = poses[::FRAMES_PER_LOOK]
-    strides = _travel(np.diff(looks, axis=0), reaches)
-    speeds = strides[-1] * len(strides) / seconds
-    if any(bouncy := [bool(scene.item(index).bounce) for index in loose]):
+    travels = _travel(np.diff(looks, axis=0), reaches)
+    speeds = travels[-1] * len(travels) / seconds
+    if any(bouncy := [bool(layout.item(index).bounce) for index in loose]):
         # Between two looks it may have gone down and come up again.
         way = _travel(np.diff(poses[-FRAMES_PER_LOOK - 1 :], axis=0), reaches).sum(0)
-        speeds = np.where(bouncy, way * len(strides) / seconds, speeds)
+        speeds = np.where(bouncy, way * len(travels) / seconds, speeds)
 
     arms = np.array([complex(*solid.figure.centroid) for solid in solids])
     centres = poses[..., 0] + 1j * poses[..., 1]
@@ -50,7 +50,7 @@ def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: flo
         if gone is not None and gone.any():
             departure = Pose(*looks[gone.argmax(), rank].tolist())
             # Between two looks it may have bounced out of line by about half of what it travelled.
-            swept = Bounds.around(looks[:, rank, :2].tolist(), float(reaches[rank] + strides[:, rank].max() / 2))
+            swept = Bounds.around(looks[:, rank, :2].tolist(), float(reaches[rank] + travels[:, rank].max() / 2))
         if peak > limit:
             beyond = drifts[:, rank] > limit
             returned = not beyond[beyond.argmax() :].all()
@@ -62,12 +62,12 @@ def tracks_of(scene: Scene, loose: Sequence[int], recorded: Floats, seconds: flo
     return tracks
 
 
-def first_part(scene: Scene, tracks: Mapping[int, Track], seconds: float) -> dict[int, Track]:
+def first_part(layout: Layout, tracks: Mapping[int, Track], seconds: float) -> dict[int, Track]:
     recorded = np.stack([track.frames[1 : frame_count(seconds) + 1] for track in tracks.values()], axis=1)
-    return tracks_of(scene, list(tracks), recorded, seconds)
+    return tracks_of(layout, list(tracks), recorded, seconds)
 
 
-def longest_stride(track: Track, figure: Figure) -> float:
+def longest_travel(track: Track, figure: Figure) -> float:
     """The furthest that any point of a body went between two frames."""
     return float(_travel(np.diff(track.frames, axis=0), np.array(math.hypot(*figure.centroid) + figure.reach)).max())
 

@@ -26,7 +26,7 @@ _MANY_JOINTED = 20
 def falling_bodies(structure: Structure) -> Iterator[Unsupported]:
     """For a structure that falls. Each cause is held once found, so what follows from it is not taken for another."""
     order = structure.top_down()
-    if len(structure.scene.jointed & structure.loose) > _MANY_JOINTED:
+    if len(structure.layout.jointed & structure.loose) > _MANY_JOINTED:
         # Joined bodies fall as one, so it is enough to name the first that cannot stay where it is.
         rank = first_failing(structure, order, 0, holds)
         yield describe(structure.with_loose(order[: rank + 1]), order[rank])
@@ -73,12 +73,12 @@ def first_failing(structure: Structure, order: list[int], start: int, test: Call
 
 
 def describe(structure: Structure, index: int) -> Unsupported:
-    solid, touch = structure.solids[index], structure.scene.tolerances.touch
+    solid, touch = structure.solids[index], structure.layout.tolerances.touch
     bearings = [contact for contact in structure.touching[index] if contact.bears]
     left = min((contact.point[0] for contact in bearings), default=solid.centre[0])
     right = max((contact.point[0] for contact in bearings), default=solid.centre[0])
     load = structure.carried_by(index)
-    weights = {body: structure.scene.bodies[body].weight for body in (index, *load)}
+    weights = {body: structure.layout.bodies[body].weight for body in (index, *load)}
     total = sum(weights.values())
     centre, centre_y = (
         sum(structure.solids[body].centre[axis] * weight for body, weight in weights.items()) / total for axis in (0, 1)
@@ -89,9 +89,9 @@ def describe(structure: Structure, index: int) -> Unsupported:
     gentlest = min(bearings, key=_slope, default=None)
     slope, friction = (_slope(gentlest), gentlest.friction) if gentlest else (0.0, 0.0)
     neighbours = sorted({c.other for c in structure.touching[index] if not c.bears and c.other in structure.loose})
-    if index in structure.scene.jointed:
+    if index in structure.layout.jointed:
         failure, overhang = Failure.SWINGS, _past_joints(structure, index, centre, [c.point[0] for c in bearings])
-    elif not structure.scene.bodies[index].can_turn:
+    elif not structure.layout.bodies[index].can_turn:
         failure, overhang = Failure.SLIDES, 0.0
     elif solid.is_ball:
         failure = Failure.ROLLS
@@ -145,14 +145,14 @@ def _missing_moment(structure: Structure, index: int) -> float:
 
 def _short_support(structure: Structure, index: int, centre: float, towards_right: bool) -> Below | None:
     """The nearest object under the falling side of the centre of mass, if it is too low to bear."""
-    scene = structure.scene
+    layout = structure.layout
     candidates = [
         other
-        for other, body in enumerate(scene.bodies)
+        for other, body in enumerate(layout.bodies)
         if other not in structure.rests_on[index]
         and (body.solid.bounds.right > centre if towards_right else body.solid.bounds.left < centre)
     ]
-    below = first_below(scene, index, candidates)
-    if below is None or below.gap <= scene.tolerances.touch or scene.bodies[below.body].item is None:
+    below = first_below(layout, index, candidates)
+    if below is None or below.gap <= layout.tolerances.touch or layout.bodies[below.body].item is None:
         return None
     return below

@@ -24,13 +24,13 @@ class Equations:
         self.structure = structure
         self.programme = Programme()
         self.first_row = {index: 3 * rank for rank, index in enumerate(sorted(structure.loose))}
-        weights = {index: structure.scene.bodies[index].weight for index in self.first_row}
+        weights = {index: structure.layout.bodies[index].weight for index in self.first_row}
         self.unit_weight = max(min(weights.values()), max(weights.values()) / _WEIGHT_RANGE)
         self.weights = {index: weight / self.unit_weight for index, weight in weights.items()}
         for index, weight in self.weights.items():
             spare = UNBALANCED_SHARE * weight
             spare_moment = spare + weight * (rolling_resistance or {}).get(index, 0)
-            spare_moment = spare_moment if structure.scene.bodies[index].can_turn else math.inf
+            spare_moment = spare_moment if structure.layout.bodies[index].can_turn else math.inf
             self.programme.add_row(-spare, spare)
             self.programme.add_row(-weight - spare, -weight + spare)
             self.programme.add_row(-spare_moment, spare_moment)

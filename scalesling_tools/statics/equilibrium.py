@@ -21,14 +21,14 @@ _PRICE_OF_MISSING_FORCE = 30.0
 _ZERO = 1e-6
 
 
-class Stir(NamedTuple):
+class BodyMotion(NamedTuple):
     dx: float
     dy: float
     radians: float
 
 
 class Imbalance(NamedTuple):
-    motions: dict[int, Stir]
+    motions: dict[int, BodyMotion]
     """How each body that moves starts to move."""
     missing_moments: dict[int, float]
     """The moment, clockwise, that each body would need from outside, in weight × length."""
@@ -54,7 +54,7 @@ def imbalance(
         reach = structure.solids[index].figure.reach
         across, down, around = (-dual * stride for dual in duals[row : row + 3])
         if max(abs(across), abs(down), abs(around)) > _ZERO * stride:
-            result.motions[index] = Stir(across, down, around / reach)
+            result.motions[index] = BodyMotion(across, down, around / reach)
         clockwise, anticlockwise = missing[row + 2]
         result.missing_moments[index] = (forces[clockwise] - forces[anticlockwise]) * reach * equations.unit_weight
     return result
@@ -65,7 +65,7 @@ def holds(structure: Structure) -> bool:
     stuck = first_unbalanced(structure)
     if stuck is None:
         return True
-    if not structure.touching[stuck] and stuck not in structure.scene.jointed:
+    if not structure.touching[stuck] and stuck not in structure.layout.jointed:
         return False
     # With priced slack there is always an optimum, which the solver finds more surely than a proof that none exists.
     return imbalance(structure, structure.closed_contacts) is None

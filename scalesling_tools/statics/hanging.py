@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection, Iterator, Mapping
 
 from scalesling_tools.geometry.broad_phase import Pair
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.poses import Bounds
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.statics.equilibrium import holds
 from scalesling_tools.statics.landing import Gaps, gaps_below
 from scalesling_tools.statics.results import Below, Floating
@@ -15,13 +15,13 @@ Hanging = Mapping[int, Below | None]
 """Each body with nothing in reach below it, and what it would land on in the end."""
 
 
-def hanging_bodies(scene: Scene, gaps: Gaps) -> tuple[Hanging, set[int]]:
+def hanging_bodies(layout: Layout, gaps: Gaps) -> tuple[Hanging, set[int]]:
     """The bodies that hang, and all that nothing fixed holds up, which includes what stands on them.
 
     Bodies that lie on or are joined to only each other, as a ball in a cup is, hang as one, named by the lowest.
     """
     leans_on = {index: {below.body for below in belows} for index, belows in gaps.items()}
-    for link in scene.links:
+    for link in layout.links:
         for end, other in (link.ends, link.ends[::-1]):
             if end in leans_on:
                 leans_on[end].add(other)
@@ -31,7 +31,7 @@ def hanging_bodies(scene: Scene, gaps: Gaps) -> tuple[Hanging, set[int]]:
             carries.setdefault(other, set()).add(index)
     ungrounded = leans_on.keys() - _reached(carries.keys() - leans_on.keys(), carries)
     groups = list(_dead_ends(set(ungrounded), leans_on, carries))
-    far_gaps = gaps_below(scene, {index for group in groups for index in group}, math.inf) if groups else {}
+    far_gaps = gaps_below(layout, {index for group in groups for index in group}, math.inf) if groups else {}
     outside = ([below for index in group for below in far_gaps[index] if below.body not in group] for group in groups)
     return {min(group): min(belows, default=None) for group, belows in zip(groups, outside, strict=True)}, ungrounded
 
@@ -71,10 +71,10 @@ def floating_once_parted(
     structure: Structure, hanging: Hanging, ungrounded: Collection[int], overlaps: Mapping[Pair, float]
 ) -> Iterator[tuple[Floating, bool]]:
     """The bodies that may hang once a structure's overlaps are parted, and whether each does however that is done."""
-    scene = structure.scene
-    boxes = {index: scene.bodies[index].solid.bounds for pair in overlaps for index in pair}
+    layout = structure.layout
+    boxes = {index: layout.bodies[index].solid.bounds for pair in overlaps for index in pair}
     for index in sorted(structure.loose & hanging.keys()):
-        own, below = scene.bodies[index].solid.bounds, hanging[index]
+        own, below = layout.bodies[index].solid.bounds, hanging[index]
         firm = {
             other: depth
             for pair, depth in overlaps.items()
@@ -84,7 +84,7 @@ def floating_once_parted(
         # One that is a little way into the top of something was meant to lie on it, and one between two is wedged.
         sides = {boxes[other].left > own.left for other in firm if boxes[other].bottom > own.bottom}
         if len(sides) > 1 or any(
-            own.bottom - boxes[other].top <= scene.limits.drift or _is_buried(own, boxes[other]) for other in firm
+            own.bottom - boxes[other].top <= layout.limits.drift or _is_buried(own, boxes[other]) for other in firm
         ):
             continue
         # Parting may push it down, and lift what is under it.
@@ -93,7 +93,7 @@ def floating_once_parted(
             for pair, depth in overlaps.items()
             if any(boxes[each].top >= own.bottom and _in_line(boxes[each], own) for each in pair)
         ]
-        yield Floating(index, below), below is None or below.gap > scene.limits.drift + sum(firm.values()) + sum(under)
+        yield Floating(index, below), below is None or below.gap > layout.limits.drift + sum(firm.values()) + sum(under)
 
 
 def _is_buried(own: Bounds, other: Bounds) -> bool:

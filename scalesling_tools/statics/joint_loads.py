@@ -18,10 +18,10 @@ _PRICE_OF_MISSING_FORCE = 1e7
 
 
 def joint_forces(structure: Structure) -> dict[int, float]:
-    """By the joint's index in the scene, in mass × length a second squared."""
+    """The force on each joint, by its index in the layout, in mass × length a second squared."""
     equations = Equations(structure)
-    programme, links = equations.programme, structure.scene.links
-    unit_force = equations.unit_weight * structure.scene.physics.gravity
+    programme, links = equations.programme, structure.layout.links
+    unit_force = equations.unit_weight * structure.layout.physics.gravity
     equations.add_contacts(contact for contact in structure.closed_contacts if contact.link is None)
     equations.add_missing_forces(_PRICE_OF_MISSING_FORCE)
 

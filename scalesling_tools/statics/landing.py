@@ -6,50 +6,50 @@ from collections.abc import Collection, Iterable
 
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.model.tolerances import ROUNDING
 from scalesling_tools.statics.results import Below
 
 Gaps = dict[int, list[Below]]
 
 
-def gaps_below(scene: Scene, loose: Collection[int], within: float) -> Gaps:
+def gaps_below(layout: Layout, loose: Collection[int], within: float) -> Gaps:
     """For each of these bodies, what lies no more than `within` straight below it."""
     gaps: Gaps = {index: [] for index in loose}
     within *= 1 + ROUNDING
-    boxes = [body.solid.bounds for body in scene.bodies]
-    reach = within + scene.physics.resting_gap
+    boxes = [body.solid.bounds for body in layout.bodies]
+    reach = within + layout.physics.resting_gap
     columns = [box._replace(bottom=box.bottom + reach) if index in gaps else box for index, box in enumerate(boxes)]
     for pair in near_pairs(columns, 0):
         for upper, lower in (pair, pair[::-1]):
-            if upper in gaps and (gap := _clearance(scene, upper, lower)) <= within and gap < math.inf:
+            if upper in gaps and (gap := _clearance(layout, upper, lower)) <= within and gap < math.inf:
                 gaps[upper].append(Below(gap, lower))
     return gaps
 
 
-def first_below(scene: Scene, upper: int, candidates: Iterable[int]) -> Below | None:
+def first_below(layout: Layout, upper: int, candidates: Iterable[int]) -> Below | None:
     """Which of the candidates a body would land on, however far down."""
     first = min(
-        (Below(_clearance(scene, upper, lower), lower) for lower in candidates if lower != upper),
+        (Below(_clearance(layout, upper, lower), lower) for lower in candidates if lower != upper),
         default=None,
     )
     return first if first and first.gap < math.inf else None
 
 
-def landing_drops(scene: Scene, gaps: Gaps) -> dict[int, float]:
+def landing_drops(layout: Layout, gaps: Gaps) -> dict[int, float]:
     """How far each body in `gaps` drops if they all go straight down and everything else stays."""
-    drops = _shortest_drops(gaps, scene.tolerances.touch)
+    drops = _shortest_drops(gaps, layout.tolerances.touch)
     deepest = max(drops.values(), default=0)
-    if deepest > scene.limits.drift:
+    if deepest > layout.limits.drift:
         # Gaps that add up can bring a body down on something that was out of reach as typed.
-        drops = _shortest_drops(gaps_below(scene, gaps, deepest), scene.tolerances.touch)
+        drops = _shortest_drops(gaps_below(layout, gaps, deepest), layout.tolerances.touch)
     return drops
 
 
-def _clearance(scene: Scene, upper: int, lower: int) -> float:
-    if scene.passes(upper, lower):
+def _clearance(layout: Layout, upper: int, lower: int) -> float:
+    if layout.passes(upper, lower):
         return math.inf
-    return clearance(scene.bodies[upper].solid, scene.bodies[lower].solid, scene.tolerances)
+    return clearance(layout.bodies[upper].solid, layout.bodies[lower].solid, layout.tolerances)
 
 
 def _shortest_drops(gaps: Gaps, touch: float) -> dict[int, float]:

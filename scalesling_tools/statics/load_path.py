@@ -16,33 +16,33 @@ def first_unbalanced(structure: Structure, lean: float = 0) -> int | None:
 
     `lean` is gravity's sideways share. Every force is taken to act along gravity.
     """
-    bodies = structure.scene.bodies
+    bodies = structure.layout.bodies
     loads = {index: bodies[index].weight for index in structure.loose}
     moments = {index: load * _across(structure.solids[index].centre, lean) for index, load in loads.items()}
     for index in structure.top_down():
         load = loads.pop(index)
-        seats: dict[int, tuple[float, float]] = {}
+        supports: dict[int, tuple[float, float]] = {}
         for contact in structure.touching[index]:
             if _grips(contact, lean) and (contact.other in loads or contact.other not in structure.loose):
                 place = _across(contact.point, lean)
-                left, right = seats.get(contact.other, (place, place))
-                seats[contact.other] = min(left, place), max(right, place)
+                left, right = supports.get(contact.other, (place, place))
+                supports[contact.other] = min(left, place), max(right, place)
         centre = moments[index] / load
         slack = UNBALANCED_SHARE * structure.solids[index].figure.reach * bodies[index].weight / load
         slack = slack if bodies[index].can_turn else math.inf
         if (
-            not seats
-            or not min(seats.values())[0] - slack <= centre <= max(right for _, right in seats.values()) + slack
+            not supports
+            or not min(supports.values())[0] - slack <= centre <= max(right for _, right in supports.values()) + slack
         ):
             return index
-        # The middle of each seat leaves the most room below; a load beyond all the middles goes where it must.
-        places = [(left + right) / 2 for left, right in seats.values()]
+        # The middle of each support leaves the most room below; a load beyond all the middles goes where it must.
+        places = [(left + right) / 2 for left, right in supports.values()]
         if not min(places) <= centre <= max(places):
-            places = [min(max(centre, left), right) for left, right in seats.values()]
-        for seat, place, share in zip(seats, places, _shares(places, centre), strict=True):
-            if seat in loads:
-                loads[seat] += share * load
-                moments[seat] += share * load * place
+            places = [min(max(centre, left), right) for left, right in supports.values()]
+        for support, place, share in zip(supports, places, _shares(places, centre), strict=True):
+            if support in loads:
+                loads[support] += share * load
+                moments[support] += share * load * place
     return None
 
 

@@ -1,4 +1,4 @@
-"""What statics finds. Bodies are named by their index in the scene."""
+"""What statics finds. Bodies are named by their index in the layout."""
 
 import math
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.statics.structure import Structure
 
-# Degrees. A seat that is any steeper cannot level out within the drift limit, unless it is under two blocks long.
+# Degrees. A support that is any steeper cannot level out within the drift limit, unless it is under two blocks long.
 _GENTLE_SLOPE = 8
 
 
@@ -53,7 +53,7 @@ class Unsupported:
     failure: Failure
     overhang: float
     centre: Vec
-    """Of its mass, with what it alone carries."""
+    """The centre of mass of the body and of what it alone carries."""
     base: tuple[float, float, float]
     """The left, right and y of what it bears on."""
     towards_right: bool
@@ -61,7 +61,7 @@ class Unsupported:
     load: tuple[int, ...]
     """For TIPS, what it alone carries; otherwise everything loose that touches it from above or the side."""
     slope: float
-    """Of its gentlest support, in degrees."""
+    """The slope of its gentlest support, in degrees."""
     friction: float
     """Against that support."""
     too_low: Below | None
@@ -69,7 +69,7 @@ class Unsupported:
 
     @property
     def creeps(self) -> bool:
-        """Whether it is blamed for a slope so gentle that its seat may level out, or that it may hardly move."""
+        """Whether it is blamed for a slope so gentle that its support may level out, or that it may hardly move."""
         grip = 0 if self.failure is Failure.ROLLS else math.degrees(math.atan(self.friction))
         return self.failure in (Failure.ROLLS, Failure.SLIDES) and self.slope - grip < _GENTLE_SLOPE
 
@@ -83,7 +83,7 @@ class Support:
     wholes: tuple[Structure, ...]
     """Every structure, as it lands."""
     structures: tuple[Standing, ...]
-    """Those that have no fault."""
+    """The structures that have no fault."""
     standing: frozenset[int]
     """The loose bodies of those structures."""
     disturbed: frozenset[int]

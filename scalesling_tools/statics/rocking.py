@@ -6,11 +6,11 @@ gone too far.
 
 import math
 
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.solids import displacement
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.tolerances import WALL_SLOPE
-from scalesling_tools.statics.equilibrium import Stir, imbalance
+from scalesling_tools.statics.equilibrium import BodyMotion, imbalance
 from scalesling_tools.statics.structure import Contact, Structure
 
 _MAX_STRIDES = 400
@@ -22,14 +22,14 @@ def comes_to_rest(start: Structure) -> bool:
     return resting_pose(start) is not None
 
 
-def slightest_slope(scene: Scene, gravity_scale: float = 1) -> float:
+def slightest_slope(layout: Layout, gravity_scale: float = 1) -> float:
     """The slope, in radians, down which a disc just rolls past the limit in time: it accelerates at 2/3 g s."""
-    return 3 * scene.limits.drift / (scene.physics.gravity * gravity_scale * scene.limits.seconds**2)
+    return 3 * layout.limits.drift / (layout.physics.gravity * gravity_scale * layout.limits.seconds**2)
 
 
 def resting_pose(start: Structure) -> Structure | None:
     structure, stride = start, start.stride
-    previous: dict[int, Stir] = {}
+    previous: dict[int, BodyMotion] = {}
     for _ in range(_MAX_STRIDES):
         giving = imbalance(structure, _gripping(structure), _rolling_resistance(start, structure))
         if giving is None:
@@ -38,7 +38,7 @@ def resting_pose(start: Structure) -> Structure | None:
             stride /= 2
         previous = giving.motions
         travel = max((_travel(start, index, motion) for index, motion in previous.items()), default=0)
-        if min(travel, stride) < start.scene.tolerances.touch / 10:
+        if min(travel, stride) < start.layout.tolerances.touch / 10:
             return structure
         turn = max(abs(motion.radians) for motion in previous.values())
         share = min(1, stride / travel, _MAX_TURN / turn if turn else 1)
@@ -53,11 +53,11 @@ def resting_pose(start: Structure) -> Structure | None:
     raise UndecidedError("the structure neither came to rest nor fell while its supports were followed")
 
 
-def _travel(structure: Structure, index: int, motion: Stir) -> float:
+def _travel(structure: Structure, index: int, motion: BodyMotion) -> float:
     return math.hypot(motion.dx, motion.dy) + abs(motion.radians) * structure.solids[index].figure.reach
 
 
-def _reverses(before: dict[int, Stir], now: dict[int, Stir], structure: Structure) -> bool:
+def _reverses(before: dict[int, BodyMotion], now: dict[int, BodyMotion], structure: Structure) -> bool:
     """A stride that undoes the last one has stepped over a resting place."""
     agreement = 0.0
     for index, (dx, dy, radians) in now.items():
@@ -83,13 +83,13 @@ def _rolling_resistance(start: Structure, now: Structure) -> dict[int, float]:
     That is one too slight to roll it past the limit in time. A ball typed on such a surface is not to blame
     either when the surface then tilts; the simulation shows whether it rolls.
     """
-    scene = start.scene
+    layout = start.layout
     slopes = {}
     for index in start.loose:
         if index in start.seen_to_stay and start.solids[index].is_ball:
             slopes[index] = 1.0
         elif start.solids[index].is_ball:
-            slight = min(slightest_slope(scene, scene.item(index).gravity_scale), WALL_SLOPE)
+            slight = min(slightest_slope(layout, layout.item(index).gravity_scale), WALL_SLOPE)
             tilts = [
                 abs(now.solids[contact.other].pose.angle - start.solids[contact.other].pose.angle)
                 for contact in start.touching[index]
@@ -100,5 +100,5 @@ def _rolling_resistance(start: Structure, now: Structure) -> dict[int, float]:
 
 
 def _has_gone(start: Structure, now: Structure, index: int) -> bool:
-    limits, solid = start.scene.limits, start.solids[index]
+    limits, solid = start.layout.limits, start.solids[index]
     return displacement(solid.figure, solid.pose, now.solids[index].pose, limits.drift_of) > limits.drift

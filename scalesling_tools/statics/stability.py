@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.tolerances import UNBALANCED_SHARE
+from scalesling_tools.statics.balls import flat_reach
 from scalesling_tools.statics.equations import Equations
-from scalesling_tools.statics.seats import flat_reach
 from scalesling_tools.statics.structure import Contact, Structure
 
 # Far dearer than any real force, so that it is used only where the structure rests a hair short of equilibrium.
@@ -32,13 +32,13 @@ class Buckling(NamedTuple):
 
 def buckling(structure: Structure) -> Buckling | None:
     """The way that a structure in equilibrium falls at the slightest push, if rolling or swinging opens one."""
-    scene = structure.scene
+    layout = structure.layout
     model = _Model(structure)
     free = _null_space(model.held)
     while free.shape[1]:
         stiffness, modes = np.linalg.eigh(free.T @ model.stiffness @ free)
         # A disturbance grows at the rate sqrt(-gravity × stiffness). One that takes the whole run to triple is none.
-        if -stiffness[0] * scene.physics.gravity * scene.limits.seconds**2 < 1:
+        if -stiffness[0] * layout.physics.gravity * layout.limits.seconds**2 < 1:
             return None
         mode = free @ modes[:, 0]
         mode *= np.sign(mode[np.abs(mode).argmax()])
@@ -73,7 +73,7 @@ class _Model:
         )
         self.stiffness = np.zeros((size, size))
         turns = [
-            row + 2 for index, row in self._equations.first_row.items() if not structure.scene.bodies[index].can_turn
+            row + 2 for index, row in self._equations.first_row.items() if not structure.layout.bodies[index].can_turn
         ]
         held: list[NDArray[Any]] = [np.arange(size) == turn for turn in turns]
         stops: list[NDArray[Any]] = []
@@ -117,21 +117,21 @@ class _Model:
         """Returns the stop for a ball on the very edge of a flat, which sinks only if it goes over that edge."""
         structure = self._structure
         if contact.link is not None:
-            link = structure.scene.links[contact.link]
+            link = structure.layout.links[contact.link]
             ends = (contact.point, contact.point) if link.joint.is_pin else link.points(structure.solids)
             self._add_strut(contact, *ends, force)
             return []
         if not structure.solids[contact.body].is_ball:
             contact, force = contact.reversed(), (-force[0], -force[1])
-        ball, seat = structure.solids[contact.body], structure.solids[contact.other]
+        ball, support = structure.solids[contact.body], structure.solids[contact.other]
         if not ball.is_ball:
             self._add_strut(contact, contact.point, contact.point, force)
             return []
-        if seat.is_ball:
-            self._add_strut(contact, ball.centre, seat.centre, force)
+        if support.is_ball:
+            self._add_strut(contact, ball.centre, support.centre, force)
             return []
         reaches = flat_reach(structure, contact) if contact.body in structure.loose else (math.inf, math.inf)
-        behind, ahead = (reach > structure.scene.tolerances.touch for reach in reaches)
+        behind, ahead = (reach > structure.layout.tolerances.touch for reach in reaches)
         if behind and ahead:
             self._add_roller(contact, force)
             return []
@@ -154,9 +154,9 @@ class _Model:
         """A ball on a flat face, which matters only if that face can tilt."""
         if (row := self._equations.first_row.get(contact.other)) is None:
             return
-        ball, seat = (self._structure.solids[index].centre for index in contact[:2])
+        ball, support = (self._structure.solids[index].centre for index in contact[:2])
         self._add_arm(contact.other, ball, force)
-        shift = self._relative(contact, ball, seat, (-force[1], force[0]))
+        shift = self._relative(contact, ball, support, (-force[1], force[0]))
         self.stiffness[row + 2] -= shift
         self.stiffness[:, row + 2] -= shift
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import Pair, near_pairs
 from scalesling_tools.geometry.contacts import piece_contacts
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.links import Link
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.solids import Solid, near_pieces
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.objects import JointType
@@ -47,7 +47,7 @@ class Contact(NamedTuple):
     pressed: bool = False
     """Whether they are closer than they can rest, so that an engine will push them apart."""
     link: int | None = None
-    """Where this is one way in which a joint can act, that joint's index in the scene."""
+    """Where this is one way in which a joint can act, that joint's index in the layout."""
 
     def reversed(self) -> "Contact":
         body, other, point, (nx, ny), gap, friction, pressed, link = self
@@ -61,7 +61,7 @@ class Contact(NamedTuple):
 
 @dataclass(frozen=True)
 class Structure:
-    scene: Scene
+    layout: Layout
     solids: Mapping[int, Solid]
     loose: frozenset[int]
     """Bodies in `solids` that are not in here are held where they are."""
@@ -73,21 +73,21 @@ class Structure:
     @property
     def stride(self) -> float:
         """How far a body may move before its contacts must be found again."""
-        return min(self.scene.limits.drift / 3, self.scene.tolerances.block_size / 4)
+        return min(self.layout.limits.drift / 3, self.layout.tolerances.block_size / 4)
 
     @cached_property
     def contacts(self) -> list[Contact]:
         """Every contact of a loose body that is closed, or could close within a few strides."""
-        reach = 3 * self.stride + self.scene.physics.resting_gap + self.scene.tolerances.touch
+        reach = 3 * self.stride + self.layout.physics.resting_gap + self.layout.tolerances.touch
         indices = sorted(self.solids)
         contacts: list[Contact] = []
         for first, second in sorted(near_pairs([self.solids[index].bounds for index in indices], reach)):
             pair = indices[first], indices[second]
-            if (pair[0] in self.loose or pair[1] in self.loose) and not self.scene.passes(*pair):
+            if (pair[0] in self.loose or pair[1] in self.loose) and not self.layout.passes(*pair):
                 if pair not in self._known:
                     self._known[pair] = list(self._between(*pair, reach))
                 contacts += self._known[pair]
-        for rank, link in enumerate(self.scene.links):
+        for rank, link in enumerate(self.layout.links):
             if link.first in self.loose or link.second in self.loose:
                 contacts += self._joint_contacts(rank, link)
         return contacts
@@ -104,7 +104,7 @@ class Structure:
             ways = [(start, normal) for normal in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))]
             if link.joint.type is JointType.WELD:
                 # A second pin beside the first carries the moment.
-                beside = start[0] + self.scene.tolerances.block_size, start[1]
+                beside = start[0] + self.layout.tolerances.block_size, start[1]
                 ways += [(beside, (0.0, 1.0)), (beside, (0.0, -1.0))]
         else:
             apart = math.dist(start, end)
@@ -112,17 +112,17 @@ class Structure:
             ways = [(start, (nx, ny))]
             if link.joint.type is JointType.ROD:
                 ways.append((start, (-nx, -ny)))
-            elif link.joint.length - apart > self.scene.tolerances.touch:
+            elif link.joint.length - apart > self.layout.tolerances.touch:
                 gap = link.joint.length - apart
         return [Contact(link.first, link.second, point, normal, gap, 0, link=rank) for point, normal in ways]
 
     def _between(self, first: int, second: int, reach: float) -> Iterator[Contact]:
-        scene, touch = self.scene, self.scene.tolerances.touch
+        layout, touch = self.layout, self.layout.tolerances.touch
         for a, b in near_pieces(self.solids[first], self.solids[second], reach):
-            mix = scene.physics.friction_mix
-            friction = scene.bodies[first].surface_of(a, mix).against(scene.bodies[second].surface_of(b, mix))
+            mix = layout.physics.friction_mix
+            friction = layout.bodies[first].surface_of(a, mix).against(layout.bodies[second].surface_of(b, mix))
             for point, normal, distance in piece_contacts(a, b, reach, touch):
-                gap = distance - scene.physics.resting_gap
+                gap = distance - layout.physics.resting_gap
                 yield Contact(first, second, point, normal, gap if gap > touch else 0.0, friction, gap < -touch)
 
     @cached_property
@@ -147,7 +147,7 @@ class Structure:
     def hangs_from(self) -> dict[int, list[int]]:
         """For each jointed body, what its joints lean on: a rope's upper end, or any other joint's `b`."""
         found: dict[int, list[int]] = {}
-        for link in self.scene.links:
+        for link in self.layout.links:
             from_above = link.joint.type is JointType.ROPE and link.joint.start[1] < link.joint.end[1]
             swapped = (from_above and link.second in self.loose) or link.first not in self.loose
             held, holder = (link.second, link.first) if swapped else (link.first, link.second)
@@ -166,7 +166,7 @@ class Structure:
             for support in supports:
                 if support in carrying:
                     carrying[support] += 1
-        # Scene indices run bottom up.
+        # Layout indices run bottom up.
         ready = sorted(-index for index, count in carrying.items() if not count)
         order = []
         while carrying:
@@ -199,7 +199,7 @@ class Structure:
         return replace(self, _known=self._known | {(min(pair), max(pair)): [] for pair in pairs})
 
     def with_contacts(self, change: Callable[[Contact], Contact]) -> "Structure":
-        """With each contact between two solids changed."""
+        """A copy in which each contact between two solids is changed."""
         known: dict[Pair, list[Contact]] = {}
         for contact in self.contacts:
             if contact.link is None:

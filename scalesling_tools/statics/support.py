@@ -1,12 +1,12 @@
-"""The verdict of statics on a whole scene, one unconnected structure at a time."""
+"""The verdict of statics on a whole layout, one unconnected structure at a time."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from scalesling_tools.geometry.broad_phase import Pair, connected_groups, near_pairs
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.links import WORLD
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.model.tolerances import WALL_SLOPE
 from scalesling_tools.statics.causes import falling_bodies, first_to_rock, obvious_causes
 from scalesling_tools.statics.equilibrium import holds
@@ -22,22 +22,25 @@ MAX_CAUSES = 12
 
 
 def judge_support(
-    scene: Scene, overlaps: Mapping[Pair, float], allowed: Collection[Pair], seen_to_stay: frozenset[int] = frozenset()
+    layout: Layout,
+    overlaps: Mapping[Pair, float],
+    allowed: Collection[Pair],
+    seen_to_stay: frozenset[int] = frozenset(),
 ) -> Support:
     """Few causes can be found in a structure with one of the `overlaps`, which are depths by pair.
 
     Where all of its overlaps are `allowed`, their bodies are then held in place and the rest is judged in full.
     """
-    held = {index for index in scene.loose if scene.bodies[index].weight <= 0}
+    held = {index for index in layout.loose if layout.bodies[index].weight <= 0}
     overlaps_of: dict[int, dict[Pair, float]] = {}
     for pair, depth in overlaps.items():
         for index in pair:
             overlaps_of.setdefault(index, {})[pair] = depth
-    gaps = gaps_below(scene, [index for index in scene.loose if index not in held], scene.limits.drift)
-    landing = {index: belows for index, belows in gaps.items() if belows and index not in scene.jointed}
-    judge = _Judge(*hanging_bodies(scene, gaps), landing_drops(scene, landing))
+    gaps = gaps_below(layout, [index for index in layout.loose if index not in held], layout.limits.drift)
+    landing = {index: belows for index, belows in gaps.items() if belows and index not in layout.jointed}
+    judge = _Judge(*hanging_bodies(layout, gaps), landing_drops(layout, landing))
 
-    for whole in _structures(scene, judge.drops, {index: max(own.values()) for index, own in overlaps_of.items()}):
+    for whole in _structures(layout, judge.drops, {index: max(own.values()) for index, own in overlaps_of.items()}):
         whole = replace(whole, seen_to_stay=seen_to_stay) if seen_to_stay else whole
         judge.wholes.append(whole)
         free = whole.with_loose(whole.loose.difference(held))
@@ -84,7 +87,7 @@ class _Judge:
             self.disturbed |= whole.loose
         floating = floating_bodies(free, self.hanging)
         self.floating += floating
-        free = free.with_loose(free.loose - _with_joined(free.scene, {found.body for found in floating}))
+        free = free.with_loose(free.loose - _with_joined(free.layout, {found.body for found in floating}))
         causes = list(islice(obvious_causes(free), MAX_CAUSES))
         self.unsupported += causes
         if len(causes) == MAX_CAUSES:
@@ -117,25 +120,25 @@ class _Judge:
         )
 
 
-def _structures(scene: Scene, drops: Mapping[int, float], depths: Mapping[int, float]) -> Iterator[Structure]:
+def _structures(layout: Layout, drops: Mapping[int, float], depths: Mapping[int, float]) -> Iterator[Structure]:
     """Loose bodies belong together if they are near enough to meet: as typed, as landed, or out of their overlaps."""
     landed = {
         index: body.solid.moved(0, drops[index]) if drops.get(index) else body.solid
-        for index, body in enumerate(scene.bodies)
+        for index, body in enumerate(layout.bodies)
     }
-    margin = scene.limits.drift + scene.physics.resting_gap + scene.tolerances.touch
-    swept = [body.solid.bounds._replace(bottom=landed[index].bounds.bottom) for index, body in enumerate(scene.bodies)]
+    margin = layout.limits.drift + layout.physics.resting_gap + layout.tolerances.touch
+    swept = [body.solid.bounds._replace(bottom=landed[index].bounds.bottom) for index, body in enumerate(layout.bodies)]
     for index, depth in depths.items():
-        if scene.bodies[index].loose:
+        if layout.bodies[index].loose:
             swept[index] = swept[index].grown(depth)
-    links = [*near_pairs(swept, margin), *(link.ends for link in scene.links if link.second != WORLD)]
+    links = [*near_pairs(swept, margin), *(link.ends for link in layout.links if link.second != WORLD)]
     neighbours: dict[int, list[int]] = {index: [index] for index in landed}
     for first, second in links:
         neighbours[first].append(second)
         neighbours[second].append(first)
-    for group in connected_groups(scene.loose, links):
+    for group in connected_groups(layout.loose, links):
         solids = {other: landed[other] for index in group for other in neighbours[index]}
-        yield Structure(scene, solids, frozenset(group))
+        yield Structure(layout, solids, frozenset(group))
 
 
 def _is_inert(structure: Structure, stacked: bool, drops: Mapping[int, float]) -> bool:
@@ -146,8 +149,8 @@ def _is_inert(structure: Structure, stacked: bool, drops: Mapping[int, float]) -
     return stacked or all(contact.link is not None or abs(contact.normal[0]) < WALL_SLOPE for contact in contacts)
 
 
-def _with_joined(scene: Scene, bodies: set[int]) -> set[int]:
-    if scene.jointed.isdisjoint(bodies):
+def _with_joined(layout: Layout, bodies: set[int]) -> set[int]:
+    if layout.jointed.isdisjoint(bodies):
         return bodies
-    groups = connected_groups(scene.loose, (link.ends for link in scene.links))
+    groups = connected_groups(layout.loose, (link.ends for link in layout.links))
     return {index for group in groups if not bodies.isdisjoint(group) for index in group}

@@ -27,7 +27,7 @@ def _causes(structure: Structure) -> Iterator[Unsupported]:
     while not _stands(structure.with_loose(order)):
         rank = first_failing(structure, order, 0, _stands)
         # With nothing at all under it, a body hovers, which is a fault of its own.
-        if structure.rests_on[order[rank]] or order[rank] in structure.scene.jointed:
+        if structure.rests_on[order[rank]] or order[rank] in structure.layout.jointed:
             yield describe(structure.with_loose(order[: rank + 1]), order[rank])
         del order[rank]
 
@@ -43,7 +43,7 @@ def _tidied(structure: Structure, contact: Contact) -> Contact:
         # Sideways is the short way out, but one that is a little way into the other's top was meant to lie on it.
         own, other = (solid.bounds for solid in solids)
         sunk, way = min((own.bottom - other.top, -1.0), (other.bottom - own.top, 1.0))
-        nx, ny = (0.0, way) if sunk <= structure.scene.limits.drift else (nx, ny)
+        nx, ny = (0.0, way) if sunk <= structure.layout.limits.drift else (nx, ny)
     if abs(nx) < _ASKEW:
         # A level surface meets a ball in line with its centre.
         x = next((solid.centre[0] for solid in solids if solid.is_ball), x)

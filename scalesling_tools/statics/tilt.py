@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, WALL_SLOPE
+from scalesling_tools.statics.balls import balls_lie_free
 from scalesling_tools.statics.equations import Equations
 from scalesling_tools.statics.load_path import first_unbalanced
-from scalesling_tools.statics.seats import balls_lie_free
 from scalesling_tools.statics.structure import Contact, Structure
 
 # The tangent of a lean that counts as a right angle, for a block that sits in a slot.
@@ -40,15 +40,17 @@ def tilt_margin(structure: Structure) -> Tilt | None:
     A ball or a jointed body gives way to the slightest lean. Where that grows into a fall the margin is 0, and
     otherwise the ball counts as not rolling and the jointed body as staying put.
     """
-    scene, size = structure.scene, len(structure.loose)
+    layout, size = structure.layout, len(structure.loose)
     if size > _MOST_MEASURED:
         return None
-    if not (scene.jointed.isdisjoint(structure.loose) and balls_lie_free(structure, scene.tolerances.touch)):
+    if not (layout.jointed.isdisjoint(structure.loose) and balls_lie_free(structure, layout.tolerances.touch)):
         from scalesling_tools.statics.stability import buckling  # It needs NumPy, which is slow to import.
 
         if found := buckling(structure):
             return Tilt(0, found.body, found.towards_right, unstable=True)
-    if structure.loose <= scene.jointed or (size > _MOST_MEASURED_ALWAYS and bears_lean(structure, scene.limits.tilt)):
+    if structure.loose <= layout.jointed or (
+        size > _MOST_MEASURED_ALWAYS and bears_lean(structure, layout.limits.tilt)
+    ):
         return None
     contacts = structure.closed_contacts
     # Friction between two walls needs a squeeze. The programme may invent one, and so hide a knife edge.
@@ -67,7 +69,7 @@ def _least_lean(structure: Structure, contacts: Sequence[Contact]) -> Tilt | Non
     """Negative where these contacts hold the structure only under a lean."""
     equations = Equations(structure)
     equations.add_contacts(contacts)
-    programme, jointed = equations.programme, structure.scene.jointed
+    programme, jointed = equations.programme, structure.layout.jointed
     for index, row in equations.first_row.items():
         excused = range(3) if index in jointed else [2] if structure.solids[index].figure.is_disc else []
         for offset in excused:

@@ -58,7 +58,7 @@ class Call(Element):
     code: str = ""
     label: str | None = None
     """The variable that it is assigned to."""
-    doubt: Unknown | None = None
+    condition: Unknown | None = None
     """What decides whether it is made, or changes it afterwards."""
     plumbing: bool = False
     """Whether it is known to make no body."""

@@ -51,7 +51,7 @@ def insertion(at: int, text: str) -> Edit:
 
 
 class Editor:
-    """For JSON. Each other syntax overrides what it lays out differently."""
+    """Edits JSON. Each other syntax overrides what it lays out differently."""
 
     decimal_mark = "."
 

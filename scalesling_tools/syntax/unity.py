@@ -31,7 +31,7 @@ class UnityDocument:
 
     @property
     def owner(self) -> int:
-        """Of a component that is not worth parsing."""
+        """The id of a component's game object, found without parsing the component."""
         found = _OWNER.search(self.source.text, self.heading.end, self.end)
         return int(found[1]) if found else 0
 

@@ -126,7 +126,7 @@ def _content(text: str, inner: Span) -> Scalar:
 
 class XmlEditor(Editor):
     def add_entry(self, table: Table, key: str, value: str) -> Edit | None:
-        """As an attribute, unless the element keeps all of its values in children."""
+        """Adds an attribute, unless the element keeps all of its values in children."""
         own = [entry.span.end for entry in table.entries.values() if table.span.holds(entry.span)]
         if own:
             quote = self.text[max(own)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from scalesling_tools.geometry.scene import tolerances_of
+from scalesling_tools.geometry.layout import tolerances_of
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Hover
 from scalesling_tools.model.finding import Finding, Severity
@@ -47,11 +47,11 @@ def hint_for(inspection: Inspection, has_faults: bool) -> Hint | None:
 
 
 def _gravity_hint(inspection: Inspection) -> str | None:
-    scene, settings = inspection.scene, inspection.level.settings
-    gravity, size = scene.physics.gravity, scene.tolerances.block_size
+    layout, settings = inspection.layout, inspection.level.settings
+    gravity, size = layout.physics.gravity, layout.tolerances.block_size
     if (
         settings.pixels_per_unit
-        or not scene.loose
+        or not layout.loose
         or gravity > _MOST_METRIC_GRAVITY
         or size < max(gravity, SMALLEST_BLOCK_IN_PIXELS)
     ):

@@ -26,7 +26,7 @@ from scalesling_tools.rules import not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern, Family, Rule
 from scalesling_tools.verdict.cases import Case, as_findings, cases_of, not_checked_case
-from scalesling_tools.verdict.downgrades import UnreadPieces
+from scalesling_tools.verdict.downgrades import Omissions
 from scalesling_tools.verdict.hints import Hint, hint_for, leniency_for, with_skip_advice
 from scalesling_tools.verdict.profile import under_profile
 from scalesling_tools.verdict.structures import JudgedStructure, judge_structures
@@ -47,7 +47,7 @@ class Verdict(NamedTuple):
 
 
 def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
-    level, unread = inspection.level, UnreadPieces(inspection)
+    level, unread = inspection.level, Omissions(inspection)
     cases = cases_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
     is_checked = family in _PHYSICAL and not any(case.rule is not_checked.RULE for case in cases)
     hint = hint_for(inspection, any(case.rule.implies_motion for case in cases)) if is_checked else None
@@ -59,7 +59,7 @@ def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
 
     judged = [each for each in (structures or {}).values() if not unread.may_explain(each)]
     outcome = max((each.outcome for each in judged), key=[*Outcome].index, default=Outcome.STANDS)
-    if level.unread and family in _PHYSICAL and not (judged or (structures is None and inspection.scene.movable)):
+    if level.unread and family in _PHYSICAL and not (judged or (structures is None and inspection.layout.movable)):
         cases.append(
             not_checked_case("no structure could be judged without what was not read", "see what is partly read")
         )
@@ -88,12 +88,12 @@ def _structures(inspection: Inspection, cases: Sequence[Case], family: Family) -
     return None
 
 
-def _with_excuse(inspection: Inspection, case: Case, unread: UnreadPieces, hint: Hint | None) -> Case:
+def _with_excuse(inspection: Inspection, case: Case, unread: Omissions, hint: Hint | None) -> Case:
     if hint and hint.explains_findings and case.rule.concern not in (Concern.CHECKING, Concern.FILE, Concern.GAME):
         return case._replace(excuse="")
     # To waive `partly-read` is to vouch that what was not read makes no difference.
-    piece = None if inspection.level.waives(partly_read.RULE.name) else unread.explaining(case)
-    return case._replace(excuse=unread.excuse_for(piece)) if piece else case
+    omission = None if inspection.level.waives(partly_read.RULE.name) else unread.explaining(case)
+    return case._replace(excuse=unread.excuse_for(omission)) if omission else case
 
 
 def _is_told(inspection: Inspection, family: Family, outcome: Outcome, findings: Sequence[Finding]) -> bool:

@@ -36,7 +36,7 @@ def _of_structure(inspection: Inspection, cases: Sequence[Case], structure: Judg
                 yield case
         else:
             is_settling = structure.outcome is Outcome.SETTLES
-            body = inspection.scene.index_of[case.fault.objects[0]]
+            body = inspection.layout.index_of[case.fault.objects[0]]
             if not is_settling or (case.rule is not_at_rest.RULE and not_at_rest.may_fall_later(inspection, body)):
                 yield case
     if is_settling and not any(map(is_duplicate, structure.motion)):
@@ -56,7 +56,7 @@ def _settling(inspection: Inspection, structure: JudgedStructure) -> Iterator[Ca
     level = inspection.level
     allowed = (any(settles.RULE.name in each.allow for each in subjects_of(level, case)) for case in structure.motion)
     if not (structure.motion and all(allowed)):
-        items = map(inspection.scene.item, structure.island)
+        items = map(inspection.layout.item, structure.island)
         faulty = {name for case in structure.motion for name in case.fault.objects}
         yield from (
             Case(settles.RULE, fault_of(item)) for item in items if item.name in faulty or not is_meant_to_move(item)

@@ -22,7 +22,7 @@ class JudgedStructure(NamedTuple):
 
 def island_for(inspection: Inspection, case: Case) -> Island | None:
     """None for a fault that is about no loose body."""
-    indices = (inspection.scene.index_of.get(name, -1) for name in case.fault.objects)
+    indices = (inspection.layout.index_of.get(name, -1) for name in case.fault.objects)
     return next(filter(None, map(inspection.island_of.get, indices)), None)
 
 
@@ -32,9 +32,9 @@ def judge_structures(inspection: Inspection, cases: Sequence[Case]) -> dict[Isla
 
 
 def _judged(inspection: Inspection, island: Island, cases: Sequence[Case]) -> JudgedStructure:
-    level, scene = inspection.level, inspection.scene
+    level, layout = inspection.level, inspection.layout
     motion = [case for case in cases if not is_meant(level, case)]
-    staying = {index for index in island if not is_meant_to_move(scene.item(index))}
+    staying = {index for index in island if not is_meant_to_move(layout.item(index))}
     fallen = island.intersection(inspection.fallen)
     # Allowing an object to drift does not allow the fault that brings it down.
     falls = not fallen.isdisjoint(staying) or (fallen and any(is_cause(inspection, island, case) for case in motion))
@@ -48,7 +48,7 @@ def _judged(inspection: Inspection, island: Island, cases: Sequence[Case]) -> Ju
 
 def is_cause(inspection: Inspection, island: Island, case: Case) -> bool:
     """Whether a fault is one that brings its structure down, and not a small one that has no part in that."""
-    causes, bodies = inspection.causes_in(island), {inspection.scene.index_of.get(name) for name in case.fault.objects}
+    causes, bodies = inspection.causes_in(island), {inspection.layout.index_of.get(name) for name in case.fault.objects}
     if case.rule is overlap.RULE:
         return is_duplicate(case) or any(set(each.pair) == bodies for each in causes.overlaps)
     if case.rule is floating.RULE:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from scalesling_tools import LevelError, check_level, load_level
-from scalesling_tools.geometry.scene import solid_of
+from scalesling_tools.geometry.layout import solid_of
 from tests.scenes import named, rules
 
 XYWH = "x: $x, y: $y, w: $w, h: $h"

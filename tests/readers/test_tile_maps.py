@@ -10,7 +10,7 @@ import zlib
 import pytest
 
 from scalesling_tools import LevelError, check_level, load_level, parse_level
-from scalesling_tools.geometry.scene import solid_of
+from scalesling_tools.geometry.layout import solid_of
 from tests.scenes import box, check, errors, rules
 
 ACROSS, DOWN, DIAGONAL = 2**31, 2**30, 2**29

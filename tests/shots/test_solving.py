@@ -9,7 +9,7 @@ from scalesling_tools import load_level
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.play import Shot
 from scalesling_tools.shots.game import Game
-from scalesling_tools.shots.solving import Order, solve
+from scalesling_tools.shots.solving import SolveRequest, solve
 from tests.scenes import ROOT, block, box, check, inspect, rules, science_birds, shipped_schema, troll
 
 CONFIG = """\
@@ -29,7 +29,7 @@ def config(game):
 
 
 def solved(objects, config, *shots, budget=40, **keys):
-    return solve(inspect(objects, config, **keys), Order(budget, tuple(Shot(*each) for each in shots) or None))
+    return solve(inspect(objects, config, **keys), SolveRequest(budget, tuple(Shot(*each) for each in shots) or None))
 
 
 @pytest.mark.parametrize("at_rest", [True, False])

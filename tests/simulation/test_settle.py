@@ -3,7 +3,7 @@ import math
 import pytest
 
 from scalesling_tools import check_level, parse_level
-from scalesling_tools.geometry.scene import scene_of
+from scalesling_tools.geometry.layout import layout_of
 from scalesling_tools.simulation.runs import simulate
 from tests.scenes import block, box, check, fence, inspect, on_ramp, rules, science_birds, tower, troll
 
@@ -39,7 +39,7 @@ def test_each_body_falls_by_its_own_gravity_scale_and_drag(game):
 def test_spin_decays_by_the_angular_drag_alone(preset, drag):
     from scalesling_tools.simulation.reference.space import World
 
-    world = World(scene_of(parse_level(science_birds(block("RectFat", 0, 90)), preset=preset)))
+    world = World(layout_of(parse_level(science_birds(block("RectFat", 0, 90)), preset=preset)))
     world.built[1].angular_velocity = 1
     for _ in range(240):
         world.space.step(1 / 240)
@@ -77,7 +77,7 @@ def test_a_slow_toppler_is_not_cut_short():
 @pytest.mark.parametrize("objects", [tower(30), [*tower(2), box("anvil", 400, 500, density=1000)]])
 def test_the_solvers_own_error_is_no_verdict(objects):
     inspection = inspect(objects)
-    coarse = simulate(inspection.scene, inspection.scene.loose)
+    coarse = simulate(inspection.layout, inspection.layout.loose)
     assert coarse.max_drift > 12 or max(track.speed for track in coarse.tracks.values()) > 1
     assert set(rules(check(objects))) <= {"fragile", "mass-ratio"}
 

@@ -41,9 +41,9 @@ class SceneNode(Values):
         self.children: dict[str, SceneNode] = {}
         self.groups: list[str] = []
         self.scenes: list[str] = []
-        """Those that it is the root of, outermost first."""
+        """The scenes that it is the root of, outermost first."""
         self.section: Section | None = None
-        """In the level's own file."""
+        """Its section in the level's own file, if it has one."""
         self.missing: str | None = None
 
     def ancestors(self) -> "Iterator[SceneNode]":
@@ -65,7 +65,7 @@ class SceneNode(Values):
 
     @cached_property
     def path(self) -> tuple[str, ...]:
-        """Without the root's name, unless it is the root."""
+        """Its node path. That leaves out the root's name, unless it is the root."""
         return (*self.parent.path, self.name) if self.parent and self.parent.parent else (self.name,)
 
     @property

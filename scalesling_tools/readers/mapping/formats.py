@@ -26,18 +26,18 @@ TILED_MAPS = Format(
     SUFFIXES[TILED],
     lambda file: file.config.mapping.format == TILED if file.config.mapping else is_tiled(file.document.root),
     _reader("tiled"),
-    borrows=(".tx", ".tsx", ".tj", ".tsj", ".json", ".xml"),
+    dependency_suffixes=(".tx", ".tsx", ".tj", ".tsj", ".json", ".xml"),
 )
 MAPPED = Format(
     (),
     lambda file: file.config.mapping is not None,
     _reader("mapping"),
-    lambda file: [each.part for each in file.roots],
+    lambda file: [each.fragment for each in file.roots],
 )
 SCRIPTS = replace(
     MAPPED,
     suffixes=SCRIPT_SUFFIXES,
     recognises=lambda file: MAPPED.recognises(file) and file.document.syntax == JAVASCRIPT,
-    borrows=(*SCRIPT_SUFFIXES, ".json"),
+    dependency_suffixes=(*SCRIPT_SUFFIXES, ".json"),
     is_code=True,
 )

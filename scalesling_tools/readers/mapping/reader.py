@@ -103,7 +103,7 @@ class MappedReader:
         )
 
     def usual_ground(self, objects: Sequence[LevelObject]) -> Ground | None:
-        """Where the mapping does not say."""
+        """The ground to use where the mapping gives none."""
         return None
 
     def records(self) -> Iterator[Record]:
@@ -225,7 +225,7 @@ class MappedReader:
         return name
 
     def _shape(self, values: Mapping[str, Any], record: Record, type_name: str | None) -> Shape:
-        """With y down. A part has no type."""
+        """The shape of a record, with y down. A part has no type."""
         if record.shape:
             return record.shape
         usual, span = self._types[type_name].shape if type_name else None, record.found.node.span

@@ -59,7 +59,7 @@ class Records:
                 rule = None if id(node) in settled else self._rule_for(found, rules)
                 if rule and isinstance(node, Call):
                     settled.update(map(id, _read_with(node, rule)))
-                if rule and not rule.skip and not self._is_doubtful(node):
+                if rule and not rule.skip and not self._is_conditional(node):
                     records.append(
                         Record(found, rule, place=place, label=node.label if isinstance(node, Call) else None)
                     )
@@ -98,21 +98,21 @@ class Records:
             raise ReadError(cause, node.span)
         return rule
 
-    def _is_doubtful(self, node: Node) -> bool:
-        if isinstance(node, Call) and node.doubt:
-            note_unknown(self.unread, node.doubt)
-        return isinstance(node, Call) and bool(node.doubt)
+    def _is_conditional(self, node: Node) -> bool:
+        if isinstance(node, Call) and node.condition:
+            note_unknown(self.unread, node.condition)
+        return isinstance(node, Call) and bool(node.condition)
 
     def _note_unread(self, node: Node) -> None:
         if isinstance(node, Unknown):
             note_unknown(self.unread, node)
         elif isinstance(node, Call) and not (node.plumbing and node.siblings) and not self._is_joint(node):
             spans = [each.span for each in node.subjects]
-            spoils = min(spans)._replace(end=max(span.end for span in spans)) if spans else None
+            changed = min(spans)._replace(end=max(span.end for span in spans)) if spans else None
             where = f'`where: {{"@name": {node.name}}}`'
             cure = f"give it a rule with {where}, and `skip: true` if it makes no body; or {_RECIPE}"
             message = f"`{node.code}` may make or change a body, and no rule of the mapping reads it"
-            self.unread.append(Unread(message, cure, node.span, objects_at=spoils))
+            self.unread.append(Unread(message, cure, node.span, objects_at=changed))
 
     def _is_joint(self, call: Call) -> bool:
         return any(rule.list_path in call.names for rule in self.mapping.level.get("joints", ()))

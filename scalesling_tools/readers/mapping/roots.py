@@ -20,7 +20,7 @@ from scalesling_tools.syntax.size_limits import MAX_LEVELS
 
 class LevelRoot(NamedTuple):
     found: Found
-    part: str | None
+    fragment: str | None
 
 
 class NoLevelError(ReadError):

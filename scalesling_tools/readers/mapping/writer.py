@@ -24,7 +24,7 @@ class Record(NamedTuple):
     """Where it is in the file, if `found` was put together from several places."""
     place: str | None = None
     shape: Shape | None = None
-    """About its x, y, where the format itself says what that is."""
+    """Its shape about its x, y, where the format itself says what that is."""
     is_scenery: bool = False
     """Static whatever its type, which need not be a known one."""
     label: str | None = None

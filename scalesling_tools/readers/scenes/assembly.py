@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.config.config import Config
 from scalesling_tools.fields.fields import Context
+from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.geometry.scene import block_size, solid_of
 from scalesling_tools.model.level import ANYWHERE, GROUND_NAME, Level, Notation, Quirk, Region, Unread
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.objects import Filter, Joint, JointType, LevelObject
@@ -39,7 +39,7 @@ class SceneBody:
     pose: Pose
     shape: Shape
     values: dict[str, Any]
-    """By native key."""
+    """Its properties, by their keys in a native level."""
     layers: Hashable
     scripted: bool = False
     carrier: "SceneBody | None" = None
@@ -73,7 +73,7 @@ class SceneContents:
     bodies: list[SceneBody] = field(default_factory=list)
     joints: list[SceneJoint] = field(default_factory=list)
     root_offset: Vec | None = None
-    """Of a scene whose one root is not at the origin."""
+    """The position of the scene's one root, if that is not the origin."""
     unread: list[tuple[tuple[str, ...], Unread, Sequence[Any]]] = field(default_factory=list)
     """Each with the path by which it can be skipped, and the nodes of the bodies that it changes."""
 
@@ -127,8 +127,10 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
         if joint.why_not:
             contents.note(joint.path, joint.why_not, joint.span, *(end.node for end in joint.ends if end))
     unread = [
-        replace(piece, objects=frozenset(objects[index].name for body, index in index_of.items() if body.node in nodes))
-        for path, piece, nodes in contents.unread
+        replace(
+            omission, objects=frozenset(objects[index].name for body, index in index_of.items() if body.node in nodes)
+        )
+        for path, omission, nodes in contents.unread
         if is_kept(path)
     ]
     level = Level(

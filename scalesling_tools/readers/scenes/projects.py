@@ -16,7 +16,7 @@ from scalesling_tools.syntax.nodes import ReadError
 GENERATED = frozenset(
     {"node_modules", "__pycache__", "Library", "Temp", "Logs", "obj", "Build", "Builds", "UserSettings"}
 )
-BORROWED = frozenset({"addons", "Packages", "Plugins", "Samples", "TextMesh Pro"})
+THIRD_PARTY = frozenset({"addons", "Packages", "Plugins", "Samples", "TextMesh Pro"})
 GODOT_PROJECT, UNITY_SETTINGS = "project.godot", "ProjectSettings"
 _HEAD_BYTES = 400
 MAX_NODES = 100_000
@@ -41,7 +41,7 @@ def files_under(root: Path, suffixes: tuple[str, ...], own: bool = False) -> lis
     """`own` leaves out add-ons too. Links are not followed."""
     found = []
     for folder, subfolders, names in os.walk(root):
-        skipped = GENERATED | BORROWED if own else GENERATED
+        skipped = GENERATED | THIRD_PARTY if own else GENERATED
         subfolders[:] = sorted(
             name for name in subfolders if name[0] != "." and name[-1] != "~" and name not in skipped
         )

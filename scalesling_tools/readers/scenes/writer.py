@@ -86,11 +86,11 @@ class SceneWriter(Writer):
         return Step(node, (dx, dy), round(math.remainder(after.pose.angle - before.pose.angle, 360), 4), decimals)
 
     def frames_of(self, node: Any) -> tuple[Affine, Affine]:
-        """Its parent's and its own, in the level."""
+        """The transforms of a node's parent and of the node, in the level's space."""
         raise NotImplementedError
 
     def ancestors_of(self, node: Any) -> Iterable[Any]:
-        """Those whose transforms it follows, nearest first."""
+        """The nodes whose transforms it follows, nearest first."""
         raise NotImplementedError
 
     def is_instance(self, node: Any) -> bool:

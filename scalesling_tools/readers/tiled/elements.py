@@ -50,7 +50,7 @@ def is_on(node: Node | None) -> bool:
     return text_of(node).lower() in ("true", "1")
 
 
-def borrowed(values: Mapping[str, Node], span: Span) -> dict[str, Node]:
+def inherited(values: Mapping[str, Node], span: Span) -> dict[str, Node]:
     """Values from another file or element. They point at the object that uses them, and are never rewritten."""
 
     def moved(node: Node) -> Node:
@@ -68,7 +68,7 @@ def table_of(values: Mapping[str, Node], span: Span) -> Table:
 
 
 class Layer(NamedTuple):
-    """With what its groups hand down to it."""
+    """A layer, with what its groups hand down to it."""
 
     node: Table
     offset: Vec = (0, 0)

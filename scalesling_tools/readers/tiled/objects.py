@@ -14,8 +14,8 @@ from scalesling_tools.model.shapes import Box, Compound, Part, Shape, Vec
 from scalesling_tools.readers.tiled.elements import (
     SHAPES,
     Layer,
-    borrowed,
     children,
+    inherited,
     own_values,
     properties_of,
     table_of,
@@ -43,7 +43,7 @@ class TiledObject(NamedTuple):
     frame: Mapping[str, Any]
     element: Table
     shape: Shape | None = None
-    """From its tile, where that is not simply its box."""
+    """The shape that its tile gives it, where that is not simply its box."""
     missing: str | None = None
 
     @property
@@ -82,8 +82,8 @@ def _object(
             raise ReadError(f"the template {name} holds no object", span)
         if "gid" not in values:
             root, folder = template, (folder / name).parent
-        values = borrowed(own_values(base), span) | values
-        properties = borrowed(properties_of(base), span) | properties
+        values = inherited(own_values(base), span) | values
+        properties = inherited(properties_of(base), span) | properties
     kind = next((kind for kind in SHAPES if kind in values), "rectangle")
     frame = FROM_TOP_LEFT | ({"shape": kind} if kind in ("ellipse", "capsule") else {})
     size = cast(
@@ -96,8 +96,8 @@ def _object(
         if not any(size) and tile.size:
             size = tile.size
             values |= {key: Scalar(span, repr(side)) for key, side in zip(("width", "height"), size, strict=True)}
-        values = borrowed({"type": tile.type} if tile.type else {}, span) | values
-        properties = borrowed(tile.properties, span) | properties
+        values = inherited({"type": tile.type} if tile.type else {}, span) | values
+        properties = inherited(tile.properties, span) | properties
         frame = {"anchor": tile.alignment or "bottom-left", "pivot": "anchor"}
         shape = _tile_shape(tile, gid, size, ANCHORS[frame["anchor"]])
     if kind in ("point", "text") or not (any(size) or kind in OUTLINE_KEYS or tile.missing):
@@ -113,8 +113,8 @@ def _object(
     if body_type := text_of(properties.get("bodyType")):
         specs["static"] = Value("properties.bodyType", table=_BODY_TYPES)
         if body_type.casefold() not in _BODY_TYPES:
-            doubt = f"the bodyType `{body_type}` is none of {wording.listed(_BODY_TYPES)}"
-            return TiledObject(table_of(values, span), layer.offset, {}, frame, node, missing=doubt)
+            problem = f"the bodyType `{body_type}` is none of {wording.listed(_BODY_TYPES)}"
+            return TiledObject(table_of(values, span), layer.offset, {}, frame, node, missing=problem)
     return TiledObject(
         table_of(values, span),
         layer.offset,

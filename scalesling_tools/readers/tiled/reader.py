@@ -10,7 +10,7 @@ from scalesling_tools.config.mapping import RECORD_KINDS, FormatMapping, RecordR
 from scalesling_tools.fields import fields
 from scalesling_tools.fields.body import SHAPE_KEYS, VERSION_2_FIELDS
 from scalesling_tools.fields.fields import NUMBER
-from scalesling_tools.geometry.scene import block_size, solid_of
+from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.model.level import Ground, Level, Notation, Unread
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.settings import WorldBounds
@@ -54,7 +54,7 @@ class _MapReader(MappedReader):
         size = (
             WorldBounds(0, 0, self._right, self._bottom, implied=True) if min(self._right, self._bottom) > 0 else None
         )
-        unread = *level.unread, *self._tiles.unread, *self._tiles.doubts(level)
+        unread = *level.unread, *self._tiles.unread, *self._tiles.unread_layers(level)
         # Tiled's own anchors and axes are no guess.
         overridden = self.mapping.y_up or any(rule.frame for rule in self.mapping.rules)
         notation = level.notation if overridden else Notation(misreadings=())

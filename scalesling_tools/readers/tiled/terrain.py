@@ -9,7 +9,7 @@ from scalesling_tools.fields import fields
 from scalesling_tools.fields.fields import Context
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
-from scalesling_tools.geometry.scene import solid_of, tolerances_of
+from scalesling_tools.geometry.layout import solid_of, tolerances_of
 from scalesling_tools.geometry.solids import Solid
 from scalesling_tools.geometry.tiles import Tile, flip, tile_of
 from scalesling_tools.geometry.transforms import Affine, transformed
@@ -77,7 +77,7 @@ class TileLayers:
         corner = Affine(origin=(kind.offset[0], kind.offset[1] + self._cell[1] - size[not flips[2]]))
         return tile_of([transformed(part, corner @ flip(size, *flips)) for part in kind.parts])
 
-    def doubts(self, level: Level) -> Iterator[Unread]:
+    def unread_layers(self, level: Level) -> Iterator[Unread]:
         """Tiles that nothing marks are pictures, unless a loose object has them and nothing else to stand on."""
         if not self._unmarked:
             return

@@ -79,7 +79,7 @@ class Thing:
     scope: Scope
     overrides: dict[str, tuple[Table, Scope]] = field(default_factory=dict)
     prefabs: list[str] = field(default_factory=list)
-    """Those that it came with, outermost first."""
+    """The prefabs that it came with, outermost first."""
     member: Membership | None = None
     adopted_by: tuple[Node | None, Scope] | None = None
     """For the root of an instance, its parent."""

@@ -57,7 +57,7 @@ class GameObject:
 
     @cached_property
     def world(self) -> Affine:
-        """With y down on both sides. Raises MissingError."""
+        """The transform from its own space to the level's, with y down in both. Raises MissingError."""
         (ax, ay, _), (dx, dy, _), _, (x, y, _) = self._matrix
         return Affine((ax, -ay), (-dx, dy), (x, 0.0 - y))
 

@@ -1,4 +1,4 @@
-"""A scene as plain data, in an engine's own lengths, from which its adapter builds the world as a game would."""
+"""A layout as plain data, in an engine's own lengths, from which its adapter builds the world as a game would."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from scalesling_tools.geometry.broad_phase import Pair
 from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.layout import Body, Layout
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.geometry.scene import Body, Scene
 from scalesling_tools.model.objects import Filter, JointType
 from scalesling_tools.model.settings import GameEngine, Iterations
 from scalesling_tools.model.shapes import Box, Compound, Edges, Part, Vec, parts_of
@@ -48,7 +48,7 @@ class BodyPlan(NamedTuple):
     angular_drag: float = 0
 
 
-class Tether(NamedTuple):
+class JointSpec(NamedTuple):
     """One joint. Bodies go by their place in the blueprint, and points are in the world's frame."""
 
     kind: JointType
@@ -61,8 +61,8 @@ class Tether(NamedTuple):
 
 class Blueprint(NamedTuple):
     bodies: Sequence[BodyPlan]
-    """In the order in which they are made."""
-    joints: Sequence[Tether]
+    """The bodies, in the order in which they are made."""
+    joints: Sequence[JointSpec]
     passing: Sequence[Pair]
     """Bodies that joints let pass through each other."""
     gravity: float
@@ -81,14 +81,14 @@ class Recording(NamedTuple):
     """Doubles: x, y and radians of some fixed point of each followed body, at the start and after each frame."""
 
 
-def blueprint_of(scene: Scene, engine: GameEngine, unit: float, order: Sequence[int]) -> Blueprint:
-    """`unit` is the engine's unit of length, in the level's. `order` has each body of the scene once."""
+def blueprint_of(layout: Layout, engine: GameEngine, unit: float, order: Sequence[int]) -> Blueprint:
+    """`unit` is the engine's unit of length, in the level's. `order` has each body of the layout once."""
     place_of = {index: place for place, index in enumerate(order)}
-    seconds = scene.limits.seconds
+    seconds = layout.limits.seconds
     steps = max(1, round(seconds / engine.step)) * engine.substeps
     frames = frame_count(seconds)
     joints = [
-        Tether(
+        JointSpec(
             link.joint.type,
             place_of[link.first],
             place_of.get(link.second),
@@ -96,16 +96,16 @@ def blueprint_of(scene: Scene, engine: GameEngine, unit: float, order: Sequence[
             _scaled(link.joint.end, unit),
             link.joint.length / unit,
         )
-        for link in sorted(scene.links, key=lambda link: link.joint.index)
+        for link in sorted(layout.links, key=lambda link: link.joint.index)
     ]
     return Blueprint(
-        bodies=[_plan(scene, scene.bodies[index], unit) for index in order],
+        bodies=[_plan(layout, layout.bodies[index], unit) for index in order],
         joints=joints,
-        passing=[(place_of[first], place_of[second]) for first, second in sorted(scene.passing)],
-        gravity=scene.physics.gravity / unit,
+        passing=[(place_of[first], place_of[second]) for first, second in sorted(layout.passing)],
+        gravity=layout.physics.gravity / unit,
         step=engine.step / engine.substeps,
         frames=[steps * (frame + 1) // frames - steps * frame // frames for frame in range(frames)],
-        followed=[place_of[index] for index in scene.movable],
+        followed=[place_of[index] for index in layout.movable],
         iterations=engine.iterations,
         sleeping=engine.sleeping,
         air_friction=engine.air_friction,
@@ -116,9 +116,9 @@ def _scaled(point: Vec, unit: float) -> Vec:
     return point[0] / unit, point[1] / unit
 
 
-def _plan(scene: Scene, body: Body, unit: float) -> BodyPlan:
+def _plan(layout: Layout, body: Body, unit: float) -> BodyPlan:
     if not (item := body.item):
-        return _ground(scene, body, unit)
+        return _ground(layout, body, unit)
     parts = parts_of(item.shape)
     weighed = sum((part.density or 1) * figure_of(part.shape).area for part in parts) if not item.static else 0
     # An engine's result can turn on the last bit, so this is the density as it was typed.
@@ -145,9 +145,9 @@ def _plan(scene: Scene, body: Body, unit: float) -> BodyPlan:
     )
 
 
-def _ground(scene: Scene, ground: Body, unit: float) -> BodyPlan:
-    size, slab = scene.tolerances.block_size, ground.solid.bounds
-    reach = Bounds.union([body.solid.bounds for body in scene.bodies if body.item]).grown(_GROUND_MARGIN * size)
+def _ground(layout: Layout, ground: Body, unit: float) -> BodyPlan:
+    size, slab = layout.tolerances.block_size, ground.solid.bounds
+    reach = Bounds.union([body.solid.bounds for body in layout.bodies if body.item]).grown(_GROUND_MARGIN * size)
     left, right = (
         max(slab.left, min(reach.left, slab.right - size)),
         min(slab.right, max(reach.right, slab.left + size)),

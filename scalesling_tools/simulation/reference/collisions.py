@@ -8,7 +8,7 @@ from typing import Any
 
 import pymunk
 
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.objects import Filter, LevelObject
 from scalesling_tools.model.settings import FrictionMix, Surface
@@ -34,7 +34,7 @@ def shape_filters(filters: Iterable[Filter]) -> dict[Filter, pymunk.ShapeFilter]
 
 
 def closing_speed(arbiter: pymunk.Arbiter) -> float:
-    """At the contact point that closes fastest, before the solver has acted."""
+    """The speed of the contact point that closes fastest, before the solver has acted."""
     first, second = arbiter.bodies
     found = arbiter.contact_point_set
     return max(
@@ -48,18 +48,18 @@ class Collisions:
 
     def __init__(
         self,
-        scene: Scene,
+        layout: Layout,
         space: pymunk.Space,
         built: Mapping[int, pymunk.Body],
         shapes: Mapping[pymunk.Body, Sequence[pymunk.Shape]],
     ) -> None:
-        self._scene, self._space, self._shapes = scene, space, shapes
+        self._layout, self._space, self._shapes = layout, space, shapes
         self._index_of = {rigid: index for index, rigid in built.items()}
         self.impacts: dict[int, Impact] = {}
         self._surfaces = {
-            shape: scene.bodies[index].surface_of(piece, scene.physics.friction_mix)
+            shape: layout.bodies[index].surface_of(piece, layout.physics.friction_mix)
             for index, rigid in built.items()
-            for shape, piece in zip(shapes[rigid], scene.bodies[index].solid.figure.pieces, strict=True)
+            for shape, piece in zip(shapes[rigid], layout.bodies[index].solid.figure.pieces, strict=True)
         }
         self._set_frictions()
         for kind in self._mark(_BOUNCY, lambda item: item.bounce > 0):
@@ -105,7 +105,7 @@ class Collisions:
     def _mark(self, flag: int, has: Callable[[LevelObject], bool]) -> list[int]:
         """Returns the collision types that have the flag, or none if no shape does."""
         marked = [
-            rigid for rigid, index in self._index_of.items() if (item := self._scene.bodies[index].item) and has(item)
+            rigid for rigid, index in self._index_of.items() if (item := self._layout.bodies[index].item) and has(item)
         ]
         for shape in (shape for rigid in marked for shape in self._shapes[rigid]):
             shape.collision_type |= flag
@@ -117,12 +117,12 @@ class Collisions:
 
     def _bounce(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
         """pymunk would multiply the two. Like every engine, this lets the very gentlest touch come to rest."""
-        scene = self._scene
-        items = (scene.bodies[self._index_of[rigid]].item for rigid in arbiter.bodies if rigid in self._index_of)
+        layout = self._layout
+        items = (layout.bodies[self._index_of[rigid]].item for rigid in arbiter.bodies if rigid in self._index_of)
         bounces = [item.bounce for item in items if item]
-        gentlest = math.sqrt(2 * scene.physics.gravity * scene.tolerances.touch)
-        if closing_speed(arbiter) > max(gentlest, scene.physics.least_bounce_speed):
-            arbiter.restitution = min(1, max(0, sum(bounces))) if scene.physics.bounces_add else max(bounces)
+        gentlest = math.sqrt(2 * layout.physics.gravity * layout.tolerances.touch)
+        if closing_speed(arbiter) > max(gentlest, layout.physics.least_bounce_speed):
+            arbiter.restitution = min(1, max(0, sum(bounces))) if layout.physics.bounces_add else max(bounces)
 
     def _note_impact(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
         own, other = (self._index_of[rigid] for rigid in arbiter.bodies)

@@ -8,9 +8,9 @@ from typing import cast
 import pymunk
 
 from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.layout import Body, layout_of, solid_of
 from scalesling_tools.geometry.polygons import Outline, edges
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.geometry.scene import Body, scene_of, solid_of
 from scalesling_tools.geometry.separation import nearest_on_segment
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.level import Level
@@ -35,10 +35,10 @@ from scalesling_tools.simulation.reference.space import World, pose_of
 def measure_bodies(level: Level) -> list[BodyRow]:
     """One for each object, in the file's order."""
     loaded = (replace(item, shape=item.origin.shape_at_load or item.shape) for item in level.objects)
-    scene = scene_of(level := replace(level, objects=tuple(loaded)))
-    world = World(scene)
+    layout = layout_of(level := replace(level, objects=tuple(loaded)))
+    world = World(layout)
     built = {
-        body.item.index: rigid for body, rigid in zip(scene.bodies, world.built.values(), strict=True) if body.item
+        body.item.index: rigid for body, rigid in zip(layout.bodies, world.built.values(), strict=True) if body.item
     }
     measured = []
     for item in level.objects:

@@ -27,7 +27,7 @@ class Aids(NamedTuple):
 
     first_iterations: int
     priming: Priming | None
-    """In place of a first step with `first_iterations`."""
+    """If given, it replaces the first step with `first_iterations`."""
     slop_share: float
 
 
@@ -48,7 +48,7 @@ class Request(NamedTuple):
     aids: Aids
     wants_impacts: bool = False
     start: Mapping[int, BodyState] = {}
-    """For the bodies that do not start as they are typed."""
+    """The state of each body that does not start as it is typed."""
 
 
 class Impact(NamedTuple):
@@ -60,8 +60,8 @@ class Trace(NamedTuple):
     poses: "NDArray[np.float64]"
     """x, y and degrees, for each frame and each member."""
     joint_forces: Mapping[int, Sequence[float]]
-    """At each frame, by the joint's index in the scene."""
+    """The force on each joint at each frame, by the joint's index in the layout."""
     impacts: Mapping[int, Impact]
     """The hardest for each breakable body."""
     velocities: Mapping[int, tuple[Vec, float]]
-    """At the end: each body's own, and its spin."""
+    """Each body's velocity and spin at the end."""

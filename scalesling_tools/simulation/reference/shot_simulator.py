@@ -11,8 +11,8 @@ import pymunk
 import pymunk.batch
 
 from scalesling_tools.geometry.flights import Flight
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.geometry.scene import Scene
 from scalesling_tools.geometry.separation import nearest_on_segment
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.shapes import Vec
@@ -33,10 +33,10 @@ _STATE = _FIELDS.BODY_ID | _FIELDS.ANGLE | _FIELDS.POSITION | _FIELDS.VELOCITY |
 
 
 class Position(NamedTuple):
-    """Between turns. Bodies go by their index in the scene."""
+    """The board between two turns. Bodies go by their index in the layout."""
 
     poses: Mapping[int, Pose]
-    """Of the loose bodies that are awake."""
+    """The poses of the loose bodies that are awake."""
     gone: frozenset[int]
     at_rest: bool = True
 
@@ -49,17 +49,17 @@ class Turn(NamedTuple):
     """If asked for: where each moving body is, for as long as it lasts."""
 
 
-class Arena:
-    def __init__(self, scene: Scene, ball: int) -> None:
-        self.scene, self.ball = scene, ball
-        self.strengths = [(body.item and body.item.breaks_at) or math.inf for body in scene.bodies]
-        self.reaches = [math.hypot(*each.solid.figure.centroid) + each.solid.figure.reach for each in scene.bodies]
-        self.longest_stride = max(scene.safe_stride(scene.movable), scene.tolerances.touch)
-        self.least_rate = math.sqrt(scene.physics.gravity / scene.tolerances.free_fall_per_step)
-        others = (body for index, body in enumerate(scene.bodies) if index != ball)
+class ShotSimulator:
+    def __init__(self, layout: Layout, ball: int) -> None:
+        self.layout, self.ball = layout, ball
+        self.strengths = [(body.item and body.item.breaks_at) or math.inf for body in layout.bodies]
+        self.reaches = [math.hypot(*each.solid.figure.centroid) + each.solid.figure.reach for each in layout.bodies]
+        self.longest_travel = max(layout.safe_travel(layout.movable), layout.tolerances.touch)
+        self.least_rate = math.sqrt(layout.physics.gravity / layout.tolerances.free_fall_per_step)
+        others = (body for index, body in enumerate(layout.bodies) if index != ball)
         floor = max(body.solid.bounds.bottom if body.item else body.solid.bounds.top for body in others)
-        world = scene.world or Bounds(-math.inf, -math.inf, math.inf, math.inf)
-        self.world = world._replace(bottom=min(world.bottom, floor + scene.tolerances.block_size))
+        world = layout.world or Bounds(-math.inf, -math.inf, math.inf, math.inf)
+        self.world = world._replace(bottom=min(world.bottom, floor + layout.tolerances.block_size))
 
     def play(self, position: Position, flight: Flight, record: bool = False) -> Turn:
         turn = _Play(self, position, flight, record).turn()
@@ -69,7 +69,7 @@ class Arena:
 
     @cached_property
     def _scenery(self) -> World:
-        return World(self.scene, ())
+        return World(self.layout, ())
 
     def is_blocked(self, flight: Flight, goal: Vec) -> bool:
         """Whether something fixed and unbreakable is in the way, well short of the goal."""
@@ -88,9 +88,9 @@ class Arena:
 
 
 class _Play:
-    def __init__(self, arena: Arena, position: Position, flight: Flight, record: bool) -> None:
-        self._arena, self._flight, self._record, self._position = arena, flight, record, position
-        self._world = world = World(arena.scene)
+    def __init__(self, simulator: ShotSimulator, position: Position, flight: Flight, record: bool) -> None:
+        self._simulator, self._flight, self._record, self._position = simulator, flight, record, position
+        self._world = world = World(simulator.layout)
         self._bodies, self._space = dict(world.built), world.space
         self._index_of = {rigid: index for index, rigid in world.built.items()}
         self._by_id = {rigid.id: index for index, rigid in world.built.items()}
@@ -100,22 +100,22 @@ class _Play:
         self._frames: list[dict[int, Pose]] = []
         self._spinning: set[int] = set()
         self._flying = True
-        self._weakest = min(arena.strengths)
+        self._weakest = min(simulator.strengths)
         self._remove(position.gone)
         for index, pose in position.poses.items():
             self._bodies[index].angle, self._bodies[index].position = math.radians(pose.angle), pose[:2]
         world.collisions.watch_play(self._met)
 
     def turn(self) -> Turn:
-        arena, space, scene = self._arena, self._space, self._arena.scene
+        simulator, space, layout = self._simulator, self._space, self._simulator.layout
         frame = self._skip_the_approach()
-        frames_left, still, fastest = math.ceil(scene.limits.seconds * FRAMES_PER_SECOND), 0, 0.0
+        frames_left, still, fastest = math.ceil(layout.limits.seconds * FRAMES_PER_SECOND), 0, 0.0
         space.iterations = _FIRST_ITERATIONS
         while frames_left and still < _RESTING_FRAMES:
             if self._flying:
                 fastest = max(fastest, math.hypot(*self._flight.velocity_at(frame * _FRAME)))
-            top_speed = _SPEED_GAIN * fastest + scene.physics.gravity * _FRAME
-            steps = math.ceil(max(arena.least_rate, top_speed / arena.longest_stride) * _FRAME)
+            top_speed = _SPEED_GAIN * fastest + layout.physics.gravity * _FRAME
+            steps = math.ceil(max(simulator.least_rate, top_speed / simulator.longest_travel) * _FRAME)
             if steps > _MOST_STEPS_A_FRAME:
                 raise UndecidedError("a shot is too fast for the thinnest objects here to be sure of stopping it")
             step = _FRAME / steps
@@ -133,26 +133,26 @@ class _Play:
             fastest, moving = self._look()
             frames_left -= not self._flying
             still = 0 if moving or self._flying else still + 1
-            if still == _RESTING_FRAMES and arena.ball in self._bodies:
-                self._remove([arena.ball])
+            if still == _RESTING_FRAMES and simulator.ball in self._bodies:
+                self._remove([simulator.ball])
                 still = 0
-        self._remove([arena.ball])
+        self._remove([simulator.ball])
         self._note_frame()
-        gone = frozenset(self._world.built.keys() - self._bodies.keys() - {arena.ball})
+        gone = frozenset(self._world.built.keys() - self._bodies.keys() - {simulator.ball})
         return Turn(Position(self._poses(), gone, still == _RESTING_FRAMES), self._hits, self._frames)
 
     def _skip_the_approach(self) -> int:
         """Nothing happens to a level at rest until the shot is about to arrive."""
-        arena, ball = self._arena, self._bodies[self._arena.ball]
+        simulator, ball = self._simulator, self._bodies[self._simulator.ball]
         if not self._position.at_rest:
             return 0
         for index in self._position.poses:
             self._space.reindex_shapes_for_body(self._bodies[index])
-        margin = arena.reaches[arena.ball] + arena.scene.tolerances.block_size / 4
+        margin = simulator.reaches[simulator.ball] + simulator.layout.tolerances.block_size / 4
         for frame in range(_LONGEST_FLIGHT):
             swept = Bounds.around([self._flight.point((frame + ahead) * _FRAME) for ahead in (0, 1, 2)], margin)
             near = self._space.bb_query(pymunk.BB(*swept), pymunk.ShapeFilter())
-            if not arena.world.holds(swept) or any(shape.body is not ball for shape in near):
+            if not simulator.world.holds(swept) or any(shape.body is not ball for shape in near):
                 break
             if self._record:
                 self._put_ball(frame * _FRAME, 0)
@@ -161,28 +161,28 @@ class _Play:
 
     def _put_ball(self, time: float, step: float) -> None:
         """A step moves it and only then speeds it up, so it is given the speed of the step's middle."""
-        ball = self._bodies[self._arena.ball]
+        ball = self._bodies[self._simulator.ball]
         ball.position, ball.velocity = self._flight.point(time), self._flight.velocity_at(time + step / 2)
 
     def _met(self, arbiter: pymunk.Arbiter) -> None:
-        arena, pair = self._arena, [self._index_of[rigid] for rigid in arbiter.bodies]
-        self._flying &= arena.ball not in pair
+        simulator, pair = self._simulator, [self._index_of[rigid] for rigid in arbiter.bodies]
+        self._flying &= simulator.ball not in pair
         speed = closing_speed(arbiter)
-        if speed < _RESTING_SPEED * arena.scene.tolerances.block_size:
+        if speed < _RESTING_SPEED * simulator.layout.tolerances.block_size:
             return
         if self._is_through_a_wall(arbiter):
             arbiter.process_collision = False
             return
         for index in pair:
             self._hits[index] = max(speed, self._hits.get(index, 0))
-            if speed >= arena.strengths[index]:
+            if speed >= simulator.strengths[index]:
                 self._broken.add(index)
 
     def _is_through_a_wall(self, arbiter: pymunk.Arbiter) -> bool:
         """A fast body sinks a little into a thin wall, and must not strike what lies against its far side."""
         first, second = arbiter.bodies
         if pymunk.Body.STATIC in (first.body_type, second.body_type) and not any(
-            self._arena.strengths[self._index_of[each]] < math.inf
+            self._simulator.strengths[self._index_of[each]] < math.inf
             for each in (first, second)
             if each.body_type == pymunk.Body.STATIC
         ):
@@ -193,27 +193,27 @@ class _Play:
         return any(
             hit.shape.body not in (first, second)
             and hit.shape.body.body_type == pymunk.Body.STATIC
-            and hit.shape.point_query(contact).distance < 2 * self._arena.longest_stride
+            and hit.shape.point_query(contact).distance < 2 * self._simulator.longest_travel
             for hit in self._space.segment_query(start, end, 0, own)
             if hit.shape and hit.shape.body
         )
 
     def _look(self) -> tuple[float, bool]:
         """Takes away what has left. Returns the highest speed, and whether anything that matters is moving."""
-        arena, world = self._arena, self._arena.world
+        simulator, world = self._simulator, self._simulator.world
         self._buffer.clear()
         pymunk.batch.get_space_bodies(self._space, _STATE, self._buffer)
         ids = np.frombuffer(self._buffer.int_buf(), np.uintp).tolist()
         states = np.frombuffer(self._buffer.float_buf()).reshape(-1, 6).tolist()
-        resting = _RESTING_SPEED * arena.scene.tolerances.block_size
+        resting = _RESTING_SPEED * simulator.layout.tolerances.block_size
         rows = [(self._by_id[key], state) for key, state in zip(ids, states, strict=True) if key in self._by_id]
         fastest, moving, spinning, left = 0.0, False, set(), []
         for index, (_, x, y, across, down, spin) in rows:
-            rim = abs(spin) * arena.reaches[index]
+            rim = abs(spin) * simulator.reaches[index]
             if (speed := math.hypot(across, down)) + rim < resting:
                 continue
             fastest = max(fastest, speed)
-            is_round = arena.scene.bodies[index].solid.figure.is_ball
+            is_round = simulator.layout.bodies[index].solid.figure.is_ball
             if not is_round and 4 * rim > self._weakest:
                 spinning.add(index)
             if not (world.left < x < world.right and world.top < y < world.bottom) and self._has_left(
@@ -221,8 +221,8 @@ class _Play:
             ):
                 left.append(index)
             elif is_round and self._is_rolling_away(index, x, across, rows):
-                left += [index] if index == arena.ball else []
-                moving |= math.isfinite(world.right if across > 0 else world.left) and index != arena.ball
+                left += [index] if index == simulator.ball else []
+                moving |= math.isfinite(world.right if across > 0 else world.left) and index != simulator.ball
             else:
                 moving = True
         for index in spinning ^ self._spinning:
@@ -234,37 +234,40 @@ class _Play:
     def _has_left(self, index: int, across: float, down: float) -> bool:
         """The projectile may start outside, on its way in."""
         boxes = [Bounds(*shape.bb) for shape in self._world.shapes[self._bodies[index]]]
-        back = Bounds.union(boxes).gap_to(self._arena.world)
+        back = Bounds.union(boxes).gap_to(self._simulator.world)
         return any(
-            gap and (index != self._arena.ball or gap * speed <= 0)
+            gap and (index != self._simulator.ball or gap * speed <= 0)
             for gap, speed in zip(back, (across, down), strict=True)
         )
 
     def _is_rolling_away(self, index: int, x: float, across: float, rows: Sequence[tuple[int, list[float]]]) -> bool:
         """Nothing stops a ball on an endless floor, and there is no more for it to hit."""
-        reaches, bodies, sense = self._arena.reaches, self._arena.scene.bodies, math.copysign(1, across)
+        reaches, bodies, sense = self._simulator.reaches, self._simulator.layout.bodies, math.copysign(1, across)
         return all(
             sense * (x - state[1]) > reaches[index] + reaches[other] or sense * state[3] > abs(across)
             for other, state in rows
             if other != index and bodies[other].item
         ) and (
-            index == self._arena.ball or (bool(bodies[0].item is None and abs(across) > 0) and self._is_grounded(index))
+            index == self._simulator.ball
+            or (bool(bodies[0].item is None and abs(across) > 0) and self._is_grounded(index))
         )
 
     def _is_grounded(self, index: int) -> bool:
         rigid = self._bodies[index]
-        return self._arena.scene.bodies[0].solid.bounds.top - rigid.position.y < self._arena.reaches[index] * 1.05
+        return (
+            self._simulator.layout.bodies[0].solid.bounds.top - rigid.position.y < self._simulator.reaches[index] * 1.05
+        )
 
     def _remove(self, indices: Iterable[int]) -> None:
         for index in sorted(indices):
             if rigid := self._bodies.pop(index, None):
                 joints = [each for each in self._space.constraints if rigid in (each.a, each.b)]
                 self._space.remove(*joints, *self._world.shapes[rigid], rigid)
-                self._flying &= index != self._arena.ball
+                self._flying &= index != self._simulator.ball
         self._broken = set()
 
     def _poses(self) -> dict[int, Pose]:
-        loose = ((index, self._bodies.get(index)) for index in self._arena.scene.movable)
+        loose = ((index, self._bodies.get(index)) for index in self._simulator.layout.movable)
         return {index: pose_of(rigid) for index, rigid in loose if rigid and not rigid.is_sleeping}
 
     def _note_frame(self) -> None:

@@ -1,4 +1,4 @@
-"""A scene, built in a pymunk space."""
+"""A layout, built in a pymunk space."""
 
 import math
 import sys
@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.layout import Body, Layout
 from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.poses import Pose, is_upright
-from scalesling_tools.geometry.scene import Body, Scene
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.simulation.reference.collisions import Collisions, shape_filters
@@ -39,53 +39,53 @@ _STATE = _POSE | _SPEED
 
 
 class World:
-    """The fixed bodies of a scene, and some or all of its loose ones. `built[i]` is body i.
+    """The fixed bodies of a layout, and some or all of its loose ones. `built[i]` is body i.
 
     pymunk lets a resting contact sink by its slop. Every shape is given a skin that makes up for that, so a stack
     rests as typed, or as far apart as the game's own engine keeps it.
     """
 
     def __init__(
-        self, scene: Scene, members: Collection[int] | None = None, slop_share: float = 1, primed: bool = False
+        self, layout: Layout, members: Collection[int] | None = None, slop_share: float = 1, primed: bool = False
     ) -> None:
-        members = set(scene.movable if members is None else members)
-        self._scene = scene
-        slop = slop_share * scene.tolerances.touch
-        self.skin = (scene.physics.resting_gap + slop) / 2
+        members = set(layout.movable if members is None else members)
+        self._layout = layout
+        slop = slop_share * layout.tolerances.touch
+        self.skin = (layout.physics.resting_gap + slop) / 2
         # Sunk by the slop, a ball by a seam also meets the next block's corner, which sets it rolling. A run that
         # starts without a jolt can afford to let it barely touch.
         self._ball_skin = self.skin - slop * (1 - _GRAZE) if primed else self.skin
         self.space = pymunk.Space()
         self.space.solver_mode = pymunk.SolverMode.BASELINE
         self.space.collision_slop = slop
-        self._filters = shape_filters(body.filter for body in scene.bodies) if scene.filtered else {}
+        self._filters = shape_filters(body.filter for body in layout.bodies) if layout.filtered else {}
 
         # The space carries the commonest gravity and drag, so that few bodies need a call into Python each step.
-        pulls = Counter(_pull_and_drag(scene.item(index)) for index in members)
+        pulls = Counter(_pull_and_drag(layout.item(index)) for index in members)
         self._pull_and_drag = max(pulls, key=lambda pull: (pulls[pull], pull), default=(1.0, 0.0))
-        self.space.gravity = 0, scene.physics.gravity * self._pull_and_drag[0]
+        self.space.gravity = 0, layout.physics.gravity * self._pull_and_drag[0]
         self.space.damping = math.exp(-self._pull_and_drag[1])
 
         self._loose, self._recorded = len(members), bytearray()
         self._buffer, self._outgoing = pymunk.batch.Buffer(), pymunk.batch.Buffer()
-        self._bevelled = _meeting_at_corners(scene)
+        self._bevelled = _meeting_at_corners(layout)
         self.shifts: dict[pymunk.Body, Vec] = {}
         self.shapes: dict[pymunk.Body, list[pymunk.Shape]] = {}
         """One for each piece of the body's figure, in order."""
         self.built = {
             index: self.add(body, index in members)
-            for index, body in enumerate(scene.bodies)
+            for index, body in enumerate(layout.bodies)
             if index in members or not body.loose
         }
-        self.collisions = Collisions(scene, self.space, self.built, self.shapes)
+        self.collisions = Collisions(layout, self.space, self.built, self.shapes)
         self.joints = {
-            rank: self._join(link) for rank, link in enumerate(scene.links) if not members.isdisjoint(link.ends)
+            rank: self._join(link) for rank, link in enumerate(layout.links) if not members.isdisjoint(link.ends)
         }
-        for first, second in sorted(scene.passing - {tuple(sorted(link.ends)) for link in scene.links}):
+        for first, second in sorted(layout.passing - {tuple(sorted(link.ends)) for link in layout.links}):
             if (first in members or second in members) and first in self.built and second in self.built:
                 let_pass(self.space, self.built[first], self.built[second])
-        self._listed = [self.built[index] for index in sorted(members)] if members & {*scene.sleepers} else []
-        for first, *joined in connected_groups(members & {*scene.sleepers}, (link.ends for link in scene.links)):
+        self._listed = [self.built[index] for index in sorted(members)] if members & {*layout.sleepers} else []
+        for first, *joined in connected_groups(members & {*layout.sleepers}, (link.ends for link in layout.links)):
             # Sleeping has to be on for this, but nothing may fall asleep by itself.
             self.space.sleep_time_threshold = sys.float_info.max
             self.built[first].sleep()
@@ -103,7 +103,7 @@ class World:
         at_rest = np.hstack([home, np.zeros_like(home)])
         # From each body's speeds to its next state. A step begins by moving it at its speed, so it is put back by that.
         carry = priming.momentum * np.hstack([-step * np.eye(3)[:, [2, 0, 1]], np.eye(3)])
-        enough = priming.residue * self._scene.physics.gravity * step
+        enough = priming.residue * self._layout.physics.gravity * step
         for done in range(1, priming.rounds + 1):
             self.space.step(step)
             speeds = self._read(_SPEED)
@@ -119,7 +119,7 @@ class World:
         return np.frombuffer(self._buffer.float_buf()).reshape(-1, 3)
 
     def _write(self, state: NDArray[np.float64]) -> None:
-        flat = state.ravel()  # The buffer only borrows it.
+        flat = state.ravel()  # The buffer only dependency_suffixes it.
         self._outgoing.set_float_buf(flat)
         pymunk.batch.set_space_bodies(self.space, _STATE, self._outgoing)
 
@@ -163,7 +163,7 @@ class World:
 
     def _shapes(self, rigid: pymunk.Body, body: Body) -> list[pymunk.Shape]:
         figure, item = body.solid.figure, body.item
-        touch = self._scene.tolerances.touch
+        touch = self._layout.tolerances.touch
         # No two bodies get the same direction.
         turn = len(self.shifts) + 1
         dx, dy = self.shifts[rigid] = _HAIR * touch * math.cos(turn), _HAIR * touch * math.sin(turn)
@@ -184,12 +184,12 @@ class World:
         second = self.space.static_body if link.second == WORLD else self.built[link.second]
         anchors = link.first_anchor, link.second_anchor
         joint = join(self.space, link.joint.type, (first, second), anchors, link.joint.length)
-        joint.collide_bodies = tuple(sorted(link.ends)) not in self._scene.passing
+        joint.collide_bodies = tuple(sorted(link.ends)) not in self._layout.passing
         return joint
 
     def _give_own_pull_and_drag(self, rigid: pymunk.Body, item: LevelObject) -> None:
         if _pull_and_drag(item) != self._pull_and_drag:
-            gravity = 0.0, self._scene.physics.gravity * item.gravity_scale
+            gravity = 0.0, self._layout.physics.gravity * item.gravity_scale
 
             def update_velocity(rigid: pymunk.Body, _gravity: Any, _damping: float, step: float) -> None:
                 pymunk.Body.update_velocity(rigid, gravity, math.exp(-item.linear_drag * step), step)
@@ -206,13 +206,13 @@ def pose_of(rigid: pymunk.Body) -> Pose:
     return Pose(x, y, math.degrees(rigid.angle))
 
 
-def _meeting_at_corners(scene: Scene) -> set[int]:
+def _meeting_at_corners(layout: Layout) -> set[int]:
     """The tilted objects that meet tip to tip, where sharp outlines would give the contact an arbitrary direction.
 
     Only these are bevelled, because a bevel also narrows the base that an object rocks on.
     """
-    tilted = [body for body in scene.bodies if body.item and not is_upright(body.item.angle)]
-    reach = scene.limits.drift
+    tilted = [body for body in layout.bodies if body.item and not is_upright(body.item.angle)]
+    reach = layout.limits.drift
     meeting = set()
     for pair in near_pairs([body.solid.bounds for body in tilted], reach) if tilted else ():
         first, second = (tilted[rank].solid for rank in pair)

@@ -2,14 +2,14 @@
 
 import math
 
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.simulation.reference.request import Request, Trace
 from scalesling_tools.simulation.reference.space import World
 
 
-def run(scene: Scene, request: Request) -> Trace:
+def run(layout: Layout, request: Request) -> Trace:
     aids, step = request.aids, request.step
-    world = World(scene, request.members, aids.slop_share, primed=aids.priming is not None)
+    world = World(layout, request.members, aids.slop_share, primed=aids.priming is not None)
     for index, (pose, velocity, spin) in request.start.items():
         rigid = world.built[index]
         rigid.angle, rigid.position, rigid.velocity, rigid.angular_velocity = (

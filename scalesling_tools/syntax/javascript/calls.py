@@ -73,32 +73,34 @@ def calls_in(body: Syntax, scope: Scope, value: Callable[[Syntax, Scope], Node])
     walked: set[Span] = set()
     waiting: list[tuple[Syntax, Scope, Unknown | None]] = [(body, scope, None)]
     while waiting:
-        node, scope, doubt = waiting.pop()
+        node, scope, condition = waiting.pop()
         kind, script = node.type, scope.script
         if kind in FUNCTIONS | CLASSES or not script.holds(node, _A_BRACKET):
             continue
         scope = scope.inner(node) if kind in SCOPES and node != scope.node else scope
         if kind in _BRANCHES or (kind == "binary_expression" and part(node, "operator").type in ("&&", "||", "??")):
-            doubt = doubt or script.unknown(node, reason="decides what is made, and only does so when the game runs")
+            condition = condition or script.unknown(
+                node, reason="decides what is made, and only does so when the game runs"
+            )
             walked.add(script.span(node))
         if kind in CALLS:
             made, callee = value(node, scope), callee_of(node)
             if isinstance(made, Call) and _is_quiet(made):
-                waiting.append((callee, scope, doubt))
+                waiting.append((callee, scope, condition))
                 continue
             scope.aliases.follow_from(node, made)
             for function in (each for each in (callee, *map(bare, arguments_of(node))) if each.type in FUNCTIONS):
                 walked.add(script.span(node))
-                repeated = doubt or (None if function == callee else script.unknown(node))
+                repeated = condition or (None if function == callee else script.unknown(node))
                 waiting.append((part(function, "body"), scope.inner(function), repeated))
             for each in nodes_within(made) if callee.type not in FUNCTIONS else ():
                 if isinstance(each, Call) and id(each) not in found:
-                    each.doubt = each.doubt or (doubt if script.span(node).holds(each.span) else None)
+                    each.condition = each.condition or (condition if script.span(node).holds(each.span) else None)
                 if isinstance(each, Call) or (isinstance(each, Unknown) and each.makes_calls):
                     found[id(each)] = each
         elif kind in ("variable_declarator", "assignment_expression"):
             _label(node, scope, value)
-        waiting += reversed(list(_with_doubts(node, scope, doubt)))
+        waiting += reversed(list(_with_conditions(node, scope, condition)))
     calls = [each for each in found.values() if isinstance(each, Call) or each.span not in walked]
     for each in calls:
         if isinstance(each, Call):
@@ -106,14 +108,16 @@ def calls_in(body: Syntax, scope: Scope, value: Callable[[Syntax, Scope], Node])
     return calls
 
 
-def _with_doubts(node: Syntax, scope: Scope, doubt: Unknown | None) -> Iterator[tuple[Syntax, Scope, Unknown | None]]:
+def _with_conditions(
+    node: Syntax, scope: Scope, condition: Unknown | None
+) -> Iterator[tuple[Syntax, Scope, Unknown | None]]:
     """What follows a way out of the function may never run."""
     for child in parts(node):
-        yield child, scope, doubt
+        yield child, scope, condition
         if child.type == "return_statement":
             return
-        if not doubt and child.type in _BRANCHES and leaves_early(child, scope):
-            doubt = scope.script.unknown(child, reason="decides what is made, and only does so when the game runs")
+        if not condition and child.type in _BRANCHES and leaves_early(child, scope):
+            condition = scope.script.unknown(child, reason="decides what is made, and only does so when the game runs")
 
 
 def leaves_early(statement: Syntax, scope: Scope) -> bool:

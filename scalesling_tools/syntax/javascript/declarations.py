@@ -17,7 +17,7 @@ class Declaration(NamedTuple):
 
 
 def declarations(node: Syntax) -> Iterator[Declaration]:
-    """Those of a node that is one of SCOPES."""
+    """The declarations of a node that is one of SCOPES."""
     if node.type in FUNCTIONS:
         yield from (Declaration(name, each) for each in parameters_of(node) for name in names_in(each))
     elif node.type in ("for_in_statement", "catch_clause"):

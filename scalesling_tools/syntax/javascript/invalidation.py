@@ -16,7 +16,7 @@ _PHYSICAL = re.compile(
 def invalidate(value: Node, key: str, cause: Unknown) -> None:
     """In place, so that every other name for the value sees it too."""
     if isinstance(value, Call) and not value.entries:
-        value.doubt = cause if _PHYSICAL.fullmatch(key) else value.doubt
+        value.condition = cause if _PHYSICAL.fullmatch(key) else value.condition
     elif isinstance(value, Items):
         if key.isdecimal() and member_of(value, key):
             value.items[min(int(key), len(value.items) - 1)] = cause

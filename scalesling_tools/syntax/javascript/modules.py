@@ -96,7 +96,7 @@ class Module:
         return replace(block, entries=lazily(keys, value_of), imported=imported, exported={*self.exports, *published})
 
     def _keys(self) -> dict[str, Scalar]:
-        """With those that it passes on."""
+        """The names that it exports, with those that it passes on."""
         keys: dict[str, Scalar] = {}
         modules = [self]
         for module in modules:

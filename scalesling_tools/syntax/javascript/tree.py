@@ -47,7 +47,7 @@ class Script:
         return Span(node.start_byte, node.end_byte, self.file)
 
     def quoted(self, node: Syntax) -> str:
-        """On one line, and short enough for a message."""
+        """A node's text on one line, and short enough for a message."""
         text = " ".join(self._text[node.start_byte : min(node.end_byte, node.start_byte + 400)].split())
         return text if len(text) <= _LONGEST_QUOTED else text[: _LONGEST_QUOTED - 3] + "..."
 
@@ -103,7 +103,7 @@ def ancestors(node: Syntax) -> Iterator[Syntax]:
 
 
 def bare(node: Syntax) -> Syntax:
-    """Without brackets and types."""
+    """An expression without the brackets and types around it."""
     while node.type in _WRAPPERS or node.type == "type_assertion":
         node = parts(node)[-1 if node.type == "type_assertion" else 0]
     return node

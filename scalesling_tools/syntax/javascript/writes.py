@@ -110,7 +110,7 @@ class Writes:
         return [node for node in nodes if node and "identifier" in node.type]
 
     def _declared_in(self, node: Syntax) -> dict[str, Declaration]:
-        """Without its `var`s, which belong to the function."""
+        """The names that a block declares, without its `var`s, which belong to the function."""
         found = [each for each in declarations(node) if not is_var(each.site)] if node.type in SCOPES else []
         counts = Counter(self.script.text(each.name) for each in found)
         for each in found:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.inspection.aftermath import Aftermath
 from scalesling_tools.inspection.settling import Settling
 from scalesling_tools.model.errors import UndecidedError
@@ -32,28 +32,28 @@ class Diagnosis(NamedTuple):
     orders_standing: int
 
 
-class SecondOpinion:
+class EngineRun:
     """Its measurements raise UndecidedError where the engine crashed or hung."""
 
-    def __init__(self, scene: Scene, settings: Settings, engine: GameEngine) -> None:
+    def __init__(self, layout: Layout, settings: Settings, engine: GameEngine) -> None:
         self.engine = engine
-        self._scene, self._settings = scene, settings
+        self._layout, self._settings = layout, settings
 
     @cached_property
     def _first_run(self) -> tuple[str, Aftermath] | UndecidedError:
         """A failure is kept too, or each question would wait for the same hang."""
         try:
-            return self._run(self.engine, file_order(self._scene))
+            return self._run(self.engine, file_order(self._layout))
         except UndecidedError as failure:
             return failure
 
     def _run(self, engine: GameEngine, order: Sequence[int]) -> tuple[str, Aftermath]:
-        def settled(scene: Scene) -> tuple[str, Settling]:
-            version, run = run_in_game(scene, self._settings, engine, order)
-            return version, Settling(run, motions_of(scene, run))
+        def settled(layout: Layout) -> tuple[str, Settling]:
+            version, run = run_in_game(layout, self._settings, engine, order)
+            return version, Settling(run, motions_of(layout, run))
 
-        version, settling = settled(self._scene)
-        return version, Aftermath(self._scene, settling, lambda longer, _: settled(longer)[1])
+        version, settling = settled(self._layout)
+        return version, Aftermath(self._layout, settling, lambda longer, _: settled(longer)[1])
 
     @property
     def _answer(self) -> tuple[str, Aftermath]:
@@ -71,9 +71,9 @@ class SecondOpinion:
 
     @cached_property
     def result(self) -> EngineResult:
-        version, run, scene = self._answer[0], self.settling.run, self._scene
-        in_order = sorted(run.tracks, key=lambda index: scene.item(index).index)
-        drifts = {scene.item(index).name: rounded(run.tracks[index].drift) for index in in_order}
+        version, run, layout = self._answer[0], self.settling.run, self._layout
+        in_order = sorted(run.tracks, key=lambda index: layout.item(index).index)
+        drifts = {layout.item(index).name: rounded(run.tracks[index].drift) for index in in_order}
         return EngineResult(self.engine.name.value, version, rounded(run.max_drift), rounded(run.peak_drift), drifts)
 
     @cached_property
@@ -84,7 +84,7 @@ class SecondOpinion:
     def _failing(self, aftermath: Aftermath) -> list[int]:
         if self._settings.profile is Profile.PLAYABLE:
             return list(aftermath.falls)
-        tracks, limits = aftermath.settling.run.tracks, self._scene.limits
+        tracks, limits = aftermath.settling.run.tracks, self._layout.limits
         gone = sorted(
             (index for index in tracks if tracks[index].peak > limits.drift),
             key=lambda index: -rounded(tracks[index].peak),
@@ -96,7 +96,7 @@ class SecondOpinion:
 
     def diagnosis(self, bodies: Collection[int]) -> Diagnosis:
         """For some of the bodies that moved. A rerun that reaches no answer is left out."""
-        order, own = file_order(self._scene), self.engine.substeps
+        order, own = file_order(self._layout), self.engine.substeps
         ladder = [count for count in _SUBSTEPS if count > own] or [min(2 * own, MOST_SUBSTEPS)]
         cure, most = None, own
         with suppress(UndecidedError):
@@ -107,7 +107,7 @@ class SecondOpinion:
                     break
         verdicts = []
         with suppress(UndecidedError):
-            for other in _other_orders(self._scene, order):
+            for other in _other_orders(self._layout, order):
                 verdicts.append(self._stands(self.engine, other, bodies))
         return Diagnosis(cure, most, len(verdicts), sum(verdicts))
 
@@ -117,7 +117,7 @@ class SecondOpinion:
         if not excused.issuperset(self._failing(aftermath)):
             return False
         # The share of a visible move that would add up to one over a follow-up.
-        slight = self._scene.tolerances.visible_move / (4 * FOLLOW_UP_FACTOR)
+        slight = self._layout.tolerances.visible_move / (4 * FOLLOW_UP_FACTOR)
         creeping = (index for index in bodies if _creeps(self.settling, index, slight))
         return not any(_creeps(aftermath.settling, index, slight) for index in creeping)
 
@@ -128,9 +128,9 @@ def _creeps(settling: Settling, index: int, slight: float) -> bool:
     return track.late_gain > max(slight, track.peak / 8) and track.peak_turn < 1
 
 
-def _other_orders(scene: Scene, order: Sequence[int]) -> list[tuple[int, ...]]:
+def _other_orders(layout: Layout, order: Sequence[int]) -> list[tuple[int, ...]]:
     """Backwards, and shuffled. The ground stays first."""
-    ground = [index for index in order if not scene.bodies[index].item]
+    ground = [index for index in order if not layout.bodies[index].item]
     objects, chance = order[len(ground) :], random.Random(0)
     others = [objects[::-1], *(chance.sample(objects, len(objects)) for _ in range(_SHUFFLES))]
     return list(dict.fromkeys((*ground, *other) for other in others if other != objects))

@@ -1,4 +1,4 @@
-"""What a ball sits on: a flat, or something that curves away under it."""
+"""What a ball rests on: a flat, or something that curves away under it."""
 
 from scalesling_tools.geometry.polygons import edges
 from scalesling_tools.model.tolerances import WALL_SLOPE
@@ -6,8 +6,8 @@ from scalesling_tools.statics.structure import Contact, Structure
 
 
 def flat_reach(structure: Structure, ball: Contact) -> tuple[float, float]:
-    """How far a ball's seat runs on flat from a contact: against its tangent, and along it."""
-    (x, y), (nx, ny), touch = ball.point, ball.normal, structure.scene.tolerances.touch
+    """How far a ball's support runs on flat from a contact: against its tangent, and along it."""
+    (x, y), (nx, ny), touch = ball.point, ball.normal, structure.layout.tolerances.touch
     behind = ahead = 0.0
     for other in {contact.other for contact in structure.touching[ball.body]}:
         for piece in structure.solids[other].pieces_near(structure.solids[ball.body].bounds.grown(structure.stride)):

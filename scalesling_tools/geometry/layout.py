@@ -21,7 +21,7 @@ from scalesling_tools.model.tolerances import Tolerances
 
 @dataclass(frozen=True, slots=True)
 class Body:
-    """A solid of the scene. The ground is the one that has no object."""
+    """A solid of the layout. The ground is the one that has no object."""
 
     item: LevelObject | None
     solid: Solid
@@ -52,7 +52,7 @@ class Body:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Layout:
     """Statics and simulation refer to bodies by their index here. Sensors are left out."""
 
     bodies: tuple[Body, ...]
@@ -99,7 +99,7 @@ class Scene:
         assert item is not None
         return item
 
-    def safe_stride(self, moving: Iterable[int]) -> float:
+    def safe_travel(self, moving: Iterable[int]) -> float:
         """How far these bodies may go in one step: half of what would take a centre past another's middle."""
         thinnest_moving = min(self.bodies[index].solid.figure.thickness for index in moving)
         return (thinnest_moving + min(body.solid.figure.thickness for body in self.bodies)) / 4
@@ -125,7 +125,7 @@ def tolerances_of(level: Level) -> Tolerances:
     return Tolerances(block_size(level.objects), level.settings.physics.resting_gap)
 
 
-def scene_of(level: Level) -> Scene:
+def layout_of(level: Level) -> Layout:
     bodies = [
         Body(item, solid_of(item), item.friction, item.loose, item.mass * item.gravity_scale)
         for item in level.objects
@@ -137,33 +137,33 @@ def scene_of(level: Level) -> Scene:
         extent = Bounds.union([body.solid.bounds for body in bodies])
         bodies.insert(0, Body(None, _slab(level, level.ground, extent), physics.ground_friction))
     world = level.world and Bounds(*level.world[:4])
-    scene = Scene(tuple(bodies), physics, level.settings.limits, tolerances_of(level), world=world)
-    scene = _with_joints(scene, level) if level.joints else scene
-    return _with_sleepers(scene) if any(item.asleep for item in level.objects) else scene
+    layout = Layout(tuple(bodies), physics, level.settings.limits, tolerances_of(level), world=world)
+    layout = _with_joints(layout, level) if level.joints else layout
+    return _with_sleepers(layout) if any(item.asleep for item in level.objects) else layout
 
 
-def _with_sleepers(scene: Scene) -> Scene:
+def _with_sleepers(layout: Layout) -> Layout:
     """Whatever is awake wakes all that it touches or is joined to, and so on."""
-    loose, reach = scene.loose, scene.physics.resting_gap + scene.tolerances.touch
-    solids = [scene.bodies[index].solid for index in loose]
+    loose, reach = layout.loose, layout.physics.resting_gap + layout.tolerances.touch
+    solids = [layout.bodies[index].solid for index in loose]
     touching = [
         (loose[first], loose[second])
         for first, second in near_pairs([solid.bounds for solid in solids], reach)
-        if not scene.passes(loose[first], loose[second])
+        if not layout.passes(loose[first], loose[second])
         and any(separation(*pair).distance <= reach for pair in near_pieces(solids[first], solids[second], reach))
     ]
-    groups = connected_groups(loose, [*touching, *(link.ends for link in scene.links)])
-    sleepers = {index for group in groups if all(scene.item(each).asleep for each in group) for index in group}
-    bodies = (replace(body, loose=False) if index in sleepers else body for index, body in enumerate(scene.bodies))
-    return replace(scene, bodies=tuple(bodies), sleepers=tuple(sorted(sleepers)))
+    groups = connected_groups(loose, [*touching, *(link.ends for link in layout.links)])
+    sleepers = {index for group in groups if all(layout.item(each).asleep for each in group) for index in group}
+    bodies = (replace(body, loose=False) if index in sleepers else body for index, body in enumerate(layout.bodies))
+    return replace(layout, bodies=tuple(bodies), sleepers=tuple(sorted(sleepers)))
 
 
-def _with_joints(scene: Scene, level: Level) -> Scene:
-    solids = [body.solid for body in scene.bodies]
-    body_of = {body.item.index: index for index, body in enumerate(scene.bodies) if body.item}
+def _with_joints(layout: Layout, level: Level) -> Layout:
+    solids = [body.solid for body in layout.bodies]
+    body_of = {body.item.index: index for index, body in enumerate(layout.bodies) if body.item}
     links = links_of(level.joints, body_of, solids)
-    fixed = [index for index, body in enumerate(scene.bodies) if not body.loose]
-    return replace(scene, links=links, passing=passing_pairs(links, solids, fixed, scene.tolerances.touch))
+    fixed = [index for index, body in enumerate(layout.bodies) if not body.loose]
+    return replace(layout, links=links, passing=passing_pairs(links, solids, fixed, layout.tolerances.touch))
 
 
 def _bottom_up(body: Body) -> tuple[object, ...]:

@@ -1,26 +1,26 @@
 """A post that is not missing but misplaced: the twin of the one that a span has, standing idle somewhere else."""
 
-from scalesling_tools.fixes.misfits import resting_on
-from scalesling_tools.geometry.scene import Scene
+from scalesling_tools.fixes.wrong_sizes import resting_on
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.objects import LevelObject
 
 
-def idle_twins(scene: Scene, model: LevelObject) -> list[LevelObject]:
-    """`scene` is of the whole level. A twin is like the model in all but its place, and carries nothing."""
+def idle_twins(layout: Layout, model: LevelObject) -> list[LevelObject]:
+    """`layout` is of the whole level. A twin is like the model in all but its place, and carries nothing."""
     return [
         item
-        for index in scene.loose
-        if (item := scene.item(index)).index != model.index
+        for index in layout.loose
+        if (item := layout.item(index)).index != model.index
         and (item.type, item.material, item.shape) == (model.type, model.material, model.shape)
         and round(item.angle - model.angle) % 180 == 0
-        and next(resting_on(scene, index, scene.limits.drift), None) is None
+        and next(resting_on(layout, index, layout.limits.drift), None) is None
     ]
 
 
-def is_a_slip(stray: LevelObject, x: float, y: float, span: float, touch: float) -> bool:
+def is_a_typo(twin: LevelObject, x: float, y: float, span: float, touch: float) -> bool:
     """Whether one wrong coordinate explains it: a digit mistyped, or a drag by no more than the span's length."""
-    wrong = [(typed, meant) for typed, meant in ((stray.x, x), (stray.y, y)) if abs(typed - meant) > touch]
+    wrong = [(typed, meant) for typed, meant in ((twin.x, x), (twin.y, y)) if abs(typed - meant) > touch]
     if len(wrong) != 1:
         return False
     typed, meant = map(in_full, wrong[0])
