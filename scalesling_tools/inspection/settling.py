@@ -96,16 +96,17 @@ def run_on(layout: Layout, members: Group, after: Run) -> Settling:
     can_confirm = len(members) + len(layout.links) <= _MOST_BODIES[2]
     rolling = (layout.bodies[index].solid.figure.is_round for index in members if after.tracks[index].speed > slow)
     only_rolls = all(rolling) and layout.jointed.isdisjoint(members)
-    run = simulate(layout, members, COARSE if can_confirm and only_rolls else 0, after=after)
-    # A ball that only rolls on along the flat changes no verdict.
-    gain = max(
-        track.peak_drop - after.tracks[index].peak_drop
-        if layout.bodies[index].solid.figure.is_round
-        else abs(track.drift - after.tracks[index].drift)
-        for index, track in run.tracks.items()
-    )
-    if gain > layout.tolerances.visible_move and can_confirm:
-        run = simulate(layout, members, 1, after=after)
+    fineness = COARSE if can_confirm and only_rolls else 0
+    run = simulate(layout, members, fineness, after=after)
+
+    def goes_far(index: int) -> bool:
+        """A ball that only rolls on along the flat changes no verdict."""
+        was, now, is_round = after.tracks[index], run.tracks[index], layout.bodies[index].solid.figure.is_round
+        gain = now.peak_drop - was.peak_drop if is_round else now.peak - was.peak
+        return gain > layout.tolerances.visible_move and now.peak > layout.limits.drift
+
+    if can_confirm and any(map(goes_far, members)):
+        run = simulate(layout, members, fineness + 1, after=after)
     return Settling(run, motions_of(layout, run))
 
 
