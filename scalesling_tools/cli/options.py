@@ -3,7 +3,7 @@
 import inspect
 import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
@@ -12,8 +12,9 @@ from typing import Annotated, Any
 import typer
 
 from scalesling_tools.config.config import PRESETS
+from scalesling_tools.model.engines import ENGINES
 from scalesling_tools.model.play import Shot
-from scalesling_tools.model.settings import EngineName, Profile
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery import Search, find_targets
 from scalesling_tools.project.target import Target
@@ -43,10 +44,13 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-def _known_preset(name: str | None) -> str | None:
-    if name is not None and name not in PRESETS:
-        raise typer.BadParameter(f"unknown preset `{name}`; {suggestion(name, PRESETS)}")
-    return name
+def _one_of(what: str, known: Collection[str]) -> Callable[[str | None], str | None]:
+    def check(name: str | None) -> str | None:
+        if name is not None and name not in known:
+            raise typer.BadParameter(f"unknown {what} `{name}`; {suggestion(name, known)}")
+        return name
+
+    return check
 
 
 Fix = Annotated[bool, typer.Option("--fix", help="Repair these faults, then report what remains.")]
@@ -87,7 +91,7 @@ class Selection:
         typer.Option(
             "--preset",
             metavar="NAME",
-            callback=_known_preset,
+            callback=_one_of("preset", PRESETS),
             autocompletion=lambda: PRESETS,
             help=f"The build that Science Birds XML is for: {', '.join(PRESETS)}.",
         ),
@@ -97,7 +101,14 @@ class Selection:
         typer.Option("--profile", help="exact fails on any overlap or gap, and playable only on a collapse."),
     ] = None
     engine: Annotated[
-        EngineName | None, typer.Option("--engine", help="Also settle each level in the game's own engine.")
+        str | None,
+        typer.Option(
+            "--engine",
+            metavar="NAME",
+            callback=_one_of("engine", ENGINES),
+            autocompletion=lambda: list(ENGINES),
+            help=f"Also settle each level in the game's own engine: {', '.join(ENGINES)}.",
+        ),
     ] = None
     changed_since: Annotated[
         str | None,

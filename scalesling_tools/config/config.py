@@ -13,18 +13,10 @@ from scalesling_tools.fields import fields
 from scalesling_tools.fields.body import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
 from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.fields.shared import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVABLE_RULE
+from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.settings import (
-    EngineName,
-    FrictionMix,
-    GameEngine,
-    ObjectType,
-    Profile,
-    Projectile,
-    Settings,
-    layered,
-)
+from scalesling_tools.model.settings import FrictionMix, ObjectType, Profile, Projectile, Settings, type_over
 from scalesling_tools.model.source import Source
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
@@ -150,7 +142,7 @@ class Config:
     def mapping(self) -> "FormatMapping | None":
         return self.values.get("mapping")
 
-    def engine(self, chosen: EngineName | None) -> GameEngine | None:
+    def engine(self, chosen: str | None) -> GameEngine | None:
         """`chosen` outranks the config's name, and keeps its other values."""
         values = {**(self.values.get("engine") or {}), **({"name": chosen} if chosen else {})}
         return GameEngine(**values, folder=str(self.folder.absolute())) if values else None
@@ -190,7 +182,7 @@ def _merge_types(
         if shape is None and ("w" in values or "h" in values):
             raise ReadError(f"`{name}` needs both `w` and `h`", node.span)
         rest = {key: value for key, value in values.items() if key not in SHAPE_KEYS}
-        merged[name] = replace(old, shape=shape, **layered(rest))
+        merged[name] = type_over(old, ObjectType(shape, rest))
     return merged
 
 

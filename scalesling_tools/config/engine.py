@@ -6,11 +6,11 @@ from typing import Any
 from scalesling_tools.fields import fields
 from scalesling_tools.fields.fields import FLAG, POSITIVE, Context, Field
 from scalesling_tools.fields.keys import require
-from scalesling_tools.model.settings import MOST_SUBSTEPS, EngineName, Iterations
+from scalesling_tools.model.engines import ENGINES, MOST_SUBSTEPS, Iterations
 from scalesling_tools.syntax.nodes import Node, ReadError, Table
 
 _COUNT = fields.whole(1, 1000)
-_NAME = fields.choice("engine", [*EngineName]).then(EngineName)
+_NAME = fields.choice("engine", ENGINES)
 _BY_SOLVER = fields.record(dict.fromkeys(Iterations._fields, _COUNT))
 
 
@@ -35,7 +35,7 @@ _VALUES = fields.record(
             "Of the solver: one number for velocity and position, or each by name."
         ),
         "sleeping": FLAG.about("Whether bodies at rest fall asleep."),
-        "scale": POSITIVE.about("For Planck: how many lengths make a metre."),
+        "scale": POSITIVE.about("For an engine that works in metres: how many lengths make a metre."),
         "air_friction": fields.number(0, 100).about("Matter's `frictionAir`, or else the speed lost a second."),
     }
 )
@@ -46,8 +46,8 @@ def _engine(node: Node, key: str, context: Context) -> dict[str, Any]:
         return {"name": _NAME.read(node, key, context)}
     values = _VALUES.read(node, key, context)
     require(node, ["name"], "`engine`", values)
-    if "scale" in values and values["name"] is not EngineName.PLANCK:
-        cause = f"`scale` is for planck; {values['name']} works in pixels, which `pixels_per_unit` gives"
+    if "scale" in values and not ENGINES[values["name"]].in_metres:
+        cause = f"`scale` is for metres; {values['name']} works in pixels, which `pixels_per_unit` gives"
         raise ReadError(cause, node.entries["scale"].key.span)
     return values
 

@@ -15,9 +15,10 @@ from scalesling_tools.drafting.frames import choose_frame, likelier_axis
 from scalesling_tools.drafting.scripts import level_paths, levels_in, of_one_kind
 from scalesling_tools.drafting.survey import Sample, is_number, object_lists, path_for, pooled
 from scalesling_tools.inspection.fit import better_reading
+from scalesling_tools.model.engines import ENGINES
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
-from scalesling_tools.model.settings import PACKAGES, Profile
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.imports import Imports
@@ -63,8 +64,10 @@ def suggest_engine(draft: Draft, manifest: Source) -> None:
     with suppress(ValueError, RecursionError, AttributeError, TypeError):
         lists = json.loads(manifest.text)
         used = {name for key in ("dependencies", "devDependencies") for name in lists.get(key, ())}
-        if found := next(((name, each) for name, some in PACKAGES.items() for each in some if each in used), None):
-            draft.suggestions["engine"] = found[0].value
+        if found := next(
+            ((name, each) for name, kind in ENGINES.items() for each in kind.npm_names if each in used), None
+        ):
+            draft.suggestions["engine"] = found[0]
             draft.guesses.append(
                 f"the game runs on {found[1]}, which is in package.json; "
                 f"uncomment `engine: {found[0]}` to settle each level in it too"
@@ -132,9 +135,8 @@ def _draft_tiled(draft: Draft, levels: Sequence[Level]) -> None:
     draft.mapping["format"] = "tiled"
     for level in levels:
         for name, kind in sorted(level.settings.types.items()):
-            values = {key: getattr(kind, key) for key in ("density", "friction", "static", "sensor")}
-            values["points"] = int(kind.points) if kind.points else None
-            draft.types[name] = {key: value for key, value in values.items() if value is not None}
+            values = {key: kind.given[key] for key in ("density", "friction", "static", "sensor") if key in kind.given}
+            draft.types[name] = values | ({"points": int(points)} if (points := kind.given.get("points")) else {})
     draft.guesses.append("the files are Tiled maps; an object's type is its class, or else its layer's name")
     draft.guesses.append("lengths are pixels, with gravity 1000")
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 from scalesling_tools.fields import fields
@@ -10,6 +10,7 @@ from scalesling_tools.fields.fields import FLAG, NUMBER, POSITIVE, TEXT, Context
 from scalesling_tools.fields.keys import note_near_misses
 from scalesling_tools.fields.shared import POINT
 from scalesling_tools.geometry import polygons
+from scalesling_tools.model.properties import PROPERTIES, Kind, Since
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Edges, Part, Polygon, Shape, Simple, Vec
 from scalesling_tools.model.source import Span
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Table, text_of
@@ -71,7 +72,23 @@ def _bits(node: Node, key: str, context: Context) -> int:
     return fields.whole(-(2**31), 2**32 - 1).read(node, key, context) & 0xFFFFFFFF
 
 
-_BITS = Field(_bits, {"type": ["integer", "string"]})
+_BY_KIND: dict[Kind, Callable[..., Field[Any]]] = {
+    Kind.FLAG: lambda: FLAG,
+    Kind.NUMBER: fields.number,
+    Kind.POSITIVE: lambda: POSITIVE,
+    Kind.WHOLE: fields.whole,
+    Kind.EXACT: fields.exact,
+    Kind.BITS: lambda: Field(_bits, {"type": ["integer", "string"]}),
+}
+
+
+def _properties(since: Since) -> dict[str, Field[Any]]:
+    kinds = (
+        (name, each, _BY_KIND[each.kind](*each.bounds)) for name, each in PROPERTIES.items() if each.since is since
+    )
+    return {name: (fields.nullable(kind) if each.nullable else kind).about(each.about) for name, each, kind in kinds}
+
+
 BODY_FIELDS: dict[str, Field[Any]] = {
     "w": POSITIVE.about("Full width of a box."),
     "h": POSITIVE.about("Full height of a box."),
@@ -80,10 +97,7 @@ BODY_FIELDS: dict[str, Field[Any]] = {
         lambda node, key, context: checked_polygon(_POINTS.read(node, key, context), node.span),
         {**_POINTS.schema, "minItems": 3},
     ).about("A polygon's corners about x, y."),
-    "static": FLAG.about("True if it never moves."),
-    "density": POSITIVE.about("Mass for each unit of area."),
-    "friction": fields.number(0, 1000).about("Coefficient of friction."),
-    "points": fields.exact(0).about("What destroying it scores."),
+    **_properties(Since.VERSION_1),
 }
 PART_FIELDS: dict[str, Field[Any]] = {
     **{key: NUMBER.about("About the object's own.") for key in ("x", "y", "angle")},
@@ -100,24 +114,9 @@ VERSION_2_FIELDS: dict[str, Field[Any]] = {
     ),
     "edges": PART_FIELDS["edges"],
     "shape": PART_FIELDS["shape"],
-    "category": _BITS.about("The bits of the kinds of body that it is."),
-    "mask": _BITS.about("The bits of the kinds of body that it collides with."),
-    "group": fields.whole().about("Bodies of one group always collide if it is positive, and never if negative."),
-    "asleep": FLAG.about("True if it stays where it is until something touches it."),
-    "fixed_rotation": FLAG.about("True if it cannot turn."),
-    "bounce": fields.number(0, 10).about("Restitution. A pair has the larger of its two."),
-    "breaks_at": fields.nullable(POSITIVE).about("The closing speed at which an impact destroys it."),
-    "target": FLAG.about("True if it must be destroyed to win."),
+    **_properties(Since.VERSION_2),
 }
-
-
-WEIGHT_FIELDS: dict[str, Field[Any]] = {
-    "mass": POSITIVE.about("In place of density × area."),
-    "sensor": FLAG.about("True if, like water, it holds nothing up and overlaps nothing."),
-    "gravity_scale": fields.number(-1000, 1000).about("The share of gravity that it feels."),
-    "linear_drag": fields.number(0, 100).about("Speed lost to the air, as a share a second."),
-    "angular_drag": fields.number(0, 100).about("Spin lost to the air, as a share a second."),
-}
+WEIGHT_FIELDS = _properties(Since.LATER)
 
 
 def shape_from(values: Mapping[str, Any], table: Table, inherited: Shape | None) -> Shape | None:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.inspection.aftermath import Aftermath
 from scalesling_tools.inspection.settling import Settling
+from scalesling_tools.model.engines import MOST_SUBSTEPS, GameEngine
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.report import EngineResult
-from scalesling_tools.model.settings import MOST_SUBSTEPS, GameEngine, Profile, Settings
+from scalesling_tools.model.settings import Profile, Settings
 from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR
 from scalesling_tools.simulation.engines.runs import file_order, run_in_game
 from scalesling_tools.simulation.motion import motions_of
@@ -74,7 +75,7 @@ class EngineRun:
         version, run, layout = self._answer[0], self.settling.run, self._layout
         in_order = sorted(run.tracks, key=lambda index: layout.item(index).index)
         drifts = {layout.item(index).name: rounded(run.tracks[index].drift) for index in in_order}
-        return EngineResult(self.engine.name.value, version, rounded(run.max_drift), rounded(run.peak_drift), drifts)
+        return EngineResult(self.engine.name, version, rounded(run.max_drift), rounded(run.peak_drift), drifts)
 
     @cached_property
     def moved(self) -> list[int]:

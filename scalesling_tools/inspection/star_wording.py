@@ -26,7 +26,7 @@ def what_changed(level: Level) -> str:
         return ""
     difference = total - level.best_score
     guess = f"; they fit a board of {total}, {plain(abs(difference))} {'more' if difference > 0 else 'less'}"
-    types = [name for name, kind in level.settings.types.items() if kind.points == abs(difference)]
+    types = [name for name, kind in level.settings.types.items() if kind.given.get("points") == abs(difference)]
     if len(types) == 1:
         guess += f": was one {types[0]} {'removed' if difference > 0 else 'added'}?"
     return guess

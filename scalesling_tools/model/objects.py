@@ -3,30 +3,16 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
-from fractions import Fraction
-from typing import NamedTuple
 
 from scalesling_tools.model.numbers import in_full
+from scalesling_tools.model.properties import BodyProperties
 from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec, described
 from scalesling_tools.model.source import Origin
 
 
-class Filter(NamedTuple):
-    """What collides with what, as in Box2D and Matter.js."""
-
-    category: int = 1
-    mask: int = 0xFFFFFFFF
-    group: int = 0
-
-    def meets(self, other: "Filter") -> bool:
-        if self.group and self.group == other.group:
-            return self.group > 0
-        return bool(self.category & other.mask and other.category & self.mask)
-
-
 @dataclass(frozen=True, slots=True)
-class LevelObject:
+class LevelObject(BodyProperties):
     """One object, with everything that its type and material give it filled in."""
 
     index: int
@@ -37,22 +23,8 @@ class LevelObject:
     y: float
     angle: float
     shape: Shape
-    mass: float
-    friction: float
-    points: Fraction
-    static: bool
-    sensor: bool
-    gravity_scale: float
-    linear_drag: float
-    angular_drag: float
     allow: frozenset[str]
     origin: Origin
-    filter: Filter = Filter()  # noqa: RUF009 (it is immutable)
-    asleep: bool = False
-    fixed_rotation: bool = False
-    bounce: float = 0
-    breaks_at: float | None = None
-    target: bool = False
     friction_mix: FrictionMix | None = None
     rough: bool = False
     ghost: bool = False

@@ -7,6 +7,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.shapes import Box, Circle, Shape
 
@@ -81,44 +82,6 @@ class Projectile:
     gravity_scale: float = 1
 
 
-class EngineName(StrEnum):
-    MATTER = "matter"
-    PHASER = "phaser"
-    PLANCK = "planck"
-    CHIPMUNK = "chipmunk"
-
-
-MOST_SUBSTEPS = 64
-PACKAGES = {
-    EngineName.MATTER: ("matter-js",),
-    EngineName.PLANCK: ("planck", "planck-js"),
-    EngineName.PHASER: ("phaser",),
-}
-"""The names on npm of the engines that run under Node."""
-
-
-class Iterations(NamedTuple):
-    velocity: int | None = None
-    position: int | None = None
-    constraint: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class GameEngine:
-    """The engine that the game runs on. None leaves a value to the engine's default."""
-
-    name: EngineName
-    folder: str = "."
-    """Where Node starts to look for its package."""
-    step: float = 1 / 60
-    substeps: int = 1
-    iterations: Iterations = Iterations()  # noqa: RUF009 (it is immutable)
-    sleeping: bool | None = None
-    scale: float | None = None
-    """Lengths to Planck's metre."""
-    air_friction: float | None = None
-
-
 class WorldBounds(NamedTuple):
     """What leaves these bounds is destroyed."""
 
@@ -164,31 +127,11 @@ class Limits:
 
 @dataclass(frozen=True, slots=True)
 class ObjectType:
-    """What objects of one type share. None leaves a value to the object, its material or the default."""
+    """What objects of one type share."""
 
     shape: Shape | None = None
-    density: float | None = None
-    mass: float | Mapping[str, float] | None = None
-    friction: float | None = None
-    points: Fraction | None = None
-    static: bool | None = None
-    sensor: bool | None = None
-    gravity_scale: float | None = None
-    linear_drag: float | None = None
-    angular_drag: float | None = None
-    category: int | None = None
-    mask: int | None = None
-    group: int | None = None
-    asleep: bool | None = None
-    fixed_rotation: bool | None = None
-    bounce: float | None = None
-    breaks_at: float | None = None
-    target: bool | None = None
-
-    @property
-    def given(self) -> dict[str, Any]:
-        """The values that it sets."""
-        return {key: value for key in self.__slots__ if (value := getattr(self, key)) is not None}
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The body properties that it sets. Its `mass` may be one for each material."""
 
 
 def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
@@ -199,14 +142,21 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
     return values
 
 
+def type_over(*types: ObjectType) -> ObjectType:
+    """One type from several, each over those before it. A null takes an earlier value away."""
+    shapes = [each.shape for each in types if each.shape]
+    given = layered(*(each.given for each in types))
+    return ObjectType(shapes[-1] if shapes else None, {key: value for key, value in given.items() if value is not None})
+
+
 NATIVE_TYPES = {
-    "wood": ObjectType(density=1, friction=0.6, points=Fraction(100)),
-    "stone": ObjectType(density=3, friction=0.8, points=Fraction(200)),
-    "ice": ObjectType(density=0.9, friction=0.3, points=Fraction(50)),
-    "troll": ObjectType(Circle(27), density=1, friction=0.6, points=Fraction(500), target=True),
-    "airship": ObjectType(Box(120, 50), friction=0.6, points=Fraction(900), static=True),
-    "platform": ObjectType(friction=1, static=True),
-    "water": ObjectType(sensor=True),
+    "wood": ObjectType(None, {"density": 1, "friction": 0.6, "points": Fraction(100)}),
+    "stone": ObjectType(None, {"density": 3, "friction": 0.8, "points": Fraction(200)}),
+    "ice": ObjectType(None, {"density": 0.9, "friction": 0.3, "points": Fraction(50)}),
+    "troll": ObjectType(Circle(27), {"density": 1, "friction": 0.6, "points": Fraction(500), "target": True}),
+    "airship": ObjectType(Box(120, 50), {"friction": 0.6, "points": Fraction(900), "static": True}),
+    "platform": ObjectType(None, {"friction": 1, "static": True}),
+    "water": ObjectType(None, {"sensor": True}),
 }
 
 

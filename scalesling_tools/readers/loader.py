@@ -10,7 +10,7 @@ from scalesling_tools.config.config import Config
 from scalesling_tools.geometry.layout import block_size
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
-from scalesling_tools.model.settings import EngineName, Profile, Settings
+from scalesling_tools.model.settings import Profile, Settings
 from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
 from scalesling_tools.readers.files import Files
@@ -33,7 +33,7 @@ class Loader:
     preset: str | None = None
     limits: dict[str, float] = field(default_factory=dict)
     profile: Profile | None = None
-    engine: EngineName | None = None
+    engine: str | None = None
 
     def load(self, path: Path) -> Level:
         return self.read(read_source(path, LevelError))

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from scalesling_tools.fields.fields import TEXT, Context
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.level import GROUND_NAME
-from scalesling_tools.model.objects import Filter, LevelObject
+from scalesling_tools.model.objects import LevelObject
+from scalesling_tools.model.properties import DEFAULTS
 from scalesling_tools.model.settings import ObjectType, Settings, layered
 from scalesling_tools.model.shapes import Compound, Edges, Shape, Terrain, parts_of
 from scalesling_tools.model.source import Origin, Source, Typed
@@ -18,23 +18,6 @@ from scalesling_tools.syntax.size_limits import MAX_OBJECTS, TOO_MANY_OBJECTS
 from scalesling_tools.syntax.spelling import suggestion
 
 _PLACE_NAME = re.compile(r"objects\[(\d{1,9})\]")
-_DEFAULTS: dict[str, Any] = {
-    "mass": None,
-    "density": 1.0,
-    "friction": 0.6,
-    "points": Fraction(0),
-    "static": False,
-    "sensor": False,
-    "gravity_scale": 1.0,
-    "linear_drag": 0.0,
-    "angular_drag": 0.0,
-    **Filter()._asdict(),
-    "asleep": False,
-    "fixed_rotation": False,
-    "bounce": 0.0,
-    "breaks_at": None,
-    "target": False,
-}
 
 
 def known_name(node: Node, what: str, known: Mapping[str, ObjectType], context: Context) -> str:
@@ -54,7 +37,7 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         raise ReadError(TOO_MANY_OBJECTS, origin.span)
     material: str | None = values.get("material")
     of_material = settings.materials[material].given if material else {}
-    resolved = layered(_DEFAULTS, of_material, settings.types[values["type"]].given, values)
+    resolved = layered(DEFAULTS, of_material, settings.types[values["type"]].given, values)
     if isinstance(mass := resolved["mass"], Mapping):
         mass = mass.get(material)
     if isinstance(shape, Compound):
@@ -65,6 +48,7 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         if values.get("static") is False:
             raise ReadError("edges have no area, and so no mass: they cannot be loose", origin.span)
         resolved["static"] = True
+    resolved["mass"] = mass or _mass_of(shape, resolved["density"])
     return LevelObject(
         index=index,
         id=values.get("id"),
@@ -74,22 +58,9 @@ def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Ori
         y=values["y"],
         angle=values.get("angle", 0.0),
         shape=shape,
-        mass=mass or _mass_of(shape, resolved["density"]),
-        friction=resolved["friction"],
-        points=resolved["points"],
-        static=resolved["static"],
-        sensor=resolved["sensor"],
-        gravity_scale=resolved["gravity_scale"],
-        linear_drag=resolved["linear_drag"],
-        angular_drag=resolved["angular_drag"],
         allow=values.get("allow", frozenset()),
         origin=origin,
-        filter=Filter(resolved["category"], resolved["mask"], resolved["group"]),
-        asleep=resolved["asleep"],
-        fixed_rotation=resolved["fixed_rotation"],
-        bounce=resolved["bounce"],
-        breaks_at=resolved["breaks_at"],
-        target=resolved["target"],
+        **{key: resolved[key] for key in DEFAULTS},
     )
 
 

@@ -46,7 +46,7 @@ def _piece(
 ) -> LevelObject:
     table, name = fields.as_table(node, "scenery"), values.get("type", "platform")
     require(table, ("x", "y"), "this scenery", values)
-    kind = settings.types.get(name, ObjectType(friction=settings.physics.ground_friction))
+    kind = settings.types.get(name, ObjectType(None, {"friction": settings.physics.ground_friction}))
     shape = shape_from(values, table, kind.shape)
     if shape is None:
         raise ReadError("this scenery has no shape: give `w` and `h`, or `r`, `vertices` or `edges`", node.span)

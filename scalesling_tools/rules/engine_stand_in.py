@@ -23,42 +23,44 @@ from collections.abc import Iterator, Sequence
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.objects import Joint, JointType, LevelObject
-from scalesling_tools.model.settings import EngineName
+from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.shapes import Edges, Terrain, parts_of
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
-_JOINTS = {
-    JointType.ROPE: "has no rope, so a constraint that goes limp while slack stands in",
-    JointType.WELD: "has no weld, so two pins stand in",
+_STAND_INS = {
+    "rope": "has no rope, so a constraint that goes limp while slack stands in",
+    "weld": "has no weld, so two pins stand in",
+    "edges": "has no edges, so boxes 1 px thick stand in",
+    "part friction": "has one friction for a whole body, so that of the first part stands in",
+    "angular drag": "has one drag for speed and spin, so `linear_drag` stands in for `angular_drag`",
 }
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     level, engine = inspection.level, inspection.level.settings.engine
-    if not engine or engine.name not in (EngineName.MATTER, EngineName.PHASER):
+    if not engine:
         return
-    lacks: list[tuple[Joint | LevelObject, str]] = [
-        (each, _JOINTS[each.type]) for each in level.joints if each.type in _JOINTS
-    ]
-    lacks += [(item, lack) for item in level.objects if not item.sensor for lack in _lacks(item)]
-    for owner, lack in lacks:
-        cure = f"if the game does the same, add `rules: {{{RULE.name}: off}}` to scalesling.yaml"
-        yield Fault(owner.origin.span, f"{engine.name} {lack}", cure, evidence=Remark(lack), also_about=(owner,))
+    uses: list[tuple[Joint | LevelObject, str]] = [(each, each.type) for each in level.joints]
+    uses += [(item, feature) for item in level.objects if not item.sensor for feature in _features(item)]
+    for owner, feature in uses:
+        if feature in engine.kind.lacks:
+            lack = _STAND_INS[feature]
+            cure = f"if the game does the same, add `rules: {{{RULE.name}: off}}` to scalesling.yaml"
+            yield Fault(owner.origin.span, f"{engine.name} {lack}", cure, evidence=Remark(lack), also_about=(owner,))
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     return (first for first, *_ in grouped(faults, lambda fault: fault.message).values())
 
 
-def _lacks(item: LevelObject) -> Iterator[str]:
+def _features(item: LevelObject) -> Iterator[str]:
     parts = () if isinstance(item.shape, Terrain) else parts_of(item.shape)
     if any(isinstance(part.shape, Edges) for part in parts):
-        yield "has no edges, so boxes 1 px thick stand in"
+        yield "edges"
     if len({item.friction if part.friction is None else part.friction for part in parts}) > 1:
-        yield "has one friction for a whole body, so that of the first part stands in"
+        yield "part friction"
     if item.loose and item.angular_drag != item.linear_drag:
-        yield "has one drag for speed and spin, so `linear_drag` stands in for `angular_drag`"
+        yield "angular drag"
 
 
 RULE: Rule = Rule("engine-stand-in", Severity.WARNING, __doc__, Concern.GAME, check, (Family.SETTLE,), combine=combine)

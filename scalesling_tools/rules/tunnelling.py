@@ -34,7 +34,8 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.model.objects import Filter, LevelObject
+from scalesling_tools.model.objects import LevelObject
+from scalesling_tools.model.properties import Filter
 from scalesling_tools.model.settings import Projectile
 from scalesling_tools.model.tolerances import ROUNDING
 from scalesling_tools.rules.rule import Concern, Fault, Rule, grouped

@@ -112,6 +112,6 @@ class Game:
 
 def _ball(level: Level, projectile: Projectile, at: Vec) -> LevelObject:
     values = {"type": "projectile", "x": at[0], "y": at[1]}
-    kind = ObjectType(density=projectile.density, friction=_BALL_FRICTION, gravity_scale=projectile.gravity_scale)
-    settings = replace(level.settings, types={"projectile": kind})
+    given = {"density": projectile.density, "friction": _BALL_FRICTION, "gravity_scale": projectile.gravity_scale}
+    settings = replace(level.settings, types={"projectile": ObjectType(None, given)})
     return replace(make_object(0, values, Circle(projectile.r), Origin(FILE_START), settings), index=len(level.objects))

@@ -30,7 +30,7 @@ def require_playable(level: Level, request: SolveRequest) -> None:
     if not settings.projectile:
         lines["no projectile"] = "projectile: {r: 15, speed: 1100, density: 4}"
     kinds_of_object = (*settings.types.values(), *settings.materials.values())
-    strengths = [item.breaks_at for item in level.objects] + [kind.breaks_at for kind in kinds_of_object]
+    strengths = [item.breaks_at for item in level.objects] + [kind.given.get("breaks_at") for kind in kinds_of_object]
     if not (any(strengths) or (level.world and not level.world.implied)):
         targets = sorted({item.type for item in level.objects if item.target})
         kinds = [f"{json.dumps(name)}: {{breaks_at: 220}}" for name in targets] or [

@@ -42,8 +42,8 @@ def test_a_flight_is_a_parabola(config, angle, speed, at_rest):
     for frame in range(int(landing * 30)):
         time = frame / 30
         expected = 100 + across * time, 500 - up * time + 500 * time**2
-        assert turn.frames[frame][game.arena.ball][:2] == pytest.approx(expected, abs=0.01)
-    assert turn.hits[game.arena.ball] == pytest.approx(1000 * landing - up, abs=8)
+        assert turn.frames[frame][game.simulator.ball][:2] == pytest.approx(expected, abs=0.01)
+    assert turn.hits[game.simulator.ball] == pytest.approx(1000 * landing - up, abs=8)
 
 
 @pytest.mark.parametrize(("strength", "won"), [(990, True), (1010, False)])

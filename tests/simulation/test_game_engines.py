@@ -6,14 +6,17 @@ import math
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
+from scalesling_tools.model.engines import ENGINES
+from scalesling_tools.model.settings import NATIVE_TYPES
 from tests.scenes import FENCE, ROOT, box, on_ramp, polygon, troll
 
 pytestmark = pytest.mark.installs
-ENGINES = ["matter", "phaser", "planck", "chipmunk"]
 
 
 def storeys(count, **changes):
@@ -31,6 +34,8 @@ def run(game, cli, npm_packages):
     Path("node_modules").symlink_to(npm_packages / "node_modules")
 
     def run(engine, objects, command="check", config=None, **keys):
+        if "box2d" in str(engine):
+            pytest.importorskip("Box2D")
         game("scalesling.yaml", json.dumps({"scalesling": 2, "engine": engine, **(config or {})}))
         game("levels/a.json", json.dumps({"objects": objects, **keys}, indent=1))
         return cli(*command.split(), "--format", "json").levels[0]
@@ -42,8 +47,8 @@ def engine_findings(level):
     return [found for found in level["findings"] if found["rule"].startswith("engine")]
 
 
-@pytest.mark.parametrize(("engine", "most_wrong"), [("matter", 0), ("planck", 3)])
-def test_the_recorded_forts(run, game, cli, shared, engine, most_wrong):
+@pytest.mark.parametrize("engine", ["matter", "planck"])
+def test_the_recorded_forts(run, game, cli, shared, engine):
     game("c.yaml", "limits: {drift_of: centres}\nrules: {engine-drift: off}")
     levels = cli(
         "settle", shared / "forts/standing", "--config", "c.yaml", "--engine", engine, "--format", "json"
@@ -51,7 +56,50 @@ def test_the_recorded_forts(run, game, cli, shared, engine, most_wrong):
     with (shared / "forts/engine-drift.tsv").open() as table:
         rows = zip(csv.DictReader(table, delimiter="\t"), levels, strict=True)
         judged = [(row[engine], level["engine"]["max_drift"]) for row, level in rows if row[engine] != "marginal"]
-    assert sum((verdict == "stands") != (drift <= 12) for verdict, drift in judged) <= most_wrong
+    assert [verdict == "stands" for verdict, _ in judged] == [drift <= 12 for _, drift in judged]
+
+
+def in_bare_box2d(objects):
+    """The furthest that a centre ends from its place, at 50 px to the metre."""
+    world = pytest.importorskip("Box2D").b2World((0, 20))
+    world.CreateStaticBody(position=(10, 13)).CreatePolygonFixture(box=(100, 1), friction=1)
+    made = []
+    for each in objects:
+        given = NATIVE_TYPES[each["type"]].given | each
+        create = world.CreateStaticBody if given.get("static") else world.CreateDynamicBody
+        made.append(body := create(position=(each["x"] / 50, each["y"] / 50), angle=math.radians(each.get("angle", 0))))
+        surface = {"density": given.get("density", 1), "friction": given["friction"]}
+        if "w" in each:
+            body.CreatePolygonFixture(box=(each["w"] / 100, each["h"] / 100), **surface)
+        else:
+            body.CreateCircleFixture(radius=each.get("r", 27) / 50, **surface)
+    for _ in range(240):
+        world.Step(1 / 60, 8, 3)
+    return max(math.dist(50 * body.position, (each["x"], each["y"])) for body, each in zip(made, objects, strict=True))
+
+
+def test_box2d_agrees_with_a_bare_script_on_the_standing_forts(game, cli, shared):
+    paths = sorted((shared / "forts/standing").iterdir())
+    bare = [in_bare_box2d(yaml.safe_load(path.read_text())["objects"]) for path in paths]
+    game("c.yaml", "limits: {drift_of: centres}\nrules: {engine-drift: off}")
+    levels = cli("settle", *paths, "--config", "c.yaml", "--engine", "box2d", "--format", "json").levels
+    pairs = [(far, level["engine"]["max_drift"]) for far, level in zip(bare, levels, strict=True) if not 9 <= far <= 15]
+    assert len(pairs) > 120
+    assert [far <= 12 for far, _ in pairs] == [ours <= 12 for _, ours in pairs]
+
+
+def test_without_the_package_the_error_says_how_to_install_it(game, cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "Box2D", None)
+    monkeypatch.delitem(sys.modules, "scalesling_tools.simulation.engines.box2d", raising=False)
+    outcome = cli("check", game("a.yaml", FENCE), "--engine", "box2d")
+    assert (outcome.code, bool(re.search(r"pip install .*Box2D`", outcome.err))) == (2, True)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_drag_slows_a_fall_as_the_closed_form_has_it(run, engine):
+    config = {"limits": {"seconds": 1}, "types": {"wood": {"linear_drag": 2, "angular_drag": 2}}}
+    level = run({"name": engine, "substeps": 4}, [box("a", 0, 0)], config=config, ground=None)
+    assert level["engine"]["drift"]["a"] == pytest.approx(1000 / 2 * (1 - (1 - math.exp(-2)) / 2), rel=0.02)
 
 
 def test_a_box_creeps_down_a_ramp_as_in_a_bare_script(run, game):

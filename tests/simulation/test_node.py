@@ -90,7 +90,7 @@ def test_init_suggests_the_engine(game, cli):
 
 @pytest.mark.parametrize(
     ("engine", "cause"),
-    [("mater", "matter"), ("{substeps: 2}", "no `name`"), ("{name: matter, scale: 30}", "is for planck")],
+    [("mater", "matter"), ("{substeps: 2}", "no `name`"), ("{name: matter, scale: 30}", "is for metres")],
 )
 def test_a_wrong_engine_in_the_config(game, cli, engine, cause):
     game("levels/a.yaml", SOUND)

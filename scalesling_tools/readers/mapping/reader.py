@@ -17,7 +17,7 @@ from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.level import ANYWHERE, Ground, Launcher, Level, Notation, Stars, Unread
 from scalesling_tools.model.objects import LevelObject
-from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds, layered
+from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds, type_over
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
 from scalesling_tools.model.source import FILE_START, Origin
 from scalesling_tools.readers.format import LevelFile
@@ -152,7 +152,7 @@ class MappedReader:
         if 0 in [values.pop(key) for key in ("mass", "density") if values.get(key) == 0]:
             values["static"] = values.get("static", "mass" not in values)
         if record.is_scenery:
-            usual = self._types[values["type"]].friction
+            usual = self._types[values["type"]].given.get("friction")
             values = {
                 "friction": self._settings.physics.ground_friction if usual is None else usual,
                 **values,
@@ -221,7 +221,7 @@ class MappedReader:
         if not (matched or may_be_unknown) or context.spelling_of(word, self._named):
             name = known_name(word, "type", self._named, context)
             matched.append(self._named[name])
-        self._types[name] = ObjectType(**layered(*(kind.given for kind in matched)))
+        self._types[name] = type_over(*matched)
         return name
 
     def _shape(self, values: Mapping[str, Any], record: Record, type_name: str | None) -> Shape:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.config.mapping import Value
 from scalesling_tools.fields.fields import NUMBER, Context, Field, exact
+from scalesling_tools.model.properties import PROPERTIES, Kind
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, value_at
 from scalesling_tools.syntax.code import require_constant
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, text_of
@@ -13,7 +14,7 @@ from scalesling_tools.syntax.spelling import suggestion
 
 _TEXT_KEYS = ("id", "type", "material", "name", "a", "b")
 _OUTLINE_KEYS = ("vertices", "edges")
-_FLAG_KEYS = ("static", "sensor", "asleep", "fixed_rotation", "target")
+_FLAG_KEYS = [name for name, each in PROPERTIES.items() if each.kind is Kind.FLAG]
 
 
 class Reading(NamedTuple):

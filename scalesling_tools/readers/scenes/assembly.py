@@ -15,7 +15,8 @@ from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.level import ANYWHERE, GROUND_NAME, Level, Notation, Quirk, Region, Unread
 from scalesling_tools.model.numbers import in_full
-from scalesling_tools.model.objects import Filter, Joint, JointType, LevelObject
+from scalesling_tools.model.objects import Joint, JointType, LevelObject
+from scalesling_tools.model.properties import Filter
 from scalesling_tools.model.settings import ObjectType, Settings, layered
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import FILE_START, Origin, Span

@@ -9,15 +9,14 @@ from scalesling_tools.geometry.broad_phase import Pair
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.layout import Body, Layout
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.model.objects import Filter, JointType
-from scalesling_tools.model.settings import GameEngine, Iterations
+from scalesling_tools.model.engines import GameEngine, Iterations
+from scalesling_tools.model.objects import JointType
+from scalesling_tools.model.properties import BodyProperties
 from scalesling_tools.model.shapes import Box, Compound, Edges, Part, Vec, parts_of
 from scalesling_tools.simulation.results import frame_count
 
 # In median blocks. An endless ground is cut to what a game would make: Box2D is less exact on a vast one.
 _GROUND_MARGIN, _GROUND_DEPTH = 100, 2.5
-# Box2D's limit.
-_MOST_CORNERS = 8
 
 
 class Fixture(NamedTuple):
@@ -36,16 +35,9 @@ class BodyPlan(NamedTuple):
     x: float
     y: float
     angle: float
-    static: bool
     fixtures: Sequence[Fixture]
-    filter: Filter
+    properties: BodyProperties
     centre: Vec | None = None
-    bounce: float = 0
-    asleep: bool = False
-    fixed_rotation: bool = False
-    gravity_scale: float = 1
-    linear_drag: float = 0
-    angular_drag: float = 0
 
 
 class JointSpec(NamedTuple):
@@ -74,6 +66,11 @@ class Blueprint(NamedTuple):
     sleeping: bool | None
     air_friction: float | None
 
+    @property
+    def work(self) -> int:
+        """Steps × bodies."""
+        return sum(self.frames) * (len(self.followed) + 1)
+
 
 class Recording(NamedTuple):
     version: str
@@ -99,7 +96,7 @@ def blueprint_of(layout: Layout, engine: GameEngine, unit: float, order: Sequenc
         for link in sorted(layout.links, key=lambda link: link.joint.index)
     ]
     return Blueprint(
-        bodies=[_plan(layout, layout.bodies[index], unit) for index in order],
+        bodies=[_plan(layout, layout.bodies[index], unit, engine.kind.most_corners) for index in order],
         joints=joints,
         passing=[(place_of[first], place_of[second]) for first, second in sorted(layout.passing)],
         gravity=layout.physics.gravity / unit,
@@ -116,7 +113,7 @@ def _scaled(point: Vec, unit: float) -> Vec:
     return point[0] / unit, point[1] / unit
 
 
-def _plan(layout: Layout, body: Body, unit: float) -> BodyPlan:
+def _plan(layout: Layout, body: Body, unit: float, most_corners: int | None) -> BodyPlan:
     if not (item := body.item):
         return _ground(layout, body, unit)
     parts = parts_of(item.shape)
@@ -126,22 +123,15 @@ def _plan(layout: Layout, body: Body, unit: float) -> BodyPlan:
     fixtures = [
         Fixture(kind, numbers, density * (part.density or 1), item.friction if part.friction is None else part.friction)
         for part in parts
-        for kind, numbers in _outlines(part, unit)
+        for kind, numbers in _outlines(part, unit, most_corners)
     ]
     centre = item.shape.centre if isinstance(item.shape, Compound) else None
     return BodyPlan(
         *_scaled((item.x, item.y), unit),
         math.radians(item.angle),
-        item.static,
         fixtures,
-        item.filter,
+        item,
         centre and _scaled(centre, unit),
-        item.bounce,
-        item.asleep,
-        item.fixed_rotation,
-        item.gravity_scale,
-        item.linear_drag,
-        item.angular_drag,
     )
 
 
@@ -154,10 +144,12 @@ def _ground(layout: Layout, ground: Body, unit: float) -> BodyPlan:
     )
     depth = _GROUND_DEPTH * size
     box = Fixture("box", (0, 0, (right - left) / unit, depth / unit, 0), 1, ground.friction)
-    return BodyPlan(*_scaled(((left + right) / 2, slab.top + depth / 2), unit), 0, True, [box], Filter())
+    return BodyPlan(*_scaled(((left + right) / 2, slab.top + depth / 2), unit), 0, [box], BodyProperties(static=True))
 
 
-def _outlines(part: Part, unit: float) -> Iterator[tuple[Literal["box", "circle", "polygon", "edge"], list[float]]]:
+def _outlines(
+    part: Part, unit: float, most_corners: int | None
+) -> Iterator[tuple[Literal["box", "circle", "polygon", "edge"], list[float]]]:
     pose, shape = Pose(part.x, part.y, part.angle), part.shape
 
     def flat(points: Sequence[Vec]) -> list[float]:
@@ -172,19 +164,7 @@ def _outlines(part: Part, unit: float) -> Iterator[tuple[Literal["box", "circle"
             if radius:
                 yield "circle", [*flat(points), radius / unit]
             else:
-                yield "polygon", flat(points)
-
-
-def with_few_corners(blueprint: Blueprint) -> Blueprint:
-    """Each polygon that Box2D would cut short is made a fan of smaller ones."""
-
-    def fan(fixture: Fixture) -> Iterator[Fixture]:
-        first, rest, most = fixture.numbers[:2], fixture.numbers[2:], 2 * (_MOST_CORNERS - 1)
-        if fixture.kind != "polygon":
-            yield fixture
-            return
-        for at in range(0, len(rest) - 2, most - 2):
-            yield fixture._replace(numbers=[*first, *rest[at : at + most]])
-
-    bodies = [body._replace(fixtures=[each for one in body.fixtures for each in fan(one)]) for body in blueprint.bodies]
-    return blueprint._replace(bodies=bodies)
+                # An engine would cut a larger polygon short, so it is made a fan of smaller ones.
+                most = (most_corners or len(points)) - 1
+                for at in range(1, len(points) - 1, most - 1):
+                    yield "polygon", flat([points[0], *points[at : at + most]])

@@ -1,22 +1,9 @@
 // A blueprint as a Matter.js world. Lengths are pixels, and Matter counts time in milliseconds.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 
 const DEFAULT_DENSITY = 0.001;
 const EDGE_THICKNESS = 1;
 
-export function phasersMatter(require, home) {
-  const folder = join(home, "src/physics/matter-js");
-  const Matter = require(join(folder, "CustomMain.js"));
-  // Phaser's plugin, which needs a browser, sets the solver's thresholds as a game starts. Phaser 3's are not Matter's.
-  const defaults = /Resolver\.(\w+) = GetValue\(this\.config, '\w+', (Math\.sqrt\()?([\d.]+)/g;
-  for (const [, key, root, value] of readFileSync(join(folder, "MatterPhysics.js"), "utf8").matchAll(defaults)) {
-    Matter.Resolver[key] = root ? Math.sqrt(value) : Number(value);
-  }
-  return Matter;
-}
-
-export function buildMatter(Matter, blueprint) {
+export function build(Matter, blueprint) {
   const { Common, Composite, Engine, Sleeping } = Matter;
   // Contacts are sorted by id, so a run must not depend on those before it.
   Common._nextId = Common._seed = 0;
@@ -58,7 +45,7 @@ function bodyOf(Matter, plan, blueprint) {
   body.friction = plan.fixtures[0].friction;
   body.restitution = plan.bounce;
   body.frictionAir = plan.linear_drag ? 1 - Math.exp(-plan.linear_drag / 60) : (blueprint.air_friction ?? body.frictionAir);
-  body.collisionFilter = { ...plan.filter };
+  body.collisionFilter = { category: plan.category, mask: plan.mask, group: plan.group };
   return body;
 }
 

@@ -13,9 +13,10 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
+from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import RunError, UndecidedError
-from scalesling_tools.model.settings import PACKAGES, GameEngine
-from scalesling_tools.simulation.engines.blueprint import Blueprint, Recording
+from scalesling_tools.model.properties import PROPERTIES, Kind
+from scalesling_tools.simulation.engines.blueprint import Blueprint, BodyPlan, Recording
 
 _SCRIPT = Path(__file__).with_name("server.mjs")
 # A run is a hang after this long, plus forty times what it should take.
@@ -71,8 +72,8 @@ _servers: dict[int, _Server] = {}
 """By the id of the process that owns each, as a forked worker must not talk to its parent's."""
 
 
-def run(engine: GameEngine, blueprint: Blueprint, work: int) -> Recording:
-    packages = PACKAGES[engine.name]
+def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
+    packages = engine.kind.npm_names
     if os.getpid() not in _servers:
         if not (program := shutil.which("node")):
             raise RunError(
@@ -80,10 +81,17 @@ def run(engine: GameEngine, blueprint: Blueprint, work: int) -> Recording:
                 f"`apt install nodejs npm` or `brew install node`, and then run `npm install {packages[0]}`"
             )
         _servers[os.getpid()] = _Server(program)
-    request = {"engine": engine.name, "packages": packages, "folder": engine.folder, "blueprint": _as_json(blueprint)}
+    request = {
+        "adapter": engine.kind.adapter,
+        "packages": packages,
+        "folder": engine.folder,
+        "blueprint": _as_json(blueprint),
+    }
     answer: dict[str, Any] | str = "was interrupted"
     try:
-        answer = _servers[os.getpid()].ask(json.dumps(request).encode(), PATIENCE + work * _SECONDS_PER_BODY_STEP)
+        answer = _servers[os.getpid()].ask(
+            json.dumps(request).encode(), PATIENCE + blueprint.work * _SECONDS_PER_BODY_STEP
+        )
     finally:
         if isinstance(answer, str):
             stop()
@@ -104,10 +112,12 @@ def stop() -> None:
 def _as_json(blueprint: Blueprint) -> dict[str, object]:
     """Only numbers and our own words: nothing that a level names is sent."""
     return blueprint._asdict() | {
-        "bodies": [
-            body._asdict() | {"fixtures": [each._asdict() for each in body.fixtures], "filter": body.filter._asdict()}
-            for body in blueprint.bodies
-        ],
+        "bodies": [*map(_body_as_json, blueprint.bodies)],
         "joints": [joint._asdict() for joint in blueprint.joints],
         "iterations": blueprint.iterations._asdict(),
     }
+
+
+def _body_as_json(body: BodyPlan) -> dict[str, object]:
+    own = {key: getattr(body.properties, key) for key, each in PROPERTIES.items() if each.kind is not Kind.EXACT}
+    return body._asdict() | own | {"fixtures": [each._asdict() for each in body.fixtures], "properties": None}

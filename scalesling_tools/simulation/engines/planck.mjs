@@ -4,7 +4,7 @@
 const VELOCITY_ITERATIONS = 8;
 const POSITION_ITERATIONS = 3;
 
-export function buildPlanck(planck, blueprint) {
+export function build(planck, blueprint) {
   const vec = ([x, y]) => new planck.Vec2(x, y);
   const world = new planck.World({ gravity: vec([0, blueprint.gravity]), allowSleep: blueprint.sleeping ?? true });
   const bodies = blueprint.bodies.map((plan) => {
@@ -18,7 +18,7 @@ export function buildPlanck(planck, blueprint) {
       linearDamping: plan.linear_drag || (blueprint.air_friction ?? 0),
       angularDamping: plan.angular_drag,
     });
-    const { category, mask, group } = plan.filter;
+    const { category, mask, group } = plan;
     const filter = { filterCategoryBits: category, filterMaskBits: mask, filterGroupIndex: group };
     for (const { kind, numbers, density, friction } of plan.fixtures) {
       body.createFixture(shapeOf(planck, kind, numbers, vec), { density, friction, restitution: plan.bounce, ...filter });

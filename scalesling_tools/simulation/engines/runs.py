@@ -1,16 +1,17 @@
 """One run of a layout in the game's engine, measured as our own runs are."""
 
 from collections.abc import Sequence
+from importlib import import_module
 
 import numpy as np
 from numpy.typing import NDArray
 
 from scalesling_tools.geometry.layout import Layout
+from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.settings import EngineName, GameEngine, Settings
+from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
-from scalesling_tools.simulation.engines import chipmunk, node
-from scalesling_tools.simulation.engines.blueprint import blueprint_of, with_few_corners
+from scalesling_tools.simulation.engines.blueprint import blueprint_of
 from scalesling_tools.simulation.results import Run
 from scalesling_tools.simulation.tracks import tracks_of
 
@@ -30,13 +31,10 @@ def run_in_game(layout: Layout, settings: Settings, engine: GameEngine, order: S
     """The engine's version, and the run. Raises RunError if the engine is not installed."""
     unit, seconds = _unit(layout, settings, engine), layout.limits.seconds
     blueprint = blueprint_of(layout, engine, unit, order)
-    if (work := sum(blueprint.frames) * (len(blueprint.followed) + 1)) > _MOST_WORK:
+    if blueprint.work > _MOST_WORK:
         raise UndecidedError(f"running this many objects for this many steps in {engine.name} would take too long")
-    if engine.name is EngineName.CHIPMUNK:
-        version, raw = chipmunk.run(blueprint)
-    else:
-        fitted = with_few_corners(blueprint) if engine.name is EngineName.PLANCK else blueprint
-        version, raw = node.run(engine, fitted, work)
+    adapter = "node" if engine.kind.npm_names else engine.kind.adapter
+    version, raw = import_module(f"scalesling_tools.simulation.engines.{adapter}").run(engine, blueprint)
     if not layout.movable:
         return version, Run({}, seconds)
     recorded = np.frombuffer(raw).reshape(-1, len(layout.movable), 3)
@@ -46,9 +44,9 @@ def run_in_game(layout: Layout, settings: Settings, engine: GameEngine, order: S
 
 
 def _unit(layout: Layout, settings: Settings, engine: GameEngine) -> float:
-    """The engine's unit of length, in the level's. Planck's is the metre, and the others' the pixel."""
+    """The engine's unit of length, in the level's. That is the metre or the pixel."""
     small = layout.tolerances.block_size < SMALLEST_BLOCK_IN_PIXELS
-    if engine.name is EngineName.PLANCK:
+    if engine.kind.in_metres:
         return engine.scale or (1 if small else _PIXELS_TO_A_METRE)
     if small and layout.movable and not settings.pixels_per_unit:
         raise UndecidedError(f"{engine.name} works in pixels, and these lengths are not: set `pixels_per_unit`")

@@ -4,14 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Worker } from "node:worker_threads";
-import { buildMatter, phasersMatter } from "./matter.mjs";
-import { buildPlanck } from "./planck.mjs";
 
-const ENGINES = {
-  matter: { build: buildMatter },
-  phaser: { build: buildMatter, load: phasersMatter },
-  planck: { build: buildPlanck },
-};
 const loaded = new Map();
 
 // The main thread may hang in the engine, and must not outlive a parent that was killed outright.
@@ -25,24 +18,25 @@ setInterval(() => {
 }, 200);`;
 new Worker(WATCHDOG, { eval: true, workerData: Number(process.argv[2]) }).unref();
 
-function find({ engine, packages, folder }) {
+function find({ packages, folder }, load) {
   const require = createRequire(join(folder, "scalesling.js"));
   for (const name of packages) {
     const home = require.resolve.paths(name).map((path) => join(path, name)).find((path) => existsSync(join(path, "package.json")));
     if (!home) continue;
-    const library = ENGINES[engine].load?.(require, home) ?? require(name);
+    const library = load?.(require, home) ?? require(name);
     return { library, version: String(JSON.parse(readFileSync(join(home, "package.json"), "utf8")).version) };
   }
 }
 
-function answer(request) {
-  const { engine, folder, blueprint } = request;
-  const key = `${engine} ${folder}`;
-  const found = loaded.get(key) ?? find(request);
+async function answer(request) {
+  const { adapter, folder, blueprint } = request;
+  const { build, load } = await import(`./${adapter}`);
+  const key = `${adapter} ${folder}`;
+  const found = loaded.get(key) ?? find(request, load);
   if (!found) return { missing: true };
   loaded.set(key, found);
 
-  const { step, poseOf } = ENGINES[engine].build(found.library, blueprint);
+  const { step, poseOf } = build(found.library, blueprint);
   const poses = new Float64Array(3 * blueprint.followed.length * (blueprint.frames.length + 1));
   let at = 0;
   for (const steps of [0, ...blueprint.frames]) {
@@ -55,7 +49,7 @@ function answer(request) {
 for await (const line of createInterface({ input: process.stdin })) {
   let reply;
   try {
-    reply = answer(JSON.parse(line));
+    reply = await answer(JSON.parse(line));
   } catch (error) {
     reply = { error: String(error?.message ?? error).split("\n")[0] };
   }

@@ -9,9 +9,10 @@ from typing import Any
 import pymunk
 
 from scalesling_tools.geometry.layout import Layout
-from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.objects import Filter, LevelObject
+from scalesling_tools.model.objects import LevelObject
+from scalesling_tools.model.properties import Filter
 from scalesling_tools.model.settings import FrictionMix, Surface
+from scalesling_tools.simulation.filters import filter_bits
 from scalesling_tools.simulation.reference.request import Impact
 
 # A shape's collision type is a sum of these.
@@ -21,16 +22,7 @@ _MOST_KINDS = 32
 
 
 def shape_filters(filters: Iterable[Filter]) -> dict[Filter, pymunk.ShapeFilter]:
-    """pymunk has only negative groups and 32 bits, so each kind of filter gets a bit of its own."""
-    kind_of = {each: each._replace(group=max(0, each.group)) for each in filters}
-    kind_of[Filter()] = Filter()
-    bits = {kind: 1 << rank for rank, kind in enumerate(sorted(set(kind_of.values())))}
-    if len(bits) > _MOST_KINDS:
-        raise UndecidedError(f"there are more than {_MOST_KINDS} different collision filters")
-    return {
-        own: pymunk.ShapeFilter(max(0, -own.group), bits[kind], sum(bits[other] for other in bits if kind.meets(other)))
-        for own, kind in kind_of.items()
-    }
+    return {own: pymunk.ShapeFilter(*bits) for own, bits in filter_bits(filters, _MOST_KINDS).items()}
 
 
 def closing_speed(arbiter: pymunk.Arbiter) -> float:

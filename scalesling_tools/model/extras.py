@@ -1,0 +1,10 @@
+"""How to install an optional package beside scalesling, however that was installed."""
+
+import shlex
+import sys
+from importlib.util import find_spec
+
+
+def install_command(package: str) -> str:
+    python = shlex.quote(sys.executable)
+    return f"{python} -m pip install {package}" if find_spec("pip") else f"uv pip install --python {python} {package}"
