@@ -13,7 +13,8 @@ from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.separation import separation
 from scalesling_tools.geometry.solids import Piece, Solid, near_pieces, place
 from scalesling_tools.model.level import GROUND_NAME, Ground, Level
-from scalesling_tools.model.objects import Filter, LevelObject
+from scalesling_tools.model.objects import LevelObject
+from scalesling_tools.model.properties import Filter
 from scalesling_tools.model.settings import FrictionMix, Limits, Physics, Surface
 from scalesling_tools.model.shapes import Box, Terrain
 from scalesling_tools.model.tolerances import Tolerances

@@ -41,6 +41,11 @@ def _triangles(areas: Any) -> list[Outline]:
     return [tuple((x, y) for x, y in each) for each in corners]
 
 
+def shared_regions(first: Solid, second: Solid) -> list[Outline]:
+    shared = shapely.get_parts(_region(first).intersection(_region(second)))
+    return [tuple(each.exterior.coords[:-1]) for each in shared if each.area]
+
+
 def covers(outer: Solid, inner: Solid, tolerance: float) -> bool:
     """Whether the second sticks out of the first by no more than this, however each is cut into pieces."""
     return bool(_region(outer).buffer(tolerance).covers(_region(inner)))

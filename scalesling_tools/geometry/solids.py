@@ -8,12 +8,14 @@ from typing import NamedTuple
 from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.figures import Figure
 from scalesling_tools.geometry.piece_grid import PieceGrid
-from scalesling_tools.geometry.polygons import Outline
+from scalesling_tools.geometry.polygons import Outline, around_circle
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.settings import DriftOf
 from scalesling_tools.model.shapes import Vec
 
 _MOST_PIECES_WITHOUT_A_GRID = 64
+
+_DISC_SIDES = 48
 
 
 class Piece(NamedTuple):
@@ -95,3 +97,7 @@ def displacement(figure: Figure, start: Pose, end: Pose, measured: DriftOf = Dri
     if measured is DriftOf.CENTRES:
         return math.hypot(end.x - start.x, end.y - start.y)
     return max(map(math.dist, start.to_level(figure.outline), end.to_level(figure.outline)))
+
+
+def outline_of(piece: Piece) -> Outline:
+    return around_circle(piece.points[0], piece.radius, _DISC_SIDES) if piece.radius else piece.points

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from scalesling_tools.geometry.clipping import outline_of
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import Outline, joined, signed_area
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.geometry.solids import place
+from scalesling_tools.geometry.solids import outline_of, place
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Part, Terrain, Vec
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from scalesling_tools.geometry.clipping import shared_regions
 from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
@@ -92,6 +91,8 @@ class Marker:
         mark.outlines += [sprite_of(self._items[name], self._view) for name in finding.objects if name in self._items]
 
     def _overlap(self, mark: Mark, finding: Finding) -> None:
+        from scalesling_tools.geometry.regions import shared_regions  # Slow to import.
+
         first, second = (self._inspection.layout.bodies[self._bodies[name]].solid for name in finding.objects)
         for region in shared_regions(first, second):
             mark.regions.append(self._view.path(region))

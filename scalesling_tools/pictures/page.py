@@ -80,7 +80,7 @@ def card_for(inspection: Inspection, report: Report) -> Card:
     macros = environment().get_template("level.svg").module
     rows = sorted(drift_rows(inspection), key=lambda row: -(row.peak or row.drift)) if inspection.simulated else []
     detail = Detail(
-        picture=macros.layout(drawing),  # type: ignore[attr-defined]
+        picture=macros.picture(drawing),  # type: ignore[attr-defined]
         replays=list(replays_of(inspection, report, drawing.view, drawing.demolition)),
         marked=[mark.objects for mark in drawing.marks],
         drifts=rows[:_MOST_DRIFT_ROWS],

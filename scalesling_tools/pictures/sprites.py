@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from scalesling_tools.geometry.clipping import outline_of
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import Outline, around_circle, convex_hull
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.geometry.solids import place
+from scalesling_tools.geometry.solids import outline_of, place
 from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.shapes import Compound, Edges, Shape, Terrain, Vec
 from scalesling_tools.pictures.view import View, path_through

@@ -2,19 +2,19 @@
 const MARGIN = { left: 46, bottom: 22 };
 const BADGE_SPACING = 22;
 
-function setUpCamera(scene, start, onMove) {
-  const [left, top, scale, down, frameX, frameY, frameWidth, frameHeight] = scene.dataset.view.split(" ").map(Number);
-  const find = (selector) => scene.querySelector(selector);
+function setUpCamera(picture, start, onMove) {
+  const [left, top, scale, down, frameX, frameY, frameWidth, frameHeight] = picture.dataset.view.split(" ").map(Number);
+  const find = (selector) => picture.querySelector(selector);
   const typed = (element, ...names) => names.map((name) => +element.getAttribute(name));
-  const labels = [...scene.querySelectorAll(".measure")].map((label) => [label, typed(label, "x", "y")]);
-  const badges = [...scene.querySelectorAll(".notes line")].map((line) => [
+  const labels = [...picture.querySelectorAll(".measure")].map((label) => [label, typed(label, "x", "y")]);
+  const badges = [...picture.querySelectorAll(".notes line")].map((line) => [
     find(`.badge[data-note="${line.dataset.note}"]`), line, typed(line, "x1", "y1"),
   ]);
   const home = { x: frameX + frameWidth / 2, y: frameY + frameHeight / 2, zoom: 1 };
   let camera = start ?? home;
   let width, height, factor;
-  scene.removeAttribute("viewBox");
-  scene.style.aspectRatio = frameWidth / (frameHeight * 1.1);
+  picture.removeAttribute("viewBox");
+  picture.style.aspectRatio = frameWidth / (frameHeight * 1.1);
 
   const set = (element, values) => Object.entries(values).forEach(([name, value]) => element.setAttribute(name, value));
   const onScreen = ([x, y]) => [(width + MARGIN.left) / 2 + (x - camera.x) * factor, height / 2 + (y - camera.y) * factor];
@@ -69,12 +69,12 @@ function setUpCamera(scene, start, onMove) {
   }
 
   function draw() {
-    [width, height] = [scene.clientWidth, scene.clientHeight - MARGIN.bottom];
+    [width, height] = [picture.clientWidth, picture.clientHeight - MARGIN.bottom];
     if (width <= MARGIN.left || height <= 0) return;
     factor = camera.zoom * Math.min((width - MARGIN.left) / frameWidth, height / frameHeight);
     set(find(".world"), { transform: `translate(${onScreen([0, 0]).join(" ")}) scale(${factor})` });
-    scene.style.setProperty("--zoom", factor);
-    scene.classList.toggle("zoomed", camera.zoom > 1);
+    picture.style.setProperty("--zoom", factor);
+    picture.classList.toggle("zoomed", camera.zoom > 1);
     drawAxes();
     placeNotes();
   }
@@ -88,7 +88,7 @@ function setUpCamera(scene, start, onMove) {
   const pan = (dx, dy) => moveTo({ ...camera, x: camera.x - dx / factor, y: camera.y - dy / factor });
 
   function zoom(times, about) {
-    const box = scene.getBoundingClientRect();
+    const box = picture.getBoundingClientRect();
     const next = Math.min(Math.max(camera.zoom * times, 0.05), 40);
     const share = about ? (1 - camera.zoom / next) / factor : 0;
     const [dx, dy] = [about?.clientX - box.left - (width + MARGIN.left) / 2 || 0, about?.clientY - box.top - height / 2 || 0];
@@ -97,16 +97,16 @@ function setUpCamera(scene, start, onMove) {
 
   const pointers = new Map();
   let travelled = 0;
-  scene.onwheel = (event) => {
+  picture.onwheel = (event) => {
     event.preventDefault();
     zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), event);
   };
-  scene.onpointerdown = (event) => {
+  picture.onpointerdown = (event) => {
     pointers.set(event.pointerId, event);
     travelled = 0;
   };
-  scene.onpointerup = scene.onpointercancel = scene.onpointerleave = (event) => pointers.delete(event.pointerId);
-  scene.onpointermove = (event) => {
+  picture.onpointerup = picture.onpointercancel = picture.onpointerleave = (event) => pointers.delete(event.pointerId);
+  picture.onpointermove = (event) => {
     const before = pointers.get(event.pointerId);
     if (!before) return;
     const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
@@ -115,12 +115,12 @@ function setUpCamera(scene, start, onMove) {
     travelled += apart(before, event);
     if (travelled < 4) return;
     // Once it is captured, the click that ends a drag no longer lands on a mark.
-    scene.setPointerCapture(event.pointerId);
+    picture.setPointerCapture(event.pointerId);
     if (other) zoom(apart(event, other) / (apart(before, other) || 1), other);
     else pan(event.clientX - before.clientX, event.clientY - before.clientY);
   };
   const observer = new ResizeObserver(draw);
-  observer.observe(scene);
+  observer.observe(picture);
   draw();
 
   const keys = {
