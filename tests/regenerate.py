@@ -5,13 +5,22 @@ import sys
 import tempfile
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from scalesling_tools import load_level
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.reporting.json_types import ReportJson
 from scalesling_tools.reporting.manual import rule_reference
 from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
 from scalesling_tools.shots.solving import SolveRequest, solve
 from tests import test_snapshots
 from tests.scenes import ROOT
+
+
+def report_schema():
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": ""}
+    return head | TypeAdapter(ReportJson).json_schema() | {"title": "scalesling report"}
+
 
 if __name__ == "__main__":
     if "--wins" in sys.argv:
@@ -21,8 +30,10 @@ if __name__ == "__main__":
         }
         text = json.dumps({name: ",".join(map(str, shots)) for name, shots in wins.items()}, indent=1)
         (ROOT / "tests/shots/wins.json").write_text(text + "\n")
+    (ROOT / "schemas/report.schema.json").write_text(json.dumps(report_schema()))
     for name in SCHEMAS:
-        (ROOT / f"schemas/{name}.schema.json").write_text(render_schema(name))
+        text = render_schema(name)
+        (ROOT / f"schemas/{name}.schema.json").write_text(text)
     (ROOT / "docs/rules.md").write_text(rule_reference())
     with tempfile.TemporaryDirectory() as scratch:
         for name in test_snapshots.COMMANDS:

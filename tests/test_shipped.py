@@ -14,7 +14,8 @@ from scalesling_tools import api, check_level, load_level
 from scalesling_tools.reporting.manual import rule_reference
 from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
 from tests.readers.test_config import EVERY_KEY
-from tests.scenes import FENCE, ROOT
+from tests.regenerate import report_schema
+from tests.scenes import FENCE, ROOT, shipped_schema
 
 LEVELS = sorted((ROOT / "levels").glob("[0-9]*.yaml"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -80,3 +81,7 @@ def test_the_readme_shows_real_output(cli, monkeypatch):
     assert examples
     for command, shown in examples:
         assert cli(*command.split()).out == shown
+
+
+def test_the_schema_of_the_report_is_that_of_its_types():
+    assert shipped_schema("report") == json.loads(json.dumps(report_schema()))

@@ -1,7 +1,10 @@
 """JSON Schemas. Each comes from the fields that read the file, or from the types that write it."""
 
 import json
+from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 from scalesling_tools.config.config import CONFIG
 from scalesling_tools.config.mapping import MAPPING
@@ -16,9 +19,11 @@ from scalesling_tools.readers.native.reader import (
     VERSION_2_LEVEL_FIELDS,
     VERSION_2_OBJECT_FIELDS,
 )
-from scalesling_tools.reporting.json_types import ReportJson
 from scalesling_tools.rules.registry import RULE_NAMES
 from scalesling_tools.verdict.baseline_format import BASELINE
+
+_SMALLEST_DEFINITION = 60
+_HOLDS_A_SCHEMA = ("items", "additionalProperties", "propertyNames")
 
 
 def render_schema(name: str) -> str:
@@ -48,7 +53,44 @@ def _level() -> Schema:
 
 def _config() -> Schema:
     keys = CONFIG.schema["properties"]
-    return CONFIG.schema | {"properties": keys | {"mapping": keys["mapping"] | MAPPING.schema}}
+    return _with_definitions(CONFIG.schema | {"properties": keys | {"mapping": keys["mapping"] | MAPPING.schema}})
+
+
+def _with_definitions(schema: Schema) -> Schema:
+    """Each large schema that is used twice moves to `$defs`, under the first key that uses it."""
+    uses: Counter[str] = Counter()
+    names: dict[str, str] = {}
+    definitions: Schema = {}
+
+    def count(inner: Schema, key: str) -> Schema:
+        uses[repr(inner)] += 1
+        return inner if uses[repr(inner)] > 1 else _with_inner(inner, key, count)
+
+    def shared(inner: Schema, key: str) -> Schema:
+        if uses[text := repr(inner)] < 2 or len(text) < _SMALLEST_DEFINITION:
+            return _with_inner(inner, key, shared)
+        if text not in names:
+            names[text] = next(
+                name for name in (key, *(f"{key}-{n}" for n in range(2, 99))) if name not in names.values()
+            )
+            definitions[names[text]] = _with_inner(inner, key, shared)
+        return {"$ref": f"#/$defs/{names[text]}"}
+
+    count(schema, "")
+    return shared(schema, "") | {"$defs": definitions}
+
+
+def _with_inner(schema: Schema, key: str, change: Callable[[Schema, str], Schema]) -> Schema:
+    """A copy in which each schema that is directly inside has been changed."""
+    changed: dict[str, Any] = {}
+    for word, value in schema.items():
+        if word == "properties":
+            changed[word] = {name: change(inner, name) for name, inner in value.items()}
+        elif word == "anyOf":
+            changed[word] = [change(inner, key) for inner in value]
+        else:
+            changed[word] = change(value, key) if word in _HOLDS_A_SCHEMA and isinstance(value, dict) else value
+    return changed
 
 
 def _dump() -> Schema:
@@ -57,9 +99,9 @@ def _dump() -> Schema:
 
 
 def _report() -> Schema:
-    from pydantic import TypeAdapter  # Slow to import.
-
-    return TypeAdapter(ReportJson).json_schema() | {"title": "scalesling report"}
+    """It is made from the report's types when the schemas are regenerated. A wheel has it inside the package."""
+    path = next(path for home in Path(__file__).parents[1:3] if (path := home / "schemas/report.schema.json").exists())
+    return dict(json.loads(path.read_text(encoding="utf-8")))
 
 
 def _rule_names(wanted: RuleNames) -> list[str]:
