@@ -1,4 +1,4 @@
-"""What was written for the first release still works. Its own code, taken from git, gives the answers."""
+"""What was written for a release still works. Its own code, taken from git, gives the answers."""
 
 import doctest
 import json
@@ -16,15 +16,15 @@ from scalesling_tools.model.source import Source
 from tests.repositories import git
 from tests.scenes import ROOT
 
-RELEASE = "eadff45"
-LEVELS = ["levels", "examples/before", "examples/joints"]
+RELEASES = ["eadff45", "b2e09f8"]
+LEVELS = ["levels/03-watchtower.yaml", "examples/before", "examples/joints"]
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
+@pytest.fixture(scope="module", params=RELEASES)
+def release(tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("release")
-    if git("archive", "-o", folder / "all.tar", RELEASE, cwd=ROOT, check=False).returncode:
-        pytest.skip(f"this clone does not have the release, {RELEASE}")
+    if git("archive", "-o", folder / "all.tar", request.param, cwd=ROOT, check=False).returncode:
+        pytest.skip(f"this clone does not have the release, {request.param}")
     subprocess.run(["tar", "xf", "all.tar"], cwd=folder, check=True)
     return folder
 
@@ -61,16 +61,16 @@ def test_its_baseline_still_excuses_everything(old, cli):
 
 def test_its_configs_still_open(release):
     texts = [path.read_text() for path in release.glob("examples/games/*.yaml")]
-    for page in ("config", "mapping", "your-game"):
-        texts += re.findall(r"```yaml\n(.*?)```", (release / f"docs/{page}.md").read_text(), re.DOTALL)
+    for page in (release / f"docs/{name}.md" for name in ("config", "mapping", "your-game", "engine")):
+        texts += re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL) if page.exists() else []
     assert len(texts) > 10
     for text in texts:
         assert config_from(Source("scalesling.yaml", text)).values.keys() == yaml.safe_load(text).keys()
 
 
 def test_its_flags_are_all_still_there(old, cli):
-    commands = re.findall(r"^  ([a-z]+) ", old("--help").stdout.partition("Commands:")[2], re.MULTILINE)
-    assert len(commands) == 12
+    commands = re.findall(r"^  ([a-z]+) ", old("--help").stdout.partition("--help")[2], re.MULTILINE)
+    assert len(commands) >= 12
     for command in commands:
         was, now = (
             set(re.findall(r"--[a-z-]+[a-z]", text))

@@ -1,5 +1,6 @@
 """Constants that no other test would miss, each from both sides."""
 
+import json
 import math
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.inspection import settling
 from scalesling_tools.simulation.results import Motion
 from scalesling_tools.statics import causes
-from tests.scenes import box, check, inspect, on_ramp, supports, troll
+from tests.scenes import box, check, inspect, on_ramp, polygon, supports, troll
 
 
 @pytest.mark.parametrize(("further", "harmful"), [(1.08, False), (1.12, True)])
@@ -28,10 +29,11 @@ def test_only_a_short_chain_is_followed_to_find_its_cause(monkeypatch, links, fo
     assert (len(inspect(**chain).support.unsupported), bool(calls)) == (1, followed)
 
 
-@pytest.mark.parametrize(("friction", "verb"), [(0.05, "slides"), (0.02, "slides")])
-def test_a_slide_is_named_on_any_slope_past_the_friction_angle(friction, verb):
-    (finding,) = supports(on_ramp(math.degrees(math.atan(friction)) + 0.3, friction=friction))
-    assert verb in finding.message
+@pytest.mark.parametrize("friction", [0.6, 0.05, 0.02])
+@pytest.mark.parametrize(("past", "slides"), [(0.3, True), (-0.3, False)])
+def test_a_block_slides_only_past_the_friction_angle(friction, past, slides):
+    found = supports(on_ramp(math.degrees(math.atan(friction)) + past, friction=friction))
+    assert ["slides" in each.message for each in found] == [True] * slides
 
 
 @pytest.mark.parametrize(("degrees", "creeps"), [(7.5, True), (8.5, False)])
@@ -63,3 +65,18 @@ def test_an_overlap_is_blamed_only_for_the_distance_that_it_can_push(edge, pushe
     ledge = box("ledge", (300 + edge) / 2, 510, edge - 300, 20, "platform")
     report = check([ledge, box("wall", 370, 470, 40, 60, "platform"), box("crate", 400, 480)])
     assert (report.motion["crate"] == Motion.PUSHED) == pushed
+
+
+@pytest.mark.parametrize(("further", "code"), [(1.08, 0), (1.12, 1)])
+def test_a_simulated_measure_may_grow_by_a_tenth_over_its_baseline(game, cli, further, code):
+    for gap, option in ((100, "--write-baseline"), (100 * further, "--baseline")):
+        game("a.json", json.dumps({"objects": [box("crate", 0, 580 - gap, allow=["floating"])]}))
+        outcome = cli("check", "a.json", option, "known.json")
+    assert outcome.code == code
+
+
+@pytest.mark.parametrize("degrees", [3, 4, 5])
+def test_a_stride_that_steps_over_a_resting_place_is_shortened(degrees):
+    """A rocker with a many-sided foot, a little off its lowest point, must be found to rest nearby."""
+    arc = [[30 * math.sin(math.radians(a)), 30 * math.cos(math.radians(a))] for a in range(-80, 81, 1)]
+    assert supports([polygon("rocker", 400, 570, arc, angle=degrees + 0.5)]) == []

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.model.errors import NoLevelsError, RunError
-from scalesling_tools.model.settings import EngineName, Profile
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.project import git
 from scalesling_tools.project.changes import draws_on, is_affected, may_be_dependency
 from scalesling_tools.project.configs import Configs
@@ -40,7 +40,7 @@ class Search:
     profile: Profile | None = None
     through_hosts: bool = True
     """Whether a scene that has no floor stands for the levels that hold it."""
-    engine: EngineName | None = None
+    engine: str | None = None
 
 
 def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
