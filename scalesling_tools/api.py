@@ -15,8 +15,8 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.configs import nearest_config_path
-from scalesling_tools.project.scenes import forget_scenes
 from scalesling_tools.readers.loader import Loader
+from scalesling_tools.readers.scenes.survey import forget_scenes
 from scalesling_tools.syntax.decoding import decode, read_source
 
 AnyPath = str | os.PathLike[str]

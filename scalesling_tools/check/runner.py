@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scalesling_tools.check.tables import drift_rows, tables_for
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.errors import LevelError, UndecidedError
+from scalesling_tools.model.errors import LevelError, NotALevelError, UndecidedError
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
@@ -30,6 +30,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
         hint=hint,
         read_whole=not level.unread,
         passes_with=passes_with,
+        held={item.name: item.held for item in level.objects if item.held},
         file_names={item.name: item.file_name for item in level.objects if item.origin.place and item.id is None},
         fragment=level.fragment,
     )
@@ -61,9 +62,13 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
 
 def unreadable(failure: LevelError, path: str | None = None) -> Report:
     """`path` is the level's, where the failure may be in a file that it draws on."""
+    if isinstance(failure, NotALevelError):
+        return Report(path or failure.path, None, (), passed_over=failure.cause)
     fault = Fault(failure.span, failure.cause, "", evidence=Remark(failure.gist))
     finding = invalid_level.RULE.finding(fault, failure.source)
-    return Report(path or failure.path, failure.fragment, (finding,), fragment=failure.fragment)
+    return Report(
+        path or failure.path, failure.fragment, (finding,), fragment=failure.fragment, of_project=failure.of_project
+    )
 
 
 def abandoned(path: str, reason: str) -> Report:

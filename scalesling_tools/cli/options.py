@@ -3,7 +3,7 @@
 import inspect
 import re
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
@@ -11,9 +11,11 @@ from typing import Annotated, Any
 
 import typer
 
+from scalesling_tools.check.sifting import Sifted, sift
 from scalesling_tools.config.config import PRESETS
 from scalesling_tools.model.engines import ENGINES
 from scalesling_tools.model.play import Shot
+from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery import Search, find_targets
@@ -132,7 +134,15 @@ class Selection:
     baseline: Annotated[
         Path | None, typer.Option("--baseline", metavar="FILE", help="Report only findings that are new or worse.")
     ] = None
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Also list the scenes passed over and the bodies held, with the reasons.")
+    ] = False
     version: Version = False
+
+    def sifted(self, reports: Iterable[Report]) -> Sifted:
+        """A commit or a change need hold no level, but a run that was sent to look for one must find one."""
+        found = sift(reports)
+        return found if self.only_levels or self.changed_since else found.require_a_level()
 
     def targets(
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True

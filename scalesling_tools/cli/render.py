@@ -10,7 +10,7 @@ from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import ExitCode
 from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request_of
 from scalesling_tools.cli.results import finish_picture
-from scalesling_tools.model.errors import LevelError, RunError
+from scalesling_tools.model.errors import LevelError, NotALevelError, RunError
 from scalesling_tools.reporting.text import text_lines
 from scalesling_tools.syntax.spelling import suggestion
 
@@ -33,7 +33,9 @@ def render(
     if output.suffix.lower() not in (".svg", ".png"):
         raise RunError(f"{output}: a picture's name must end in .svg or .png")
     targets = selection.targets([output])
-    levels = list(targets[0].levels()) if len(targets) == 1 else []
+    if len(targets) > 1:
+        targets = [each for each in targets if not (each.candidate and isinstance(next(each.levels()), NotALevelError))]
+    levels = list(targets[0].levels(any_scene=True)) if len(targets) == 1 else []
     if len(levels) > 1 or (levels and name):
         fragments = [level.fragment or "" for level in levels]
         if name not in fragments:

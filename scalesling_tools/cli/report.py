@@ -38,4 +38,5 @@ def report(
     cards = worst_first(
         card for each in terminal.with_progress(made, len(targets), "Drawing", bool(request)) for card in each
     )
-    finish_picture(output, render_page(cards).encode(), [card.report for card in cards], selection)
+    reports = selection.sifted(card.report for card in cards).levels
+    finish_picture(output, render_page(cards).encode(), reports, selection)

@@ -2,12 +2,14 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 import typer
+from rich.text import Text
 
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import ExitCode, verdict
@@ -41,6 +43,8 @@ class Results:
     def publish(self, reports: Sequence[Report], diff: bytes | None = None) -> ExitCode:
         """A diff takes the place of the text report, which then goes to standard error."""
         baseline, destination = self._baseline, self._output.output
+        reports, passed_over = self._selection.sifted(reports)
+        lines = partial(text_lines, passed_over=passed_over, verbose=self._selection.verbose)
         if self._output.write_baseline:
             baseline = Baseline.write(self._output.write_baseline, reports)
             terminal.print_note(f"findings recorded in {baseline.path}: {sum(map(len, baseline.entries.values()))}")
@@ -52,14 +56,14 @@ class Results:
                 terminal.print_note(f"{len(outdated)} stale in the baseline; --write-baseline drops them")
 
         if self._output.format is not OutputFormat.TEXT:
-            self._send(self._rendered(reports).encode(errors="backslashreplace"))
+            self._send(self._rendered(reports, passed_over, lines(reports)).encode(errors="backslashreplace"))
         elif diff is not None:
             self._send(diff)
-            terminal.print_lines(text_lines(reports), stderr=True)
+            terminal.print_lines(lines(reports), stderr=True)
         elif destination:
-            self._send(_plain(reports).encode(errors="backslashreplace"))
+            self._send(_plain(lines(reports)).encode(errors="backslashreplace"))
         else:
-            terminal.print_lines(text_lines(reports))
+            terminal.print_lines(lines(reports))
         # Some formats have no place to say that a run was cut short.
         unsaid = self._output.format not in _WITH_SUMMARY and any(report.cut_short for report in reports)
         if self._output.format not in _WITH_SUMMARY:
@@ -75,9 +79,9 @@ class Results:
             sys.stdout.flush()
             sys.stdout.buffer.write(content)
 
-    def _rendered(self, reports: Sequence[Report]) -> str:
+    def _rendered(self, reports: Sequence[Report], passed_over: Sequence[Report], lines: Iterable[Text]) -> str:
         if self._output.format is OutputFormat.JSON:
-            return render_json(reports, with_bodies=self._family is Family.BODIES)
+            return render_json(reports, self._family is Family.BODIES, passed_over)
         from scalesling_tools.reporting import github, gitlab, junit, sarif  # Only CI pays for loading these.
 
         root = git.repository_root(Path.cwd()) or Path.cwd()
@@ -96,7 +100,7 @@ class Results:
             except OSError as failure:
                 terminal.print_note(f"cannot write the step summary to {step_summary}: {failure.strerror}")
         # GitHub shows only ten annotations of a kind, so the log gets the whole list too.
-        return github.annotations(rooted) + _plain(reports)
+        return github.annotations(rooted) + _plain(lines)
 
 
 def finish_picture(output: Path, content: bytes, reports: Sequence[Report], selection: Selection) -> NoReturn:
@@ -113,5 +117,5 @@ def _from_root(root: Path, report: Report) -> Report:
     return replace(report, path=paths[report.path], findings=findings)
 
 
-def _plain(reports: Sequence[Report]) -> str:
-    return "".join(f"{line.plain}\n" for line in text_lines(reports))
+def _plain(lines: Iterable[Text]) -> str:
+    return "".join(f"{line.plain}\n" for line in lines)

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
+from scalesling_tools.check.sifting import sift
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.options import Selection
 from scalesling_tools.cli.report import require_page_name
@@ -47,11 +48,13 @@ def watch(
                 saves.cover(session.folders())
                 if page and (paths or first):
                     page.show(card for checked in session.results.values() for card in checked.cards)
-                reports = [report for checked in session.results.values() for report in checked.reports]
+                reports, passed_over = sift(
+                    report for checked in session.results.values() for report in checked.reports
+                )
                 if first:
                     for path, checked in session.results.items():
                         news.note(path, checked.reports)
-                    terminal.print_lines(text_lines(reports))
+                    terminal.print_lines(text_lines(reports, passed_over, selection.verbose))
                 elif paths or failed:
                     found = {path: session.results[path].reports if path in session.results else None for path in paths}
                     lines = (line for path, each in found.items() for line in news.lines(path, each))

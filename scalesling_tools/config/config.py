@@ -1,5 +1,6 @@
 """scalesling.yaml, and the presets, which are configs that ship with the package."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -9,15 +10,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from scalesling_tools.config.engine import ENGINE
+from scalesling_tools.config.run import RUN
 from scalesling_tools.fields import fields
 from scalesling_tools.fields.body import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
 from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
-from scalesling_tools.fields.shared import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVABLE_RULE
+from scalesling_tools.fields.shared import BOUNDS, LAUNCHER, LIMITS, POINT, SHOTS, VERSION, WAIVABLE_RULE
 from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.level import Host
 from scalesling_tools.model.settings import FrictionMix, ObjectType, Profile, Projectile, Settings, type_over
-from scalesling_tools.model.source import Source
+from scalesling_tools.model.source import FILE_START, Source, Span
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
 from scalesling_tools.syntax.yaml import parse_yaml
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
     from scalesling_tools.config.mapping import FormatMapping
 
 CONFIG_NAME = "scalesling.yaml"
+HELD_BY_CONFIG = "the config says so"
 PRESETS = ("science-birds", "science-birds-chatgpt4pcg", "science-birds-phyq")
 
 _MASS_BY_MATERIAL = fields.table_of(POSITIVE)
@@ -54,6 +58,18 @@ def _mapping(node: Node, key: str, context: Context) -> "FormatMapping":
     from scalesling_tools.config.mapping import MAPPING  # Slow to import.
 
     return MAPPING.read(node, key, context)
+
+
+_HOST = fields.record({"scene": TEXT, "at": POINT})
+
+
+def _host(node: Node, key: str, context: Context) -> tuple[Host, Span]:
+    given: dict[str, Any] = (
+        _HOST.read(node, key, context) if isinstance(node, Table) else {"scene": TEXT.read(node, key, context)}
+    )
+    if "scene" not in given:
+        raise ReadError("`host` needs `scene`", node.span)
+    return Host(given["scene"].removeprefix("res://"), given.get("at")), node.span
 
 
 _PROJECTILE = fields.with_both(
@@ -100,6 +116,12 @@ CONFIG = fields.record(
         "limits": LIMITS,
         "bounds": BOUNDS,
         "scenery": fields.list_of(fields.with_node(_SCENERY)).about("Statics that the game adds to every level."),
+        "host": Field(_host, {"anyOf": [TEXT.schema, _HOST.schema]}).about(
+            "The scene that levels with no floor are put into. `at` replaces the position of their root."
+        ),
+        "held": fields.list_of(TEXT).about("Patterns for bodies that a script holds still. `!` marks one that is not."),
+        "constants": fields.table_of(NUMBER).about("Names that a script takes from its surroundings."),
+        "run": RUN.about("How to start the game. It is read only under `--run`."),
         "skip": fields.list_of(TEXT).about("Patterns for the names or node paths of objects that make no body."),
         "stars": fields.nullable(Field(_star_fractions, _FRACTIONS.schema)).about(
             "Each star's share of the board's points. With null, thresholds need only be reachable."
@@ -151,6 +173,21 @@ class Config:
         return any(
             fnmatchcase(name, pattern) or name == pattern for pattern in self.values.get("skip", ()) for name in names
         )
+
+    def holds(self, *names: str) -> bool | None:
+        """What the last pattern of `held` that matches says of a body, if any does."""
+        for pattern in reversed(self.values.get("held", ())):
+            if any(fnmatchcase(name, own := pattern.removeprefix("!")) or name == own for name in names):
+                return not pattern.startswith("!")
+        return None
+
+    @property
+    def host(self) -> Host | None:
+        """Raises ConfigError."""
+        host, span = self.values.get("host", (None, FILE_START))
+        if host and not (self.folder / host.path).is_file():
+            raise ConfigError(self.source, f"the host, `{host.path}`, is no file beside this config", span)
+        return host and Host(Path(os.path.normpath(self.folder / host.path)).as_posix(), host.at)
 
     def over(self, base: Settings) -> Settings:
         values = self.values

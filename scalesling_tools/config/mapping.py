@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from itertools import product
 from typing import Any
 
 from scalesling_tools.fields import fields
@@ -10,7 +11,17 @@ from scalesling_tools.fields.body import BODY_FIELDS, PART_FIELDS, VERSION_2_FIE
 from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.fields.shared import POINT, SIDES
 from scalesling_tools.syntax.documents import JAVASCRIPT, SUFFIXES, TILED, Expectation
-from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null, one_or_many, text_of
+from scalesling_tools.syntax.nodes import (
+    Items,
+    Node,
+    ReadError,
+    Scalar,
+    Table,
+    is_null,
+    members_of,
+    one_or_many,
+    text_of,
+)
 from scalesling_tools.syntax.size_limits import MAX_OBJECTS
 from scalesling_tools.syntax.table import DELIMITERS
 
@@ -152,6 +163,8 @@ RECORD_KINDS: dict[str, Field[Any]] = {
     "material": TEXT,
     "x": NUMBER,
     "y": NUMBER,
+    "x2": NUMBER.about("With `y2`, the corner of a box that is opposite its corner at x, y."),
+    "y2": NUMBER,
     "angle": NUMBER,
     **BODY_FIELDS,
     **VERSION_2_FIELDS,
@@ -192,9 +205,26 @@ def _parts(node: Node, key: str, context: Context) -> RecordRule | Value:
     return RecordRule(given["from"], given.get("where", {}), False, values, frame)
 
 
+_VERTICES = _value(RECORD_KINDS["vertices"])
+
+
+def _vertices(node: Node, key: str, context: Context) -> Value | dict[str, Value]:
+    """Four corners that are made of two paths for x and two for y are a box by two corners."""
+    points = [tuple(map(text_of, members_of(point))) for point in members_of(node)]
+    if not any(text.startswith("$") for point in points for text in point):
+        return _VERTICES.read(node, key, context)
+    xs, ys = ([*dict.fromkeys(text for point in points for text in point[axis : axis + 1])] for axis in (0, 1))
+    if not (len(xs) == len(ys) == 2 and {*points} == {*product(xs, ys)} and all(each[:1] == "$" for each in xs + ys)):
+        raise ReadError("paths in `vertices` must make the four corners of a box", node.span)
+    return {name: Value(path[1:]) for name, path in zip(("x", "x2", "y", "y2"), xs + ys, strict=True)}
+
+
 _RULE_FIELDS: dict[str, Field[Any]] = {
     "list": _PATH.about("The path of the records."),
     **{key: _value(kind) for key, kind in RECORD_KINDS.items()},
+    "vertices": Field(
+        _vertices, {"anyOf": [_VERTICES.schema, {"type": "array", "items": {"type": "array", "items": _DOLLAR_PATH}}]}
+    ),
     "parts": Field(
         _parts, {"anyOf": [_DOLLAR_PATH, RECORD_KINDS["parts"].schema, _OWN_PARTS.schema, {"type": "null"}]}
     ),
@@ -293,6 +323,9 @@ def _mapping(node: Node, key: str, context: Context) -> FormatMapping:
     for own in listed:
         merged = {name: value for name, value in given.items() if name in _RULE_FIELDS} | own
         values = {name: value for name, value in merged.items() if name in RECORD_KINDS}
+        values |= values.pop("vertices") if isinstance(values.get("vertices"), dict) else {}
+        if ("x2" in values) != ("y2" in values):
+            raise ReadError("the mapping needs both `x2` and `y2`, or neither", node.span)
         placed = {"x", "y"} <= values.keys() or not values.keys().isdisjoint(("vertices", "edges", "parts"))
         if not (tiled or own.get("skip") or placed):
             raise ReadError("the mapping must say where `x` and `y` are, as in `x: $x`", node.span)

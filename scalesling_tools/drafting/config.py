@@ -2,9 +2,12 @@
 
 import glob
 import json
+import math
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 
 from scalesling_tools.check.configs import NO_CONFIG
@@ -12,6 +15,7 @@ from scalesling_tools.config.config import PRESETS
 from scalesling_tools.drafting import fields
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.frames import choose_frame, likelier_axis
+from scalesling_tools.drafting.games import Game
 from scalesling_tools.drafting.scripts import level_paths, levels_in, of_one_kind
 from scalesling_tools.drafting.survey import Sample, is_number, object_lists, path_for, pooled
 from scalesling_tools.inspection.fit import better_reading
@@ -20,6 +24,7 @@ from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.source import FILE_START, Source
+from scalesling_tools.model.wording import listed
 from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.imports import Imports
 from scalesling_tools.readers.loader import Loader
@@ -27,15 +32,16 @@ from scalesling_tools.readers.mapping.formats import is_tiled
 from scalesling_tools.readers.science_birds.reader import is_science_birds
 from scalesling_tools.syntax.code import Block
 from scalesling_tools.syntax.documents import JAVASCRIPT, KNOWN_SUFFIXES, Document, Expectation, parse_document
-from scalesling_tools.syntax.nodes import Element, Items, Node, ReadError, Scalar, errors_in
+from scalesling_tools.syntax.nodes import Element, Items, Node, ReadError, Scalar, errors_in, members_of
 from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of
 
 _TABLE = "table"
+_CANVAS = re.compile(r"createCanvas\(\s*(\d+)\s*,\s*(\d+)")
 
 
-def draft_config(sources: Sequence[Source]) -> Draft:
-    """Raises LevelError for a file that cannot be parsed, or in which no objects can be found."""
+def draft_config(sources: Sequence[Source], found: Collection[str] = ()) -> Draft:
+    """Raises LevelError for a file with no objects, unless it was only `found` in a folder and others have some."""
     draft = Draft(top={"levels": _globs(sources), "profile": Profile.PLAYABLE.value})
     try:
         if all(map(is_science_birds, sources)):
@@ -47,7 +53,14 @@ def draft_config(sources: Sequence[Source]) -> Draft:
     except ReadError:
         pass  # Parsing, below, reports it with its file.
     sources = [source for source in sources if source.text.strip()] or sources
-    documents = [_parsed(source) for source in sources]
+    if constants := _constants(sources):
+        draft.top["constants"] = constants
+    strays = [source.path for source in sources if source.path in found and _is_stray(source)]
+    if len(strays) < len(sources) and strays:
+        sources = [source for source in sources if source.path not in strays]
+        draft.top["levels"] = _globs(sources, strays)
+        draft.guesses.append(f"these hold no level, and are passed over: {listed(strays)}")
+    documents = [_parsed(source, constants) for source in sources]
     if any(document.syntax == JAVASCRIPT for document in documents):
         _draft_scripts(draft, sources, documents)
     elif all(is_tiled(document.root) for document in documents):
@@ -74,17 +87,44 @@ def suggest_engine(draft: Draft, manifest: Source) -> None:
             )
 
 
-def draft_for_scenes() -> Draft:
-    guess = "the levels are an editor's scenes, which hold their own physics; add `skip` for bodies that scripts place"
-    return Draft(top={"profile": Profile.PLAYABLE.value, "skip": []}, guesses=[guess])
+def draft_for_running(game: Game) -> Draft:
+    more = "only its first level is checked until `run` has `levels`, and an `enter` such as loadLevel($level)"
+    return Draft(top={"profile": Profile.PLAYABLE.value, "run": game.run}, guesses=[game.advice, more])
 
 
-def _globs(sources: Sequence[Source]) -> list[str]:
-    """Every file of a sample's suffix beside it; in the current folder, which holds other things, only the sample."""
+def _constants(sources: Sequence[Source]) -> dict[str, float]:
+    """What p5 gives a sketch."""
+    for size in filter(None, (_CANVAS.search(source.text) for source in sources)):
+        given = {"width": float(size[1]), "height": float(size[2]), "PI": math.pi, "HALF_PI": math.pi / 2}
+        return {
+            name: value
+            for name, value in given.items()
+            if any(re.search(rf"\b{name}\b", each.text) for each in sources)
+        }
+    return {}
+
+
+def _is_stray(source: Source) -> bool:
+    """One that is damaged, and named as the levels are, may be a level."""
+    try:
+        document = _parsed(source, {})
+    except LevelError:
+        return not re.search(r"\d", PurePath(source.path).stem)
+    return not (document.syntax == JAVASCRIPT or is_tiled(document.root) or any(object_lists(document.root)))
+
+
+def _globs(sources: Sequence[Source], others: Collection[str] = ()) -> list[str]:
+    """Every file of a sample's suffix beside it; where its folder holds other things, only those named like it."""
     patterns = set()
-    for path in (PurePath(source.path) for source in sources):
+    for source in sources:
+        path = PurePath(source.path)
         beside = f"{glob.escape(path.parent.as_posix())}/*{path.suffix}"
-        patterns.add(beside if path.parent.name and path.suffix else glob.escape(path.as_posix()))
+        if not (path.parent.name and path.suffix):
+            patterns.add(glob.escape(path.as_posix()))
+        else:
+            patterns.update(
+                _numbered_globs([source]) if any(fnmatchcase(each, beside) for each in others) else [beside]
+            )
     return sorted(patterns)
 
 
@@ -93,12 +133,14 @@ def _numbered_globs(sources: Sequence[Source]) -> list[str]:
     return sorted({re.sub(r"\d+", "[0-9]*", glob.escape(source.path)) for source in sources})
 
 
-def _parsed(source: Source) -> Document:
+def _parsed(source: Source, constants: Mapping[str, float]) -> Document:
     known = PurePath(source.path).suffix.lower() in KNOWN_SUFFIXES
     tabular = not known and source.text.lstrip()[:1] not in "{[<"
     with errors_in(source, LevelError):
         imports = Imports(Files(), Path(), source).resolve
-        document = parse_document(source, Quirks(), Expectation(_TABLE if tabular else None, imports=imports))
+        document = parse_document(
+            source, Quirks(), Expectation(_TABLE if tabular else None, imports=imports, constants=constants)
+        )
         if document.syntax == _TABLE and (header := _header(document)):
             return parse_document(source, Quirks(), Expectation(_TABLE, delimiter_of(source.text), header))
     return document
@@ -118,7 +160,13 @@ def _header(document: Document) -> list[str]:
 
 
 def _title_rows(rows: Sequence[Sample]) -> int:
-    first = next(rank for rank, row in enumerate(rows) if row.placed)
+    # A line of preamble, such as the sling's place, may look like a short row.
+    usual = Counter(len(members_of(row.found.node)) for row in rows if row.placed).most_common(1)[0][0]
+    first = next(
+        rank
+        for rank, row in enumerate(rows)
+        if row.placed and ("type" in row.paths or len(members_of(row.found.node)) == usual)
+    )
     return first if len({row.section for row in rows[first:]}) == 1 else 0
 
 

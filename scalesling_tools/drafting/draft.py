@@ -53,5 +53,5 @@ def _tidy(value: object) -> object:
     if isinstance(value, list):
         return list(map(_tidy, value))
     if isinstance(value, float):
-        return round(value, 6) if value % 1 else int(value)
+        return round(value, 10) if value % 1 else int(value)
     return value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -17,7 +17,7 @@ _OPTIONAL_KEYS = ("angle", "static", "density", "mass", "friction", "points")
 _BODY_WORDS = ("static", "dynamic", "kinematic")
 # Things that have a place in a level file but no body.
 _SCENERY = ("sling", "slingshot", "catapult", "camera", "gravity", "background", "spawn", "goal", "score", "stars")
-_PICTURES = re.compile(r"(?:this|scene|game)\.add\.(?:image|text|bitmapText|tileSprite|graphics)")
+_PICTURES = re.compile(r"createCanvas|(?:this|scene|game)\.add\.(?:image|text|bitmapText|tileSprite|graphics)")
 _STATIC_NAMES = ("ground", "floor", "terrain", "platform", "platforms", "ledge", "static")
 
 
@@ -113,7 +113,7 @@ def add_level_values(draft: Draft, roots: Sequence[Node], lists: Mapping[str, ob
     }
     if path := path_for([r"\w*stars?\w*|thresholds|medals"], thresholds):
         draft.mapping["stars"] = f"${path}"
-        draft.guesses.append(f"`{path}` holds the stars; give each type its `points`, or they will look unreachable")
+        draft.guesses.append(f"`{path}` holds the stars; they are checked once the types have their `points`")
     if path := path_for(["name|title"], {path: node for path, node in common.items() if "." not in path}):
         draft.mapping["name"] = f"${path}"
 
@@ -125,7 +125,9 @@ def _is_scenery(sample: Sample) -> bool:
 
 
 def _shape_keys(sample: Sample) -> tuple[str, ...]:
-    return next((keys for keys in (("vertices",), ("r",), ("w", "h")) if set(keys) <= sample.paths.keys()), ())
+    return next(
+        (keys for keys in (("vertices",), ("r",), ("w", "h"), ("x2", "y2")) if set(keys) <= sample.paths.keys()), ()
+    )
 
 
 def _type_path(sample: Sample) -> str:
@@ -191,6 +193,7 @@ def _note_spelling(draft: Draft, samples: Sequence[Sample]) -> None:
     if len({name.lower() for name in names}) < len(names):
         draft.mapping["ignore_case"] = True
     angles = [abs(sample.number("angle")) for sample in samples if "angle" in sample.paths]
-    if angles and max(angles) <= math.tau + 0.01 and any(angle % 0.5 for angle in angles):
+    is_matter = any(isinstance(each.found.node, Call) and each.found.node.is_matter_body for each in samples)
+    if angles and (is_matter or (max(angles) <= math.tau + 0.01 and any(angle % 0.5 for angle in angles))):
         draft.mapping["angles"] = "radians"
         draft.guesses.append("angles are in radians")

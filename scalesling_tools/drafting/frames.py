@@ -93,6 +93,13 @@ def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
 
 def _candidates(draft: Draft, metric: bool) -> Iterator[tuple[int, Draft]]:
     axes = ["up", "down"] if metric or draft.mapping["y_axis"] == "up" else ["down", "up"]
+    is_engines_own = all("Bodies." in str(rule.get("where")) for rule in draft.rules if not rule.get("skip"))
+    if is_engines_own or all("x2" in rule for rule in draft.rules if not rule.get("skip")):
+        yield from (
+            (rank, replace(draft, mapping=draft.mapping | {"y_axis": axis, "anchor": "centre"}))
+            for rank, axis in enumerate(["down"] if is_engines_own else axes)
+        )
+        return
     turned = any("angle" in rule for rule in draft.rules)
     has_circles = any("r" in rule for rule in draft.rules)
     for y_axis, anchor, half, reverse, circles_too in product(

@@ -6,15 +6,17 @@ from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from scalesling_tools.readers.mapping.paths import Found
-from scalesling_tools.syntax.code import Block, Call
+from scalesling_tools.syntax.code import Block, Call, Unknown
 from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar, Table, content_of, members_of, text_of
 
 _PLACE = r"(?:pos|position|loc|location|cent(?:er|re)|at|xy|p|translation|coords?|origin)"
 _SIZE = r"(?:size|dim|dims|dimensions|extents?|half(?:size|extents?)?)"
 # Matched against the end of a path, in lower case and without underscores; the earlier pattern wins.
 _MEANINGS = {
-    "x": (rf"{_PLACE}\.?(?:x|0)", r"[cp]?x|xpos|left"),
-    "y": (rf"{_PLACE}\.?(?:y|1)", r"[cp]?y|ypos|top|bottom"),
+    "x": (rf"{_PLACE}\.?(?:x|0)", r"[cp]?x|xpos|left", r"x1|minx|xmin"),
+    "y": (rf"{_PLACE}\.?(?:y|1)", r"[cp]?y|ypos|top|bottom", r"y1|miny|ymin"),
+    "x2": (r"x2|maxx|xmax",),
+    "y2": (r"y2|maxy|ymax",),
     "w": (r"w|width|half(?:w|width)|h[wx]|sx|breadth", rf"{_SIZE}\.?(?:x|0)"),
     "h": (r"h|height|half(?:h|height)|h[hy]|sy", rf"{_SIZE}\.?(?:y|1)"),
     "r": (r"r|radius|rad",),
@@ -37,7 +39,7 @@ _MEANINGS = {
     "vertices": (r"vertices|verts|points|polygon|poly|outline|v",),
     "id": (r"id|uid",),
 }
-_NUMERIC = {"x", "y", "w", "h", "r", "angle", "density", "mass", "friction", "points"}
+_NUMERIC = {"x", "y", "x2", "y2", "w", "h", "r", "angle", "density", "mass", "friction", "points"}
 _NUMBER = re.compile(r"\s*[-+]?(?:\d+[.,]?\d*|\.\d+)(?:[eE][-+]?\d+)?\s*")
 _POSITIVE = re.compile(r"\s*\+?[0.,]*[1-9]")
 _NOT_BODIES = re.compile(
@@ -46,7 +48,17 @@ _NOT_BODIES = re.compile(
 # What these hold may be called x, r or a, and is no place, radius or angle.
 _OTHER_VALUES = re.compile(r"(?:colou?r|tint|anchor|anchorpoint|pivot|scale|skew|velocity|speed|gravity|offset)\.")
 _OWN_PART = rf"{_PLACE}|{_SIZE}|body|shape|fixture|transform|physics"
-_OTHER_ARGUMENTS = re.compile(r"set[A-Z]\w*|polygon|trapezoid|fromVertices|stack|pyramid|chain|car|newtonsCradle")
+_OTHER_ARGUMENTS = re.compile(
+    r"set[A-Z]\w*|polygon|trapezoid|fromVertices|stack|pyramid|chain|car|newtonsCradle|"
+    # Drawing, widgets and arithmetic.
+    r"create(?:Slider|Canvas|Graphics|Vector|Button|\w+Gradient)|(?:fill|stroke|clear|round|draw)\w*|rect|ellipse|arc|line|"
+    r"\w+To|triangle|quad|bezier|text|image|background|tint|colou?r|rgba?|translate|scale|position|size|random|map|dist|"
+    r"lerp|constrain|clamp|min|max|Vec(?:tor)?[23]?|Color"
+)
+_A_HANDLE = re.compile(
+    r"(?:\w+\.)*(?:this|\w*(?:world|scene|game|engine|space|stage|ctx|type|kind|material|img|image|texture)\w*(?:\.\w+)?|p)",
+    re.IGNORECASE,
+)
 _DEEPEST = 4
 _LONGEST_TUPLE = 4
 
@@ -126,7 +138,7 @@ def sample_of(found: Found) -> Sample:
         paths = _by_argument(found.node, leaves) | paths
     elif "x" not in paths:
         paths |= _by_position(leaves)
-    elif paths.keys().isdisjoint(("w", "h", "r", "vertices")):
+    elif paths.keys().isdisjoint(("w", "h", "r", "vertices", "x2")):
         # Whatever a game calls them, the two positive numbers that follow a position are usually the size.
         after = list(dropwhile(lambda path: path != paths.get("y"), leaves))[1:3]
         unknown = [path for path in after if is_number(leaves[path]) and path not in paths.values()]
@@ -172,7 +184,12 @@ def _by_argument(call: Call, leaves: Mapping[str, Node]) -> dict[str, str]:
         takewhile(lambda path: is_number(leaves[path]), dropwhile(lambda path: not is_number(leaves[path]), own))
     )
     meanings = {2: "x y", 3: "x y r", 4: "x y w h", 5: "x y w h angle"}.get(len(numbers), "")
-    if _OTHER_ARGUMENTS.fullmatch(call.names[-1]):
+    # A sum before the numbers is most likely the place, which would make them the size.
+    before = (leaves[path] for path in takewhile(lambda path: path not in numbers, own))
+    is_late = any(
+        call.is_matter_body or (isinstance(each, Unknown) and not _A_HANDLE.fullmatch(each.text)) for each in before
+    )
+    if is_late or _OTHER_ARGUMENTS.fullmatch(call.names[-1]):
         return {}
     return dict(zip(meanings.split(), numbers, strict=False))
 

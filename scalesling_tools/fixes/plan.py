@@ -119,7 +119,7 @@ class Plan:
         objects = (
             item
             for item in self.level.objects
-            if item.index in kept or item.static or item.asleep or item.index >= typed
+            if item.index in kept or item.static or item.held or item.asleep or item.index >= typed
         )
         return replace(
             self.level,

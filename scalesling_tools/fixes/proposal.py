@@ -9,6 +9,7 @@ from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planner import THOROUGH, Declined, Effort, Planner
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.settlement import settlement
+from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.islands import Island
 from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
@@ -17,6 +18,7 @@ from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Remedy
+from scalesling_tools.verdict.causes import mistakes_behind, perhaps_held
 from scalesling_tools.verdict.downgrades import Omissions
 from scalesling_tools.verdict.hints import hint_for
 from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
@@ -89,10 +91,18 @@ def _unknowable(inspection: Inspection) -> dict[int, str]:
         return dict.fromkeys(everything, level.open_question)
     reason, unread = "nothing is changed near what is only partly read", Omissions(inspection)
     try:
-        islands = filter(unread.near, inspection.aftermath.islands if level.unread else ())
-        return {layout.item(index).index: reason for island in islands for index in island}
+        why = dict.fromkeys(filter(unread.near, inspection.aftermath.islands if level.unread else ()), reason)
+        why |= {
+            island: f"first put this right: {each[0].message}" for island, each in mistakes_behind(inspection).items()
+        }
+        why |= dict.fromkeys(perhaps_held(inspection), "a script may hold it")
+        for link in (each for each in layout.links if each.joint.spring or (each.groove and each.second != WORLD)):
+            why.setdefault(inspection.island_of[link.first], f"what is on a {link.joint.type} is never moved")
     except UndecidedError:
         return dict.fromkeys(everything, reason)
+    of_host = [item.index for item in level.objects if level.host and item.origin.span.file == level.host.path]
+    found = {layout.item(index).index: each for island, each in why.items() for index in island}
+    return dict.fromkeys(set(everything).intersection(of_host), "it is in the host, and not in this level") | found
 
 
 def _settle(proposal: Proposal, effort: Effort) -> None:

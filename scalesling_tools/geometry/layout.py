@@ -62,7 +62,7 @@ class Layout:
     tolerances: Tolerances
     links: tuple[Link, ...] = ()
     passing: frozenset[Pair] = frozenset()
-    """The pairs, lower index first, that joints let pass through each other."""
+    """The pairs, lower index first, that pass through each other whatever their filters."""
     sleepers: tuple[int, ...] = ()
     """Asleep, and touched by nothing that is awake. To statics they are fixed, and in a run they may be woken."""
     world: Bounds | None = None
@@ -140,6 +140,11 @@ def layout_of(level: Level) -> Layout:
     world = level.world and Bounds(*level.world[:4])
     layout = Layout(tuple(bodies), physics, level.settings.limits, tolerances_of(level), world=world)
     layout = _with_joints(layout, level) if level.joints else layout
+    if any(item.passes for item in level.objects):
+        index_of = layout.index_of
+        named = ((item.name, other) for item in level.objects for other in item.passes)
+        pairs = (sorted((index_of[a], index_of[b])) for a, b in named if a in index_of and b in index_of)
+        layout = replace(layout, passing=layout.passing.union((a, b) for a, b in pairs))
     return _with_sleepers(layout) if any(item.asleep for item in level.objects) else layout
 
 

@@ -24,6 +24,8 @@ class Link(NamedTuple):
     """A body, or WORLD."""
     first_anchor: Vec
     second_anchor: Vec
+    groove: tuple[Vec, ...] = ()
+    """The two ends of a slider's groove, in the frame of `second`."""
 
     @property
     def ends(self) -> Pair:
@@ -39,12 +41,13 @@ class Link(NamedTuple):
 
 
 def links_of(joints: Sequence[Joint], body_of: Mapping[int, int], solids: Sequence[Solid]) -> tuple[Link, ...]:
-    """`part_of` gives each object's body. The order does not depend on the file's."""
+    """`body_of` gives each object's body. The order does not depend on the file's."""
     links = []
     for joint in joints:
         first, second = body_of[joint.a], WORLD if joint.b is None else body_of[joint.b]
-        far = joint.end if second == WORLD else solids[second].pose.to_local([joint.end])[0]
-        links.append(Link(joint, first, second, solids[first].pose.to_local([joint.start])[0], far))
+        points = (joint.end, *(joint.groove[:2] if joint.groove else ()))
+        far, *groove = points if second == WORLD else solids[second].pose.to_local(points)
+        links.append(Link(joint, first, second, solids[first].pose.to_local([joint.start])[0], far, tuple(groove)))
     return tuple(sorted(links, key=lambda link: (link[1:], link.joint.type, link.joint.strength or 0)))
 
 
@@ -53,12 +56,14 @@ def passing_pairs(
 ) -> frozenset[Pair]:
     """The pairs that pass through each other, as jointed bodies do in a game's engine.
 
-    They are those on one hinge or weld, those that a rope or rod joins and that overlap as typed, and a body and
-    any fixed thing that it is pinned into.
+    Where a joint does not say, they are those on one hinge or weld, those that a rope or rod joins and that overlap
+    as typed, and a body and any fixed thing that it is pinned into.
     """
+    told = (link for link in links if link.joint.collide is False and link.second != WORLD)
+    pairs: set[Pair] = {(min(link.ends), max(link.ends)) for link in told}
+    links = [link for link in links if link.joint.collide is None]
     pins = [link for link in links if link.joint.is_pin]
     spots = [Bounds.around([link.joint.start]) for link in pins]
-    pairs: set[Pair] = set()
     for group in connected_groups(range(len(pins)), near_pairs(spots, touch)):
         pairs.update(combinations(sorted({end for rank in group for end in pins[rank].ends} - {WORLD}), 2))
     for link in links:

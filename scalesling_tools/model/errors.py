@@ -26,6 +26,16 @@ class LevelError(InputError):
     """A file cannot be read as a level. Has `path`, `line`, `column` and `cause`."""
 
     fragment: str | None = None
+    of_project: bool = False
+    """Whether it is a fault of the whole project, which every level would repeat."""
+
+    def for_project(self) -> "LevelError":
+        self.of_project = True
+        return self
+
+
+class NotALevelError(LevelError):
+    """A scene that was read, or looked over, and is no level. Its `cause` is the reason."""
 
 
 class ConfigError(InputError):

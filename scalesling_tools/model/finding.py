@@ -72,6 +72,8 @@ class Finding:
     """How bad it is: larger is worse."""
     evidence: Evidence | None = field(default=None, repr=False)
     offer: Offer | None = field(default=None, repr=False)
+    is_echo: bool = field(default=False, repr=False)
+    """Whether it tells people nothing that another finding does not."""
     cure_by_hand: str = field(default="", repr=False)
     """The cure, less the offer."""
     fixable: bool = False

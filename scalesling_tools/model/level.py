@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -54,6 +55,8 @@ class Quirk:
     message: str
     cure: str
     span: Span
+    about: str | None = None
+    """The name of the one object that it is about."""
 
 
 Region = tuple[float, float, float, float]
@@ -82,6 +85,23 @@ class Unread:
         return item.name in self.objects or bool(self.objects_at and self.objects_at.holds(item.origin.span))
 
 
+class MistakeKind(Enum):
+    NO_COLLIDER = auto()
+    MISMATCH = auto()
+    IDLE_JOINT = auto()
+    FLOOR = auto()
+    """A floor that is loose or out of place. It is only ever named as the cause of a fall."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake(Unread):
+    """Something that is set up wrongly in an editor. Like what is unread, it may explain a fault nearby."""
+
+    kind: MistakeKind = MistakeKind.NO_COLLIDER
+    only_as_cause: bool = False
+    """Whether it is often meant, and so worth saying only where something falls for it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Notation:
     """How the file writes places, for what people are shown."""
@@ -89,6 +109,14 @@ class Notation:
     y_up: bool = False
     misreadings: tuple[str, ...] = ("halved", "doubled", "top-left", "bottom-left")
     """The ways in which this format's numbers are commonly misunderstood."""
+    from_editor: bool = False
+    """Whether an editor wrote the file, so that an object's values may be far apart in it."""
+
+
+class Host(NamedTuple):
+    path: str
+    at: Vec | None = None
+    """Where the level's root is put, in the editor's own axes. None leaves it where it is."""
 
 
 class Writer:
@@ -139,6 +167,7 @@ class Level:
     allow: frozenset[str] = frozenset()
     quirks: tuple[Quirk, ...] = ()
     unread: tuple[Unread, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
     world: WorldBounds | None = None
     notation: Notation = field(default_factory=Notation)
     writer: Writer = field(default_factory=Writer, compare=False, repr=False)
@@ -152,6 +181,8 @@ class Level:
     """The points for each shot that a win leaves unused."""
     open_question: str | None = None
     """What the author must answer before anything in it can be moved with confidence."""
+    host: Host | None = None
+    """The scene that it is put into, if it has no floor of its own."""
     fragment: str | None = None
     """What tells it from the other levels of its file, if that can hold several."""
 
@@ -178,7 +209,13 @@ class Level:
         """Where the object that is typed at a span has what says which it is, where and how large."""
         values = self._origins[span].values if span in self._origins else {}
         spans = (values[key].span for key in ("id", "type", "x", "y", "angle", "w", "h", "r") if key in values)
-        return [each for each in spans if each.file == span.file and each.start >= span.start]
+        return [
+            each for each in spans if each.file == span.file and (each.start >= span.start or self.notation.from_editor)
+        ]
+
+    def x_span_at(self, span: Span) -> Span:
+        """Where the object that is typed at a span has its x."""
+        return (span in self._origins and self._origins[span].x_span) or span
 
     @cached_property
     def _origins(self) -> dict[Span, Origin]:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.properties import BodyProperties
@@ -29,6 +30,10 @@ class LevelObject(BodyProperties):
     rough: bool = False
     ghost: bool = False
     """Whether it is free to move, but weighs nothing and meets nothing. It is listed, and never judged."""
+    held: str | None = None
+    """Why it stays where it is although it is not static: what the game's scripts do to it."""
+    passes: frozenset[str] = frozenset()
+    """The names of objects that it goes through, whatever their filters."""
 
     @property
     def name(self) -> str:
@@ -63,7 +68,7 @@ class LevelObject(BodyProperties):
 
     @property
     def loose(self) -> bool:
-        return not (self.static or self.sensor or self.ghost)
+        return not (self.static or self.sensor or self.ghost or self.held)
 
 
 class JointType(StrEnum):
@@ -71,11 +76,30 @@ class JointType(StrEnum):
     ROD = "rod"
     HINGE = "hinge"
     WELD = "weld"
+    SPRING = "spring"
+    SLIDER = "slider"
 
     @property
     def is_pin(self) -> bool:
         """Whether it joins its two objects at one point."""
         return self in (JointType.HINGE, JointType.WELD)
+
+
+TYPED_JOINTS = (JointType.ROPE, JointType.ROD, JointType.HINGE, JointType.WELD)
+"""Those that a level file can name. Only an editor's scene has the others."""
+
+
+class Spring(NamedTuple):
+    stiffness: float
+    damping: float
+
+
+class Groove(NamedTuple):
+    """The line along which a slider's point runs."""
+
+    first: Vec
+    last: Vec
+    locks_turn: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +116,12 @@ class Joint:
     strength: float | None
     allow: frozenset[str]
     origin: Origin
+    collide: bool | None = None
+    """Whether its two objects collide. None leaves that to how they are typed."""
+    spring: Spring | None = None
+    """A spring is at rest at its `length`."""
+    groove: Groove | None = None
+    """It is fixed in `b`, or in the world."""
 
     @property
     def is_pin(self) -> bool:

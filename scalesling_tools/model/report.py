@@ -77,6 +77,7 @@ class BodyRow(NamedTuple):
     sensor: bool
     mass: float | None
     bounds: tuple[float, float, float, float]
+    held: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +148,12 @@ class Report:
     """A wrong setting that would explain most of the findings."""
     read_whole: bool = True
     passes_with: Leniency | None = None
+    held: Mapping[str, str] = field(default_factory=dict)
+    """The bodies that were held still, each with the reason."""
+    passed_over: str | None = field(default=None, repr=False)
+    """Why its file was not taken as a level. It then has nothing else to say."""
+    of_project: bool = field(default=False, repr=False)
+    """Whether its one finding is a fault of the whole project."""
     baselined: int = 0
     """How many findings a baseline took away."""
     fixes: Fixes | None = None

@@ -1,6 +1,9 @@
 """What an object is for, as far as the words in its type and keys tell."""
 
+import glob
 import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 
 from scalesling_tools.model.objects import LevelObject
 
@@ -8,6 +11,7 @@ TARGET_WORDS = ("troll", "pig", "foe", "target", "enemy", "monster", "boss")
 _EXPLOSIVE_WORDS = ("tnt", "bomb", "explo", "dynamite", "barrel", "keg", "mine")
 _OTHER_ACTORS = ("bird", "player", "hero", "airship", "coin", "gem", "treasure", "star", "pickup", "bonus")
 _THROWN_WORDS = ("bird", "player", "projectile", "ammo", "bullet", "shot", "throw")
+_TRAILING_NUMBER = re.compile(r"(?<=\D)[ _-]*\(?\d+\)?$")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -16,8 +20,32 @@ def names_one_of(name: str, words: tuple[str, ...]) -> bool:
     return any(word.lower().startswith(words) for word in _WORD.findall(name))
 
 
-def looks_thrown(item: LevelObject) -> bool:
-    return any(names_one_of(name, _THROWN_WORDS) for name in (item.name, item.type))
+def looks_thrown(*names: str) -> bool:
+    """Whether a body that goes by these names is what the player fires."""
+    return any(names_one_of(name, _THROWN_WORDS) for name in names) and not looks_like_target(*names)
+
+
+def looks_like_target(*names: str) -> bool:
+    return any(names_one_of(name, TARGET_WORDS) for name in names)
+
+
+def without_number(name: str) -> str:
+    """`Crate`, for `Crate2` or `Crate (2)`."""
+    return _TRAILING_NUMBER.sub("", name)
+
+
+def patterns_for(items: Iterable[LevelObject], others: Iterable[LevelObject]) -> list[str]:
+    """Patterns for the config that match these objects and their like, and none of the others."""
+    names = [name for item in others for name in (item.type, *item.name.split("/"))]
+    patterns: list[str] = []
+    for item in items:
+        own = without_number(item.name.rpartition("/")[2].partition("#")[0])
+        word = next((each for each in _WORD.findall(own) if names_one_of(each, _THROWN_WORDS)), own)
+        tries = (f"{word}*" if own.startswith(word) else f"*{word}*", f"{own}*") if own == glob.escape(own) else ()
+        safe = (each for each in tries if not any(fnmatchcase(name, each) for name in names))
+        if not any(fnmatchcase(own, each) for each in patterns):
+            patterns.append(next(safe, glob.escape(item.name)))
+    return list(dict.fromkeys(patterns))
 
 
 def special_role(item: LevelObject) -> str | None:

@@ -57,6 +57,9 @@ class Origin:
     skipped_before: int = 0
     """How many earlier objects the config's `skip` left out, so that this one keeps its number."""
     scripted: bool = False
+    """Whether a script may hold or place it, for all that could be read."""
+    x_span: Span | None = None
+    """Where its x is typed, if that is on another line than `span`."""
     carrier: int | None = None
     """The loose object that it hangs under in a scene's tree."""
     shape_at_load: Shape | None = None

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from scalesling_tools.check.sifting import sift
 from scalesling_tools.check.tables import drift_rows
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
@@ -110,6 +111,8 @@ def worst_first(cards: Iterable[Card]) -> list[Card]:
 
 def render_page(cards: list[Card], follow: tuple[str, str] | None = None) -> str:
     """`follow` is a script that says which version of the page is the latest, and this one's version."""
+    kept = {id(each) for each in sift(card.report for card in cards).levels}
+    cards = [card for card in cards if id(card.report) in kept]
     return (
         environment()
         .get_template("report.html")

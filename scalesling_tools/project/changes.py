@@ -17,6 +17,8 @@ def draws_on(target: Target, changes: Collection[Path]) -> bool:
     """Whether its levels use one of these files. That takes reading it, so the suffixes are asked first."""
     path = Path(target.path)
     suffixes = {changed.suffix.lower() for changed in changes}
+    if (host := target.loader.config.host) and Path(host.path).resolve() in changes:
+        return True
     mapped = target.loader.config.mapping is not None
     formats = [form for form in FORMATS if path.suffix.lower() in form.suffixes or (mapped and not form.is_code)]
     # A changed submodule is a folder, which may hold anything.

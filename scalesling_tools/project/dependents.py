@@ -8,12 +8,12 @@ from pathlib import Path
 from scalesling_tools.config.config import Config
 from scalesling_tools.project.configs import Configs
 from scalesling_tools.project.folders import files_at, folders_with_configs, levels_of
-from scalesling_tools.project.scenes import is_scene, project_around, scene_levels
+from scalesling_tools.project.scenes import is_passed_over, is_scene, project_around, scenes_in
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.registry import FORMATS
 
 # Only scenes and scripts are ever built on other levels.
-_REUSERS = [form for form in FORMATS if form.is_scene or form.is_code]
+_REUSERS = [form for form in FORMATS if form.finder or form.is_code]
 
 
 class Dependents:
@@ -46,13 +46,15 @@ class Dependents:
         root = project_around(path.parent) if is_scene(path) else None
         if (config, root) not in self._candidates:
             configs = {config, *map(self._configs.for_folder, folders_with_configs())}
-            files = [file for each in configs for file in levels_of(each)]
+            files = {file: candidate for each in configs for file, candidate in levels_of(each).items()}
             if root:
-                files += scene_levels(root, config)
+                files = scenes_in(root) | files
             elif config.level_globs is None:
-                files += files_at(config.folder if config.source.text else path.parent, self._configs.for_folder)
+                files |= files_at(config.folder if config.source.text else path.parent, self._configs.for_folder)
             self._candidates[config, root] = [
-                Target(file.as_posix(), replace(target.loader, config=self._configs.for_folder(file.parent)))
-                for file in files
+                Target(
+                    file.as_posix(), replace(target.loader, config=self._configs.for_folder(file.parent)), None, each
+                )
+                for file, each in files.items()
             ]
-        return [*self._candidates[config, root], *self._named]
+        return [each for each in (*self._candidates[config, root], *self._named) if not is_passed_over(each.candidate)]

@@ -14,10 +14,12 @@ from scalesling_tools.project.changes import draws_on, is_affected, may_be_depen
 from scalesling_tools.project.configs import Configs
 from scalesling_tools.project.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
 from scalesling_tools.project.paths import same_file
-from scalesling_tools.project.scenes import forget_scenes, is_scene, through_hosts
+from scalesling_tools.project.scenes import Found, is_passed_over, is_scene, through_users
 from scalesling_tools.project.scripts import is_script
 from scalesling_tools.project.target import Target
+from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
+from scalesling_tools.readers.scenes.survey import forget_scenes
 
 STDIN = "-"
 _OUR_FILES = (CONFIG_NAME, "scalesling-baseline.json")
@@ -48,30 +50,32 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
     paths, configs = search.paths, Configs(search.config)
     forget_scenes()
 
-    def target(name: str, folder: Path, content: bytes | None = None) -> Target:
+    def target(name: str, folder: Path, content: bytes | None = None, candidate: Candidate | None = None) -> Target:
         loader = Loader(configs.for_folder(folder), search.preset, dict(search.limits), search.profile, search.engine)
-        return Target(name, loader, content)
+        return Target(name, loader, content, candidate)
 
-    files = [file for path in paths if path != STDIN for file in files_at(Path(path), configs.for_folder)]
+    named = [files_at(Path(path), configs.for_folder) for path in paths if path != STDIN]
+    # To name a scene outranks finding it in a folder.
+    files = dict(sorted((pair for each in named for pair in each.items()), key=lambda pair: pair[1] is None))
     if not paths:
         files = levels_of(config := configs.for_folder(Path())) or _refuse_no_levels(config)
     elif search.only_levels:
-        files = _levels_among(files, configs, lambda file: target(file.as_posix(), file.parent))
-    if search.through_hosts:
-        held = (through_hosts(file, configs.for_folder(file.parent)) if is_scene(file) else [file] for file in files)
-        files = [file for hosts in held for file in hosts]
+        files = _levels_among(list(files), configs, lambda file: target(file.as_posix(), file.parent))
+    elif search.through_hosts:
+        for scene in [file for file, candidate in files.items() if not candidate and is_scene(file)]:
+            del files[scene]
+            files |= through_users(scene, configs.for_folder(scene.parent))
     if clash := next((out for out in search.outputs if out and any(same_file(out, Path(one)) for one in paths)), None):
         raise RunError(f"{clash} is named both as a level and as the file to write")
     ours = {os.path.realpath(path) for path in (search.config, search.baseline, *search.outputs) if path}
     by_identity = {os.path.realpath(file): file for file in sorted(files, key=Path.as_posix, reverse=True)}
-    files = [file for real, file in by_identity.items() if real not in ours and file.name not in _OUR_FILES]
-
-    targets = [target(file.as_posix(), file.parent) for file in sorted(files, key=Path.as_posix)]
+    kept = [file for real, file in by_identity.items() if real not in ours and file.name not in _OUR_FILES]
+    targets = [target(file.as_posix(), file.parent, None, files[file]) for file in sorted(kept, key=Path.as_posix)]
     if not (targets or STDIN in paths or search.only_levels):
         raise NoLevelsError(f"no level found in {', '.join(paths) or DEFAULT_FOLDER}")
     if search.changed_since is not None and targets:
         changes = git.changes_since(search.changed_since, (Path(found.path).parent for found in targets))
-        targets = [found for found in targets if is_affected(found, changes)]
+        targets = [each for each in targets if not is_passed_over(each.candidate) and is_affected(each, changes)]
     if STDIN in paths:
         targets.insert(0, target("<stdin>", Path(), read_input()))
     return targets
@@ -81,11 +85,12 @@ def _refuse_no_levels(config: Config) -> NoReturn:
     if config.level_globs is not None:
         raise NoLevelsError(f"no level found: `levels` in {config.source.path} matches no file")
     raise NoLevelsError(
-        f"no level found: name a file or folder, fill {DEFAULT_FOLDER}/, or set `levels` in {CONFIG_NAME}"
+        f"no level found: name a file or folder, fill {DEFAULT_FOLDER}/, or set `levels` in {CONFIG_NAME}. "
+        "`scalesling init` says what this game is made with, and which way in suits it"
     )
 
 
-def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[[Path], Target]) -> list[Path]:
+def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[[Path], Target]) -> Found:
     """A hook is handed every file of a commit. A config, or a file that levels draw on, stands for those levels."""
     outermost = configs.for_folder(Path())
     levels = {config: levels_of(config) for config in (outermost, *(configs.for_folder(file.parent) for file in files))}
@@ -93,18 +98,25 @@ def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[
     for config, found in levels.items():
         if not found and config.level_globs:
             _refuse_no_levels(config)
-    known = {os.path.realpath(level): level for found in levels.values() for level in found}
+    every = {level: each for found in levels.values() for level, each in found.items()}
+    known = {os.path.realpath(level): level for level, each in every.items() if not is_passed_over(each)}
     others = {
         file.resolve() for file in files if is_scene(file) or is_script(file) or os.path.realpath(file) not in known
     }
     if not known or may_be_dependency(others):
-        nested = (level for folder in folders_with_configs() for level in levels_of(configs.for_folder(folder)))
-        known |= {os.path.realpath(level): level for level in nested}
+        for folder in folders_with_configs():
+            every |= levels_of(configs.for_folder(folder))
+        known = {os.path.realpath(level): level for level, each in every.items() if not is_passed_over(each)}
     if not known:
         _refuse_no_levels(outermost)
 
     chosen = [file for file in files if os.path.realpath(file) in known]
     for file in filter(configs.is_config, files):
         config = configs.for_folder(file.parent)
-        chosen += levels[config] + [level for level in known.values() if configs.for_folder(level.parent) is config]
-    return chosen + [level for level in known.values() if others and draws_on(target_for(level), others)]
+        chosen += [
+            level for level in known.values() if level in levels[config] or configs.for_folder(level.parent) is config
+        ]
+    chosen += [
+        level for level in known.values() if others and level not in chosen and draws_on(target_for(level), others)
+    ]
+    return {level: every[known[os.path.realpath(level)]] for level in chosen}

@@ -2,69 +2,62 @@
 
 import glob
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.paths import shortened
-from scalesling_tools.project.scenes import is_scene, looks_like_level, project_around, projects_below, scene_levels
+from scalesling_tools.project.scenes import Found, is_scene, looks_like_level, project_around, scenes_in
 from scalesling_tools.project.scripts import may_hold_levels
 from scalesling_tools.readers.registry import LEVEL_SUFFIXES
-from scalesling_tools.readers.scenes.projects import GENERATED, THIRD_PARTY
+from scalesling_tools.readers.scenes.projects import is_left_out
 
 DEFAULT_FOLDER = "levels"
-_SKIPPED_FOLDERS = ("node_modules", "__pycache__")
 
 
-def levels_of(config: Config) -> list[Path]:
+def levels_of(config: Config) -> Found:
     """The levels that a config's globs name, or else those in the default folder, here or beside the config."""
     if config.level_globs is None:
         folders = {Path(DEFAULT_FOLDER), shortened(config.folder / DEFAULT_FOLDER)}
         project = None if config.mapping else project_around(Path()) or project_around(config.folder)
         found = [file for folder in sorted(folders) if folder.is_dir() for file in _walk(folder, lambda _: config)]
-        if project and (scenes := scene_levels(project, config)):
-            return [*filter(looks_like_level, found), *scenes]
-        return found or [
-            level
-            for root in projects_below(config.folder)
-            if not config.mapping
-            for level in scene_levels(root, config)
-        ]
+        scenes = scenes_in(project or config.folder) if project or not (found or config.mapping) else {}
+        return dict.fromkeys(filter(looks_like_level, found) if scenes else found) | scenes
     matches = [
         path
         for pattern in config.level_globs
         for match in glob.glob(pattern, root_dir=config.folder, recursive=True)  # noqa: PTH207
         if (path := shortened(config.folder / match)) and (match == pattern or may_hold_levels(path, config))
     ]
-    return [file for match in matches for file in files_at(match, lambda _: config)]
+    return {file: each for match in matches for file, each in files_at(match, lambda _: config).items()}
 
 
 def folders_with_configs() -> Iterator[Path]:
     for folder, subfolders, names in os.walk("."):
-        subfolders[:] = searched(subfolders)
+        subfolders[:] = searched(folder, subfolders)
         if CONFIG_NAME in names:
             yield Path(folder)
 
 
-def searched(subfolders: Iterable[str]) -> list[str]:
-    return sorted(name for name in subfolders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+def searched(folder: str, subfolders: Iterable[str], own: bool = False) -> list[str]:
+    return sorted(name for name in subfolders if not is_left_out(Path(folder, name), own))
 
 
-def files_at(path: Path, config_for: Callable[[Path], Config]) -> Iterable[Path]:
+def files_at(path: Path, config_for: Callable[[Path], Config]) -> Found:
     if not os.path.lexists(path):
         raise RunError(f"{path}: no such file or folder")
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
-        return [path]
+        return {path: None}
     config = config_for(path)
     globs = config.level_globs
     sees_scenes = not config.mapping and (globs is None or any(is_scene(Path(pattern)) for pattern in globs))
-    if not (sees_scenes and (scenes := scene_levels(path, config))):
-        return _walk(path, config_for)
-    return [*filter(looks_like_level, _walk(path, config_for, GENERATED | THIRD_PARTY)), *scenes]
+    scenes = scenes_in(path) if sees_scenes else {}
+    files = _walk(path, config_for, own=bool(scenes))
+    return dict.fromkeys(filter(looks_like_level, files) if scenes else files) | scenes
 
 
-def _walk(root: Path, config_for: Callable[[Path], Config], skipped: Collection[str] = ()) -> Iterator[Path]:
+def _walk(root: Path, config_for: Callable[[Path], Config], own: bool = False) -> Iterator[Path]:
     def refuse(failure: OSError) -> None:
         raise RunError(f"{failure.filename}: cannot search this folder: {failure.strerror}")
 
@@ -74,7 +67,7 @@ def _walk(root: Path, config_for: Callable[[Path], Config], skipped: Collection[
             subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = searched(name for name in subfolders if name not in skipped)
+        subfolders[:] = searched(folder, subfolders, own)
         if not names:
             continue
         config = config_for(Path(folder))

@@ -22,7 +22,7 @@ def check_target(
     files: Files | None = None,
 ) -> list[Report]:
     reports = []
-    for level in target.levels(files):
+    for level in target.levels(files, any_scene=family is Family.BODIES):
         if isinstance(level, LevelError):
             reports.append(unreadable(level, target.path))
             continue

@@ -1,88 +1,63 @@
-"""Which of an editor's scenes are levels, and which levels hold a scene that is not."""
+"""The scenes of an editor's project, as each format finds them."""
 
 import os
 import re
-from collections import Counter
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from scalesling_tools.config.config import Config
-from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
-from scalesling_tools.model.source import FILE_START
+from scalesling_tools.project.target import Target
 from scalesling_tools.readers.files import Files
+from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.readers.scenes.formats import SCENE_SUFFIXES
-from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, files_under, folders_above, is_project, paths_by_id
-from scalesling_tools.syntax.decoding import read_source
-from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
+from scalesling_tools.readers.registry import FORMATS, finder_of
+from scalesling_tools.readers.scenes.projects import bytes_of, folders_above
 
 _DATA_LEVEL = re.compile(rb"objects|<map\b|tiledversion|GameObjects")
-
-
-class SceneSurvey(NamedTuple):
-    is_level: bool
-    needs_host: bool
-    uses: frozenset[str]
-    """The real paths of the files that it draws on."""
-
-
-def project_around(folder: Path) -> Path | None:
-    return next(filter(is_project, folders_above(folder)), None)
-
-
-def projects_below(folder: Path) -> list[Path]:
-    markers = files_under(folder, (GODOT_PROJECT, "projectversion.txt"), own=True)
-    return [marker.parent if marker.name == GODOT_PROJECT else marker.parent.parent for marker in markers]
+_FINDERS = tuple(dict.fromkeys(form.finder for form in FORMATS if form.finder))
+Found = dict[Path, Candidate | None]
+"""Level files. One that is only a candidate has not been named, and may yet be passed over."""
 
 
 def is_scene(path: Path) -> bool:
-    return path.name.lower().endswith(SCENE_SUFFIXES)
+    return finder_of(path) is not None
+
+
+def project_around(folder: Path) -> Path | None:
+    return next(
+        (
+            each
+            for each in folders_above(folder)
+            if any(os.access(each / finder.marker, os.F_OK) for finder in _FINDERS)
+        ),
+        None,
+    )
 
 
 def looks_like_level(path: Path) -> bool:
     """For a data file in an editor's project, where most are something else."""
-    with suppress(OSError), path.open("rb") as file:
-        return bool(_DATA_LEVEL.search(file.read(MAX_FILE_BYTES).replace(b"\0", b"")))
-    return True
+    return bool(_DATA_LEVEL.search(bytes_of(path).replace(b"\0", b"")))
 
 
-def scene_levels(folder: Path, config: Config) -> list[Path]:
-    """Those with loose bodies and something to stand on. One that several others use is a prefab or a base."""
-    surveys = {path: _survey(path, config) for path in files_under(folder, SCENE_SUFFIXES, own=True)}
-    users = Counter(used for survey in surveys.values() if survey.is_level for used in survey.uses)
-    return [path for path, survey in surveys.items() if survey.is_level and users[os.path.realpath(path)] < 2]
+def scenes_in(folder: Path) -> Found:
+    return {path: candidate for finder in _FINDERS for path, candidate in finder.candidates(folder).items()}
 
 
-def through_hosts(scene: Path, config: Config) -> list[Path]:
-    """The levels that hold a scene which has no floor of its own, or else that scene."""
-    root = project_around(scene.parent) if _survey(scene, config).needs_host else None
-    levels = scene_levels(root, config) if root else []
-    return [level for level in levels if os.path.realpath(scene) in _survey(level, config).uses] or [scene]
+def through_users(scene: Path, config: Config) -> Found:
+    """The scenes that instance a scene which has no floor of its own, or else that scene."""
+    finder = finder_of(scene)
+    if finder and (users := finder.users(scene)):
+        from scalesling_tools.readers.scenes.assembly import has_floor
+
+        level = next(Target(scene.as_posix(), Loader(config)).levels(Files(), any_scene=True))
+        if isinstance(level, Level) and not has_floor(level):
+            root = project_around(scene.parent) or scene.parent
+            found = {
+                path: each for path, each in scenes_in(root).items() if path in users and each and not each.passed_over
+            }
+            return dict(found) or {scene: None}
+    return {scene: None}
 
 
-def forget_scenes() -> None:
-    """What was found holds for one run."""
-    _survey.cache_clear()
-    paths_by_id.cache_clear()
-
-
-@cache
-def _survey(path: Path, config: Config) -> SceneSurvey:
-    from scalesling_tools.readers.scenes.assembly import has_floor
-
-    files = Files()
-    try:
-        level = next(Loader(config).levels(read_source(path, LevelError), files)) if path.is_file() else None
-    except LevelError:
-        level = None
-    uses = frozenset(map(os.path.realpath, files.asked_for))
-    if not isinstance(level, Level):
-        # It may be a level, so it is not passed over in silence.
-        return SceneSurvey(True, False, uses)
-    loose = [item for item in level.objects if item.loose and item.origin.carrier is None]
-    floored = has_floor(level) or any(piece.span != FILE_START for piece in level.unread)
-    is_prefab = len(loose) == 1 and not any(item.static and item.origin.carrier is None for item in level.objects)
-    return SceneSurvey(bool(loose) and floored and not is_prefab, bool(loose) and not has_floor(level), uses)
+def is_passed_over(candidate: Candidate | None) -> bool:
+    return bool(candidate and candidate.passed_over)

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from scalesling_tools.config.config import CONFIG_NAME
 from scalesling_tools.model.errors import NoLevelsError
 from scalesling_tools.model.report import Report
-from scalesling_tools.model.source import Source
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.configs import nearest_config_path
 from scalesling_tools.project.discovery import Search, find_targets
 from scalesling_tools.project.folders import searched
 from scalesling_tools.project.jobs import check_target, killed
+from scalesling_tools.project.scenes import is_scene
 from scalesling_tools.project.target import Target
 from scalesling_tools.project.workers import results_for
 from scalesling_tools.readers.files import ANY_FILE, Files
 from scalesling_tools.readers.registry import FORMATS
-from scalesling_tools.readers.scenes.projects import GENERATED
+from scalesling_tools.readers.scenes.projects import is_left_out
 from scalesling_tools.syntax.documents import KNOWN_SUFFIXES
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Session:
         self._owed |= {
             path
             for path, each in self._targets.items()
-            if path not in before or _config_of(each) != _config_of(before[path])
+            if path not in before or _setting_of(each) != _setting_of(before[path])
         }
         todo = [each for path, each in self._targets.items() if path in self._owed]
         job = partial(_checked, baseline=self._baseline, with_cards=self.with_cards)
@@ -114,7 +114,7 @@ class Session:
         }
 
     def _needs_a_survey(self, changed: set[Path]) -> bool:
-        """Saving a file that is known and still there changes nothing about which files are levels."""
+        """Saving a known file, other than a scene, changes nothing about which files are levels."""
         used = {path for checked in self.results.values() for path in checked.uses}
         settings = {path.resolve() for path in (self.search.config, self.search.baseline) if path}
         named = {Path(path).resolve() for path in self.search.paths}
@@ -122,9 +122,9 @@ class Session:
         for path in changed:
             if path in settings or path.name == CONFIG_NAME or path.suffix in _MAPS_OF_THE_PROJECT:
                 return True
-            if path in used and path.is_file():
+            if path in used and path.is_file() and not is_scene(path):
                 continue
-            is_visible = path.name[0] != "." and path.name not in GENERATED
+            is_visible = not is_left_out(path)
             is_level = path.suffix.lower() in _MAY_MATTER or any(
                 each.loader.config.mapping and each.loader.config.mapping.covers(path.name)
                 for each in self._targets.values()
@@ -136,12 +136,12 @@ class Session:
 
 def _tree(root: Path) -> Iterator[Path]:
     for folder, subfolders, _ in os.walk(root):
-        subfolders[:] = searched(name for name in subfolders if name not in GENERATED)
+        subfolders[:] = searched(folder, subfolders)
         yield Path(folder)
 
 
-def _config_of(target: Target) -> Source:
-    return target.loader.config.source
+def _setting_of(target: Target) -> object:
+    return target.loader.config.source, target.candidate
 
 
 def _checked(target: Target, baseline: Baseline | None, with_cards: bool) -> Checked:

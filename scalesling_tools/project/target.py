@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
-from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.errors import LevelError, NotALevelError
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.source import Source
 from scalesling_tools.readers.files import Files
+from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
+from scalesling_tools.readers.registry import finder_of
 from scalesling_tools.syntax.decoding import decode
 
 
@@ -16,11 +20,23 @@ class Target:
     loader: Loader
     content: bytes | None = None
     """Given for standard input, which can be read only once and only by the main process."""
+    candidate: Candidate | None = None
+    """For a scene that was found, and not named."""
 
-    def levels(self, files: Files | None = None) -> Iterator[Level | LevelError]:
-        files = files or Files()
+    def levels(self, files: Files | None = None, any_scene: bool = False) -> Iterator[Level | LevelError]:
+        """A scene that is no level gives NotALevelError, unless `any_scene` will do."""
+        files, finder = files or Files(), finder_of(Path(self.path))
         try:
+            if self.candidate and self.candidate.passed_over:
+                raise NotALevelError(Source(self.path, ""), self.candidate.passed_over)
+            if finder and (cause := finder.why_unreadable(Path(self.path))):
+                raise LevelError(Source(self.path, ""), cause).for_project()
             source = files.read(self.path) if self.content is None else decode(self.content, self.path, LevelError)
         except LevelError as failure:
-            return iter([failure])
-        return self.loader.levels(source, files)
+            yield failure
+            return
+        for level in self.loader.levels(source, files):
+            reason = None
+            if finder and isinstance(level, Level) and (self.candidate or not any_scene):
+                reason = finder.why_no_level(level, self.candidate)
+            yield NotALevelError(Source(self.path, ""), reason) if reason else level

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scalesling_tools.model.errors import ConfigError, RunError
-from scalesling_tools.project.scenes import is_scene
+from scalesling_tools.project.scenes import is_passed_over, is_scene
 from scalesling_tools.project.target import Target
 
 T = TypeVar("T")
@@ -30,7 +30,11 @@ def results_for(
 ) -> Iterator[T]:
     """One result a target, in the targets' order whatever the number of workers."""
     # An editor's scene is seldom at rest as it is saved, so it costs as much as many tidy levels.
-    work = sum(_LEVELS_PER_WORKER if slow or is_scene(Path(target.path)) else 1 for target in targets)
+    work = sum(
+        _LEVELS_PER_WORKER if slow or is_scene(Path(target.path)) else 1
+        for target in targets
+        if not is_passed_over(target.candidate)
+    )
     workers = min(jobs or min(_processors(), work // _LEVELS_PER_WORKER), len(targets), _MOST_WORKERS)
     if workers <= 1:
         return (_guarded(job, target) for target in targets)

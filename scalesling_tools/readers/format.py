@@ -1,9 +1,10 @@
 """What every format's reader is given, and what it is made of."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.config.config import Config
 from scalesling_tools.fields.fields import Context
@@ -30,7 +31,11 @@ class LevelFile:
         mapping, quirks = self.config.mapping, Quirks()
         expected = mapping.expectation if mapping else Expectation()
         imports = Imports(self.files, self.config.folder, self.source)
-        return parse_document(self.source, quirks, expected._replace(imports=imports.resolve)), quirks
+        return parse_document(
+            self.source,
+            quirks,
+            expected._replace(imports=imports.resolve, constants=self.config.values.get("constants", {})),
+        ), quirks
 
     @cached_property
     def roots(self) -> "list[LevelRoot]":
@@ -50,6 +55,30 @@ class LevelFile:
         return Context(list(parsed[1].found) if parsed else [], rules=self.config.rule_names)
 
 
+class Candidate(NamedTuple):
+    """A file that a search came upon, and that may or may not be a level."""
+
+    passed_over: str | None = None
+    """Why it is none, if a glance can tell."""
+    users: tuple[str, ...] = ()
+    """The names of the scenes that instance it."""
+
+
+class Finder(NamedTuple):
+    """How the levels of an editor's project are found."""
+
+    marker: str
+    """What a project's folder has in it."""
+    candidates: Callable[[Path], Mapping[Path, Candidate]]
+    """Takes a folder."""
+    users: Callable[[Path], Sequence[Path]]
+    """The scenes that instance a file."""
+    why_no_level: Callable[[Level, Candidate | None], str | None]
+    """Takes None for a file that was named."""
+    why_unreadable: Callable[[Path], str | None]
+    """A setting of the editor's that keeps a scene, and so all of them, from being read."""
+
+
 @dataclass(frozen=True)
 class Format:
     suffixes: tuple[str, ...]
@@ -63,5 +92,5 @@ class Format:
     """The suffixes of the other files that a level may draw on."""
     is_code: bool = False
     """Whether its files are source code, which is read only under a mapping."""
-    is_scene: bool = False
-    """Whether its files are an editor's scenes, of which only some are levels."""
+    finder: Finder | None = None
+    """For an editor's scenes, of which only some are levels."""

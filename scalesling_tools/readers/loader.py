@@ -79,7 +79,7 @@ class Loader:
     def _open(self, source: Source, files: Files) -> tuple[LevelFile, Format, Sequence[str | None]]:
         file = LevelFile(source, self.config, self.preset, files)
         with errors_in(source, LevelError, files.sources):
-            if not any(form.is_scene and form.recognises(file) for form in FORMATS):
+            if not any(form.finder and form.recognises(file) for form in FORMATS):
                 refuse_oversized(source.text, known_format=not self.config.mapping)
             form = next(form for form in FORMATS if form.recognises(file))
             return file, form, form.fragments(file)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from scalesling_tools.config.config import Config
+from scalesling_tools.config.config import HELD_BY_CONFIG, Config
 from scalesling_tools.fields import fields
 from scalesling_tools.fields.body import shape_from
 from scalesling_tools.fields.keys import require
@@ -30,6 +30,12 @@ def with_surroundings(level: Level, config: Config) -> Level:
         sides, node = config.values["bounds"]
         with errors_in(config.source, ConfigError):
             level = replace(level, world=world_of(sides, node, level.notation.y_up))
+    if "held" in config.values and not level.notation.from_editor:
+        held = (
+            replace(item, held=HELD_BY_CONFIG) if item.loose and config.holds(item.name, item.type) else item
+            for item in level.objects
+        )
+        level = replace(level, objects=tuple(held))
     if scenery := config.values.get("scenery"):
         settings = replace(level.settings, types={**config.over(Settings()).types, **level.settings.types})
         with errors_in(config.source, ConfigError):
@@ -37,7 +43,9 @@ def with_surroundings(level: Level, config: Config) -> Level:
                 _piece(level, rank, values, node, settings, config.source)
                 for rank, (values, node) in enumerate(scenery)
             ]
-        level = replace(level, objects=(*level.objects, *added), sources={config.source.path: config.source})
+        level = replace(
+            level, objects=(*level.objects, *added), sources={**level.sources, config.source.path: config.source}
+        )
     return level
 
 

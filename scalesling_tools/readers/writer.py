@@ -38,7 +38,9 @@ class Frame(NamedTuple):
     def changes(
         self, angle: float, move: Move, values: Mapping[str, Typed], slot: "Callable[[str], Slot]", decimals: int
     ) -> Iterator[tuple[str, NumberChange]]:
-        for key, step in self.steps(angle, move).items():
+        steps = self.steps(angle, move)
+        # A box by two corners moves both.
+        for key, step in (steps | {f"{axis}2": steps[axis] for axis in "xy" if f"{axis}2" in values}).items():
             places = angle_decimals(self.angle_per_degree) if key == "angle" else decimals
             if round(step, places):
                 (holder, name, default, factor), typed = slot(key), values.get(key)

@@ -7,11 +7,20 @@ from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import BodyRow, Change, Report
 from scalesling_tools.model.shapes import shape_keys
 from scalesling_tools.reporting.escaping import as_json
-from scalesling_tools.reporting.json_types import BodyJson, ChangeJson, DataJson, FindingJson, LevelJson, ReportJson
+from scalesling_tools.reporting.json_types import (
+    BodyJson,
+    ChangeJson,
+    DataJson,
+    FindingJson,
+    LevelJson,
+    PassedOverJson,
+    ReportJson,
+)
 
 
-def render_json(reports: Sequence[Report], with_bodies: bool = False) -> str:
-    return as_json(ReportJson(version=1, levels=[_level(report, with_bodies) for report in reports]))
+def render_json(reports: Sequence[Report], with_bodies: bool = False, passed_over: Sequence[Report] = ()) -> str:
+    others = [PassedOverJson(path=each.path, reason=each.passed_over or "") for each in passed_over]
+    return as_json(ReportJson(version=1, levels=[_level(each, with_bodies) for each in reports], passed_over=others))
 
 
 def _level(report: Report, with_bodies: bool) -> LevelJson:
@@ -32,6 +41,7 @@ def _level(report: Report, with_bodies: bool) -> LevelJson:
         "tilt_object": report.tilt_object,
         "hint": report.hint,
         "baselined": report.baselined,
+        "held": list(report.held),
         "findings": [_finding(finding, report.path) for finding in report.findings],
     }
     tables = report.tables
@@ -104,6 +114,7 @@ def _body(row: BodyRow) -> BodyJson:
         "bbox": [_clean(side) for side in row.bounds],
         "static": row.static,
         "sensor": row.sensor,
+        "held": row.held,
         "mass": row.mass and float(f"{row.mass:.12g}"),
     }
     return cast(BodyJson, body)

@@ -62,6 +62,7 @@ class BodyJson(ShapeJson):
     static: bool
     mass: float | None
     sensor: NotRequired[bool]
+    held: NotRequired[bool]
     bbox: NotRequired[tuple[float, float, float, float]]
 
 
@@ -145,6 +146,7 @@ class LevelJson(TypedDict):
     tilt_object: NotRequired[str | None]
     hint: NotRequired[str | None]
     baselined: NotRequired[int]
+    held: NotRequired[Sequence[str]]
     motion: NotRequired[Mapping[str, str] | None]
     overlaps: NotRequired[Sequence[OverlapJson]]
     supports: NotRequired[Sequence[SupportJson]]
@@ -155,6 +157,12 @@ class LevelJson(TypedDict):
     bodies: NotRequired[Sequence[BodyJson] | None]
 
 
+class PassedOverJson(TypedDict):
+    path: str
+    reason: str
+
+
 class ReportJson(TypedDict):
     version: Literal[1]
     levels: Sequence[LevelJson]
+    passed_over: NotRequired[Sequence[PassedOverJson]]

@@ -22,8 +22,8 @@ class News:
     def lines(self, path: str, reports: Sequence[Report] | None) -> Iterator[Text]:
         """`reports` is None for a file that is no longer a level."""
         before, name = self._known.pop(path, {}), (f"{inert(path)}:", "bold")
-        if reports is None:
-            yield Text.assemble(name, " gone")
+        if reports is None or reports[0].passed_over:
+            yield Text.assemble(name, f" passed over: {inert(reports[0].passed_over or '')}" if reports else " gone")
             return
         now = _keyed(reports)
         # A half-written file has cured nothing.

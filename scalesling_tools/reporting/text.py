@@ -19,7 +19,7 @@ _FIXABLE = "[*]"
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
 
 
-def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
+def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), verbose: bool = False) -> Iterator[Text]:
     hinted, advice = set(), substep_advice(reports)
     for report in reports:
         if report.hint and report.hint not in hinted:
@@ -40,6 +40,7 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
         if findings or (report.fixes and report.fixes.changes):
             yield Text()
     yield from difficulty_lines(reports)
+    yield from _set_aside_lines(reports, passed_over, verbose)
     if not any(report.solution for report in reports) or any(report.findings for report in reports):
         yield summary(reports)
     yield from outcome_lines(reports)
@@ -49,6 +50,19 @@ def text_lines(reports: Sequence[Report]) -> Iterator[Text]:
         where = inert(f"{least.called(least.tilt_object)} goes first in {least.address}")
         yield Text(f"Smallest tilt margin: {least.tilt_margin:.1f}°, where {where}.")
     yield from _fix_summary(reports)
+
+
+def _set_aside_lines(reports: Sequence[Report], passed_over: Sequence[Report], verbose: bool) -> Iterator[Text]:
+    held = [f"{each.address}: {name} is held: {why}" for each in reports for name, why in each.held.items()]
+    if verbose:
+        yield from (
+            Text(inert(line))
+            for line in (*held, *(f"{each.path}: passed over: {each.passed_over}" for each in passed_over))
+        )
+    elif held or passed_over:
+        scenes = [f"passed over {counted(len(passed_over), 'scene')}"] * bool(passed_over)
+        bodies = [f"held {len(held)} {'body' if len(held) == 1 else 'bodies'} still"] * bool(held)
+        yield Text(f"{' and '.join(scenes + bodies).capitalize()}; --verbose says which, and why.")
 
 
 def outcome_lines(reports: Sequence[Report]) -> Iterator[Text]:
@@ -86,8 +100,10 @@ def by_cause(report: Report) -> list[list[Finding]]:
 
 def messages(report: Report) -> list[Finding]:
     """What people are told: for findings that share a cause, one message, on the line that it is about."""
-    told = []
+    told: list[Finding] = []
     for first, *_ in by_cause(report):
+        if first.is_echo and any(each.severity is first.severity for each in told):
+            continue
         if shared := first.shared_cause:
             place = first.shared_place._asdict() if first.shared_place else {}
             first = replace(first, message=shared.message, cure=shared.cure, **place)
@@ -129,14 +145,16 @@ def finding_lines(finding: Finding, with_source: bool) -> Iterator[Text]:
         (f" {_FIXABLE}" if finding.fixable else "", "cyan"),
     )
     text, start, end, more = finding.excerpt
-    gutter = " " * max(4, len(str(more[-1][0] if more else finding.line)) + 1)
+    gutter = " " * max(4, len(str(max((finding.line, *(line for line, _ in more))))) + 1)
     if with_source and text.strip():
         before, meant, after = (
             inert(part.replace("\t", "    ")) for part in (text[:start], text[start:end], text[end:])
         )
-        yield Text.assemble((f"{finding.line:>{len(gutter)}} | ", "blue"), before, meant, after)
-        for line, other in more:
-            yield Text.assemble((f"{line:>{len(gutter)}} | ", "blue"), inert(other.replace("\t", "    ")))
+        shown = {line: inert(other.replace("\t", "    ")) for line, other in more} | {
+            finding.line: before + meant + after
+        }
+        for line in sorted(shown):
+            yield Text.assemble((f"{line:>{len(gutter)}} | ", "blue"), shown[line])
         if not more:
             yield Text.assemble(
                 (f"{gutter} | ", "blue"), " " * cell_len(before), ("^" * max(1, cell_len(meant)), style)

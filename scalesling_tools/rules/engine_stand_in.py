@@ -23,13 +23,15 @@ from collections.abc import Iterator, Sequence
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.objects import Joint, LevelObject
+from scalesling_tools.model.objects import Joint, JointType, LevelObject
 from scalesling_tools.model.shapes import Edges, Terrain, parts_of
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 _STAND_INS = {
     "rope": "has no rope, so a constraint that goes limp while slack stands in",
     "weld": "has no weld, so two pins stand in",
+    "spring": "is given no spring, so a rod stands in",
+    "slider": "is given no slider, so a hinge stands in",
     "edges": "has no edges, so boxes 1 px thick stand in",
     "part friction": "has one friction for a whole body, so that of the first part stands in",
     "angular drag": "has one drag for speed and spin, so `linear_drag` stands in for `angular_drag`",
@@ -43,7 +45,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     uses: list[tuple[Joint | LevelObject, str]] = [(each, each.type) for each in level.joints]
     uses += [(item, feature) for item in level.objects if not item.sensor for feature in _features(item)]
     for owner, feature in uses:
-        if feature in engine.kind.lacks:
+        if feature in (*engine.kind.lacks, JointType.SPRING, JointType.SLIDER):
             lack = _STAND_INS[feature]
             cure = f"if the game does the same, add `rules: {{{RULE.name}: off}}` to scalesling.yaml"
             yield Fault(owner.origin.span, f"{engine.name} {lack}", cure, evidence=Remark(lack), also_about=(owner,))

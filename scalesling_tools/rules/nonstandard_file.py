@@ -37,7 +37,8 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     waiving = [item for item in level.objects if item.allow]
     for quirk in level.quirks:
         owners = tuple(item for item in waiving if item.origin.span.holds(quirk.span))
-        yield Fault(quirk.span, quirk.message, quirk.cure, evidence=Remark(quirk.message), also_about=owners)
+        objects = (quirk.about,) if quirk.about else ()
+        yield Fault(quirk.span, quirk.message, quirk.cure, objects, evidence=Remark(quirk.message), also_about=owners)
 
 
 RULE: Rule = Rule("nonstandard-file", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))

@@ -6,9 +6,9 @@ from enum import Enum, StrEnum, auto
 from typing import TypeVar
 
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.evidence import Evidence
+from scalesling_tools.model.evidence import Evidence, Overhang
 from scalesling_tools.model.finding import Datum, Finding, Offer, Place, Severity, SharedCause
-from scalesling_tools.model.level import Level
+from scalesling_tools.model.level import Level, MistakeKind
 from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.source import Source, Span
 
@@ -112,6 +112,8 @@ class Rule:
     """Whether its findings mean that something moves as the level opens."""
     settling_cures: bool = False
     """Whether its one finding is where `fix --settle` says why it left a structure as it was."""
+    mistake: MistakeKind | None = None
+    """The kind of mistake in an editor that it reports."""
     recordable: bool = True
     """Whether a baseline may excuse its findings."""
     improves_on: "Rule | None" = None
@@ -129,8 +131,10 @@ class Rule:
         return family is Family.ALL or family in self.families or family in self.partial_checks
 
     def finding_in(self, level: Level, fault: Fault) -> Finding:
-        source, shared = level.source_of(fault.span), fault.shared_cause
-        found = self.finding(fault, source, level.settings.rules.get(self.name), level.key_values_at(fault.span))
+        source, shared, values = level.source_of(fault.span), fault.shared_cause, level.key_values_at(fault.span)
+        if isinstance(fault.evidence, Overhang):
+            fault = replace(fault, span=level.x_span_at(fault.span))
+        found = self.finding(fault, source, level.settings.rules.get(self.name), values)
         if not (shared and shared.at):
             return found
         source = level.source_of(shared.at)

@@ -57,6 +57,6 @@ def joint_forces(structure: Structure) -> dict[int, float]:
 def _ways_to_pull(contact: Contact, kind: JointType) -> list[Contact]:
     if kind is JointType.ROPE:
         return [contact]
-    if kind is JointType.ROD:
+    if kind in (JointType.ROD, JointType.SPRING):
         return [contact, contact._replace(normal=(-contact.normal[0], -contact.normal[1]))]
     return [contact._replace(normal=normal) for normal in around_circle((0, 0), 1, _DIRECTIONS)]

@@ -118,7 +118,7 @@ class _Model:
         structure = self._structure
         if contact.link is not None:
             link = structure.layout.links[contact.link]
-            ends = (contact.point, contact.point) if link.joint.is_pin else link.points(structure.solids)
+            ends = (contact.point,) * 2 if link.joint.is_pin or link.groove else link.points(structure.solids)
             self._add_strut(contact, *ends, force)
             return []
         if not structure.solids[contact.body].is_ball:

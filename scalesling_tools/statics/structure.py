@@ -10,7 +10,7 @@ from typing import NamedTuple
 from scalesling_tools.geometry.broad_phase import Pair, near_pairs
 from scalesling_tools.geometry.contacts import piece_contacts
 from scalesling_tools.geometry.layout import Layout
-from scalesling_tools.geometry.links import Link
+from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.solids import Solid, near_pieces
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.objects import JointType
@@ -106,15 +106,32 @@ class Structure:
                 # A second pin beside the first carries the moment.
                 beside = start[0] + self.layout.tolerances.block_size, start[1]
                 ways += [(beside, (0.0, 1.0)), (beside, (0.0, -1.0))]
+        elif link.joint.groove:
+            return self._slider_contacts(rank, link, start)
         else:
             apart = math.dist(start, end)
             nx, ny = ((end[0] - start[0]) / apart, (end[1] - start[1]) / apart) if apart else (0.0, -1.0)
             ways = [(start, (nx, ny))]
-            if link.joint.type is JointType.ROD:
+            # A spring holds along its line as a rod does. How far it gives is for the simulation to show.
+            if link.joint.type is not JointType.ROPE:
                 ways.append((start, (-nx, -ny)))
             elif link.joint.length - apart > self.layout.tolerances.touch:
                 gap = link.joint.length - apart
         return [Contact(link.first, link.second, point, normal, gap, 0, link=rank) for point, normal in ways]
+
+    def _slider_contacts(self, rank: int, link: Link, point: Vec) -> list[Contact]:
+        """It pushes either way across its groove, and along it only at an end."""
+        first, last = link.groove if link.second == WORLD else self.solids[link.second].pose.to_level(link.groove)
+        length, size = math.dist(first, last), self.layout.tolerances.block_size
+        dx, dy = (last[0] - first[0]) / length, (last[1] - first[1]) / length
+        along = (point[0] - first[0]) * dx + (point[1] - first[1]) * dy
+        locks = link.joint.groove and link.joint.groove.locks_turn
+        points = [point, (point[0] + size * dx, point[1] + size * dy)] if locks else [point]
+        ways = [(at, (-dy * side, dx * side), 0.0) for at in points for side in (1, -1)]
+        for normal, gap in (((dx, dy), along), ((-dx, -dy), length - along)):
+            if gap <= 3 * self.stride:
+                ways.append((point, normal, gap if gap > self.layout.tolerances.touch else 0.0))
+        return [Contact(link.first, link.second, at, normal, gap, 0, link=rank) for at, normal, gap in ways]
 
     def _between(self, first: int, second: int, reach: float) -> Iterator[Contact]:
         layout, touch = self.layout, self.layout.tolerances.touch

@@ -68,6 +68,11 @@ class Call(Element):
     """Everything that its function makes."""
 
     @property
+    def is_matter_body(self) -> bool:
+        """Matter.js has a place first, and takes angles in radians."""
+        return self.name.rpartition(".")[0].endswith(("Bodies", "matter.add", "matter.bodies"))
+
+    @property
     def names(self) -> list[str]:
         """`Matter.Bodies.circle` also goes by `Bodies.circle` and `circle`."""
         steps = self.name.split(".")

@@ -45,6 +45,6 @@ def decode(content: bytes, path: str, error: type[InputError]) -> Source:
         raise error(Source(path, readable), cause, end) from None
     if "\0" in source.text:
         raise error(Source(path, ""), "the file is binary, not text")
-    if marker := _CONFLICT_MARKER.search(source.text):
+    if ("<<<<<<<" in source.text or ">>>>>>>" in source.text) and (marker := _CONFLICT_MARKER.search(source.text)):
         raise error(source, "an unresolved merge conflict starts here", Span(*marker.span()))
     return source

@@ -1,6 +1,6 @@
 """Every syntax, which of them a file is in, and its nodes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ class Expectation(NamedTuple):
     """That a table's header must have."""
     imports: Callable[[Source, str], Source | str] | None = None
     """From a script and a specifier to the file that it imports, or else to why that is not read."""
+    constants: Mapping[str, float] = {}
+    """The names that a script takes from its surroundings."""
 
 
 class Syntax(NamedTuple):
@@ -48,7 +50,7 @@ def _table(source: Source, quirks: Quirks, expected: Expectation) -> Editor:
 def _script(source: Source, quirks: Quirks, expected: Expectation) -> Editor:
     from scalesling_tools.syntax.javascript.editor import CodeEditor  # Slow to import.
 
-    return CodeEditor(source, expected.imports)
+    return CodeEditor(source, expected.imports, expected.constants)
 
 
 JAVASCRIPT = "javascript"

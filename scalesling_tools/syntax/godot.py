@@ -45,7 +45,7 @@ class Section(NamedTuple):
 
     def text(self, attribute: str) -> str:
         value = self.attributes.get(attribute, "")
-        return f"{value:g}" if isinstance(value, float) else value if isinstance(value, str) else ""
+        return f"{value:.12g}" if isinstance(value, float) else value if isinstance(value, str) else ""
 
 
 @lru_cache(maxsize=4096)

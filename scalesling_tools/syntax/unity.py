@@ -1,19 +1,70 @@
-"""Unity's text files: many YAML documents, under headers that are not YAML. Each is parsed only when it is needed."""
+"""Unity's text files: many YAML documents, under headers that are not YAML. A value is parsed when it is needed."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from scalesling_tools.model.source import LINE_START, Source, Span
-from scalesling_tools.syntax.nodes import ReadError, Table
+from scalesling_tools.syntax.nodes import Entry, Node, ReadError, Scalar, Table
 from scalesling_tools.syntax.yaml import parse_yaml
 
+NOT_TEXT = "set Asset Serialization to Force Text in the project's Editor settings"
 _LIKE_A_HEADER = re.compile(LINE_START + r"(?:---|[- \t]*+!u!)")
-_HEADER = re.compile(r"--- !u!\d+ &(-?\d{1,20})( stripped)?\s+(\w+):")
-_OWNER = re.compile(LINE_START + r"  m_GameObject: \{fileID: (-?\d{1,20})")
+_HEADER = re.compile(r"--- !u!(\d{1,12}) &(-?\d{1,20})( stripped)?\s+(\w+):")
+_OWNER = re.compile(r"  m_GameObject: \{fileID: (-?\d{1,20})")
+_KEY = re.compile(r"\n  (\w+):")
+# What Unity never writes: a line that is no key, member or continuation, or a key that hangs under a value.
+_UNUSUAL = re.compile(r"\n(?!  \w+:\s|  - |    |\Z|  \w+:\Z)|\n  \w+: [^\s{][^\n]*\n   |\r(?!\n)")
+_WORD = r"[\w.+-]+"
+_PLAIN = re.compile(rf" (?:({_WORD})|(\{{\w+: {_WORD}(?:,\s+\w+: {_WORD})*\}}))\s*")
+_PAIR = re.compile(rf"(\w+): ({_WORD})")
+# Some versions head an object with its class's number alone.
+_CLASSES = {
+    **{50: "Rigidbody2D", 58: "CircleCollider2D", 60: "PolygonCollider2D", 61: "BoxCollider2D"},
+    **{66: "CompositeCollider2D", 68: "EdgeCollider2D", 70: "CapsuleCollider2D", 247: "ConstantForce2D"},
+    **{231: "SpringJoint2D", 232: "DistanceJoint2D", 233: "HingeJoint2D", 234: "SliderJoint2D", 235: "WheelJoint2D"},
+    **{249: "AreaEffector2D", 250: "PointEffector2D", 251: "PlatformEffector2D", 252: "SurfaceEffector2D"},
+    **{253: "BuoyancyEffector2D", 254: "RelativeJoint2D", 255: "FixedJoint2D", 256: "FrictionJoint2D"},
+    257: "TargetJoint2D",
+}
 
 
-@dataclass(frozen=True, eq=False)
+class _Entries(dict[str, Entry]):
+    """An object's keys. Most are never asked for, and parsing them all would take most of a run."""
+
+    def __init__(self, source: Source, start: int, end: int) -> None:
+        self._source, self._places = source, dict[str, list[tuple[int, int]]]()
+        for key in reversed([*_KEY.finditer(source.text, start, end)]):
+            self._places.setdefault(key[1], []).append((key.start(1), end))
+            end = key.start()
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return reversed(self._places)
+
+    def __missing__(self, key: str) -> Entry:
+        start, end = self._places[key][0]
+        text, file = self._source.text, self._source.path
+        name = Scalar(Span(start, start + len(key), file), key)
+        if len({text[slice(*each)].strip() for each in self._places[key]}) > 1:
+            raise ReadError(f"`{key}` is given twice; keep the one that is meant", name.span)
+        value: Node
+        if not (plain := _PLAIN.fullmatch(text, name.span.end + 1, end)):
+            whole = parse_yaml(text[start - 2 : end], Span(start - 2, start - 2, file))
+            value = (whole.get(key) if isinstance(whole, Table) else None) or whole
+        elif plain[1]:
+            value = Scalar(Span(*plain.span(1), file), plain[1])
+        else:
+            value = Table(Span(*plain.span(2), file), {})
+            for pair in _PAIR.finditer(text, *plain.span(2)):
+                value.add(Scalar(Span(*pair.span(1), file), pair[1]), Scalar(Span(*pair.span(2), file), pair[2]))
+        return self.setdefault(key, Entry(name, value))
+
+
+@dataclass(eq=False)
 class UnityDocument:
     source: Source
     kind: str
@@ -26,6 +77,8 @@ class UnityDocument:
     @cached_property
     def root(self) -> Table:
         start = self.heading.end
+        if not _UNUSUAL.search(self.source.text, start, self.end):
+            return Table(self.heading, _Entries(self.source, start, self.end))
         body = parse_yaml(self.source.text[start : self.end], Span(start, start, self.source.path))
         return body if isinstance(body, Table) else Table(self.heading, {})
 
@@ -36,17 +89,33 @@ class UnityDocument:
         return int(found[1]) if found else 0
 
 
-@lru_cache(maxsize=4096)
 def parse_unity(source: Source) -> list[UnityDocument]:
-    if not source.text.lstrip().startswith(("%YAML", "--- !u!")):
-        cause = "this is not a Unity text file; set Asset Serialization to Force Text in the project's Editor settings"
-        raise ReadError(cause, Span(0, 0, source.path))
-    headers = [_header_at(source, mark) for mark in _LIKE_A_HEADER.finditer(source.text)]
-    ends = [*(header.start() for header in headers[1:]), len(source.text)]
+    """Prefabs are small and shared, and scenes are neither."""
+    return (_last_scenes if source.path.lower().endswith(".unity") else _known_assets)(source)
+
+
+def _documents(source: Source) -> list[UnityDocument]:
+    text, file = source.text, source.path
+    if not text[:1000].lstrip().startswith(("%YAML", "--- !u!")):
+        raise ReadError(f"this is not a Unity text file; {NOT_TEXT}", Span(0, 0, file))
+    headers = list(_HEADER.finditer(text))
+    if not len(headers) == text.count("\n---") == text.count("!u!") - text.count("%TAG !u!", 0, 1000):
+        headers = [_header_at(source, mark) for mark in _LIKE_A_HEADER.finditer(text)]
+    ends = [*(header.start() for header in headers[1:]), len(text)]
     return [
-        UnityDocument(source, header[3], int(header[1]), bool(header[2]), Span(*header.span(), source.path), end)
-        for header, end in zip(headers, ends, strict=False)
+        UnityDocument(
+            source,
+            _CLASSES.get(int(each[1]), each[4]) if each[4].isdigit() else each[4],
+            int(each[2]),
+            bool(each[3]),
+            Span(*each.span(), file),
+            end,
+        )
+        for each, end in zip(headers, ends, strict=False)
     ]
+
+
+_last_scenes, _known_assets = lru_cache(maxsize=2)(_documents), lru_cache(maxsize=4096)(_documents)
 
 
 def _header_at(source: Source, mark: re.Match[str]) -> re.Match[str]:

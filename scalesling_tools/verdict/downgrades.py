@@ -1,21 +1,13 @@
 """Faults that may be the reader's and not the level's, and are therefore only warnings."""
 
-import math
-from collections.abc import Iterable
-from functools import cached_property
-
-from scalesling_tools.geometry.layout import solid_of
-from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island, space_taken
+from scalesling_tools.inspection.islands import Island
+from scalesling_tools.inspection.nearness import Nearness
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import GROUND_NAME, Unread
-from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.report import Outcome
-from scalesling_tools.model.tolerances import UNKNOWN_REACH
 from scalesling_tools.rules.rule import Concern
-from scalesling_tools.simulation.results import Motion
 from scalesling_tools.verdict.cases import Case
 from scalesling_tools.verdict.structures import JudgedStructure, island_for
 
@@ -25,7 +17,7 @@ _OF_A_STRUCTURE = (Concern.SUPPORT, Concern.MOVEMENT, Concern.DAMAGE, Concern.EN
 class Omissions:
     def __init__(self, inspection: Inspection) -> None:
         self._inspection, self._level = inspection, inspection.level
-        self._near: dict[Island, Unread | None] = {}
+        self._nearness = Nearness(inspection, self._level.unread)
 
     def explaining(self, case: Case) -> Unread | None:
         """The first omission that could account for a fault."""
@@ -55,36 +47,7 @@ class Omissions:
         return any(map(self.explaining, structure.motion))
 
     def near(self, island: Island) -> Unread | None:
-        """The first omission that is joined to a structure, or lies anywhere that the structure goes."""
-        if island not in self._near:
-            layout, aftermath = self._inspection.layout, self._inspection.aftermath
-            margin = layout.limits.drift / 2
-            spaces = [space_taken(layout, index, aftermath.last_track(index)).grown(margin) for index in island]
-            self._near[island] = next(
-                (each for each, items in self._changed if self._reaches(each, items, island, spaces)), None
-            )
-        return self._near[island]
-
-    @cached_property
-    def _changed(self) -> list[tuple[Unread, list[LevelObject]]]:
-        return [(omission, list(filter(omission.changes, self._level.objects))) for omission in self._level.unread]
-
-    def _reaches(self, omission: Unread, changed: Iterable[LevelObject], island: Island, spaces: list[Bounds]) -> bool:
-        layout = self._inspection.layout
-        for item in changed:
-            solid = solid_of(item)
-            is_joined = any(
-                layout.index_of.get(item.name) in link.ends and not island.isdisjoint(link.ends)
-                for link in layout.links
-            )
-            if is_joined or any(each.bounds.near(space, 0) for space in spaces for each in solid.pieces_near(space)):
-                return True
-        if omission.region is None:
-            return False
-        reach = UNKNOWN_REACH * layout.tolerances.block_size if omission.size_unknown else 0
-        if omission.size_unknown and any(self._inspection.settling.motions[index] is Motion.LEFT for index in island):
-            reach = math.inf
-        return any(Bounds(*omission.region).near(space, reach) for space in spaces)
+        return next(iter(self._nearness.of(island)), None)
 
     def excuse_for(self, omission: Unread) -> str:
         where = wording.line(self._level, omission.span)

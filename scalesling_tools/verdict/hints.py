@@ -1,21 +1,14 @@
 """Settings that would explain a level's findings."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from scalesling_tools.geometry.layout import tolerances_of
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.evidence import Hover
 from scalesling_tools.model.finding import Finding, Severity
-from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.report import Leniency, Outcome
-from scalesling_tools.model.roles import looks_thrown
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
-from scalesling_tools.model.wording import skip_advice
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.verdict.structures import JudgedStructure, is_duplicate
 
@@ -74,19 +67,3 @@ def leniency_for(
     collapsed = (each.island for each in structures if each.outcome is Outcome.COLLAPSES)
     falls = (inspection.fallen[index] for island in collapsed for index in island.intersection(inspection.fallen))
     return Leniency.ANY_DROP if outcome is Outcome.COLLAPSES and all(fall.is_straight_drop for fall in falls) else None
-
-
-def with_skip_advice(level: Level, findings: Sequence[Finding]) -> list[Finding]:
-    """No script is run, so a bird that one would pick up seems to hang in the air, or to fall."""
-    scripted = {item.name: item for item in level.objects if item.origin.scripted and item.loose}
-    advised = []
-    for found in findings:
-        item = scripted.get(found.objects[0]) if found.objects and RULES[found.rule].implies_motion else None
-        parked = (
-            isinstance(found.evidence, Hover) and (found.evidence.gap or math.inf) > tolerances_of(level).block_size
-        )
-        if item and (parked or looks_thrown(item)):
-            cure = f"{found.cure}; if its script places it, {skip_advice(item.name)}"
-            found = replace(found, cure=cure, shared_cause=None)
-        advised.append(found)
-    return advised

@@ -3,11 +3,11 @@
 The rules report every fault that they see. `decide` then takes these steps, in this order:
 
 1. Each structure gets an outcome, on its own.
-2. The profile chooses which of its faults are worth saying.
+2. The profile chooses which of its faults are worth saying. Lone bodies that a script may hold get one question.
 3. A fault that something unread, or a wrong setting, could explain is only a warning.
 4. The level's outcome is the worst among the structures that have no such fault.
 5. Waivers remove their own rule's faults. They come this late so that they can change nothing else.
-6. What is left is worded, and gets its severity.
+6. What is left is worded, gets its severity, and cites any mistake in the scene that explains it.
 
 A baseline, if there is one, is applied to the finished findings: see `baseline`.
 """
@@ -26,10 +26,11 @@ from scalesling_tools.rules import not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern, Family, Rule
 from scalesling_tools.verdict.cases import Case, as_findings, cases_of, not_checked_case
+from scalesling_tools.verdict.causes import perhaps_held, question_about, with_echoes_marked, with_mistakes_cited
 from scalesling_tools.verdict.downgrades import Omissions
-from scalesling_tools.verdict.hints import Hint, hint_for, leniency_for, with_skip_advice
+from scalesling_tools.verdict.hints import Hint, hint_for, leniency_for
 from scalesling_tools.verdict.profile import under_profile
-from scalesling_tools.verdict.structures import JudgedStructure, judge_structures
+from scalesling_tools.verdict.structures import JudgedStructure, island_for, judge_structures
 from scalesling_tools.verdict.waivers import is_waived
 
 _SIMULATED = (Family.ALL, Family.SETTLE)
@@ -55,6 +56,10 @@ def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
     structures = _structures(inspection, cases, family)
     if structures is not None:
         cases = under_profile(inspection, cases, structures)
+        if unsure := perhaps_held(inspection):
+            cases = [case for case in cases if case.rule.mistake or island_for(inspection, case) not in unsure]
+            cases.append(question_about(inspection, unsure))
+            structures = {island: each for island, each in structures.items() if island not in unsure} or None
     cases = [_with_excuse(inspection, case, unread, hint) for case in cases]
 
     judged = [each for each in (structures or {}).values() if not unread.may_explain(each)]
@@ -65,7 +70,8 @@ def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
         )
         structures = None
 
-    findings = with_skip_advice(level, as_findings(inspection, [each for each in cases if not is_waived(level, each)]))
+    findings = as_findings(inspection, [each for each in cases if not is_waived(level, each)])
+    findings = with_echoes_marked(inspection, with_mistakes_cited(inspection, findings))
     if structures is None or (hint and hint.explains_findings) or not _is_told(inspection, family, outcome, findings):
         return Verdict(findings, None, hint and hint.text, None)
     return Verdict(findings, outcome, hint and hint.text, leniency_for(inspection, outcome, judged, findings))

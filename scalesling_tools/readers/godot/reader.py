@@ -1,157 +1,269 @@
 """A Godot scene as a level. No script is ever run."""
 
 import math
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from statistics import fmean
+from pathlib import Path
 from typing import Any
 
 from scalesling_tools.fields.fields import SMALLEST_SIZE
-from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import Affine, transformed, upside_down
-from scalesling_tools.model.level import Level
-from scalesling_tools.model.objects import JointType
+from scalesling_tools.model.level import Level, MistakeKind
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
-from scalesling_tools.model.shapes import Part, Polygon, Shape, Vec
+from scalesling_tools.model.shapes import Edges, Part, Shape, Vec
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers.format import LevelFile
+from scalesling_tools.readers.godot.drawings import drawing_of
+from scalesling_tools.readers.godot.joints import ENDS, joint_of, why_idle
+from scalesling_tools.readers.godot.properties import unread_keys
 from scalesling_tools.readers.godot.resources import GodotProject, Values
-from scalesling_tools.readers.godot.shapes import parts_of_node, surface_of
+from scalesling_tools.readers.godot.scripts import SceneScripts
+from scalesling_tools.readers.godot.shapes import SHAPE_NODES, centre_of_mass, parts_of_node, surface_of
+from scalesling_tools.readers.godot.survey import KIND
 from scalesling_tools.readers.godot.tiles import layers_of, tile_bodies
 from scalesling_tools.readers.godot.tree import SceneNode, tree_of
 from scalesling_tools.readers.godot.writer import GodotWriter, ancestors_followed
-from scalesling_tools.readers.scenes.assembly import SceneBody, SceneContents, SceneJoint, assemble
-from scalesling_tools.readers.scenes.outlines import has_size, region_of, shape_of
-from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, MissingError
-from scalesling_tools.syntax.godot import Call
+from scalesling_tools.readers.scenes.assembly import assemble
+from scalesling_tools.readers.scenes.contents import EditorWords, SceneBody, SceneContents, not_modelled
+from scalesling_tools.readers.scenes.hosts import in_its_host
+from scalesling_tools.readers.scenes.outlines import bounds_of, region_of, shape_of
+from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, MissingError, as_fault_of_project
+from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.syntax.nodes import ReadError
 
-_FIXED_BODIES = ("StaticBody2D", "KinematicBody2D", "CharacterBody2D", "AnimatableBody2D")
-_SHAPE_NODES = ("CollisionShape2D", "CollisionPolygon2D")
+_BODIES = ("RigidBody2D", "StaticBody2D", "KinematicBody2D", "CharacterBody2D", "AnimatableBody2D")
 _STATIC_MODES, _UPRIGHT_MODE = (1, 3), 2
-# The keys that set a loose body going, and those by which a fixed one carries what touches it: straight, and turning.
-_OWN_SPEEDS = (
-    ("linear_velocity", "applied_force", "constant_force"),
-    ("angular_velocity", "applied_torque", "constant_torque"),
-)
-_BELT_SPEEDS = ("constant_linear_velocity",), ("constant_angular_velocity",)
+_REMOVED, _MADE_STATIC = 0, 1
 _GRAVITY = {3: 98, 4: 980}
+_AREA_OVERRIDES = (
+    "space_override",
+    "gravity_space_override",
+    "linear_damp_space_override",
+    "angular_damp_space_override",
+)
+_OF_A_CONTROL = ("anchor", "offset_", "margin_", "layout_mode", "rect_", "size_flags")
+_MAKES_SHAPES = re.compile(r"Collision\w+2D(?:\.new|\()|shape_owner_add_shape|ShapeOwnerAddShape")
+_RESHAPES = ("size", "extents", "radius", "height", "polygon", "shape", "scale", "disabled")
+_WORDS = EditorWords(
+    make_static="change its type to StaticBody2D",
+    fill_shape="give it a solid shape, or set its Build Mode to Solids",
+    fit_shape="resize the shape to fit",
+)
+_CENTRES = {
+    3: "Godot 3 puts that at the body's origin; move the body to the middle of its shape, and the shape back",
+    4: "Godot 4 puts that at its shape's origin; draw the shape about its own origin, or set Center of Mass",
+}
 
 
 def read(file: LevelFile) -> Level:
-    project, context = GodotProject(file.source, file.files), file.context()
-    root, form = tree_of(project.scene), project.scene.head.text("format")
-    if form not in ("2", "3", "4"):
-        raise ReadError("only the scenes of Godot 3 and 4 are read", project.scene.head.heading)
-    if not project.found:
+    path, context = Path(file.source.path), file.context()
+    survey = KIND.survey_around(path)
+    name = Path(os.path.relpath(path, survey.root)).as_posix()
+    scene, host = in_its_host(file, survey, lambda source, at: _Scene(GodotProject(source, file.files), at), name)
+    if not scene.project.found:
         message = f"there is no {GODOT_PROJECT} above this scene, so the engine's default settings are taken"
         context.note("project", message, "check the scene in its project", FILE_START)
-    assembled = assemble(file, _Scene(root, project.physics, 3 if form == "2" else 4).contents, context, y_up=False)
-    return replace(assembled.level, writer=GodotWriter(assembled, project.scene))
+    assembled = assemble(file, scene.contents, context, False, host)
+    return replace(assembled.level, writer=GodotWriter(assembled, scene.project.scene))
 
 
 class _Scene:
-    def __init__(self, root: SceneNode, physics: Values, version: int) -> None:
-        self._physics, self._version = physics, version
-        across, down = physics.pair("2d/default_gravity_vector", (0, 1))
-        gravity = physics.number("2d/default_gravity", _GRAVITY[version]) * down
-        # Where the project has none, its bodies are weightless.
-        self._pull = 0 if abs(gravity) < SMALLEST_SIZE else math.copysign(1, gravity)
-        rules = Physics(abs(gravity) if self._pull else _GRAVITY[version], FrictionMix.MIN, bounces_add=True)
-        speed, spin = (
-            physics.number("2d/sleep_threshold_linear", 2),
-            physics.number("2d/sleep_threshold_angular", math.radians(8)),
-        )
-        rules = replace(rules, sleeps_below=(speed, math.degrees(spin)))
-        self.contents = SceneContents(
-            Settings(profile=Profile.PLAYABLE, physics=rules, stars=None, types={}), self._collide
-        )
-        if across and physics.number("2d/default_gravity", 1):
-            self.contents.note((), "the project's gravity does not point straight down", FILE_START)
-        self._bodies: dict[SceneNode, SceneBody] = {}
+    def __init__(self, project: GodotProject, at: Vec | None) -> None:
+        root = tree_of(project.scene)
+        if project.scene.head.text("format") not in ("2", "3", "4"):
+            raise ReadError("only the scenes of Godot 3 and 4 are read", project.scene.head.heading)
+        self.project, self._version, root.placed_at = project, project.version, at
+        with as_fault_of_project(project.disk):
+            self._read_settings(project.physics)
+        self._scripts = SceneScripts(root, project)
+        self.placement = self._scripts.placement
+        self.contents.has_scripts = bool(self._scripts.on)
         self.contents.root_offset = offset if any(offset := root.pair("position")) else None
-        nodes = list(root.walk())
-        for node in sorted(nodes, key=lambda node: node.kind.endswith("Joint2D")):
+        self._bodies: dict[SceneNode, SceneBody] = {}
+        self._shapeless: set[SceneNode] = set()
+        for node in sorted(root.walk(), key=lambda node: node.kind.endswith("Joint2D")):
             try:
                 self._read(node)
             except MissingError as failure:
                 self.contents.note(node.path, str(failure), node.span, at=self._place_of(node))
 
+    def scripts(self) -> Iterator[tuple[SceneNode, Script]]:
+        return iter(self._scripts.on.items())
+
+    def _read_settings(self, physics: Values) -> None:
+        across, down = physics.pair("2d/default_gravity_vector", (0, 1))
+        gravity = physics.number("2d/default_gravity", _GRAVITY[self._version]) * down
+        # Where the project has none, its bodies are weightless.
+        self._pull = 0 if abs(gravity) < SMALLEST_SIZE else math.copysign(1, gravity)
+        speed = physics.number("2d/sleep_threshold_linear", 2)
+        spin = math.degrees(physics.number("2d/sleep_threshold_angular", math.radians(8)))
+        gravity = abs(gravity) if self._pull else _GRAVITY[self._version]
+        rules = Physics(gravity, FrictionMix.MIN, bounces_add=True, sleeps_below=(speed, spin))
+        settings = Settings(profile=Profile.PLAYABLE, physics=rules, stars=None, types={})
+        self.contents = SceneContents(settings, self._pushes, _WORDS._replace(centre_mass=_CENTRES[self._version]))
+        if across and physics.number("2d/default_gravity", 1):
+            self.contents.note((), "the project's gravity does not point straight down", FILE_START)
+
     def _place_of(self, node: SceneNode) -> Vec | Bounds | None:
         """As much as is known of where an unread node acts."""
         with suppress(MissingError):
-            shapes = (child for child in node.children.values() if child.kind in _SHAPE_NODES)
-            parts = [transformed(part, each.world) for each in shapes for part in parts_of_node(each, self._version)]
             if node.parent and not node.kind.startswith("TileMap"):
-                return (not node.missing and region_of(parts)) or node.world.origin
+                return (not node.missing and self._region_of(node.children.values())) or node.world.origin
         return None
 
-    def _collide(self, first: tuple[int, int, bool], second: tuple[int, int, bool]) -> bool:
-        """In Godot 4 only the mask of a body that can be pushed counts."""
-        pairs = (first, second), (second, first)
-        return any(mask & layer and (loose or self._version == 3) for (_, mask, loose), (layer, _, _) in pairs)
+    def _region_of(self, nodes: Iterable[SceneNode]) -> Bounds | None:
+        shapes = (each for each in nodes if each.kind in SHAPE_NODES)
+        return region_of(
+            [transformed(part, each.world) for each in shapes for part in parts_of_node(each, self._version)]
+        )
+
+    def _pushes(self, own: tuple[int, int, object], other: tuple[int, int, object]) -> bool:
+        """Each is a layer, a mask and a viewport. In Godot 4 only the mask of the body that is pushed counts."""
+        return own[2] == other[2] and bool(own[1] & other[0] or (self._version == 3 and other[1] & own[0]))
 
     def _read(self, node: SceneNode) -> None:
         if node.missing:
-            raise MissingError(node.missing)
-        if node.kind in ("RigidBody2D", *_FIXED_BODIES) and node.is_processed:
+            is_interface = any(each.kind == "CanvasLayer" for each in node.ancestors())
+            if not (is_interface or any(key.startswith(_OF_A_CONTROL) for key in node.typed)):
+                raise MissingError(node.missing)
+        elif node.kind in _BODIES:
             self._body(node)
-        elif node.kind in ("TileMap", "TileMapLayer") and node.is_processed:
+        elif node.kind in ("TileMap", "TileMapLayer"):
             for terrain, layer, mask, surface, one_way in tile_bodies(node, self._version):
                 self._add(node, Pose(0, 0, 0), terrain, surface | {"static": True}, (layer, mask))
+                self._note_unread_keys(node, node)
                 if one_way:
                     self.contents.note_one_way(node.path, node.span, node)
+        elif node.kind in SHAPE_NODES and node.parent and node.parent.kind not in (*_BODIES, "Area2D", ""):
+            self._stray_shape(node)
         elif node.kind.endswith("Joint2D"):
             self._joint(node)
-        elif node.kind == "Area2D" and (node.number("space_override") or node.number("gravity_space_override")):
-            raise MissingError("it changes gravity")
+        elif node.kind == "Area2D" and any(map(node.number, _AREA_OVERRIDES)):
+            raise MissingError("it changes gravity or drag")
+        elif node.kind == "Area2D" and not any(each.kind in _BODIES for each in node.ancestors()):
+            cure, region = "change its type to StaticBody2D", self._region_of(node.children.values())
+            self.contents.note_not_solid(node.path, "is an Area2D, which holds nothing up", cure, node.span, region)
         elif node.kind == "PhysicalBone2D":
             raise MissingError("a PhysicalBone2D is not modelled")
 
+    def _note_unread_keys(self, node: SceneNode, body: SceneNode) -> None:
+        if keys := list(unread_keys(node, self._scripts.words_of(node))):
+            self.contents.note(node.path, not_modelled(keys), body.span, body)
+
     def _body(self, node: SceneNode) -> None:
+        stopped = None if node.is_processed else node.number("disable_mode")
+        if stopped == _REMOVED:
+            why, region = (
+                "is left out of the physics, since its Process Mode is Disabled",
+                self._region_of(node.children.values()),
+            )
+            return self.contents.note_not_solid(
+                node.path, why, "set that to Inherit", node.span_of("process_mode"), region
+            )
+        effect = effect_of(self._scripts.changes.get(node, ()))
         mode = node.number("mode") if self._version == 3 else 0
-        static = node.kind in _FIXED_BODIES or mode in _STATIC_MODES or node.flag("freeze")
+        frozen = mode in _STATIC_MODES if self._version == 3 else node.flag("freeze")
+        static = node.kind != "RigidBody2D" or stopped == _MADE_STATIC or (frozen and not effect.is_freed)
         pose = node.world.pose
         # A loose body loses its scale, its parents' too, and at its first step any mirroring.
-        stretch = Affine.of(pose).inverse() @ node.world if static else Affine()
-        shapes = []
-        for child in node.children.values():
-            if child.kind in _SHAPE_NODES and not child.flag("disabled"):
-                if child.flag("one_way_collision"):
-                    self.contents.note_one_way(child.path, node.span, node)
-                try:
-                    frame = stretch @ child.local
-                    shapes.append((frame, [transformed(part, frame) for part in parts_of_node(child, self._version)]))
-                except MissingError as failure:
-                    self.contents.note(child.path, str(failure), node.span, node, at=pose[:2])
-        centre = None if static else self._centre_of_mass(node, shapes)
-        if shape := shape_of([part for _, parts in shapes for part in parts], not static, centre):
-            pushes, spins = _BELT_SPEEDS if static else _OWN_SPEEDS
-            if any(any(node.pair(key)) for key in pushes) or any(map(node.number, spins)):
-                self.contents.note(node.path, "it starts with a speed or a force of its own", node.span, node)
-            values = surface_of(node, "physics_material_override") | {"static": static}
-            self._add(node, pose, shape, values if static else values | self._motion(node, mode), layers_of(node))
-            if not static and node.world.determinant < 0:
-                self._bodies[node].shape_at_load = upside_down(shape)
+        shapes = self._shapes(node, Affine.of(pose).inverse() @ node.world if static else Affine())
+        is_given = self._version == 3 or node.number("center_of_mass_mode")
+        centre = (
+            None
+            if static
+            else node.pair("center_of_mass")
+            if is_given
+            else centre_of_mass([*shapes.values()], pose.angle)
+        )
+        parts = [part for _, own in shapes.values() for part in own]
+        shape = shape_of(parts, not static, centre)
+        script = self._scripts.on.get(node)
+        if script and any(_MAKES_SHAPES.search(f"{step.target}(") for step in script.steps()):
+            self.contents.note(node.path, "its script makes shapes for it", node.span, node, at=pose[:2])
+        elif not shape and not static and not effect.hold:
+            self._without_shape(node)
+        if not shape:
+            return self._shapeless.update(() if static or effect.hold else [node])
+        values = surface_of(node, "physics_material_override") | {"static": static}
+        body = self._add(node, pose, shape, values if static else values | self._motion(node, mode), layers_of(node))
+        self._note_unread_keys(node, node)
+        first = next(iter(shapes))
+        body.shape_span = first.span_of("shape" if first.kind == "CollisionShape2D" else "polygon")
+        body.hollow = all(isinstance(part.shape, Edges) for part in parts)
+        if one_way := [each for each in shapes if each.flag("one_way_collision")]:
+            is_level = all(abs(each.world.down[0]) < SMALLEST_SIZE < each.world.down[1] for each in one_way)
+            body.one_way = static and is_level and len(one_way) == len(shapes) == 1
+            if not body.one_way:
+                self.contents.note_one_way(node.path, node.span, node)
+        if not static:
+            body.hold, body.is_steered = effect.hold, effect.is_unsure or node in self._scripts.steered
+            body.shape_at_load = upside_down(shape) if node.world.determinant < 0 else None
+            body.shape_id = first.resource("shape") if len(shapes) == 1 else None
+            is_redrawn = (script and script.has_function("_draw", "_Draw")) or any(
+                each in self._scripts.changes for each in node.walk() if each is not node
+            )
+            body.drawing = None if is_redrawn else drawing_of(node, self.project.root)
+        return None
 
-    def _centre_of_mass(self, node: SceneNode, shapes: Sequence[tuple[Affine, list[Part]]]) -> Vec:
-        """In Godot 3 it is the node's origin. In 4 it is among the shapes' origins, weighted by their boxes."""
-        if self._version == 3 or node.number("center_of_mass_mode"):
-            return node.pair("center_of_mass")
-        origins, areas = [], []
-        for frame, parts in shapes:
-            for part in filter(has_size, parts):
-                whole = place(figure_of(part.shape), Pose(part.x, part.y, part.angle))
-                for left, top, right, bottom in (
-                    [each.bounds for each in whole.pieces] if isinstance(part.shape, Polygon) else [whole.bounds]
+    def _shapes(self, body: SceneNode, stretch: Affine) -> dict[SceneNode, tuple[Affine, list[Part]]]:
+        """Those that are solid, each with its frame and its parts in the body's."""
+        shapes = {}
+        for child in (each for each in body.children.values() if each.kind in SHAPE_NODES):
+            try:
+                if any(
+                    each.key in _RESHAPES or "shape." in each.owner.lower()
+                    for each in self._scripts.changes.get(child, ())
                 ):
-                    origins.append(frame.origin)
-                    areas.append((right - left) * (bottom - top))
-        x, y = (fmean([origin[axis] for origin in origins], areas) if sum(areas) else 0 for axis in (0, 1))
-        return x, y
+                    raise MissingError("a script changes it as the level opens")
+                if child.flag("disabled"):
+                    span, region = child.span_of("disabled"), self._region_of([child])
+                    self.contents.note_not_solid(child.path, "is disabled", "untick its Disabled", span, region)
+                    continue
+                frame = stretch @ child.local
+                if parts := [transformed(part, frame) for part in parts_of_node(child, self._version)]:
+                    shapes[child] = frame, parts
+                    self._note_unread_keys(child, body)
+            except MissingError as failure:
+                self.contents.note(child.path, str(failure), body.span, body, at=body.world.origin)
+        return shapes
+
+    def _without_shape(self, body: SceneNode) -> None:
+        """A body that is only an anchor or a marker is often given none."""
+        shapes = [each for each in body.walk() if each.kind in SHAPE_NODES]
+        is_told = any(body in nodes for _, _, nodes in self.contents.unread)
+        is_stray = any(each.parent and each.parent.kind not in (*_BODIES, "Area2D") for each in shapes)
+        is_meant = body in self._scripts.on and any(each.flag("disabled") or each.parent is not body for each in shapes)
+        if (
+            not (is_told or is_stray or is_meant)
+            and body.number("gravity_scale", 1) * self._pull
+            and any(map(_is_drawn, body.walk()))
+        ):
+            what, cure = (
+                "has no solid shape, so it falls for ever",
+                "give it a CollisionShape2D that has a Shape, and is not Disabled",
+            )
+            self.contents.note_mistake(MistakeKind.NO_COLLIDER, body.path, what, cure, body.home or body.span)
+
+    def _stray_shape(self, node: SceneNode) -> None:
+        assert node.parent
+        body = next((each for each in node.ancestors() if each.kind in (*_BODIES, "Area2D")), None)
+        what, span = (
+            f"is under {node.parent.name}, which is not a body, so it collides with nothing",
+            node.home or node.span,
+        )
+        cure = (
+            f"make it a direct child of {body.name}"
+            if body
+            else f"change the type of {node.parent.name} to StaticBody2D"
+        )
+        if body and body.kind == "RigidBody2D" and body not in self._bodies:
+            self.contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, span, body)
+        else:
+            self.contents.note_not_solid(node.path, what, cure, span, self._region_of([node]))
 
     def _motion(self, node: SceneNode, mode: float) -> dict[str, Any]:
         if (mass := node.number("mass", 1)) < SMALLEST_SIZE:
@@ -159,23 +271,25 @@ class _Scene:
         values = {
             "mass": mass,
             "gravity_scale": 0 if node.flag("custom_integrator") else self._pull * node.number("gravity_scale", 1),
-            "fixed_rotation": mode == _UPRIGHT_MODE or node.flag("lock_rotation"),
+            "fixed_rotation": mode == _UPRIGHT_MODE or (self._version == 4 and node.flag("lock_rotation")),
         }
         for kind, usual in (("linear", 0.1), ("angular", 1)):
-            shared = self._physics.number(f"2d/default_{kind}_damp", usual)
+            shared = self.project.physics.number(f"2d/default_{kind}_damp", usual)
             own = node.number(f"{kind}_damp", -1 if self._version == 3 else 0)
             replaces = own >= 0 if self._version == 3 else node.number(f"{kind}_damp_mode") == 1
             values[f"{kind}_drag"] = max(0, own if replaces else shared if self._version == 3 else shared + own)
         return values
 
-    def _add(self, node: SceneNode, pose: Pose, shape: Shape, values: dict[str, Any], layers: tuple[int, int]) -> None:
+    def _add(
+        self, node: SceneNode, pose: Pose, shape: Shape, values: dict[str, Any], layers: tuple[int, int]
+    ) -> SceneBody:
         carrier = next(
             (body for each in ancestors_followed(node) if (body := self._bodies.get(each)) and body.loose), None
         )
         # A body that is not its prefab's root still goes by the prefab.
         owner = node if node.scenes or not node.parent or not node.parent.parent else node.parent
-        scenes = owner.scenes if node.parent else []
-        self._bodies[node] = SceneBody(
+        scenes, script = owner.scenes if node.parent else [], self._scripts.on.get(node)
+        body = self._bodies[node] = SceneBody(
             node=node,
             path=node.path,
             kinds=(*scenes, *node.groups, *owner.groups),
@@ -184,34 +298,49 @@ class _Scene:
             pose=pose,
             shape=shape,
             values=values,
-            layers=(*layers, not values["static"]),
-            scripted=node.get("script") is not None,
+            layers=(*layers, node.viewport and node.viewport.path),
             carrier=carrier,
+            scripts=tuple(each.name for each in script.classes) if script else (),
         )
-        self.contents.bodies.append(self._bodies[node])
+        self.contents.bodies.append(body)
+        return body
 
     def _joint(self, node: SceneNode) -> None:
-        paths = (node.get(key) for key in ("node_a", "node_b"))
-        names = [str(path.arguments[0]) if isinstance(path, Call) and path.arguments else "" for path in paths]
-        found = [node.at(name) if name else None for name in names]
-        bodies = [body for each in found if each and (body := self._bodies.get(each))]
-        if not bodies or found[0] is found[1] or None in found:
-            if bodies and any(name.startswith(("/", "%")) for name in names):
-                self.contents.note(node.path, "one of its ends is outside the scene", node.span, bodies[0].node)
-            return
-        ends = bodies[0], bodies[1] if len(bodies) > 1 else None
-        why_not = f"a {node.kind} is not modelled" if node.kind != "PinJoint2D" else ""
-        if any(
-            each
-            and each.kind == "RigidBody2D"
-            and each not in self._bodies
-            and not each.number("mode")
-            and not each.flag("freeze")
-            for each in found
-        ):
-            why_not = "it joins a loose body that has no shape"
-        pin = node.world.origin
-        kind = None if why_not else JointType.HINGE
-        if kind and (node.flag("motor_enabled") or node.flag("angular_limit_enabled")):
-            why_not = "a pin's motor and limits are not modelled"
-        self.contents.joints.append(SceneJoint(node, node.path, node.span, ends, kind, (pin, pin), why_not=why_not))
+        found = [node.at(name) if (name := node.path_at(key)) else None for key in ENDS]
+        first, second = (self._bodies.get(each) if each else None for each in found)
+        bodies, pin = list(filter(None, (first, second))), Bounds.around([node.world.origin])
+        if idle := why_idle(node, found):
+            near = [
+                body.node
+                for body in self.contents.bodies
+                if body.loose and (body in bodies or bounds_of(body.shape, body.pose).near(pin, 0))
+            ]
+            is_set_later = any(
+                not words or words & {*ENDS, "NodeA", "NodeB", "set_node_a", "set_node_b"}
+                for words in map(self._scripts.words_of, self._scripts.on)
+            )
+            if node.path_at(idle[1]).startswith("/") or is_set_later:
+                if near:
+                    self.contents.note(
+                        node.path, "one of its ends is outside the scene, or set by a script", node.span, *near
+                    )
+            else:
+                cure = f"set its {ENDS[idle[1]]} to the body that it should hold"
+                self.contents.note_mistake(
+                    MistakeKind.IDLE_JOINT,
+                    node.path,
+                    f"holds nothing, since {idle[0]}",
+                    cure,
+                    node.span_of(idle[1]),
+                    *near,
+                )
+        elif bodies:
+            keys = list(unread_keys(node, self._scripts.words_of(node)))
+            joint = joint_of(node, first, second, not_modelled(keys) if keys else "")
+            if any(each in self._shapeless or (each and each.missing) for each in found):
+                joint = joint._replace(type=None, why_not="it joins a loose body that has no shape")
+            self.contents.joints.append(joint)
+
+
+def _is_drawn(node: SceneNode) -> bool:
+    return "Sprite" in node.kind or node.kind in ("Polygon2D", "ColorRect", "TextureRect", *SHAPE_NODES)

@@ -9,11 +9,24 @@ from scalesling_tools.fields.fields import LARGEST_NUMBER
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.readers.files import Files
-from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, MissingError, paths_by_id, root_of, source_within
+from scalesling_tools.readers.scenes.projects import (
+    GODOT_PROJECT,
+    MissingError,
+    as_fault_of_project,
+    bytes_of,
+    folders_above,
+    id_of,
+    is_within,
+    paths_by_id,
+    root_of,
+    source_within,
+)
 from scalesling_tools.syntax.godot import Call, Section, parse_godot, value_in
 from scalesling_tools.syntax.nodes import ReadError
 
-_UID = re.compile(rb'^\[gd_\w+ [^\]]*uid="(uid://\w+)"')
+_UID = re.compile(rb'^(?:\[gd_\w+ [^\]]*uid=")?(uid://\w+)')
+_RESOURCE_PATH = re.compile(rb'path="res://([^"\0]+)"')
+_MOST_TRIED = 20
 _TEXT_SUFFIXES = (".tscn", ".tres", ".escn")
 
 
@@ -61,6 +74,17 @@ class Values:
         value = value or self.get(key)
         return None if value is None else self.typed[key][0].resource(value)
 
+    def path_at(self, key: str) -> str:
+        """The node path under a key, if it holds one."""
+        value = self.get(key)
+        is_path = isinstance(value, Call) and value.name == "NodePath" and value.arguments
+        return str(value.arguments[0]) if is_path else ""
+
+    def file_at(self, key: str) -> Path | None:
+        """Where the external resource under a key is. Raises MissingError."""
+        value = self.get(key)
+        return self.typed[key][0].path_of(value) if isinstance(value, Call) and value.name == "ExtResource" else None
+
     def _checked(self, key: str, values: Any, wanted: str, most: float = LARGEST_NUMBER) -> list[float]:
         if not (isinstance(values, list) and all(type(value) is float and abs(value) <= most for value in values)):
             raise ReadError(f"`{key}` must be {wanted} within ±{most:g}", self.typed[key][1])
@@ -75,8 +99,12 @@ class GodotFile:
         self._resources: dict[Span, Values] = {}
 
     def external(self, reference: Any) -> "GodotFile":
+        return self._project.file(self.path_of(reference))
+
+    def path_of(self, reference: Any) -> Path:
+        """Of an external resource. Raises MissingError."""
         section = self._section("ext_resource", reference)
-        return self._project.file(section.text("path"), section.text("uid"), Path(self.source.path).parent)
+        return located(self._project.root, section.text("path"), section.text("uid"), Path(self.source.path).parent)
 
     def resource(self, reference: Any) -> Values:
         if not (isinstance(reference, Call) and reference.name == "SubResource"):
@@ -93,7 +121,7 @@ class GodotFile:
 
     def _section(self, tag: str, reference: Any) -> Section:
         name = reference.arguments[0] if isinstance(reference, Call) and reference.arguments else None
-        name = f"{name:g}" if isinstance(name, float) else str(name)
+        name = f"{name:.12g}" if isinstance(name, float) else str(name)
         if (tag, name) not in self._listed:
             raise MissingError(f"`{PurePath(self.source.path).name}` has no {tag} `{name}`")
         return self._listed[tag, name]
@@ -101,24 +129,42 @@ class GodotFile:
 
 class GodotProject:
     def __init__(self, scene: Source, files: Files) -> None:
-        found = root_of(Path(scene.path), GODOT_PROJECT)
-        self.found, self._root, self._disk = found is not None, found or Path(scene.path).parent, files
+        self.root, self.disk = project_root(Path(scene.path)), files
+        self.found = files.exists(self.root / GODOT_PROJECT)
         self.scene = GodotFile(scene, self)
         self._files = {os.path.normpath(scene.path): self.scene}
-        self.physics = Values("settings")
-        if files.exists(self._root / GODOT_PROJECT):
-            settings = GodotFile(files.source(self._root / GODOT_PROJECT), self)
-            for section in settings.sections:
-                if section.tag == "physics":
-                    self.physics.take(settings, section)
+        self.physics, general = Values("settings"), Values("settings")
+        for path in filter(files.exists, (self.root / GODOT_PROJECT, self.root / "override.cfg")):
+            with as_fault_of_project(files):
+                settings = GodotFile(files.source(path), self)
+            for section in (each for each in settings.sections if each.tag in ("", "physics")):
+                (self.physics if section.tag else general).take(settings, section)
+        # A project that was converted keeps its old scenes until each is saved.
+        is_3 = general.number("config_version", 4) < 5 and self.scene.head.text("format") == "2"
+        self.version = 3 if is_3 else 4
 
-    def file(self, name: str, uid: str, beside: Path) -> GodotFile:
-        """A uid that the project knows outranks the path. Raises MissingError."""
-        path = self._root / name.removeprefix("res://") if name.startswith("res://") else beside / name
-        if uid or name.startswith("uid://"):
-            path = paths_by_id(self._root, _TEXT_SUFFIXES, _UID).get(uid or name, path)
+    def file(self, path: Path) -> GodotFile:
+        """Raises MissingError."""
         if (key := os.path.normpath(path)) not in self._files:
             if path.suffix.lower() not in _TEXT_SUFFIXES:
                 raise MissingError(f"`{path.name}` is not saved as text")
-            self._files[key] = GodotFile(source_within(self._root, path, self._disk), self)
+            self._files[key] = GodotFile(source_within(self.root, path, self.disk), self)
         return self._files[key]
+
+
+def project_root(scene: Path) -> Path:
+    """Where the project's own file is missing, the nearest folder in which the scene's paths lead somewhere."""
+    if found := root_of(scene, GODOT_PROJECT):
+        return found
+    names = [name.decode(errors="replace") for name in _RESOURCE_PATH.findall(bytes_of(scene))[:_MOST_TRIED]]
+    above = (folder for folder in folders_above(scene.parent) if any(os.path.isfile(folder / each) for each in names))  # noqa: PTH113
+    return next(above, scene.parent)
+
+
+def located(root: Path, name: str, uid: str, beside: Path) -> Path:
+    """A uid that the project knows outranks the path, unless it is a copied file's, which has the same uid."""
+    path = root / name.removeprefix("res://") if name.startswith("res://") else beside / name
+    uid = name if name.startswith("uid://") else uid
+    if not uid or (is_within(root, path) and id_of(path, _UID) == uid):
+        return path
+    return paths_by_id(root, (*_TEXT_SUFFIXES, ".uid"), _UID).get(uid, path)

@@ -1,16 +1,26 @@
 """Godot's collision shapes."""
 
 import math
+from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import convex_hull
-from scalesling_tools.model.shapes import Box, Capsule, Circle, Part
+from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.geometry.solids import place
+from scalesling_tools.geometry.transforms import Affine, transformed
+from scalesling_tools.model.shapes import Box, Capsule, Circle, Part, Polygon, Vec
+from scalesling_tools.readers.godot.properties import unread_keys
 from scalesling_tools.readers.godot.resources import Values
-from scalesling_tools.readers.scenes.outlines import chained, filled
+from scalesling_tools.readers.scenes.contents import not_modelled
+from scalesling_tools.readers.scenes.outlines import chained, filled, has_size
 from scalesling_tools.readers.scenes.projects import MissingError
 
 # How long and how deep an endless boundary is made: far beyond any level, and still exact in floats.
 _BOUNDARY = 100_000, 10_000
+_BOX_GROWTH = 0.05
+SHAPE_NODES = ("CollisionShape2D", "CollisionPolygon2D")
 
 
 def parts_of_node(node: Values, version: int) -> list[Part]:
@@ -23,6 +33,8 @@ def parts_of_node(node: Values, version: int) -> list[Part]:
 
 
 def parts_of_shape(shape: Values, version: int) -> list[Part]:
+    if keys := list(unread_keys(shape)):
+        raise MissingError(not_modelled(keys))
     radius = abs(shape.number("radius", 10))
     match shape.kind:
         case "RectangleShape2D":
@@ -42,7 +54,7 @@ def parts_of_shape(shape: Values, version: int) -> list[Part]:
             return [part for pair in zip(ends[::2], ends[1::2], strict=False) for part in chained(pair)]
         case "LineShape2D" | "WorldBoundaryShape2D":
             nx, ny = shape.pair("normal", (0, -1))
-            out = (shape.number("distance", shape.number("d")) - _BOUNDARY[1] / 2) / (math.hypot(nx, ny) or 1)
+            out = shape.number("distance", shape.number("d")) - _BOUNDARY[1] / 2 / (math.hypot(nx, ny) or 1)
             return [Part(Box(*_BOUNDARY), nx * out, ny * out, math.degrees(math.atan2(nx, -ny)))]
     raise MissingError(f"a {shape.kind} is not modelled")
 
@@ -50,9 +62,25 @@ def parts_of_shape(shape: Values, version: int) -> list[Part]:
 def surface_of(owner: Values, key: str) -> dict[str, Any]:
     """Native values for the physics material under a key."""
     material = owner.resource(key) or owner
+    if material is not owner and (keys := list(unread_keys(material))):
+        raise MissingError(not_modelled(keys))
     bounce = material.number("bounce")
     return {
         "friction": abs(material.number("friction", 1)),
         "rough": material.flag("rough"),
         "bounce": -bounce if material.flag("absorbent") else bounce,
     }
+
+
+def centre_of_mass(shapes: Sequence[tuple[Affine, Sequence[Part]]], angle: float) -> Vec:
+    """Godot 4's: the mean of the shapes' origins, each weighted by the box that its broad phase keeps."""
+    origins, areas = [], []
+    for frame, parts in shapes:
+        for part in (transformed(each, Affine.of(Pose(0, 0, angle))) for each in parts if has_size(each)):
+            whole = place(figure_of(part.shape), Pose(part.x, part.y, part.angle))
+            for box in [each.bounds for each in whole.pieces] if isinstance(part.shape, Polygon) else [whole.bounds]:
+                w, h = box.right - box.left, box.bottom - box.top
+                origins.append(frame.origin)
+                areas.append((w + _BOX_GROWTH * (w + h)) * (h + _BOX_GROWTH * (w + h)))
+    x, y = (fmean([origin[axis] for origin in origins], areas) if sum(areas) else 0 for axis in (0, 1))
+    return x, y

@@ -21,6 +21,7 @@ from scalesling_tools.syntax.godot import Call
 from scalesling_tools.syntax.nodes import ReadError
 
 _POLYGON = re.compile(r"(\d{1,9}):(\d{1,9})/(\d{1,9})/physics_layer_(\d{1,9})/polygon_\d+/points")
+_BELT = re.compile(r"(\d{1,9}):(\d{1,9})/(\d{1,9})/physics_layer_\d+/\w+_velocity")
 _LAYER_DATA = re.compile(r"(layer_\d+)/tile_data")
 _FLIP_BITS = 12
 _ANY_INT32 = 2**32
@@ -69,6 +70,8 @@ def _cells_3(node: Values) -> list[tuple[int, ...]]:
 
 
 def _cells_4(node: Values) -> list[tuple[int, ...]]:
+    if "tile_data" in node.typed:
+        raise MissingError("its tiles are still in Godot 3's format")
     cells = []
     for key in node.typed:
         if (layer := _LAYER_DATA.fullmatch(key)) and node.flag(f"{layer[1]}/enabled", True):
@@ -147,6 +150,9 @@ def _bodies_4(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]
         if source and source.kind != "TileSetAtlasSource":
             raise MissingError("some of its tiles are scenes")
         for key in source.typed if source else ():
+            is_belt = (belt := _BELT.fullmatch(key)) and (number, *map(int, belt.groups())) in used
+            if source and is_belt and (any(source.pair(key)) if "linear" in key else source.number(key)):
+                raise MissingError("some of its tiles are conveyors, which are not modelled")
             if source and (found := _POLYGON.fullmatch(key)):
                 *tile, layer = map(int, found.groups())
                 outlines.setdefault(layer, {}).setdefault((number, *tile), []).extend(filled([source.points(key)]))

@@ -8,7 +8,9 @@ from pathlib import PurePath
 
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import Affine
+from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
+from scalesling_tools.readers.godot.properties import NOT_ON_CANVAS
 from scalesling_tools.readers.godot.resources import GodotFile, Values
 from scalesling_tools.readers.scenes.projects import MissingError, check_expansion
 from scalesling_tools.syntax.godot import Section
@@ -16,20 +18,6 @@ from scalesling_tools.syntax.nodes import ReadError
 
 _DEEPEST = 256
 _SCENE_TAGS = ("", "gd_scene", "ext_resource", "sub_resource", "node", "connection", "editable")
-# These are no canvas items, so what hangs under one starts from the identity again.
-_WITHOUT_TRANSFORM = frozenset(
-    {
-        "Node",
-        "CanvasLayer",
-        "ParallaxBackground",
-        "Viewport",
-        "SubViewport",
-        "Timer",
-        "Tween",
-        "AnimationPlayer",
-        "AudioStreamPlayer",
-    }
-)
 _DISABLED = 4
 
 
@@ -45,6 +33,11 @@ class SceneNode(Values):
         self.section: Section | None = None
         """Its section in the level's own file, if it has one."""
         self.missing: str | None = None
+        self.unique_id = ""
+        self.home: Span | None = None
+        """The heading that makes it, in whichever file."""
+        self.placed_at: Vec | None = None
+        """For a level's root, the position that the game gives it."""
 
     def ancestors(self) -> "Iterator[SceneNode]":
         node = self
@@ -60,8 +53,15 @@ class SceneNode(Values):
     def at(self, path: str) -> "SceneNode | None":
         node: SceneNode | None = self
         for step in path.split("/"):
-            node = node and (node if step in ("", ".") else node.parent if step == ".." else node.children.get(step))
+            node = node and (node if step in ("", ".") else node.parent if step == ".." else node._child(step))
         return node
+
+    def _child(self, name: str) -> "SceneNode | None":
+        if not name.startswith("%"):
+            return self.children.get(name)
+        owners = (each for each in (self, *self.ancestors()) if each.scenes or not each.parent)
+        named = (node for owner in owners for node in owner.walk() if node.name == name[1:])
+        return next((node for node in named if node.flag("unique_name_in_owner")), None)
 
     @cached_property
     def path(self) -> tuple[str, ...]:
@@ -75,9 +75,18 @@ class SceneNode(Values):
         place = section.values.get("position")
         return place._replace(start=section.keys["position"]) if place else section.heading
 
+    def span_of(self, key: str) -> Span:
+        """The line that sets a property, in whichever file, or else the node's heading."""
+        return self.typed[key][1] if key in self.typed else self.home or self.span
+
+    @property
+    def viewport(self) -> "SceneNode | None":
+        """Each has a physics world of its own."""
+        return next((each for each in self.ancestors() if each.kind.endswith("Viewport")), None)
+
     @property
     def follows_parent(self) -> bool:
-        return bool(self.parent and self.parent.kind not in _WITHOUT_TRANSFORM and not self.flag("top_level"))
+        return bool(self.parent and not NOT_ON_CANVAS.fullmatch(self.parent.kind) and not self.flag("top_level"))
 
     @property
     def is_processed(self) -> bool:
@@ -95,11 +104,17 @@ class SceneNode(Values):
         """Raises MissingError."""
         if self.number("anchor_left") or self.number("anchor_top"):
             raise MissingError(f"`{self.name}` is anchored to the window, whose size is unknown")
+        if moved := next((key for key in self.typed if key.startswith("global_")), None):
+            raise MissingError(f"the `{moved}` of `{self.name}` is not modelled")
+        if "transform" in self.typed and len(numbers := self.numbers("transform")) == 6:
+            return Affine(*zip(numbers[::2], numbers[1::2], strict=True))
         corner = (self.number(f"margin_{side}") + self.number(f"offset_{side}") for side in ("left", "top"))
-        x, y = self.pair("position", (next(corner), next(corner)))
+        x, y = self.placed_at or self.pair("position", (next(corner), next(corner)))
         across, down = self.pair("scale", self.pair("rect_scale", (1, 1)))
         skew, degrees = self.number("skew"), self.degrees
-        return Affine.of(Pose(x, y, degrees)) @ Affine((across, 0), (-math.sin(skew) * down, math.cos(skew) * down))
+        px, py = self.pair("pivot_offset", self.pair("rect_pivot_offset"))
+        stretch = Affine((across, 0), (-math.sin(skew) * down, math.cos(skew) * down))
+        return Affine.of(Pose(x + px, y + py, degrees)) @ stretch @ Affine(origin=(-px, -py))
 
     @cached_property
     def world(self) -> Affine:
@@ -145,10 +160,16 @@ def _count(file: GodotFile, chain: list[str], known: dict[str, int]) -> int:
 def _expanded(file: GodotFile, is_level: bool = False) -> SceneNode:
     first, *others = _nodes(file)
     root = _filled(_made(file, first), file, first, is_level)
+    renamed: dict[str, SceneNode | None] = {}
     for section in others:
-        parent, name = root.at(section.text("parent")), section.text("name")
+        above, name = section.text("parent"), section.text("name")
+        parent = root.at(above) or renamed.get(above)
         node = parent and parent.children.get(name)
         is_new = not section.attributes.keys().isdisjoint(("type", "instance", "instance_placeholder"))
+        # Since 4.6 an override follows a node that was renamed.
+        if parent and not (node or is_new) and (wanted := section.text("unique_id")):
+            node = next((each for each in parent.walk() if each.unique_id == wanted), None)
+            renamed[f"{above}/{name}".removeprefix("./")] = node
         if parent and is_new and not (node and section.text("type") == node.kind and node.section is None):
             node = parent.children[name + "@" * (name in parent.children)] = _made(file, section)
             node.parent = parent
@@ -170,11 +191,13 @@ def _made(file: GodotFile, section: Section) -> SceneNode:
         else:
             node = _expanded(inner)
             node.scenes.insert(0, PurePath(inner.source.path).stem)
+    node.name, node.unique_id = section.text("name") or "node", section.text("unique_id")
+    node.home = node.home or section.heading
     return node
 
 
 def _filled(node: SceneNode, file: GodotFile, section: Section, is_level: bool) -> SceneNode:
     groups = section.attributes.get("groups")
     node.groups += map(str, groups if isinstance(groups, list) else ())
-    node.name, node.section = section.text("name") or "node", section if is_level else None
+    node.section = section if is_level else None
     return node.take(file, section)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from scalesling_tools.geometry.transforms import Affine
+from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.source import Edit, Span
 from scalesling_tools.readers.godot.resources import GodotFile
@@ -35,7 +36,7 @@ class GodotWriter(SceneWriter):
         return ancestors_followed(node)
 
     def is_instance(self, node: SceneNode) -> bool:
-        return bool(node.scenes and node.parent) and node.kind.endswith("2D")
+        return bool(node.scenes and node.parent) and node.kind.endswith("2D") and "transform" not in node.typed
 
     def written(self, steps: Sequence[Step]) -> list[Edit]:
         newline, changes, sections = self.editor.newline, [], []
@@ -60,6 +61,8 @@ class GodotWriter(SceneWriter):
     def _changes(self, step: Step) -> tuple[list[Edit], str]:
         """Edits of the node's own numbers, and the lines that it lacks."""
         node: SceneNode = step.node
+        if "transform" in node.typed or node.placed_at:
+            raise UnwritableError(f"the position of {node.name} is not typed as `position`")
         wanted: dict[str, list[float | None]] = {}
         if any(step.shift):
             moved = zip(node.pair("position"), step.shift, strict=True)

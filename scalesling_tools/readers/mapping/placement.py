@@ -27,6 +27,9 @@ def placed(values: Mapping[str, Any], shape: Shape, frame: Mapping[str, Any], y_
     sense = {"clockwise": 1, "counter-clockwise": -1}.get(frame.get("turn", ""), down)
     degrees = 180 / math.pi if frame.get("angles") == "radians" else 1
     angle, back = sense * values.get("angle", 0.0) * degrees + 0.0, Frame(down, sense / degrees)
+    if "x2" in values and "y2" in values:
+        values = {axis: (values.get(axis, 0) + values[f"{axis}2"]) / 2 for axis in "xy"}
+        frame = {**frame, "anchor": "centre"}
     origin = Pose(values.get("x", 0.0) + offset[0], down * values.get("y", 0.0) + offset[1] + 0.0, angle)
 
     anchor = frame.get("anchor", "centre")

@@ -29,7 +29,7 @@ from scalesling_tools.readers.mapping.roots import name_of
 from scalesling_tools.readers.mapping.values import Reading, ValueReader
 from scalesling_tools.readers.mapping.writer import MappedWriter, Placement, Record
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, typed
-from scalesling_tools.syntax.code import Constant, NotConstantError, Unknown, refusal_of
+from scalesling_tools.syntax.code import Call, Constant, NotConstantError, Unknown, refusal_of
 from scalesling_tools.syntax.nodes import ReadError, Scalar, is_null, one_or_many
 
 # For a config that lists no types, and so accepts any.
@@ -39,6 +39,8 @@ _USUAL_TYPES = {**NATIVE_TYPES, **dict.fromkeys(("ground", "floor", "terrain", "
 _MISREADINGS = (*Notation().misreadings, "centre", "flipped")
 
 
+# Nobody types a multiple of this and means radians.
+_ROUND_DEGREES = 15
 # Nothing stands or falls by these, so the rest is judged even if they are not constant.
 _OF_PLAY = ("id", "points", "target", "stars", "shots", "launcher")
 
@@ -95,8 +97,15 @@ class MappedReader:
                 level = replace(level, **{key: read()})
             except NotConstantError as failure:
                 note_unknown(self.unread, failure.unknown, region=None if key in _OF_PLAY else ANYWHERE)
+        # Where nothing says what anything scores, the stars cannot be judged.
+        sources = [
+            *(kind.given for kind in self._config.over(Settings(types={})).types.values()),
+            *(rule.values for rule in self.mapping.rules),
+        ]
+        is_scored = level.best_score or not self._config.mapping or any("points" in each for each in sources)
         return replace(
             level,
+            stars=level.stars if is_scored else None,
             unread=tuple(self.unread),
             writer=MappedWriter(self._editor, self._placements, joints.local),
             quirks=tuple(self.context.found),
@@ -117,7 +126,7 @@ class MappedReader:
                 known[key] = self._values.read(record.rule.values[key], record.found, key, NUMBER).value or 0
         x, y = known.get("x"), known.get("y")
         y = -y if y and self.mapping.y_up else y
-        sizes = [known.get(key) for key in record.rule.values.keys() & {*SHAPE_KEYS, "columns", "rows"}]
+        sizes = [known.get(key) for key in record.rule.values.keys() & {*SHAPE_KEYS, "columns", "rows", "x2"}]
         # Whatever its anchor and angle, and even if these are half sizes.
         reach = 2 * sum(abs(size or 0) for size in sizes)
         (left, right), (top, bottom) = (
@@ -189,14 +198,26 @@ class MappedReader:
     def _placement(
         self, record: Record, values: Mapping[str, Any], nodes: Mapping[str, Scalar], shape: Shape
     ) -> tuple[Placement, Shape]:
-        pose, shape, frame = placed(values, shape, record.rule.frame, self.mapping.y_up, record.offset)
+        node, given = record.found.node, record.rule.frame
+        given = {"angles": "radians", **given} if isinstance(node, Call) and node.is_matter_body else given
+        if given.get("angles") == "radians" and (angle := values.get("angle", 0)) and not angle % _ROUND_DEGREES:
+            message = f"an angle of {angle:g} is in radians here, which is {math.remainder(math.degrees(angle), 360):.0f}°; it looks like degrees"
+            self.context.note(
+                "degrees",
+                message,
+                f"if {angle:g}° is meant, write {math.radians(angle):.6g}",
+                nodes.get("angle", node).span,
+            )
+        pose, shape, frame = placed(values, shape, given, self.mapping.y_up, record.offset)
         # A value that a template supplies has no place of its own, and stands at the record's.
         own = {
             key: typed(found)
             for key, found in nodes.items()
             if found.span != record.found.node.span or key == "id" or isinstance(found, Constant)
         }
-        return Placement(record, frame, {key: values[key] for key in Pose._fields if key in values}, own, pose), shape
+        return Placement(
+            record, frame, {key: values[key] for key in (*Pose._fields, "x2", "y2") if key in values}, own, pose
+        ), shape
 
     def _parts(self, whole: Record) -> Iterator[tuple[Part, Placement]]:
         if (rule := whole.rule.parts) is None:
@@ -217,7 +238,7 @@ class MappedReader:
         if name in self._types:
             return name
         matched = [kind for pattern, kind in self._patterns.items() if fnmatchcase(name.lower(), pattern.lower())]
-        context = Context() if self.mapping.ignore_case else self.context
+        context = self.context if self._config.values.get("types") and not self.mapping.ignore_case else Context()
         if not (matched or may_be_unknown) or context.spelling_of(word, self._named):
             name = known_name(word, "type", self._named, context)
             matched.append(self._named[name])
@@ -231,6 +252,10 @@ class MappedReader:
         usual, span = self._types[type_name].shape if type_name else None, record.found.node.span
         factor = 2 if record.rule.frame.get("half_extents") else 1
         w, h = (factor * values[key] if key in values else None for key in "wh")
+        if "x2" in values and "y2" in values:
+            w, h = (abs(values[f"{axis}2"] - values.get(axis, 0)) for axis in "xy")
+            if min(w, h) < fields.SMALLEST_SIZE:
+                raise ReadError("the two corners of this box leave it no size", span)
         shape: Shape | None = usual
         if outline := values.get("vertices") or values.get("edges"):
             shape = sized(outline, w, h)

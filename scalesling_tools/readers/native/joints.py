@@ -9,14 +9,14 @@ from scalesling_tools.fields.fields import POSITIVE, TEXT, Context, Field
 from scalesling_tools.fields.keys import note_near_misses, require
 from scalesling_tools.fields.shared import POINT, WAIVED_RULES
 from scalesling_tools.model.level import GROUND_NAME
-from scalesling_tools.model.objects import Joint, JointType, LevelObject
+from scalesling_tools.model.objects import TYPED_JOINTS, Joint, JointType, LevelObject
 from scalesling_tools.model.source import Origin
 from scalesling_tools.readers.objects import origin_of
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Table, is_null
 from scalesling_tools.syntax.spelling import suggestion
 
 JOINT_FIELDS: dict[str, Field[Any]] = {
-    "type": fields.choice("joint type", [*JointType]).then(JointType),
+    "type": fields.choice("joint type", TYPED_JOINTS).then(JointType),
     "a": TEXT.about("The id of the first object."),
     "b": fields.nullable(TEXT).about("The id of the second object. Left out, the world."),
     "from": POINT.about("A rope's or rod's end on `a`, in level coordinates."),

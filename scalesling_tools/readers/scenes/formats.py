@@ -1,23 +1,41 @@
 """The formats of editors' scenes. Their readers are loaded on first use."""
 
 from importlib import import_module
+from types import ModuleType
 
-from scalesling_tools.readers.format import Format
+from scalesling_tools.readers.format import Finder, Format
+from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, UNITY_SETTINGS
 
 
-def _scene_format(
-    engine: str, suffixes: tuple[str, ...], named: tuple[str, ...], dependency_suffixes: tuple[str, ...]
-) -> Format:
-    """The `named` suffixes are read if they are asked for, and never looked for."""
-    return Format(
-        suffixes,
-        lambda file: file.source.path.lower().endswith((*suffixes, *named)),
-        lambda file, rank: import_module(f"scalesling_tools.readers.{engine}.reader").read(file),
-        dependency_suffixes=dependency_suffixes,
-        is_scene=True,
+def _module(name: str) -> ModuleType:
+    return import_module(f"scalesling_tools.readers.{name}")
+
+
+def _finder(engine: str, marker: str) -> Finder:
+    return Finder(
+        marker,
+        lambda folder: _module(f"{engine}.survey").KIND.candidates(folder),
+        lambda path: _module(f"{engine}.survey").KIND.survey_around(path).users_of(path),
+        lambda level, candidate: _module("scenes.levels").why_no_level(level, candidate),
+        lambda path: _module(f"{engine}.survey").KIND.why_unreadable(path),
     )
 
 
-GODOT = _scene_format("godot", (".tscn",), (".escn",), (".tscn", ".escn", ".tres", ".godot"))
-UNITY = _scene_format("unity", (".unity",), (".prefab",), (".prefab", ".meta", ".asset", ".physicsmaterial2d"))
-SCENE_SUFFIXES = (*GODOT.suffixes, *UNITY.suffixes)
+def _scene_format(engine: str, finder: Finder, suffixes: tuple[str, ...], others: tuple[str, ...]) -> Format:
+    return Format(
+        suffixes,
+        lambda file: file.source.path.lower().endswith(suffixes),
+        lambda file, rank: _module(f"{engine}.reader").read(file),
+        dependency_suffixes=others,
+        finder=finder,
+    )
+
+
+_GODOT, _UNITY = _finder("godot", GODOT_PROJECT), _finder("unity", UNITY_SETTINGS)
+_UNITY_ASSETS = (".prefab", ".meta", ".asset", ".physicsmaterial2d", ".cs")
+SCENES = (
+    _scene_format("godot", _GODOT, (".tscn", ".escn"), (".tscn", ".escn", ".tres", ".godot", ".cfg", ".gd", ".cs")),
+    _scene_format("unity", _UNITY, (".unity",), _UNITY_ASSETS),
+    # Only a prefab is put into a scene by a script.
+    _scene_format("unity", _UNITY, (".prefab",), (*_UNITY_ASSETS, ".unity")),
+)

@@ -92,3 +92,7 @@ def _thickened(part: Part, thickness: float) -> list[Part]:
 def _check_size(points: int) -> None:
     if points > MOST_POINTS:
         raise MissingError(f"its outline has more than {MOST_POINTS:,} points")
+
+
+def bounds_of(shape: Shape, pose: Pose) -> Bounds:
+    return place(figure_of(shape), pose).bounds

@@ -3,20 +3,19 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path, PurePath
 
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.readers.files import Files
-from scalesling_tools.syntax.nodes import ReadError
+from scalesling_tools.syntax.nodes import ReadError, errors_in
+from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 
-# What engines generate, and other people's code.
-GENERATED = frozenset(
-    {"node_modules", "__pycache__", "Library", "Temp", "Logs", "obj", "Build", "Builds", "UserSettings"}
-)
-THIRD_PARTY = frozenset({"addons", "Packages", "Plugins", "Samples", "TextMesh Pro"})
+# What editors generate, and other people's code, by where it lies in a project.
+_GENERATED = re.compile(r"Library|Temp|Logs|obj|Builds?|UserSettings")
+_THIRD_PARTY = re.compile(r"addons|Packages|Assets/(?:Plugins|Samples|TextMesh Pro|Standard Assets)")
 GODOT_PROJECT, UNITY_SETTINGS = "project.godot", "ProjectSettings"
 _HEAD_BYTES = 400
 MAX_NODES = 100_000
@@ -37,32 +36,70 @@ def root_of(scene: Path, marker: str) -> Path | None:
     return next((folder for folder in folders_above(scene.parent) if os.path.exists(folder / marker)), None)  # noqa: PTH110
 
 
-def files_under(root: Path, suffixes: tuple[str, ...], own: bool = False) -> list[Path]:
-    """`own` leaves out add-ons too. Links are not followed."""
+def is_left_out(folder: Path, own: bool = False) -> bool:
+    """Whether a folder holds nothing of the game's. `own` leaves out add-ons too."""
+    if folder.name.startswith(".") or folder.name.endswith("~") or folder.name in ("node_modules", "__pycache__"):
+        return folder.name != ".."
+    if _GENERATED.fullmatch(folder.name):
+        return os.path.isdir(folder.parent / "Assets")  # noqa: PTH112
+    homes = (folder.name, folder.parent), (f"{folder.parent.name}/{folder.name}", folder.parent.parent)
+    return own and any(_THIRD_PARTY.fullmatch(name) and is_project(home) for name, home in homes)
+
+
+@cache
+def files_under(root: Path, own: bool = False) -> list[str]:
+    """Links are not followed. Clear the cache where the files may have changed."""
     found = []
     for folder, subfolders, names in os.walk(root):
-        skipped = GENERATED | THIRD_PARTY if own else GENERATED
-        subfolders[:] = sorted(
-            name for name in subfolders if name[0] != "." and name[-1] != "~" and name not in skipped
-        )
+        subfolders[:] = sorted(name for name in subfolders if not is_left_out(Path(folder, name), own))
         if ".gdignore" in names:
             subfolders.clear()
         else:
-            found += [
-                Path(folder, name) for name in sorted(names) if name.lower().endswith(suffixes) and name[0] != "."
-            ]
+            found += [os.path.join(folder, name) for name in sorted(names) if name[0] != "."]  # noqa: PTH118
     return found
 
 
 @cache
+def files_of_kind(root: Path, suffixes: tuple[str, ...], own: bool = False) -> list[Path]:
+    return [Path(name) for name in files_under(root, own) if name.lower().endswith(suffixes)]
+
+
+def bytes_of(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
+    """For a glance at a file. One that cannot be read is empty."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(most)
+    return b""
+
+
+def is_within(root: Path, path: Path) -> bool:
+    return "\0" not in str(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+
+
+@cache
 def paths_by_id(root: Path, suffixes: tuple[str, ...], pattern: re.Pattern[bytes]) -> dict[str, Path]:
-    """The files that declare an id near their start. Clear the cache where the files may have changed."""
+    """The files that declare an id near their start, or have a file beside them that does."""
     paths: dict[str, Path] = {}
-    for path in filter(os.path.isfile, files_under(root, suffixes)):
-        with suppress(OSError), path.open("rb") as file:
-            if found := pattern.search(file.read(_HEAD_BYTES)):
-                paths.setdefault(found[1].decode(), path)
+    for path in files_of_kind(root, suffixes):
+        if found := id_of(path, pattern):
+            paths.setdefault(found, path.with_suffix("") if path.suffix in (".meta", ".uid") else path)
     return paths
+
+
+def id_of(path: Path, pattern: re.Pattern[bytes]) -> str | None:
+    found = pattern.search(bytes_of(path, _HEAD_BYTES))
+    return found[1].decode() if found else None
+
+
+@contextmanager
+def as_fault_of_project(files: Files) -> Iterator[None]:
+    """Around the reading of a project's settings, so that a fault in them is reported once."""
+    try:
+        with errors_in(Source("", ""), LevelError, files.sources):
+            yield
+    except LevelError as failure:
+        raise failure.for_project() from None
 
 
 class MissingError(Exception):
@@ -71,7 +108,7 @@ class MissingError(Exception):
 
 def source_within(root: Path, path: Path, files: Files) -> Source:
     """Raises MissingError."""
-    if "\0" in str(path) or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
+    if not is_within(root, path):
         raise MissingError(f"`{path.name}` lies outside the project")
     try:
         return files.source(path)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple, cast
 
@@ -27,9 +28,10 @@ _GUID = re.compile(rb"guid: ([0-9a-f]{32})")
 _TEXT_ASSETS = (".prefab", ".physicsmaterial2d")
 # A model is instanced as a prefab is, and has no 2D colliders.
 _MODELS = (".fbx", ".obj", ".blend", ".psb", ".ase", ".aseprite")
-_METAS = tuple(f"{suffix}.meta" for suffix in (*_TEXT_ASSETS, *_MODELS))
+_METAS = tuple(f"{suffix}.meta" for suffix in (*_TEXT_ASSETS, *_MODELS, ".cs"))
 _INSTANCES = ("PrefabInstance", "Prefab")
 TRANSFORMS = ("Transform", "RectTransform")
+_READ = ("GameObject", "MonoBehaviour", "Canvas", "SpriteRenderer", *TRANSFORMS)
 _STEP = re.compile(r"Array\.data\[(\d{1,9})\]|[^.]+")
 _ID_BITS = 2**63 - 1
 _WHOLE = re.compile(r"-?\d{1,20}")
@@ -45,12 +47,17 @@ def guid_in(reference: Node | None) -> str:
     return reference.text_at("guid") if isinstance(reference, Table) else ""
 
 
+@lru_cache(maxsize=4096)
+def _steps(path: str) -> list[int | str]:
+    return [step[0] if step[1] is None else int(step[1]) for step in _STEP.finditer(path)]
+
+
 def node_at(node: Node | None, path: str) -> Node | None:
-    for step in _STEP.finditer(path):
-        if step[1] is not None:
-            node = node.items[int(step[1])] if isinstance(node, Items) and int(step[1]) < len(node.items) else None
+    for step in _steps(path):
+        if isinstance(step, int):
+            node = node.items[step] if isinstance(node, Items) and step < len(node.items) else None
         else:
-            node = node.get(step[0]) if isinstance(node, Table) else None
+            node = node.get(step) if isinstance(node, Table) else None
     return node
 
 
@@ -96,6 +103,10 @@ class Thing:
         node = self.node(path)
         return default if not text_of(node) else NUMBER.read(cast(Node, node), path, Context())
 
+    def span_of(self, path: str) -> Span:
+        """Where a value is set, in whichever file, or else the object's heading."""
+        return node.span if (node := self.node(path)) else self.document.heading
+
     def bits(self, path: str) -> int:
         text = text_of(self.node(path))
         return int(text) if _WHOLE.fullmatch(text) else 0
@@ -132,9 +143,8 @@ class Unexpanded(NamedTuple):
 
 class UnityProject:
     def __init__(self, scene: Source, files: Files) -> None:
-        path = Path(scene.path)
-        found = root_of(path, UNITY_SETTINGS)
-        self.found, self._root, self._disk = found is not None, found or root_of(path, "Assets") or path.parent, files
+        self.root, self.disk = project_root(Path(scene.path)), files
+        self.found = (self.root / UNITY_SETTINGS).exists()
         self._sizes: dict[str, int] = {}
         self.things: list[Thing] = []
         self.unexpanded: list[Unexpanded] = []
@@ -143,8 +153,8 @@ class UnityProject:
 
     def settings(self, name: str) -> Thing | None:
         """Raises MissingError."""
-        path = self._root / UNITY_SETTINGS / f"{name}.asset"
-        return self._first_in(source_within(self._root, path, self._disk)) if self._disk.exists(path) else None
+        path = self.root / UNITY_SETTINGS / f"{name}.asset"
+        return self._first_in(source_within(self.root, path, self.disk)) if self.disk.exists(path) else None
 
     def asset(self, reference: Node | None) -> Thing | None:
         """Raises MissingError."""
@@ -157,13 +167,11 @@ class UnityProject:
         raise _empty_file_error(source)
 
     def _source(self, guid: str, what: str) -> Source | None:
-        meta = paths_by_id(self._root, _METAS, _GUID).get(guid)
-        if meta is None:
-            self._disk.depend_on(self._root / ANY_FILE)
+        if (path := asset_paths(self.root).get(guid)) is None:
+            self.disk.depend_on(self.root / ANY_FILE)
             raise MissingError(f"no {what} in the project has the guid {guid}")
-        self._disk.depend_on(meta)
-        path = meta.with_suffix("")
-        return source_within(self._root, path, self._disk) if path.suffix.lower() in _TEXT_ASSETS else None
+        self.disk.depend_on(Path(f"{path}.meta"))
+        return source_within(self.root, path, self.disk) if path.suffix.lower() in _TEXT_ASSETS else None
 
     def _instances(self, source: Source) -> Iterator[tuple[UnityDocument, str, bool]]:
         """With its prefab's guid, and whether the old format has already written its objects out in full."""
@@ -201,27 +209,28 @@ class UnityProject:
                 scope[document.id] = Thing(document, scope)
         own = list(scope.values())
         self.things += own
-        inner_scopes = {}
+        inner_scopes, members = {}, dict[int, list[Thing]]()
+        for thing in (each for each in own if each.kind in TRANSFORMS):
+            members.setdefault(id_in(thing.document.root.get("m_PrefabInternal")), []).append(thing)
         for instance, guid, written_out in self._instances(source):
             if written_out:
-                self._adopt(instance, guid, own)
+                self._adopt(instance, guid, members[instance.id])
             else:
                 inner_scopes[instance.id] = self._instantiate(instance, guid, scope, placed_by)
         for handle in documents:
             if handle.stripped and _matters(handle.kind):
                 inner = inner_scopes.get(id_in(either(handle.root, "m_PrefabInstance", "m_PrefabInternal")), {})
-                if thing := inner.get(
+                if found := inner.get(
                     id_in(either(handle.root, "m_CorrespondingSourceObject", "m_PrefabParentObject"))
                 ):
-                    scope[handle.id] = thing
+                    scope[handle.id] = found
         return scope
 
     def _adopt(self, instance: UnityDocument, guid: str, own: Sequence[Thing]) -> None:
-        meta = paths_by_id(self._root, _METAS, _GUID).get(guid)
+        path = asset_paths(self.root).get(guid)
         for thing in own:
-            if thing.kind in TRANSFORMS and id_in(thing.document.root.get("m_PrefabInternal")) == instance.id:
-                thing.member = Membership(instance, id_in(thing.document.root.get("m_PrefabParentObject")))
-                thing.prefabs += [meta.with_suffix("").stem] if meta else []
+            thing.member = Membership(instance, id_in(thing.document.root.get("m_PrefabParentObject")))
+            thing.prefabs += [path.stem] if path else []
 
     def _instantiate(self, instance: UnityDocument, guid: str, scope: Scope, placed_by: Span | None) -> Scope:
         parent = node_at(instance.root, "m_Modification.m_TransformParent"), scope
@@ -272,4 +281,13 @@ def _empty_file_error(source: Source) -> MissingError:
 
 
 def _matters(kind: str) -> bool:
-    return kind in ("GameObject", "MonoBehaviour", "Canvas", *TRANSFORMS) or kind.endswith("2D")
+    return kind in _READ or kind.endswith(("2D", "Collider"))
+
+
+def project_root(scene: Path) -> Path:
+    return root_of(scene, UNITY_SETTINGS) or root_of(scene, "Assets") or scene.parent
+
+
+def asset_paths(root: Path) -> dict[str, Path]:
+    """By guid."""
+    return paths_by_id(root, _METAS, _GUID)

@@ -10,24 +10,50 @@ from scalesling_tools.model.shapes import Box, Capsule, Circle, Part, Polygon, V
 from scalesling_tools.readers.scenes.outlines import chained, filled, rounded_edge
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.unity.tiling import tiling_of
 
 _CORNER_SIDES = 16
 
 
-def parts_of_collider(collider: Thing, frame: Affine) -> list[Part]:
+def parts_of_collider(collider: Thing, frame: Affine, sprite: Thing | None) -> list[Part]:
     """`frame` takes its game object's space, with y down, to its body's. Raises MissingError."""
-    x, y = _point(collider, "m_Offset")
+    if collider.kind == "CompositeCollider2D":
+        # Its paths are saved at their size in the world.
+        frame = Affine.of(frame.pose)
+    axes = tiling_of(collider, sprite)
+    x, y = (0, 0) if axes else _point(collider, "m_Offset")
     frame = frame @ Affine(origin=(x, y))
     (across, down), rounding = frame.scale, collider.number("m_EdgeRadius")
     w, h = map(abs, collider.pair("m_Size", 1))
     match collider.kind:
         case "BoxCollider2D":
-            box = transformed(Part(Box(w, h)), frame)
-            if rounding <= 0:
-                return [box]
-            corners = map(frame.point, figure_of(Box(w, h)).outline)
-            rims = [point for corner in corners for point in around_circle(corner, rounding, _CORNER_SIDES)]
-            return [Part(Polygon(convex_hull(rims)))]
+            if not axes:
+                return [_box(w, h, frame, rounding)]
+            columns, rows = (
+                axis.spans(at - size / 2, at + size / 2)
+                for axis, at, size in zip(axes, collider.pair("m_Offset"), (w, h), strict=True)
+            )
+            return [
+                _box(
+                    right - left,
+                    top - bottom,
+                    frame @ Affine(origin=((left + right) / 2, -(bottom + top) / 2)),
+                    rounding,
+                )
+                for left, right in columns
+                for bottom, top in rows
+            ]
+        case "PolygonCollider2D" if axes:
+            if any(axis.repeats for axis in axes):
+                raise MissingError("Auto Tiling of a polygon is not modelled")
+            (x, y), saved = collider.pair("m_Offset"), collider.members("m_Points.m_Paths")
+            outlines = ([collider.pair(member) for member in collider.members(path)] for path in saved)
+            return filled(
+                [
+                    [frame.point((axes[0].stretched(px + x), -axes[1].stretched(py + y))) for px, py in each]
+                    for each in outlines
+                ]
+            )
         case "CircleCollider2D":
             return [Part(Circle(collider.number("m_Radius", 0.5) * max(across, down)), *frame.origin)]
         case "CapsuleCollider2D":
@@ -45,6 +71,15 @@ def parts_of_collider(collider: Thing, frame: Affine) -> list[Part]:
                 return filled(paths)
             return [part for path in paths for part in _edges([*path, *path[:1]], rounding)]
     raise MissingError(f"a {collider.kind} is not modelled")
+
+
+def _box(w: float, h: float, frame: Affine, rounding: float) -> Part:
+    if rounding <= 0:
+        return transformed(Part(Box(w, h)), frame)
+    corners = map(frame.point, figure_of(Box(w, h)).outline)
+    return Part(
+        Polygon(convex_hull([point for corner in corners for point in around_circle(corner, rounding, _CORNER_SIDES)]))
+    )
 
 
 def _point(collider: Thing, path: str) -> Vec:

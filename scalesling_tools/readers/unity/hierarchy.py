@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from scalesling_tools.geometry.transforms import Affine
+from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Source, Span
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.unity.assets import TRANSFORMS, Thing, id_in
@@ -26,6 +27,8 @@ class GameObject:
     transform: Thing
     parent: "GameObject | None" = None
     components: list[Thing] = field(default_factory=list)
+    placed_at: Vec | None = None
+    """For a level's root, the position that the game gives it."""
 
     def ancestors(self) -> "Iterator[GameObject]":
         node = self
@@ -88,7 +91,7 @@ class GameObject:
     def _position(self) -> list[float]:
         own = self.transform
         if own.kind != "RectTransform" or not self.parent or self.parent.transform.kind != "RectTransform":
-            return list(own.pair(self.position_key))
+            return list(self.placed_at or own.pair(self.position_key))
         rows = zip(
             *map(own.pair, ("m_AnchoredPosition", "m_AnchorMin", "m_AnchorMax", "m_Pivot")),
             self.parent._size,
@@ -103,13 +106,13 @@ class GameObject:
         rows = zip(*map(self.transform.pair, ("m_SizeDelta", "m_AnchorMin", "m_AnchorMax")), outer, strict=True)
         return [delta + size * (most - least) for delta, least, most, size in rows]
 
-    def span_in(self, level: Source) -> Span:
-        """The line of the level's own file that places it."""
+    def span_in(self, level: Source, axes: str = "yx") -> Span:
+        """The line of the level's own file that places it. An instance has one for each axis."""
         for each in (self, *self.ancestors()):
             own, key = each.transform, each.position_key
             if own.document.source.path == level.path:
                 return own.document.root.entries[key].span if key in own.document.root.entries else own.document.heading
-            entries = (own.overrides[path][0] for axis in "xy" if (path := f"{key}.{axis}") in own.overrides)
+            entries = (own.overrides[path][0] for axis in axes if (path := f"{key}.{axis}") in own.overrides)
             if entry := next((entry for entry in entries if entry.span.file == level.path), None):
                 return entry.entries["propertyPath"].key.span._replace(end=entry.span.end)
             if own.member and not (

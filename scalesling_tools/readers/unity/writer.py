@@ -34,6 +34,8 @@ class UnityWriter(SceneWriter):
         added: dict[UnityDocument, str] = {}
         for step in steps:
             transform: Thing = step.node.transform
+            if step.node.placed_at:
+                raise UnwritableError(f"the game places {step.node.path[-1]} itself")
             for path, number in _numbers(step).items():
                 # The old format has both the transform and the instance's override of it.
                 if transform.document.source.path == self.editor.source.path:

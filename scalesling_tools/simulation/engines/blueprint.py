@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -17,6 +18,9 @@ from scalesling_tools.simulation.results import frame_count
 
 # In median blocks. An endless ground is cut to what a game would make: Box2D is less exact on a vast one.
 _GROUND_MARGIN, _GROUND_DEPTH = 100, 2.5
+
+
+_STAND_INS = {JointType.SPRING: JointType.ROD, JointType.SLIDER: JointType.HINGE}
 
 
 class Fixture(NamedTuple):
@@ -86,7 +90,7 @@ def blueprint_of(layout: Layout, engine: GameEngine, unit: float, order: Sequenc
     frames = frame_count(seconds)
     joints = [
         JointSpec(
-            link.joint.type,
+            _STAND_INS.get(link.joint.type, link.joint.type),
             place_of[link.first],
             place_of.get(link.second),
             _scaled(link.joint.start, unit),
@@ -130,7 +134,7 @@ def _plan(layout: Layout, body: Body, unit: float, most_corners: int | None) -> 
         *_scaled((item.x, item.y), unit),
         math.radians(item.angle),
         fixtures,
-        item,
+        replace(item, static=True) if item.held else item,
         centre and _scaled(centre, unit),
     )
 

@@ -42,7 +42,8 @@ function bodyOf(Matter, plan, blueprint) {
   if (plan.static) Body.setStatic(body, true);
   if (plan.fixed_rotation) Body.setInertia(body, Infinity);
   if (plan.centre && !plan.static) Body.setCentre(body, at(...plan.centre));
-  body.friction = plan.fixtures[0].friction;
+  // Matter gives a static body a friction of 1 as it is made, whatever the game asked for.
+  if (!plan.static) body.friction = plan.fixtures[0].friction;
   body.restitution = plan.bounce;
   body.frictionAir = plan.linear_drag ? 1 - Math.exp(-plan.linear_drag / 60) : (blueprint.air_friction ?? body.frictionAir);
   body.collisionFilter = { category: plan.category, mask: plan.mask, group: plan.group };

@@ -2,7 +2,7 @@
 
 import pymunk
 
-from scalesling_tools.model.objects import JointType
+from scalesling_tools.model.objects import Groove, JointType, Spring
 from scalesling_tools.model.shapes import Vec
 
 
@@ -12,18 +12,24 @@ def join(
     bodies: tuple[pymunk.Body, pymunk.Body],
     anchors: tuple[Vec, Vec],
     length: float,
+    spring: Spring | None = None,
+    groove: Groove | None = None,
 ) -> pymunk.Constraint:
-    """Each anchor is in its body's frame."""
+    """Each anchor is in its body's frame, and a groove is in the second's."""
     joint: pymunk.Constraint
     match kind:
         case JointType.ROPE:
             joint = pymunk.SlideJoint(*bodies, *anchors, 0, length)
-        case JointType.ROD:
+        case JointType.SPRING if spring:
+            joint = pymunk.DampedSpring(*bodies, *anchors, length, *spring)
+        case JointType.SLIDER if groove:
+            joint = pymunk.GrooveJoint(bodies[1], bodies[0], groove.first, groove.last, anchors[0])
+        case JointType.ROD | JointType.SPRING:
             joint = pymunk.PinJoint(*bodies, *anchors)
-        case JointType.HINGE | JointType.WELD:
+        case _:
             joint = pymunk.PivotJoint(*bodies, *anchors)
     space.add(joint)
-    if kind is JointType.WELD:
+    if kind is JointType.WELD or (groove and groove.locks_turn):
         space.add(pymunk.GearJoint(*bodies, bodies[1].angle - bodies[0].angle, 1))
     return joint
 

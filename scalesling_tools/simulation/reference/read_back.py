@@ -34,7 +34,8 @@ from scalesling_tools.simulation.reference.space import World, pose_of
 
 def measure_bodies(level: Level) -> list[BodyRow]:
     """One for each object, in the file's order."""
-    loaded = (replace(item, shape=item.origin.shape_at_load or item.shape) for item in level.objects)
+    held = {item.index for item in level.objects if item.held}
+    loaded = (replace(item, shape=item.origin.shape_at_load or item.shape, held=None) for item in level.objects)
     layout = layout_of(level := replace(level, objects=tuple(loaded)))
     world = World(layout)
     built = {
@@ -48,7 +49,7 @@ def measure_bodies(level: Level) -> list[BodyRow]:
         shape = _shape_of(rigid, item, world)
         pose = pose_of(rigid)
         bounds, mass = place(figure_of(shape), pose).bounds, None if static else rigid.mass
-        measured.append(BodyRow(item.name, item.type, *pose, shape, static, sensor, mass, bounds))
+        measured.append(BodyRow(item.name, item.type, *pose, shape, static, sensor, mass, bounds, item.index in held))
     return measured
 
 

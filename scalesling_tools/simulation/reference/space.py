@@ -183,7 +183,9 @@ class World:
         first = self.built[link.first]
         second = self.space.static_body if link.second == WORLD else self.built[link.second]
         anchors = link.first_anchor, link.second_anchor
-        joint = join(self.space, link.joint.type, (first, second), anchors, link.joint.length)
+        own = link.joint
+        groove = own.groove and own.groove._replace(first=link.groove[0], last=link.groove[1])
+        joint = join(self.space, own.type, (first, second), anchors, own.length, own.spring, groove)
         joint.collide_bodies = tuple(sorted(link.ends)) not in self._layout.passing
         return joint
 

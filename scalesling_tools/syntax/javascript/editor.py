@@ -21,8 +21,8 @@ class _Uses(NamedTuple):
 
 
 class CodeEditor(Editor):
-    def __init__(self, source: Source, resolve: Resolver | None) -> None:
-        self._modules = Modules(source, resolve)
+    def __init__(self, source: Source, resolve: Resolver | None, constants: Mapping[str, float]) -> None:
+        self._modules = Modules(source, resolve, constants)
         super().__init__(source, self._modules.first.root())
 
     def set_numbers(self, changes: Sequence[NumberChange]) -> tuple[list[Edit], Mapping[int, str]]:

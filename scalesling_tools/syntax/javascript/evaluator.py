@@ -38,8 +38,9 @@ def lazily(keys: Mapping[str, Scalar], value_of: Callable[[str], Node]) -> dict[
 
 
 class Evaluator(Expressions, ABC):
-    def __init__(self) -> None:
+    def __init__(self, constants: Mapping[str, float]) -> None:
         super().__init__()
+        self._globals = {**primitives.GLOBALS, **constants}
         self._running: set[int] = set()
         self._least_steps: dict[int, int] = {}
         self.forms |= {
@@ -62,9 +63,9 @@ class Evaluator(Expressions, ABC):
         name = scope.script.text(node)
         if home := scope.home_of(name):
             return self.used_at(self.variable(name, home), node, scope)
-        if name in primitives.GLOBALS:
-            return constant(scope.place(node), primitives.GLOBALS[name])
-        return scope.script.unknown(node, reason="is not declared in this file")
+        if name in self._globals:
+            return constant(scope.place(node), self._globals[name])
+        return scope.script.unknown(node, reason="is not declared in this file, nor under `constants` in the config")
 
     def variable(self, name: str, scope: Scope) -> Node:
         if name not in scope.values:

@@ -1,7 +1,7 @@
 """A file's top-level names, and those that it imports from the project's other files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
@@ -173,8 +173,8 @@ def _wrapper(program: Syntax) -> Syntax | None:
 class Modules(Evaluator):
     """The files that one level file reaches, each parsed once."""
 
-    def __init__(self, source: Source, resolve: Resolver | None) -> None:
-        super().__init__()
+    def __init__(self, source: Source, resolve: Resolver | None, constants: Mapping[str, float]) -> None:
+        super().__init__(constants)
         self._resolve = resolve
         self.first = Module(Script(source, ""), self)
         self._by_path = {os.path.realpath(source.path): self.first}

@@ -1,0 +1,45 @@
+"""A run's reports, sorted into those of levels and those of scenes that were passed over."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scalesling_tools.model.errors import IncompleteError
+from scalesling_tools.model.report import Report
+from scalesling_tools.model.wording import counted
+
+_MOST_LISTED = 12
+
+
+class Sifted(NamedTuple):
+    levels: list[Report]
+    passed_over: list[Report]
+
+    def require_a_level(self) -> "Sifted":
+        if self.levels or not self.passed_over:
+            return self
+        common = Counter(each.passed_over for each in self.passed_over)
+        # The unusual reason is the likeliest to be the level's.
+        lines = [
+            f"  {each.path}: {each.passed_over}"
+            for each in sorted(self.passed_over, key=lambda each: common[each.passed_over])
+        ]
+        more = [f"  and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
+        advice = (
+            "Name a level's scene to have it checked all the same. If scripts build the levels, "
+            "`scalesling check --run` judges what the game builds; see docs/running.md."
+        )
+        raise IncompleteError(
+            f"no level found among {counted(len(lines), 'scene')}:", [*lines[:_MOST_LISTED], *more, advice]
+        )
+
+
+def sift(reports: Iterable[Report]) -> Sifted:
+    """A fault of the whole project, which each of its levels repeats, is kept once."""
+    found, said = Sifted([], []), set()
+    for report in reports:
+        cause = report.of_project and report.findings[0].message
+        if not (cause and cause in said):
+            (found.passed_over if report.passed_over else found.levels).append(report)
+        said.add(cause)
+    return found

@@ -1,0 +1,46 @@
+"""The `run` section of a config. docs/running.md is its manual."""
+
+from typing import Any
+
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import TEXT, Context, Field
+from scalesling_tools.syntax.nodes import Items, Node, ReadError
+from scalesling_tools.syntax.size_limits import MAX_LEVELS
+
+WAYS = ("page", "python", "scene", "command")
+_COUNT, _NAMES = fields.whole(1, MAX_LEVELS), fields.list_of(TEXT)
+
+
+def _levels(node: Node, key: str, context: Context) -> tuple[str, ...]:
+    if isinstance(node, Items):
+        return _NAMES.read(node, key, context)
+    return tuple(map(str, range(1, _COUNT.read(node, key, context) + 1)))
+
+
+_RUN = fields.record(
+    {
+        "page": TEXT.about("The game's HTML page."),
+        "python": TEXT.about("The game's main script."),
+        "scene": TEXT.about("The Godot scene to open."),
+        "command": _NAMES.about("A program and its arguments. It writes what `scalesling schema recording` describes."),
+        "levels": Field(
+            _levels, {"anyOf": [_COUNT.schema, {"type": "array", "items": {"type": ["string", "number"]}}]}
+        ).about("A count, from 1, or a list. `$level` stands for each in the other keys."),
+        "enter": TEXT.about("A statement in the game's language, run once it has started."),
+        "ready": TEXT.about("An expression that is true once it has started."),
+        "program": TEXT.about("The Python, Godot or browser to use."),
+        "timeout": fields.number(1, 3600).about("How many seconds a level may take."),
+    }
+)
+
+
+def _run(node: Node, key: str, context: Context) -> dict[str, Any]:
+    given = _RUN.read(node, key, context)
+    if len(ways := [each for each in WAYS if each in given]) > 1:
+        raise ReadError(f"`run` has both `{ways[0]}` and `{ways[1]}`; keep the one that starts the game", node.span)
+    if () in (given.get("command"), given.get("levels")):
+        raise ReadError("a list under `run` cannot be empty", node.span)
+    return given
+
+
+RUN = Field(_run, _RUN.schema)

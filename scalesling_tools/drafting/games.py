@@ -1,0 +1,67 @@
+"""What a game is made with, and so which way in suits it."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from scalesling_tools.readers.scenes.projects import bytes_of, files_of_kind
+
+_MOST_READ = 200_000
+_PYTHON_ENGINE = re.compile(rb"\b(pymunk|Box2D)\b", re.IGNORECASE)
+_PYTHON_LOOP = re.compile(rb"^if __name__|^while |^(?:\w+\.)?(?:main|run)\w*\(", re.MULTILINE)
+_WEB_ENGINE = re.compile(rb"\b(Matter|matter-js|matter(?=\.min|\.js)|planck)\b")
+_UNREAD_LANGUAGES = {
+    ".java": "Java",
+    ".kt": "Kotlin",
+    ".cpp": "C++",
+    ".cs": "C#",
+    ".rs": "Rust",
+    ".swift": "Swift",
+    ".py": "Python",
+    ".lua": "Lua",
+    ".pde": "Processing",
+}
+
+
+class Game(NamedTuple):
+    language: str
+    engine: str = ""
+    run: dict[str, Any] | None = None
+    """The start of its `run` section, if it can be started."""
+
+    @property
+    def advice(self) -> str:
+        made = f"this game is made with {self.language}{self.engine and f' and {self.engine}'}"
+        unread = "" if self.language == "JavaScript" else f", and {self.language} source is not read"
+        way = "`scalesling check --run` starts it, and judges the level that it builds"
+        if not self.engine:
+            way = "If its levels are data files, name them; if not, have it write a recording for `--run`"
+        return f"{made}{unread}. {way}; see docs/running.md"
+
+
+def language_of(path: Path) -> str | None:
+    """For source code that is not read."""
+    return _UNREAD_LANGUAGES.get(path.suffix.lower())
+
+
+def game_in(folder: Path) -> Game | None:
+    def files(*suffixes: str) -> list[Path]:
+        found = (each for each in files_of_kind(folder, suffixes) if not {"venv", "site-packages"} & {*each.parts})
+        return sorted(found, key=lambda each: (each.stem not in ("main", "index"), len(each.parts), each))
+
+    def engine(pattern: re.Pattern[bytes], paths: list[Path]) -> str:
+        return next((found[1].decode() for each in paths if (found := pattern.search(bytes_of(each, _MOST_READ)))), "")
+
+    if main := next((each for each in files(".lua") if each.name == "main.lua"), None):
+        return Game("Lua", "LÖVE", {"command": ["love", main.parent.as_posix()]})
+    if (scripts := files(".py")) and (name := engine(_PYTHON_ENGINE, [*scripts, *files("requirements.txt")])):
+        main = next((each for each in scripts if _PYTHON_LOOP.search(bytes_of(each, _MOST_READ))), None)
+        return Game("Python", name, {"python": main.as_posix()} if main else None)
+    if name := engine(_WEB_ENGINE, files(".html", ".js", ".ts", ".mjs", "package.json")):
+        pages = [each for each in files(".html") if b"<script" in bytes_of(each, _MOST_READ)]
+        page = next((each for each in pages if each.parent.name in ("dist", "build")), pages[0] if pages else None)
+        return Game(
+            "JavaScript", "Planck" if name == "planck" else "Matter.js", {"page": page.as_posix()} if page else None
+        )
+    counts = {language: len(files(suffix)) for suffix, language in _UNREAD_LANGUAGES.items()}
+    return Game(max(counts, key=counts.__getitem__)) if any(counts.values()) else None

@@ -1,0 +1,115 @@
+"""Which config to draft for a game: for its scenes, for its level files, or for running it."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from scalesling_tools.check.configs import NO_CONFIG, config_from
+from scalesling_tools.check.runner import unreadable
+from scalesling_tools.check.sifting import sift
+from scalesling_tools.config.config import CONFIG_NAME
+from scalesling_tools.drafting.config import draft_config, draft_for_running, suggest_engine
+from scalesling_tools.drafting.draft import Draft
+from scalesling_tools.drafting.games import Game, game_in, language_of
+from scalesling_tools.drafting.scenes import draft_for_scenes
+from scalesling_tools.model.errors import LevelError, NoLevelsError, NotALevelError, RunError
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.source import Source
+from scalesling_tools.project.folders import levels_of
+from scalesling_tools.project.paths import relative_to
+from scalesling_tools.project.scenes import is_scene, scenes_in
+from scalesling_tools.project.scripts import is_script
+from scalesling_tools.project.target import Target
+from scalesling_tools.readers.loader import Loader
+from scalesling_tools.readers.scenes.projects import files_under
+from scalesling_tools.readers.scenes.survey import forget_scenes
+from scalesling_tools.syntax.decoding import read_source
+from scalesling_tools.syntax.documents import JAVASCRIPT, KNOWN_SUFFIXES
+
+_NOT_LEVELS = re.compile(
+    rf"{CONFIG_NAME}|node_modules|dist|(?:package(?:-lock)?|[jt]sconfig.*|manifest|composer)\.json|.*\.min\.js|"
+    r"(?i:licen[cs]e.*|ofl\.txt|readme.*|requirements.*|cmakelists\.txt|lib|libs|libraries|vendor|venv|(?:p5|matter|planck|phaser)[\w.-]*\.js)"
+)
+
+
+def draft_for(paths: Sequence[Path]) -> Draft:
+    """Raises RunError where there is no good evidence for any."""
+    if missing := next((path for path in paths if not path.exists()), None):
+        raise RunError(f"{missing}: no such file or folder")
+    forget_scenes()
+    if all(is_scene(path) or (path.is_dir() and scenes_in(path)) for path in paths):
+        return _for_scenes(paths)
+    game = game_in(Path())
+    try:
+        draft = _for_files(paths)
+    except (LevelError, NoLevelsError) as failure:
+        is_code = isinstance(failure, NoLevelsError) or is_script(Path(failure.path)) or all(map(Path.is_dir, paths))
+        if not (game and is_code):
+            raise RunError(str(failure)) from None
+        if not game.run:
+            raise RunError(f"no config was drafted: {game.advice}") from None
+        return draft_for_running(game)
+    if game and game.run and draft.mapping.get("format") == JAVASCRIPT and not _reads_whole(draft):
+        return draft_for_running(game)
+    if (manifest := Path("package.json")).is_file():
+        with suppress(LevelError):
+            suggest_engine(draft, read_source(manifest, LevelError))
+    return draft
+
+
+def _for_scenes(paths: Sequence[Path]) -> Draft:
+    found = {
+        file: each for path in paths for file, each in (scenes_in(path) if path.is_dir() else {path: None}).items()
+    }
+    read = {
+        file: next(Target(relative_to(Path(), file).as_posix(), Loader(NO_CONFIG), None, each).levels())
+        for file, each in found.items()
+    }
+    levels = [each for each in read.values() if isinstance(each, Level)]
+    failures = {file: each for file, each in read.items() if isinstance(each, LevelError)}
+    if not levels:
+        sifted = sift(unreadable(each, file.as_posix()) for file, each in failures.items()).require_a_level()
+        raise RunError(str(failures[Path(sifted.levels[0].path)]))
+    broken = [file.as_posix() for file, each in failures.items() if not isinstance(each, NotALevelError)]
+    return draft_for_scenes(levels, broken, [file.as_posix() for file in failures if file.as_posix() not in broken])
+
+
+def _for_files(paths: Sequence[Path]) -> Draft:
+    named = [relative_to(Path(), path) for path in paths if not path.is_dir()]
+    found = [relative_to(Path(), file) for path in paths if path.is_dir() for file in _samples_in(path)]
+    if language := next(filter(None, map(language_of, named)), None):
+        raise NoLevelsError(Game(language).advice)
+    sources = [read_source(path, LevelError) for path in sorted(named)]
+    for path in sorted({*found} - {*named}):
+        with suppress(LevelError):
+            sources.append(read_source(path, LevelError))
+    data = [each for each in sources if not is_script(Path(each.path))]
+    scripts, strays = [each for each in sources if each not in data], {path.as_posix() for path in found}
+    if not sources:
+        raise NoLevelsError("no level found: name some sample levels, or a folder of them")
+    try:
+        return draft_config(sources if named else data or scripts, strays)
+    except LevelError:
+        if named or not (data and scripts):
+            raise
+        return draft_config(scripts, strays)
+
+
+def _samples_in(folder: Path) -> list[Path]:
+    files = map(Path, files_under(folder))
+    return [
+        file
+        for file in files
+        if file.suffix.lower() in KNOWN_SUFFIXES
+        and file.is_file()
+        and not any(map(_NOT_LEVELS.fullmatch, file.relative_to(folder).parts))
+    ]
+
+
+def _reads_whole(draft: Draft) -> bool:
+    if draft.questions:
+        return False
+    config = config_from(Source(CONFIG_NAME, draft.text()))
+    levels = (level for file in levels_of(config) for level in Target(file.as_posix(), Loader(config)).levels())
+    return all(isinstance(level, Level) and not level.unread for level in levels)

@@ -1,0 +1,102 @@
+"""The scripts on a Godot scene's nodes, and the nodes that they speak of."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from scalesling_tools.geometry.transforms import Affine
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.readers.godot.resources import GodotProject, located
+from scalesling_tools.readers.godot.tree import SceneNode
+from scalesling_tools.readers.scenes.hosts import level_variables, vector_in
+from scalesling_tools.readers.scenes.projects import MissingError, paths_by_id
+from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at, change_in
+from scalesling_tools.syntax.behaviours import Behaviour, parse_behaviour
+
+_CLASS_NAME = re.compile(rb"(?:class_name|class)\s+(\w+)\s*(?:$|[:,]|extends)", re.MULTILINE)
+_NODE = re.compile(r"""(?:\$|(?=%))["']?([^"'.]+)["']?|(?:get_node\w*|GetNode\w*(?:<\w+>)?)\([\^@]?["'](.+)["']\)""")
+_PARENT = re.compile(r"get_parent\(\)|GetParent(?:<\w+>)?\(\)")
+_PLACE = re.compile(r"(.*?)\.?(global_?)?position", re.IGNORECASE)
+
+
+class SceneScripts:
+    def __init__(self, root: SceneNode, project: GodotProject) -> None:
+        self._project = project
+        self._by_path: dict[Path, Script] = {}
+        self.on = {node: self._script_of(node) for node in root.walk() if node.get("script") is not None}
+        self.changes: dict[SceneNode, list[Change]] = {}
+        """What start-up sets on each node. A change to a shape or another resource goes to the node that has it."""
+        self.steered = {node for node, script in self.on.items() if not script.classes}
+        # Children are ready before their parents.
+        for node, script in sorted(self.on.items(), key=lambda pair: -len([*pair[0].ancestors()])):
+            for change in script.start_up:
+                for target in self.nodes_meant(node, script, change.owner):
+                    self.changes.setdefault(target, []).append(change)
+            self.steered.update(each for owner in script.steers for each in self.nodes_meant(node, script, owner))
+
+    def words_of(self, node: SceneNode) -> frozenset[str] | None:
+        """None if its script could not be read."""
+        classes = self.on[node].classes if node in self.on else [Behaviour()]
+        return frozenset().union(*(each.words for each in classes)) if classes else None
+
+    def nodes_meant(self, node: SceneNode, script: Script, expression: str) -> Iterator[SceneNode]:
+        for meaning in script.meanings(expression):
+            meaning = re.sub(r"\.[sS]hape$", "", meaning)
+            named, exported = _NODE.fullmatch(meaning), node.path_at(meaning) if meaning.isidentifier() else ""
+            path = "." if meaning in ("", "self", "this") else ".." if _PARENT.fullmatch(meaning) else exported
+            if (path := named[1] or named[2] if named else path) and (found := node.at(path)):
+                yield found
+
+    def placement(self, node: SceneNode, script: Script, level: Path, root: Vec) -> Vec | None:
+        names, steps = level_variables(script, level), list(script.steps())
+        adders = (step for step in steps if re.search(r"add_?child", step.target, re.I) and names & {*step.values})
+        parents = {step.target.rpartition(".")[0] for step in adders}
+        parent = next(self.nodes_meant(node, script, parents.pop()), None) if len(parents) == 1 else node
+        frame = parent.world if parent else None
+        if frame is None or frame[:2] != Affine()[:2]:
+            raise MissingError("its parent is unknown, turned or scaled")
+        places = set()
+        for change in filter(None, map(change_in, steps)):
+            if change.owner.partition(".")[0] in names and re.search("position|scale|rotation", "".join(change[:2])):
+                if change.owner not in names or "position" not in change.key:
+                    raise MissingError("it is turned, scaled or moved along one axis")
+                at = self._point(node, script, change.value)
+                places.add(at if change.key.startswith("global") else frame.point(at))
+        if len(places) > 1:
+            raise MissingError("it is put in several places")
+        return places.pop() if places else frame.point(root) if any(frame.origin) else None
+
+    def _point(self, node: SceneNode, script: Script, expression: str) -> Vec:
+        meanings = script.meanings(expression)
+        for found in filter(None, map(_PLACE.fullmatch, meanings)):
+            for marker in self.nodes_meant(node, script, found[1]):
+                return (marker.world if found[2] else marker.local).origin
+        if (point := vector_in(meanings)) is None:
+            raise MissingError("its place is worked out as the game runs")
+        return node.pair(expression, point)
+
+    def _script_of(self, node: SceneNode) -> Script:
+        with suppress(MissingError):
+            if path := node.file_at("script"):
+                if path not in self._by_path:
+                    self._by_path[path] = self._with_bases(self._at(path), path.parent, path.suffix)
+                return self._by_path[path]
+            if built_in := node.resource("script"):
+                own = parse_behaviour(str(built_in.get("script/source", "")), False)
+                return self._with_bases(own, self._project.root, ".gd")
+        return Script([])
+
+    def _with_bases(self, own: Behaviour | None, folder: Path, suffix: str) -> Script:
+        root = self._project.root
+
+        def base_of(name: str) -> Behaviour | None:
+            if name.endswith(".gd"):
+                return self._at(located(root, name, "", folder))
+            path = paths_by_id(root, (suffix,), _CLASS_NAME).get(name)
+            return self._at(path) if path else None
+
+        return Script.of(own, base_of, runs_every_class=self._project.version == 3 and suffix == ".gd")
+
+    def _at(self, path: Path) -> Behaviour | None:
+        return behaviour_at(path, self._project.root, self._project.disk)

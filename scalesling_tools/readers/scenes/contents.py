@@ -1,0 +1,151 @@
+"""The bodies and joints of a scene, as an editor's reader hands them over."""
+
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple
+
+from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.model.level import ANYWHERE, Mistake, MistakeKind, Region, Unread
+from scalesling_tools.model.objects import Groove, JointType, Spring
+from scalesling_tools.model.settings import Settings
+from scalesling_tools.model.shapes import Shape, Vec
+from scalesling_tools.model.source import Span, Typed
+from scalesling_tools.model.wording import skip_advice
+
+NodePath = tuple[str, ...]
+
+
+class Hold(Enum):
+    """What a script does to a body as the level opens, in the words of the report."""
+
+    ABSENT = "a script takes it out of the simulation as the level opens"
+    FROZEN = "a script freezes it as the level opens"
+    WEIGHTLESS = "a script takes its gravity away as the level opens"
+    SLING = "it hangs on the sling's spring"
+    PARKED = "it waits for a script to place it"
+
+
+class Drawing(NamedTuple):
+    """What the player sees of a body, in the body's own frame."""
+
+    bounds: Bounds
+    is_exact: bool
+    """False for a picture, which may have a transparent margin."""
+
+
+@dataclass(eq=False)
+class SceneBody:
+    node: Any
+    """Whatever the format's writer needs."""
+    path: NodePath
+    kinds: tuple[str, ...]
+    """The names of its prefabs, its own first, and then of its groups or tag."""
+    prefab: str | None
+    span: Span
+    pose: Pose
+    shape: Shape
+    values: dict[str, Any]
+    """Its properties, by their keys in a native level."""
+    layers: Hashable
+    typed: Mapping[str, Typed] = field(default_factory=dict)
+    """Its name and position as the editor's inspector shows them."""
+    x_span: Span | None = None
+    carrier: "SceneBody | None" = None
+    """The nearest loose body among its ancestors."""
+    shape_at_load: Shape | None = None
+    shape_span: Span | None = None
+    """The line that gives it its shape."""
+    shape_id: Hashable = None
+    """The same for bodies that share one shape."""
+    drawing: Drawing | None = None
+    one_way: bool = False
+    """Whether it is solid only from above."""
+    hollow: bool = False
+    hold: Hold | None = None
+    scripts: tuple[str, ...] = ()
+    """The names of its scripts' classes."""
+    is_steered: bool = False
+    """Whether a script may hold or move it, for all that could be read."""
+
+    @property
+    def loose(self) -> bool:
+        return not self.values["static"]
+
+
+class SceneJoint(NamedTuple):
+    node: Any
+    path: NodePath
+    span: Span
+    ends: tuple[SceneBody, SceneBody | None]
+    type: JointType | None
+    """None for a kind that is not modelled."""
+    points: tuple[Vec, Vec] = ((0, 0), (0, 0))
+    slack: float = 0
+    strength: float | None = None
+    why_not: str = ""
+    """What is not modelled of it, if anything. A joint that has a type holds all the same."""
+    collide: bool = False
+    spring: Spring | None = None
+    groove: Groove | None = None
+
+
+class EditorWords(NamedTuple):
+    """The cures for mistakes that every editor allows, in this editor's terms."""
+
+    make_static: str
+    fill_shape: str
+    fit_shape: str
+    centre_mass: str = ""
+
+
+@dataclass
+class SceneContents:
+    settings: Settings
+    pushes: Callable[[Any, Any], bool]
+    """Takes the layers of two bodies, and says whether the second can push the first."""
+    words: EditorWords
+    bodies: list[SceneBody] = field(default_factory=list)
+    joints: list[SceneJoint] = field(default_factory=list)
+    root_offset: Vec | None = None
+    """The position of the scene's one root, if that is not the origin."""
+    has_scripts: bool = False
+    unread: list[tuple[NodePath, Unread, Sequence[Any]]] = field(default_factory=list)
+    """Each with the path by which it can be skipped, and the nodes of the bodies that it changes. Mistakes too."""
+    not_solid: list[tuple[NodePath, Mistake]] = field(default_factory=list)
+    """Shapes that do not collide. That is a mistake only if something is meant to stand on one."""
+
+    def note(self, path: NodePath, what: str, span: Span, *nodes: Any, at: Vec | Region | None = None) -> None:
+        """`at` is the region of what it adds, or a point if its size is unknown. With neither, it could be anywhere."""
+        name = "/".join(path)
+        cure = f"correct that, or if it holds nothing up, {skip_advice(name)}" if path else ""
+        region = None if nodes else ANYWHERE
+        if at:
+            region = (*at, *at) if len(at) == 2 else at
+        message, is_point = f"{name or 'the scene'} is not fully read: {what}", len(at or ()) == 2
+        unread = Unread(message, cure, span, name or None, region=region, size_unknown=is_point)
+        self.unread.append((path, unread, nodes))
+
+    def note_one_way(self, path: NodePath, span: Span, node: Any) -> None:
+        self.note(path, "it is solid from one side only, which is modelled only for a level platform", span, node)
+
+    def note_mistake(
+        self, kind: MistakeKind, path: NodePath, what: str, cure: str, span: Span, *nodes: Any, **more: Any
+    ) -> None:
+        name, more = "/".join(path), {"region": None, **more}
+        self.unread.append((path, Mistake(f"{name} {what}", cure, span, name, kind=kind, **more), nodes))
+
+    def note_not_solid(self, path: NodePath, why: str, cure: str, span: Span, region: Bounds | None) -> None:
+        name = "/".join(path)
+        if region:
+            self.not_solid.append((path, Mistake(f"{name} {why}", cure, span, name, region=region, only_as_cause=True)))
+
+    def take_in(self, host: "SceneContents") -> None:
+        self.bodies += host.bodies
+        self.joints += host.joints
+        self.unread += host.unread
+        self.has_scripts |= host.has_scripts
+
+
+def not_modelled(keys: Collection[str]) -> str:
+    return f"its {' and '.join(f'`{key}`' for key in sorted(keys))} {'is' if len(keys) == 1 else 'are'} not modelled"

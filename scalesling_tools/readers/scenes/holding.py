@@ -1,0 +1,59 @@
+"""Which of a scene's loose bodies the game holds still, and which it may."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from scalesling_tools.config.config import HELD_BY_CONFIG, Config
+from scalesling_tools.model.objects import JointType
+from scalesling_tools.model.roles import looks_like_target, looks_thrown, without_number
+from scalesling_tools.readers.scenes.contents import Hold, SceneBody, SceneContents
+from scalesling_tools.readers.scenes.outlines import bounds_of
+
+_AMMUNITION_FOLDER = re.compile(r"birds|ammo|ammunition|projectiles|shots", re.IGNORECASE)
+# So many at the very origin are waiting there, whatever they are called.
+_A_QUEUE = 3
+
+
+def is_thrown(body: SceneBody) -> bool:
+    names = (body.path[-1], *body.kinds, *body.scripts)
+    return looks_thrown(*names) or any(map(_AMMUNITION_FOLDER.fullmatch, body.path[-2:-1]))
+
+
+def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Config) -> dict[SceneBody, dict[str, Any]]:
+    """For each loose body: `held` and `ghost` as a level's object has them, or else `scripted`."""
+    loose = [body for body in bodies if body.loose]
+    places = Counter(body.pose[:2] for body in loose if is_thrown(body) or body.pose[:2] == (0, 0))
+    springs = [each.ends for each in contents.joints if each.type is JointType.SPRING]
+    anchored = {end for ends in springs for end in ends if sum(bool(each and each.loose) for each in ends) == 1}
+    found: dict[SceneBody, dict[str, Any]] = {}
+    for body in loose:
+        paths = ("/".join(body.path[:steps]) for steps in range(2, len(body.path) + 1))
+        said = config.holds(*body.path, *paths, without_number(body.path[-1]), *body.kinds)
+        hold, thrown, at = body.hold, is_thrown(body), body.pose[:2]
+        if not hold and thrown and body in anchored:
+            hold = Hold.SLING
+        elif not hold and contents.has_scripts and (places[at] > (at != (0, 0)) if thrown else places[at] >= _A_QUEUE):
+            hold = Hold.PARKED
+        if said is False:
+            found[body] = {}
+        elif hold is Hold.WEIGHTLESS and not (thrown or said) and _is_touched(body, loose):
+            # What rests on it pushes it down all the same.
+            found[body] = {"gravity_scale": 0}
+        elif hold or said:
+            # Ammunition is put somewhere else before it can be in anything's way.
+            is_away = thrown or hold in (Hold.ABSENT, Hold.PARKED)
+            found[body] = {"held": hold.value if hold else HELD_BY_CONFIG, "ghost": is_away}
+        else:
+            is_target = looks_like_target(body.path[-1], *body.kinds, *body.scripts)
+            found[body] = {"scripted": (thrown and contents.has_scripts) or (body.is_steered and not is_target)}
+    return found
+
+
+def _is_touched(body: SceneBody, loose: Sequence[SceneBody]) -> bool:
+    own = bounds_of(body.shape, body.pose)
+    reach = min(own.right - own.left, own.bottom - own.top) / 4
+    return any(
+        bounds_of(each.shape, each.pose).near(own, reach) for each in loose if each is not body and not each.hold
+    )

@@ -1,0 +1,141 @@
+"""Putting a level that lacks a floor into the scene that has it."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from scalesling_tools.model.level import Host
+from scalesling_tools.model.roles import looks_thrown
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.source import FILE_START, Source
+from scalesling_tools.readers.format import LevelFile
+from scalesling_tools.readers.scenes.contents import SceneContents
+from scalesling_tools.readers.scenes.holding import is_thrown
+from scalesling_tools.readers.scenes.mistakes import stands_on
+from scalesling_tools.readers.scenes.outlines import bounds_of
+from scalesling_tools.readers.scenes.projects import MissingError, bytes_of
+from scalesling_tools.readers.scenes.scripts import Script
+from scalesling_tools.readers.scenes.survey import Survey, is_named_like_a_level
+
+_MAKES_A_SCENE = re.compile(rb"[iI]nstan(?:ce|tiate)\s*[(<]")
+_VECTOR = re.compile(r"(?:new)?Vector[23]\((-?[\d.]+)f?,(-?[\d.]+)f?(?:,-?[\d.]+f?)?\)")
+_ZERO = re.compile(r"(?:new)?Vector[23](?:\.zero|\(\))", re.IGNORECASE)
+# The shortest start of a level's name that a script can be taken to complete.
+_SHORTEST_PREFIX = 3
+
+
+class Scene(Protocol):
+    contents: SceneContents
+
+    def scripts(self) -> Iterator[tuple[Any, Script]]:
+        """Each with the node that it is on."""
+
+    @property
+    def placement(self) -> Callable[[Any, Script, Path, Vec], Vec | None]:
+        """Where a script puts the root of a level that it adds, or None if it leaves it. Raises MissingError."""
+
+
+S = TypeVar("S", bound=Scene)
+
+
+def in_its_host(
+    file: LevelFile, survey: Survey | None, read: Callable[[Source, Vec | None], S], name_in_scripts: str
+) -> tuple[S, Host | None]:
+    """The level's scene, with the bodies of its host added if it needs one. `read` takes where the root goes."""
+    scene, path = read(file.source, None), Path(file.source.path)
+    unfloored = _unfloored(scene.contents)
+    if not unfloored or "scenery" in file.config.values:
+        return scene, None
+    host, outer = file.config.host, None
+    if host and os.path.realpath(host.path) != os.path.realpath(path):
+        outer = read(file.files.source(Path(host.path)), None)
+    elif survey and not host and (len(scene.contents.bodies) > 1 or is_named_like_a_level(path)):
+        may_guess = unfloored == sum(
+            body.loose and not body.hold and not is_thrown(body) for body in scene.contents.bodies
+        )
+        found = list(_hosts(file, survey, read, name_in_scripts, may_guess and is_named_like_a_level(path)))
+        found = [each for each in found if each[-1]] or found
+        if len(found) == 1:
+            host_path, outer, adders, _ = found[0]
+            try:
+                places = {outer.placement(*each, path, scene.contents.root_offset or (0, 0)) for each in adders}
+                if len(places) > 1:
+                    raise MissingError("its scripts disagree")
+                host = Host(host_path, places.pop())
+            except MissingError:
+                what = f"a script of {host_path} places it, and where was not read. Give that in scalesling.yaml, as "
+                scene.contents.note((), f"{what}`host: {{scene: {host_path}, at: [x, y]}}`", FILE_START)
+                return scene, Host(host_path)
+    if not (host and outer):
+        return scene, None
+    scene = scene if host.at is None else read(file.source, host.at)
+    scene.contents.take_in(outer.contents)
+    return scene, host
+
+
+def vector_in(expressions: Sequence[str]) -> Vec | None:
+    for each in expressions:
+        if found := _VECTOR.fullmatch(each):
+            return float(found[1]), float(found[2])
+        if _ZERO.fullmatch(each):
+            return 0, 0
+    return None
+
+
+def level_variables(script: Script, level: Path) -> set[str]:
+    """The names under which a script keeps a level that it has made."""
+    names = {name for each in script.classes for name in each.bindings}
+    made = {name: " ".join((name, *script.meanings(name))) for name in names}
+    made = {name: text for name, text in made.items() if _MAKES_A_SCENE.search(text.encode())}
+    levels = {name for name, text in made.items() if re.search(f"level|stage|{re.escape(level.stem[:4])}", text, re.I)}
+    return levels or {name for name, text in made.items() if len(made) == 1 and not looks_thrown(text)}
+
+
+def names_level(strings: Sequence[str], name: str) -> bool:
+    """Whether one of a script's strings is a level's name, or the start of it that the script completes."""
+    starts = (re.split("[%{]", each.removeprefix("res://"))[0] for each in strings)
+    return any(len(start) >= _SHORTEST_PREFIX and name.startswith(start) for start in starts)
+
+
+def _unfloored(contents: SceneContents) -> int:
+    """How many of the bodies that are meant to stand have nothing fixed below them."""
+    fixed = [bounds_of(each.shape, each.pose) for each in contents.bodies if not (each.loose or each.carrier)]
+    jointed = {end for joint in contents.joints for end in joint.ends}
+    free = (each for each in contents.bodies if each.loose and not (each.hold or each in jointed or is_thrown(each)))
+    return sum(not any(stands_on(bounds_of(each.shape, each.pose), under) for under in fixed) for each in free)
+
+
+def _hosts(
+    file: LevelFile, survey: Survey, read: Callable[[Source, Vec | None], S], name: str, may_guess: bool
+) -> Iterator[tuple[str, S, list[tuple[Any, Script]], bool]]:
+    """Each scene with a floor and a script that makes scenes: its path, those scripts, and if it names the level."""
+    level = os.path.abspath(file.source.path)  # noqa: PTH100
+    for path in survey.scenes:
+        glances = list(survey.glances_within(path))
+        mentions = [each for glance in glances for each in glance.mentions]
+        is_other = level != os.path.abspath(path) and level not in survey.parts_of(path)  # noqa: PTH100
+        if not (is_other and any(each.has_solid for each in glances)) or survey.users_of(path):
+            continue
+        texts = [
+            text for each in mentions if each.suffix in (".gd", ".cs") and _MAKES_A_SCENE.search(text := bytes_of(each))
+        ]
+        is_listed = level in map(os.path.abspath, mentions)
+        if not texts or not (is_listed or may_guess or any(name[:_SHORTEST_PREFIX].encode() in each for each in texts)):
+            continue
+        outer = read(file.files.source(path), None)
+        makers = [
+            pair
+            for pair in outer.scripts()
+            if any(re.search("nstan(ce|tiate)", step.target) for step in pair[1].steps())
+        ]
+        naming = [pair for pair in makers if any(names_level(each.strings, name) for each in pair[1].classes)]
+        bodies = outer.contents.bodies
+        is_bare = all(not each.loose or each.hold or is_thrown(each) for each in bodies)
+        about_levels = [
+            pair for pair in makers if any("level" in word.lower() for each in pair[1].classes for word in each.words)
+        ]
+        adders = naming or (about_levels or makers if is_listed else about_levels if may_guess and is_bare else [])
+        if adders and any(not each.loose for each in bodies):
+            yield file.files.depend_on(path), outer, adders, bool(naming or is_listed)

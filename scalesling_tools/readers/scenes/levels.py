@@ -1,0 +1,42 @@
+"""Whether a scene that has been read is a level."""
+
+from pathlib import Path
+
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.roles import looks_thrown
+from scalesling_tools.model.source import FILE_START
+from scalesling_tools.model.wording import listed
+from scalesling_tools.readers.format import Candidate
+from scalesling_tools.readers.scenes.assembly import has_floor, has_lost_its_floor
+from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, is_named_like_a_level, part_of
+
+
+def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
+    """A scene that was named is a level if anything in it can move. One that may be a broken level is one too."""
+    path = Path(level.path)
+    own = [item for item in level.objects if item.origin.span.file in ("", level.path) and item.origin.carrier is None]
+    loose, fixed = [item for item in own if item.loose], [item for item in own if item.static]
+    lacks = [each for each in level.unread if each.span != FILE_START and each.span.file in ("", level.path)]
+    is_named = is_named_like_a_level(path)
+    if not loose:
+        if lacks and any(not each.objects for each in lacks) and (fixed or is_named or not candidate):
+            return None
+        if level.mistakes and fixed and any(not each.only_as_cause for each in level.mistakes):
+            return None
+        if held := [item.label for item in own if item.held]:
+            return f"nothing in it is loose, since scripts hold {listed(held)}"
+        return f"{NO_LOOSE_BODY}: every body in it is static" if fixed else NO_LOOSE_BODY
+    if candidate is None:
+        return None
+    if len(loose) == 1 and not fixed and not (is_named and level.host):
+        return f"it is one body, {loose[0].label}, and so a prefab"
+    has_own_floor = has_floor(level) and not level.host
+    if candidate.users and not has_own_floor:
+        return part_of(candidate.users)
+    if path.suffix.lower() == ".prefab" and not (is_named or level.host):
+        blocks = [item for item in loose if not looks_thrown(item.name, item.type)]
+        return None if has_own_floor and len(blocks) > 1 else "it is a prefab, and nothing shows it to be a level"
+    is_whole = has_own_floor or level.host or fixed or lacks or has_lost_its_floor(level)
+    if is_whole or is_named or path.suffix.lower() == ".unity":
+        return None
+    return "it has nothing to stand on, and no scene was found that adds it: if it is a level, set `host`"

@@ -1,0 +1,147 @@
+"""What a scene's scripts do to its bodies as it opens, as far as reading them can tell."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from json import detect_encoding
+from pathlib import Path
+from typing import NamedTuple
+
+from scalesling_tools.readers.files import Files
+from scalesling_tools.readers.scenes.contents import Hold
+from scalesling_tools.readers.scenes.projects import is_within
+from scalesling_tools.syntax.behaviours import Behaviour, Step, parse_behaviour
+from scalesling_tools.syntax.size_limits import MAX_BEHAVIOUR_BYTES
+
+_START_UP = ("_init", "_enter_tree", "_EnterTree", "_ready", "_Ready", "Awake", "OnEnable", "Start")
+_EVERY_FRAME = re.compile(r"_(?:physics_?)?process|_integrate_?forces|(?:fixed|late)?update", re.IGNORECASE)
+_DEEPEST = 8
+_MOST_STEPS = 20_000
+_STILL, _FREE = r".*(?:static|kinematic)|[13]", r".*(?:rigid|character|dynamic)|[02]"
+# For each property, in lower case and without underscores: the values that hold a body, how, and those that free it.
+_SWITCHES = {
+    "freeze": ("true", Hold.FROZEN, "false"),
+    "freezeenabled": ("true", Hold.FROZEN, "false"),
+    "iskinematic": ("true", Hold.FROZEN, "false"),
+    "mode": (_STILL, Hold.FROZEN, _FREE),
+    "bodytype": (_STILL, Hold.FROZEN, _FREE),
+    "constraints": (r".*freeze(?:all|position)\b.*", Hold.FROZEN, r".*\.(?:none|freezerotation)"),
+    "simulated": ("false", Hold.ABSENT, "true"),
+    "gravityscale": (r"(?:0+\.?0*|\.0+)f?", Hold.WEIGHTLESS, r"[\d.]+f?"),
+}
+_MOVES = re.compile(r"(?:global|local|move)?position|(?:linear)?velocity|(?:global)?transform")
+_CAST = re.compile(r"^\(\w+\)(?=\w)|^\((.*)\)$|^(?:base|gameObject)\.")
+
+
+class Change(NamedTuple):
+    """One property of something, set by a script."""
+
+    owner: str
+    """The expression for what has the property. It is empty for the script's own node."""
+    key: str
+    value: str
+    is_sure: bool
+
+
+class Effect(NamedTuple):
+    """What start-up leaves of the changes to one body."""
+
+    hold: Hold | None
+    is_unsure: bool
+    is_freed: bool
+
+
+def behaviour_at(path: Path, root: Path, files: Files) -> Behaviour | None:
+    with suppress(OSError, ValueError):
+        if is_within(root, path) and files.exists(path) and path.stat().st_size <= MAX_BEHAVIOUR_BYTES:
+            content = path.read_bytes()
+            return parse_behaviour(content.decode(detect_encoding(content), "replace"), path.suffix == ".cs", path.stem)
+    return None
+
+
+@dataclass
+class Script:
+    """A class with those that it extends, its own first. It has none if it could not be read."""
+
+    classes: Sequence[Behaviour]
+    runs_every_class: bool = False
+    """Whether the engine calls a start-up function in each class, as Godot 3 does."""
+
+    @classmethod
+    def of(cls, own: Behaviour | None, base_of: Callable[[str], Behaviour | None], runs_every_class: bool) -> "Script":
+        classes: list[Behaviour] = []
+        while own and len(classes) < _DEEPEST:
+            classes.append(own)
+            own = base_of(own.base) if own.base else None
+        return cls(classes, runs_every_class)
+
+    @cached_property
+    def start_up(self) -> list[Change]:
+        steps: list[Step] = []
+        for name in _START_UP:
+            ranks = [rank for rank, each in enumerate(self.classes) if name in each.functions]
+            for rank in ranks[::-1] if self.runs_every_class else ranks[:1]:
+                self._follow(name, rank, True, (), steps)
+        return [change for step in steps if (change := change_in(step))]
+
+    @cached_property
+    def steers(self) -> list[str]:
+        """The owners whose place or freedom it sets as it starts, or may set on any frame."""
+        steps: list[Step] = []
+        for name in {name for each in self.classes for name in each.functions if _EVERY_FRAME.fullmatch(name)}:
+            steps += next(each.functions[name] for each in self.classes if name in each.functions)
+        changes = (*filter(None, map(change_in, steps)), *self.start_up)
+        return [each.owner for each in changes if _MOVES.fullmatch(each.key)]
+
+    def has_function(self, *names: str) -> bool:
+        return any(name in each.functions for each in self.classes for name in names)
+
+    def steps(self) -> Iterator[Step]:
+        return (step for each in self.classes for steps in each.functions.values() for step in steps)
+
+    def meanings(self, expression: str) -> list[str]:
+        """An expression, and then all that the names in front of it may stand for."""
+        found = [expression]
+        for each in found:
+            head, dot, rest = each.partition(".")
+            bound = (value + dot + rest for own in self.classes for value in own.bindings.get(head, ()))
+            bare = _CAST.sub(lambda cast: cast[1] or "", each)
+            found += [new for new in dict.fromkeys((bare, *bound)) if new not in found and len(found) < 4 * _DEEPEST]
+        return found
+
+    def _follow(self, name: str, first: int, is_sure: bool, stack: tuple[object, ...], steps: list[Step]) -> None:
+        """Adds a function's steps, with those of the script's own functions that it calls."""
+        rank = next((at for at in range(first, len(self.classes)) if name in self.classes[at].functions), None)
+        if rank is None or (name, rank) in stack or len(stack) > _DEEPEST or len(steps) > _MOST_STEPS:
+            return
+        for step in self.classes[rank].functions[name]:
+            steps.append(step := step._replace(is_sure=step.is_sure and is_sure))
+            owner, dot, called = (f"super.{name}" if step.target == "super" else step.target).rpartition(".")
+            if step.is_call and owner in ("", "base", "super"):
+                self._follow(called, rank + 1 if dot else 0, step.is_sure, (*stack, (name, rank)), steps)
+
+
+def change_in(step: Step) -> Change | None:
+    owner, _, name = step.target.rpartition(".")
+    key, values = name.lower().replace("_", ""), step.values
+    if step.is_call and key in ("set", "setdeferred") and len(values) == 2:
+        key, values = re.sub(r"\W|_", "", values[0].rpartition(".")[2].lower()), values[1:]
+    elif step.is_call and not key.startswith(("set", "move")):
+        return None
+    key = key.removeprefix("set") if step.is_call else key
+    return Change(owner, key, values[0], step.is_sure) if values else None
+
+
+def effect_of(changes: Sequence[Change]) -> Effect:
+    """The last change to each property counts. One that may or may not happen leaves the body in doubt."""
+    holds: dict[Hold, bool | None] = {}
+    for change in changes:
+        if change.key in _SWITCHES:
+            holding, how, freeing = _SWITCHES[change.key]
+            value = change.value.lower()
+            state = True if re.fullmatch(holding, value) else False if re.fullmatch(freeing, value) else None
+            holds[how] = state if change.is_sure or state == holds.get(how, False) else None
+    frees = any(each.is_sure and each.key != "constraints" for each in changes) and holds.get(Hold.FROZEN) is False
+    return Effect(next((how for how in Hold if holds.get(how)), None), None in holds.values(), frees)

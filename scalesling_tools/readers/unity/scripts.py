@@ -1,0 +1,94 @@
+"""The scripts on a Unity scene's objects, and the objects that they speak of."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.readers.scenes.hosts import vector_in
+from scalesling_tools.readers.scenes.projects import MissingError
+from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at
+from scalesling_tools.readers.unity.assets import Thing, UnityProject, asset_paths, guid_in
+from scalesling_tools.readers.unity.hierarchy import GameObject
+from scalesling_tools.syntax.behaviours import Behaviour
+
+_OF_AN_OBJECT = re.compile(
+    r"(.*?)\.?(?:(?:gameObject|transform)\.)?(?:GetComponent<\w+>\(\)|GetComponent\(typeof\(\w+\)\)|rigidbody2D|transform)"
+)
+_NOT_OURS = ("MonoBehaviour", "NetworkBehaviour")
+
+
+class SceneScripts:
+    def __init__(self, objects: Sequence[GameObject], project: UnityProject) -> None:
+        self._project, self._by_guid = project, dict[str, Script]()
+        self._owners = {thing: each for each in objects for thing in (each.thing, each.transform, *each.components)}
+        self.on = {
+            thing: (each, self._script_of(thing))
+            for each in objects
+            for thing in each.components
+            if thing.kind == "MonoBehaviour" and each.transform.kind == "Transform" and thing.number("m_Enabled", 1)
+        }
+        self.changes: dict[GameObject, list[Change]] = {}
+        self.steered = {each for each, script in self.on.values() if not script.classes}
+        for thing, (_, script) in self.on.items():
+            for change in script.start_up:
+                for target in self._meant(thing, script, change.owner):
+                    self.changes.setdefault(target, []).append(change)
+            self.steered.update(each for owner in script.steers for each in self._meant(thing, script, owner))
+
+    def of(self, node: GameObject) -> list[Script]:
+        return [self.on[thing][1] for thing in node.components if thing in self.on]
+
+    def placement(self, thing: Thing, script: Script, level: Path, root: Vec) -> Vec | None:
+        """In Unity's own axes."""
+        calls = [
+            step.values
+            for step in script.steps()
+            if re.search(r"\bInstantiate(?:<\w+>)?$", step.target) and step.values
+        ]
+        levels = [
+            each for each in calls if re.search("level|stage|Resources", " ".join(script.meanings(each[0])), re.I)
+        ]
+        places: set[Vec | None] = set()
+        for _, *rest in levels or calls:
+            near = next(self._meant(thing, script, rest[0].removesuffix(".position")), None) if rest else None
+            if not rest:
+                places.add(None)
+            elif near:
+                x, y = near.world.origin if rest[0].endswith(".position") else near.world.point(root)
+                places.add((x, -y))
+            elif (point := vector_in(script.meanings(rest[0]))) is not None:
+                places.add(point)
+            else:
+                raise MissingError("its place is worked out as the game runs")
+        if len(places) > 1:
+            raise MissingError("it is put in several places")
+        return places.pop() if places else None
+
+    def _meant(self, thing: Thing, script: Script, expression: str) -> Iterator[GameObject]:
+        """The objects whose components an expression stands for: its own, or one that the inspector links."""
+        tried = (step.values for step in script.steps() if step.target.startswith("TryGetComponent"))
+        if any(
+            value.startswith("out") and value.endswith(expression) for values in tried for value in values if expression
+        ):
+            yield self._owners[thing]
+        for meaning in script.meanings(expression):
+            found = _OF_AN_OBJECT.fullmatch(meaning)
+            name = found[1] if found else meaning
+            if found and not name:
+                yield self._owners[thing]
+            elif name.isidentifier() and (linked := thing.linked(name)) in self._owners:
+                yield self._owners[linked]
+
+    def _script_of(self, thing: Thing) -> Script:
+        if (guid := guid_in(thing.node("m_Script"))) not in self._by_guid:
+            path = asset_paths(self._project.root).get(guid)
+            self._by_guid[guid] = Script.of(self._at(path) if path else None, self._base, runs_every_class=False)
+        return self._by_guid[guid]
+
+    def _base(self, name: str) -> Behaviour | None:
+        paths = () if name in _NOT_OURS else asset_paths(self._project.root).values()
+        return next((self._at(path) for path in paths if path.name == f"{name.partition('<')[0]}.cs"), None)
+
+    def _at(self, path: Path) -> Behaviour | None:
+        return behaviour_at(path, self._project.root, self._project.disk)

@@ -1,0 +1,64 @@
+"""A glance at a Unity scene or prefab, and at whether it is part of the game."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, bytes_of
+from scalesling_tools.readers.scenes.survey import Glance, SceneKind
+from scalesling_tools.readers.unity.assets import asset_paths, project_root
+from scalesling_tools.syntax.unity import NOT_TEXT
+
+_PART = re.compile(rb"Prefab: \{fileID: 100100000, guid: (\w{32})")
+_GUID = re.compile(rb"guid: (\w{32}),\s+type: [23]")
+_BUILD_ENTRY = re.compile(r"enabled: (\d)\s+path: (.*\.unity)")
+_TRIAL = re.compile(r"test|demo|sample|example|sandbox|playground|template|prototype", re.IGNORECASE)
+
+
+def _glance(path: Path, content: bytes, root: Path) -> Glance:
+    guids = _PART.findall(content)
+    known, instanced = asset_paths(root), {guid.decode() for guid in guids}
+    parts = [known[guid] for guid in sorted(instanced) if guid in known and known[guid].suffix == ".prefab"]
+    others = {guid.decode() for guid in _GUID.findall(content)} - instanced
+    mentions = [known[guid] for guid in sorted(others) if guid in known]
+    is_prefab = path.suffix.lower() == ".prefab"
+    is_unclear = b"--- !u!" not in content or b"<<<<<<<" in content or not instanced <= known.keys()
+    bodies, solids = content.count(b"Rigidbody2D:"), content.count(b"Collider2D:")
+    is_minor = is_prefab and not (solids + len(guids) > 1 and bodies + len(guids))
+    return Glance(bool(bodies) or is_unclear, bool(solids), tuple(parts), tuple(mentions), is_minor)
+
+
+def _why_not_in_game(path: Path, root: Path) -> str | None:
+    """A scene that is not in the build yet is kept if it lies beside those that are, and is named as they are."""
+    own = Path(os.path.relpath(path, root))
+    if own.parts[0] != "Assets" and (root / "Assets").is_dir():
+        return "it is outside the project's Assets folder"
+    entries = _BUILD_ENTRY.findall(
+        bytes_of(root / UNITY_SETTINGS / "EditorBuildSettings.asset").decode(errors="replace")
+    )
+    listed = {Path(name.strip('"')): on == "1" for on, name in entries}
+    built = [each for each, on in listed.items() if on and (root / each).is_file()]
+    if path.suffix.lower() != ".unity":
+        return "it is in a folder of samples" if any(map(_TRIAL.match, own.parent.parts)) else None
+    if not built or own in built:
+        return None
+    families = {word for word, count in Counter(map(_first_word, built)).items() if count > 1}
+    is_beside = own.parent in {each.parent for each in built}
+    is_like = _first_word(own) in (families or (_first_word(each) for each in built))
+    is_level = re.match(r"(?:level|lvl|stage)?[\W_]*\d", own.stem, re.IGNORECASE)
+    if not _TRIAL.search(own.as_posix()) and (is_level or (is_beside and (is_like or not (families or own in listed)))):
+        return None
+    return "it is switched off in the build list" if own in listed else "it is not in the build list"
+
+
+def _why_unreadable(path: Path) -> str | None:
+    is_binary = bytes_of(path, 8).startswith(b"\0\0")
+    return f"the project saves its scenes as binary; {NOT_TEXT}" if is_binary else None
+
+
+def _first_word(path: Path) -> str:
+    return re.split(r"[\W\d_]|(?<=[a-z])(?=[A-Z])", path.stem)[0].lower()
+
+
+KIND = SceneKind(project_root, (".unity", ".prefab"), _glance, _why_not_in_game, _why_unreadable, most_users=0)

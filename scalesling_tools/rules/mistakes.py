@@ -1,0 +1,23 @@
+"""What the rules about an editor's mistakes share."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.inspection.nearness import causes_by_island
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.evidence import Remark
+from scalesling_tools.model.level import Mistake, MistakeKind
+from scalesling_tools.rules.rule import Fault
+
+
+def faults_of_kind(kind: MistakeKind, inspection: Inspection) -> Iterator[Fault]:
+    own = [each for each in inspection.level.mistakes if each.kind is kind]
+    causes: list[Mistake] = []
+    if any(each.only_as_cause for each in own):
+        with suppress(UndecidedError):
+            causes = [each for found in causes_by_island(inspection).values() for each in found]
+    for each in own:
+        if not each.only_as_cause or each in causes:
+            gist = Remark(each.name or each.message)
+            yield Fault(each.span, each.message, each.cure, tuple(sorted(each.objects)), evidence=gist)

@@ -1,0 +1,94 @@
+"""What, in an editor's scene, lies behind a structure's faults: a mistake, or a script that was not understood."""
+
+import json
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.inspection.islands import Island
+from scalesling_tools.inspection.nearness import causes_by_island
+from scalesling_tools.model import wording
+from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.evidence import Hover, Remark
+from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.level import Mistake
+from scalesling_tools.model.roles import patterns_for
+from scalesling_tools.model.settings import Profile
+from scalesling_tools.rules import not_at_rest, partly_read
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Fault
+from scalesling_tools.verdict.cases import Case
+
+
+def mistakes_behind(inspection: Inspection) -> dict[Island, list[Mistake]]:
+    """To waive a mistake's rule is to say that it is meant."""
+    waived = {rule.mistake for rule in RULES.values() if inspection.level.waives(rule.name)}
+    with suppress(UndecidedError):
+        found = causes_by_island(inspection).items()
+        return {island: kept for island, some in found if (kept := [each for each in some if each.kind not in waived])}
+    return {}
+
+
+def with_mistakes_cited(inspection: Inspection, findings: Sequence[Finding]) -> list[Finding]:
+    """Moving a block is no cure for a fall that has such a cause."""
+    if not any(RULES[found.rule].implies_motion or RULES[found.rule].level_wide for found in findings):
+        return list(findings)
+    behind, cited = mistakes_behind(inspection), []
+    for found in findings:
+        rule, index = RULES[found.rule], inspection.layout.index_of.get(found.objects[0], -1) if found.objects else -1
+        causes = (
+            behind
+            and (rule.implies_motion or rule.level_wide)
+            and behind.get(inspection.island_of.get(index, frozenset()))
+        )
+        if causes:
+            first = causes[0]
+            cure = f"fix the cause: {first.message} ({wording.line(inspection.level, first.span)}); {first.cure}"
+            shared = found.shared_cause and replace(found.shared_cause, cure=cure)
+            found = replace(found, cure=cure, cure_by_hand=cure, offer=None, shared_cause=shared)
+        cited.append(found)
+    return cited
+
+
+def perhaps_held(inspection: Inspection) -> list[Island]:
+    """The islands of nothing but bodies that a script may place, and that would fall if none did."""
+    layout = inspection.layout
+    if any(item.origin.scripted for item in inspection.level.objects):
+        with suppress(UndecidedError):
+            loose = [each for each in inspection.aftermath.islands if all(layout.item(i).origin.scripted for i in each)]
+            tracks = inspection.settling.run.tracks
+            return [each for each in loose if any(tracks[index].peak > layout.limits.drift for index in each)]
+    return []
+
+
+def question_about(inspection: Inspection, islands: Collection[Island]) -> Case:
+    items = sorted((inspection.layout.item(index) for each in islands for index in each), key=lambda item: item.index)
+    others = [item for item in inspection.level.objects if item.loose and not item.origin.scripted]
+    patterns, them = patterns_for(items, others), "it" if len(items) == 1 else "them"
+    held, judged = (json.dumps([mark + each for each in patterns], ensure_ascii=False) for mark in ("", "!"))
+    fault = Fault(
+        items[0].origin.span,
+        f"{wording.listed(item.label for item in items)} would move as the level opens, unless a script holds {them}",
+        f"if one does, add `held: {held}` to scalesling.yaml; if none does, add `held: {judged}`",
+        tuple(item.name for item in items),
+        evidence=Remark("perhaps held"),
+    )
+    return Case(partly_read.RULE, fault)
+
+
+def with_echoes_marked(inspection: Inspection, findings: Sequence[Finding]) -> list[Finding]:
+    """Under `playable`, people are told once that something hangs, and not again that it falls and is still falling."""
+    if inspection.level.settings.profile is not Profile.PLAYABLE:
+        return list(findings)
+    told: dict[str, Severity] = {}
+    marked = []
+    for found in findings:
+        rule = RULES[found.rule]
+        is_told = all(told.get(name) in (Severity.ERROR, found.severity) for name in found.objects)
+        marked.append(replace(found, is_echo=True) if rule.level_wide and rule.implies_motion and is_told else found)
+        if isinstance(found.evidence, Hover) or (
+            rule.level_wide and rule.implies_motion and rule is not not_at_rest.RULE
+        ):
+            told |= dict.fromkeys(found.objects, found.severity)
+    return marked
