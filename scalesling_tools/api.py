@@ -14,7 +14,7 @@ from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.project.configs import nearest_config_path
+from scalesling_tools.project.discovery.configs import nearest_config_path
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.scenes.survey import forget_scenes
 from scalesling_tools.syntax.decoding import decode, read_source

@@ -19,15 +19,13 @@ class Sifted(NamedTuple):
         if self.levels or not self.passed_over:
             return self
         common = Counter(each.passed_over for each in self.passed_over)
-        # The unusual reason is the likeliest to be the level's.
-        lines = [
-            f"  {each.path}: {each.passed_over}"
-            for each in sorted(self.passed_over, key=lambda each: common[each.passed_over])
-        ]
+        # The likeliest level comes first.
+        ranked = sorted(self.passed_over, key=lambda each: ("level" not in each.path.lower(), common[each.passed_over]))
+        lines = [f"  {each.path}: {each.passed_over}" for each in ranked]
         more = [f"  and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
         advice = (
-            "Name a level's scene to have it checked all the same. If scripts build the levels, "
-            "`scalesling check --run` judges what the game builds; see docs/running.md."
+            "If one of these is a level, cure its reason or name it on the command line. If the levels are data files, "
+            "run `scalesling init FILES`. If scripts build them, see `--run` in docs/running.md."
         )
         raise IncompleteError(
             f"no level found among {counted(len(lines), 'scene')}:", [*lines[:_MOST_LISTED], *more, advice]

@@ -21,7 +21,7 @@ def init(
     force: Annotated[bool, typer.Option("--force", help=f"Replace an existing {CONFIG_NAME}.")] = False,
 ) -> None:
     """Draft scalesling.yaml in this folder, from the game or from sample levels."""
-    from scalesling_tools.project.drafts import draft_for  # Only `init` needs it.
+    from scalesling_tools.project.discovery.drafts import draft_for  # Only `init` needs it.
 
     if os.path.lexists(CONFIG_NAME) and not force:
         raise RunError(f"{CONFIG_NAME} already exists; pass --force to replace it")

@@ -18,7 +18,7 @@ from scalesling_tools.model.play import Shot
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.baseline_file import Baseline
-from scalesling_tools.project.discovery import Search, find_targets
+from scalesling_tools.project.discovery.search import Search, find_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.shots.solving import DEFAULT_BUDGET, SolveRequest
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES

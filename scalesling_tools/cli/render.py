@@ -28,7 +28,7 @@ def render(
 ) -> None:
     """Draw one level and its findings."""
     from scalesling_tools.pictures import image
-    from scalesling_tools.project.pictures import panels_of
+    from scalesling_tools.project.running.pictures import panels_of
 
     if output.suffix.lower() not in (".svg", ".png"):
         raise RunError(f"{output}: a picture's name must end in .svg or .png")

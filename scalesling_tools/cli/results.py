@@ -16,9 +16,9 @@ from scalesling_tools.cli.exits import ExitCode, verdict
 from scalesling_tools.cli.options import Output, OutputFormat, Selection, installed_version
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.report import Report
-from scalesling_tools.project import git
 from scalesling_tools.project.atomic_files import write_result
 from scalesling_tools.project.baseline_file import Baseline
+from scalesling_tools.project.discovery import git
 from scalesling_tools.project.paths import path_from
 from scalesling_tools.reporting.json_report import render_json
 from scalesling_tools.reporting.solutions import solution_lines

@@ -15,7 +15,7 @@ from scalesling_tools.cli import terminal
 from scalesling_tools.cli.options import Selection
 from scalesling_tools.cli.report import require_page_name
 from scalesling_tools.model.errors import ConfigError, RunError
-from scalesling_tools.project.discovery import STDIN
+from scalesling_tools.project.discovery.search import STDIN
 from scalesling_tools.reporting.text import summary, text_lines
 
 
@@ -26,9 +26,9 @@ def watch(
     ] = None,
 ) -> None:
     """Check again on every save. Never writes a level."""
-    from scalesling_tools.project.live_page import LivePage  # Only `watch` needs these.
-    from scalesling_tools.project.saves import Saves
-    from scalesling_tools.project.session import Session
+    from scalesling_tools.project.watching.live_page import LivePage  # Only `watch` needs these.
+    from scalesling_tools.project.watching.saves import Saves
+    from scalesling_tools.project.watching.session import Session
     from scalesling_tools.reporting.news import News
 
     _refuse_wrong_uses(selection, output)

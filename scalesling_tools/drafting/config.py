@@ -195,7 +195,7 @@ def _refuse_scene_graph(source: Source, samples: Sequence[Sample]) -> None:
             cause = (
                 "these records are nodes of an editor's scene, each placed about its parent, which a mapping cannot "
             )
-            cause += "describe; docs/source-code.md shows how to pipe the game's own bodies in"
+            cause += "describe; docs/running.md shows how to judge the game's own bodies"
             raise LevelError(source, cause, sample.found.node.span)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from scalesling_tools.drafting.draft import Draft, size_question
 from scalesling_tools.drafting.survey import Sample, is_number, leaves_of, path_for
+from scalesling_tools.model.wording import counted
 from scalesling_tools.syntax.code import Block, Call
 from scalesling_tools.syntax.documents import JAVASCRIPT
 from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar
@@ -40,7 +41,8 @@ def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:
             _add_list(draft, start, {}, samples)
         count = sum(sample.placed and not _is_scenery(sample) for sample in samples)
         unnamed = "the levels themselves" if draft.mapping["format"] == JAVASCRIPT else "the rows"
-        draft.guesses.append(f"{count} objects are in {unnamed if not path or path.endswith('..') else f'`{path}`'}")
+        where = unnamed if not path or path.endswith("..") else f"`{path}`"
+        draft.guesses.append(f"{counted(count, 'object')} {'is' if count == 1 else 'are'} in {where}")
     _note_spelling(draft, [sample for samples in lists.values() for sample in samples])
 
 

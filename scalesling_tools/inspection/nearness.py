@@ -50,7 +50,20 @@ def causes_by_island(inspection: Inspection) -> dict[Island, list[Mistake]]:
     """The mistakes near each structure in which something goes past the drift limit. Raises UndecidedError."""
     if not inspection.level.mistakes:
         return {}
-    near, tracks = Nearness(inspection, inspection.level.mistakes), inspection.settling.run.tracks
-    limit = inspection.layout.limits.drift
+    tracks, limit = inspection.settling.run.tracks, inspection.layout.limits.drift
+    near = Nearness(inspection, [each for each in inspection.level.mistakes if _has_told(inspection, each)])
     moved = (each for each in inspection.aftermath.islands if any(tracks[index].peak > limit for index in each))
     return {island: found for island in moved if (found := near.of(island))}
+
+
+def _has_told(inspection: Inspection, mistake: Mistake) -> bool:
+    """A shape that is not solid is often meant. It is a mistake only if what was put on it goes straight through."""
+    if not (mistake.only_as_cause and mistake.region and mistake.objects):
+        return True
+    layout, tracks = inspection.layout, inspection.settling.run.tracks
+    on_it = (layout.index_of[name] for name in mistake.objects if name in layout.index_of)
+    return any(
+        tracks[index].end.y - layout.item(index).y > layout.bodies[index].solid.figure.size / 4
+        for index in on_it
+        if index in tracks
+    )

@@ -80,6 +80,8 @@ class Unread:
     """Where any solid or force that it adds may be. None if it adds neither."""
     size_unknown: bool = False
     """Whether `region` is only where it is placed."""
+    why: str = ""
+    """The part of its message that others may share."""
 
     def changes(self, item: LevelObject) -> bool:
         return item.name in self.objects or bool(self.objects_at and self.objects_at.holds(item.origin.span))

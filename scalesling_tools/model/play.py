@@ -34,3 +34,5 @@ class Solution:
     stars_on_offer: int
     shots_allowed: int | None
     searched: bool
+    openings: tuple[tuple[str, float, float], ...] = ()
+    """Each untouched target that the ball is too wide to get to, with the widest opening and the ball's width."""

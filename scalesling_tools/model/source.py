@@ -58,6 +58,8 @@ class Origin:
     """How many earlier objects the config's `skip` left out, so that this one keeps its number."""
     scripted: bool = False
     """Whether a script may hold or place it, for all that could be read."""
+    hidden: bool = False
+    """Whether the player cannot see it, as with a fragment that waits for an explosion. It still pushes others."""
     x_span: Span | None = None
     """Where its x is typed, if that is on another line than `span`."""
     carrier: int | None = None

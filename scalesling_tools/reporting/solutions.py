@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from scalesling_tools.model import wording
-from scalesling_tools.model.numbers import in_full
+from scalesling_tools.model.numbers import in_full, shown
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.wording import counted
 from scalesling_tools.reporting.escaping import inert
@@ -37,6 +37,11 @@ def solution_sentences(report: Report) -> list[str]:
         f"No win was found in {counted(found.simulations, 'simulated shot')}; one may still exist.",
         f"The best try{f', {shots},' if found.shots else ''} scored {result}",
         *([f"Never touched: {untouched}."] if untouched else []),
+        *(
+            f"No opening admits the ball to {report.called(name)}: the widest is {shown(width)} {report.unit}, "
+            f"and the ball {shown(ball)}."
+            for name, width, ball in found.openings
+        ),
     ]
 
 

@@ -14,6 +14,8 @@ from scalesling_tools.reporting.engine_summary import engine_lines, is_cured_by_
 from scalesling_tools.reporting.escaping import inert
 from scalesling_tools.reporting.solutions import difficulty_lines, solution_lines
 from scalesling_tools.reporting.text_tables import drift_text, table_lines
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Concern
 
 _FIXABLE = "[*]"
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
@@ -21,7 +23,7 @@ _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
 
 def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), verbose: bool = False) -> Iterator[Text]:
     hinted, advice = set(), substep_advice(reports)
-    for report in reports:
+    for report, findings in zip(reports, _said_once(reports), strict=True):
         if report.hint and report.hint not in hinted:
             hinted.add(report.hint)
             yield Text.assemble(
@@ -31,7 +33,6 @@ def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), ve
         yield from table_lines(report)
         yield from solution_lines(report)
         shown_lines: set[tuple[str, int, int]] = set()
-        findings = messages(report)
         for finding in findings:
             place = finding.path, finding.line, finding.column
             said = replace(finding, cure="") if advice and is_cured_by_substeps(finding) else finding
@@ -102,13 +103,29 @@ def messages(report: Report) -> list[Finding]:
     """What people are told: for findings that share a cause, one message, on the line that it is about."""
     told: list[Finding] = []
     for first, *_ in by_cause(report):
-        if first.is_echo and any(each.severity is first.severity for each in told):
+        if first.is_echo and any(each.severity in (Severity.ERROR, first.severity) for each in told):
             continue
         if shared := first.shared_cause:
             place = first.shared_place._asdict() if first.shared_place else {}
             first = replace(first, message=shared.message, cure=shared.cure, **place)
         told.append(first)
     return told
+
+
+def _said_once(reports: Sequence[Report]) -> Iterator[list[Finding]]:
+    """Each report's messages, less a warning about a shared file that an earlier level has given."""
+    said: set[tuple[str, int, str]] = set()
+    for report in reports:
+        told = messages(report)
+        shared = {
+            rank: (each.path, each.line, each.rule)
+            for rank, each in enumerate(told)
+            if each.path != report.path
+            and each.severity is Severity.WARNING
+            and RULES[each.rule].concern is Concern.FILE
+        }
+        yield [each for rank, each in enumerate(told) if shared.get(rank) not in said]
+        said.update(shared.values())
 
 
 def _change_lines(report: Report) -> Iterator[Text]:
@@ -180,7 +197,7 @@ def no_findings(reports: Sequence[Report]) -> str:
 
 
 def summary(reports: Sequence[Report]) -> Text:
-    severities = [finding.severity for report in reports for finding in messages(report)]
+    severities = [finding.severity for findings in _said_once(reports) for finding in findings]
     checked = f"Checked {counted(len(reports), 'level')}: "
     known = sum(report.baselined for report in reports)
     end = f" ({counted(known, 'finding')} in the baseline)." if known else "."

@@ -33,14 +33,19 @@ falls out of the world. Where this rule is waived, the other findings are errors
 from collections.abc import Iterator
 
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Remark
-from scalesling_tools.model.finding import Severity
-from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.model.finding import Severity, SharedCause
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
+    alike = grouped(inspection.level.unread, lambda each: each.why)
     for unread in inspection.level.unread:
-        yield Fault(unread.span, unread.message, unread.cure, evidence=Remark(unread.message))
+        shared = None
+        if unread.why and len(names := [each.name or "" for each in alike[unread.why]]) > 1:
+            shared = SharedCause(f"{wording.listed(names)} are not fully read: {unread.why}", alike[unread.why][0].cure)
+        yield Fault(unread.span, unread.message, unread.cure, shared_cause=shared, evidence=Remark(unread.message))
 
 
 RULE = Rule("partly-read", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))

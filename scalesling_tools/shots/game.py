@@ -41,7 +41,8 @@ class Game:
         self.from_inspection = {
             index: index_of[body.item.index] for index, body in enumerate(inspection.layout.bodies) if body.item
         }
-        self.simulator = ShotSimulator(layout, index_of[ball.index])
+        self.ball = index_of[ball.index]
+        self.simulator = ShotSimulator(layout, self.ball)
         self.targets = frozenset(index for index in self.from_inspection.values() if layout.item(index).target)
         # A sensor makes no body, so as a target it outlasts every shot.
         self.ghost_targets = [item for item in level.objects if item.target and item.index not in index_of]

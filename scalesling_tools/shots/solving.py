@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
@@ -10,6 +10,9 @@ from scalesling_tools.model.errors import IncompleteError, RunError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, plain
 from scalesling_tools.model.play import Shot, Solution
+
+if TYPE_CHECKING:
+    from scalesling_tools.shots.game import Game
 
 DEFAULT_BUDGET = 300
 SHOTS_IF_UNSAID = 3
@@ -86,4 +89,13 @@ def solve(inspection: Inspection, request: SolveRequest, on_shot: Callable[[], o
         stars_on_offer=len(level.stars.thresholds) if level.stars else 0,
         shots_allowed=level.shots,
         searched=request.shots is None,
+        openings=() if won else _openings(game, sorted(game.targets - touched)),
     )
+
+
+def _openings(game: "Game", targets: list[int]) -> tuple[tuple[str, float, float], ...]:
+    from scalesling_tools.geometry.openings import too_narrow  # shapely is slow to import.
+
+    r = game.projectile.r
+    found = too_narrow(game.layout, game.ball, game.launcher, r, targets)
+    return tuple((game.layout.item(index).name, width, 2 * r) for index, width in found.items())

@@ -26,7 +26,13 @@ from scalesling_tools.rules import not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern, Family, Rule
 from scalesling_tools.verdict.cases import Case, as_findings, cases_of, not_checked_case
-from scalesling_tools.verdict.causes import perhaps_held, question_about, with_echoes_marked, with_mistakes_cited
+from scalesling_tools.verdict.causes import (
+    mistakes_behind,
+    perhaps_held,
+    question_about,
+    with_echoes_marked,
+    with_mistakes_cited,
+)
 from scalesling_tools.verdict.downgrades import Omissions
 from scalesling_tools.verdict.hints import Hint, hint_for, leniency_for
 from scalesling_tools.verdict.profile import under_profile
@@ -74,7 +80,8 @@ def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
     findings = with_echoes_marked(inspection, with_mistakes_cited(inspection, findings))
     if structures is None or (hint and hint.explains_findings) or not _is_told(inspection, family, outcome, findings):
         return Verdict(findings, None, hint and hint.text, None)
-    return Verdict(findings, outcome, hint and hint.text, leniency_for(inspection, outcome, judged, findings))
+    leniency = None if mistakes_behind(inspection) else leniency_for(inspection, outcome, judged, findings)
+    return Verdict(findings, outcome, hint and hint.text, leniency)
 
 
 def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:

@@ -14,7 +14,7 @@ import pytest
 from benchmarks import levels
 from scalesling_tools.inspection import inspection
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.project import workers
+from scalesling_tools.project.running import workers
 from scalesling_tools.project.target import Target
 from scalesling_tools.simulation import runs
 from scalesling_tools.statics import structure

@@ -201,6 +201,9 @@ class _Scene:
                 self.contents.note_one_way(node.path, node.span, node)
         if not static:
             body.hold, body.is_steered = effect.hold, effect.is_unsure or node in self._scripts.steered
+            body.is_hidden = not all(
+                each.flag("visible", True) for each in (node, *ancestors_followed(node)) if each.parent
+            )
             body.shape_at_load = upside_down(shape) if node.world.determinant < 0 else None
             body.shape_id = first.resource("shape") if len(shapes) == 1 else None
             is_redrawn = (script and script.has_function("_draw", "_Draw")) or any(

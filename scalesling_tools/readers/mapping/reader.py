@@ -201,7 +201,8 @@ class MappedReader:
         node, given = record.found.node, record.rule.frame
         given = {"angles": "radians", **given} if isinstance(node, Call) and node.is_matter_body else given
         if given.get("angles") == "radians" and (angle := values.get("angle", 0)) and not angle % _ROUND_DEGREES:
-            message = f"an angle of {angle:g} is in radians here, which is {math.remainder(math.degrees(angle), 360):.0f}°; it looks like degrees"
+            turned = math.remainder(math.degrees(angle), 360)
+            message = f"an angle of {angle:g} looks like degrees, but is read as radians, which makes it {turned:.0f}°"
             self.context.note(
                 "degrees",
                 message,

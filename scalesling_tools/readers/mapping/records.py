@@ -14,7 +14,7 @@ from scalesling_tools.syntax.code import Call, NotConstantError, Unknown, nodes_
 from scalesling_tools.syntax.nodes import Element, Node, ReadError
 from scalesling_tools.syntax.table import is_heading
 
-_RECIPE = "print the level from the game's own code, and pipe it to `scalesling check -` (see docs/source-code.md)"
+_RECIPE = "use `scalesling check --run`, which judges what the game builds (see docs/running.md)"
 
 
 def note_unknown(unread: list[Unread], unknown: Unknown, record: Span | None = None, **where: Any) -> None:

@@ -49,7 +49,7 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
     for body, other in passing_pairs(present, contents):
         item_of[body] = replace(item_of[body], passes=item_of[body].passes | {item_of[other].name})
     fixed = [body for body in present if not (item_of[body].loose or body.carrier)]
-    note_mistakes(contents, [body for body in bodies if item_of[body].loose], fixed)
+    note_mistakes(contents, [body for body in bodies if item_of[body].loose and not body.is_hidden], fixed)
     joints = _joints(contents, item_of, [each for each in contents.joints if is_kept(each.path)])
     objects, notes = tuple(item_of.values()), _notes([each for each in contents.unread if is_kept(each[0])], item_of)
     level = Level(
@@ -164,6 +164,7 @@ def _object(
         body.span,
         body.typed,
         scripted=hold.get("scripted", False),
+        hidden=body.is_hidden,
         x_span=body.x_span,
         carrier=index_of.get(body.carrier) if body.carrier else None,
         shape_at_load=body.shape_at_load,

@@ -62,6 +62,7 @@ class SceneBody:
     one_way: bool = False
     """Whether it is solid only from above."""
     hollow: bool = False
+    is_hidden: bool = False
     hold: Hold | None = None
     scripts: tuple[str, ...] = ()
     """The names of its scripts' classes."""
@@ -123,7 +124,9 @@ class SceneContents:
         if at:
             region = (*at, *at) if len(at) == 2 else at
         message, is_point = f"{name or 'the scene'} is not fully read: {what}", len(at or ()) == 2
-        unread = Unread(message, cure, span, name or None, region=region, size_unknown=is_point)
+        unread = Unread(
+            message, cure, span, name or None, region=region, size_unknown=is_point, why=what if path else ""
+        )
         self.unread.append((path, unread, nodes))
 
     def note_one_way(self, path: NodePath, span: Span, node: Any) -> None:

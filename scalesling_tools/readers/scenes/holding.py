@@ -1,11 +1,13 @@
 """Which of a scene's loose bodies the game holds still, and which it may."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from scalesling_tools.config.config import HELD_BY_CONFIG, Config
+from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.roles import looks_like_target, looks_thrown, without_number
 from scalesling_tools.readers.scenes.contents import Hold, SceneBody, SceneContents
@@ -34,7 +36,7 @@ def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Confi
         hold, thrown, at = body.hold, is_thrown(body), body.pose[:2]
         if not hold and thrown and body in anchored:
             hold = Hold.SLING
-        elif not hold and contents.has_scripts and (places[at] > (at != (0, 0)) if thrown else places[at] >= _A_QUEUE):
+        elif not hold and contents.has_scripts and (_is_parked(body, places[at]) if thrown else places[at] >= _A_QUEUE):
             hold = Hold.PARKED
         if said is False:
             found[body] = {}
@@ -49,6 +51,11 @@ def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Confi
             is_target = looks_like_target(body.path[-1], *body.kinds, *body.scripts)
             found[body] = {"scripted": (thrown and contents.has_scripts) or (body.is_steered and not is_target)}
     return found
+
+
+def _is_parked(body: SceneBody, in_one_place: int) -> bool:
+    """A click in the editor may have nudged it off the origin."""
+    return in_one_place > 1 or math.hypot(*body.pose[:2]) < figure_of(body.shape).size / 2
 
 
 def _is_touched(body: SceneBody, loose: Sequence[SceneBody]) -> bool:

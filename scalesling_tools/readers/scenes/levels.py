@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from scalesling_tools.model.level import Level
-from scalesling_tools.model.roles import looks_thrown
+from scalesling_tools.model.roles import looks_thrown, names_one_of
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.model.wording import listed
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.scenes.assembly import has_floor, has_lost_its_floor
-from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, is_named_like_a_level, part_of
+from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, TRIAL, is_named_like_a_level, part_of
+
+_NO_BODIES = ("splash", "particle", "effect", "menu", "hud", "ui", "sound", "music", "audio", "camera", "background")
 
 
 def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
@@ -19,12 +21,18 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
     lacks = [each for each in level.unread if each.span != FILE_START and each.span.file in ("", level.path)]
     is_named = is_named_like_a_level(path)
     if not loose:
-        if lacks and any(not each.objects for each in lacks) and (fixed or is_named or not candidate):
+        may_be_solid = (not (each.objects or names_one_of(each.name or "", _NO_BODIES)) for each in lacks)
+        if any(may_be_solid) and (fixed or is_named or not candidate):
             return None
         if level.mistakes and fixed and any(not each.only_as_cause for each in level.mistakes):
             return None
-        if held := [item.label for item in own if item.held]:
-            return f"nothing in it is loose, since scripts hold {listed(held)}"
+        if held := [item for item in own if item.held]:
+            is_level = fixed and not (candidate and all(looks_thrown(item.name, item.type) for item in held))
+            return (
+                None
+                if is_level
+                else f"nothing in it is loose, since scripts hold {listed(each.label for each in held)}"
+            )
         return f"{NO_LOOSE_BODY}: every body in it is static" if fixed else NO_LOOSE_BODY
     if candidate is None:
         return None
@@ -37,6 +45,6 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
         blocks = [item for item in loose if not looks_thrown(item.name, item.type)]
         return None if has_own_floor and len(blocks) > 1 else "it is a prefab, and nothing shows it to be a level"
     is_whole = has_own_floor or level.host or fixed or lacks or has_lost_its_floor(level)
-    if is_whole or is_named or path.suffix.lower() == ".unity":
+    if is_whole or (is_named and not TRIAL.search(path.stem)) or path.suffix.lower() == ".unity":
         return None
     return "it has nothing to stand on, and no scene was found that adds it: if it is a level, set `host`"

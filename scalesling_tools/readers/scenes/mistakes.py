@@ -41,9 +41,9 @@ def note_mistakes(contents: SceneContents, loose: Sequence[SceneBody], fixed: Se
     for path, mistake in contents.not_solid:
         region = Bounds(*mistake.region or ANYWHERE)
         over = [body for body in loose if stands_on(boxes[body], region) and body.path != path[: len(body.path)]]
-        rests = (abs(boxes[body].bottom - region.top) < figure_of(body.shape).size / 2 for body in over)
-        if any(rests) or (is_floor(path) and any(body in unfloored for body in over)):
-            contents.unread.append((path, mistake, ()))
+        resting = [body for body in over if abs(boxes[body].bottom - region.top) < figure_of(body.shape).size / 2]
+        if falling := resting or [body for body in over if is_floor(path) and body in unfloored]:
+            contents.unread.append((path, mistake, [body.node for body in falling]))
     if loose_floors := [body for body in unfloored if is_floor(body.path[-1:])]:
         for body in loose_floors:
             _note_floor(contents, body, "is a loose body, so it falls too", contents.words.make_static, body.node)

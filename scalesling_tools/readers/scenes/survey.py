@@ -18,6 +18,7 @@ from scalesling_tools.readers.scenes.projects import (
 )
 
 NO_LOOSE_BODY = "it has no loose body"
+TRIAL = re.compile(r"test|demo|sample|example|sandbox|playground|template|prototype", re.IGNORECASE)
 _LEVEL_NAME = re.compile(r"level|lvl|stage|fort|castle|niveau|nivel|fase|^\d|^(?:main|game|world|map\W?\d*)$", re.I)
 
 

@@ -169,6 +169,8 @@ class UnityProject:
     def _source(self, guid: str, what: str) -> Source | None:
         if (path := asset_paths(self.root).get(guid)) is None:
             self.disk.depend_on(self.root / ANY_FILE)
+            if other := paths_by_id(self.root, (".meta",), _GUID).get(guid):
+                raise MissingError(f"its {what} is made by importing `{other.name}`, which is not read")
             raise MissingError(f"no {what} in the project has the guid {guid}")
         self.disk.depend_on(Path(f"{path}.meta"))
         return source_within(self.root, path, self.disk) if path.suffix.lower() in _TEXT_ASSETS else None

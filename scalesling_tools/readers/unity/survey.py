@@ -6,14 +6,13 @@ from collections import Counter
 from pathlib import Path
 
 from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, bytes_of
-from scalesling_tools.readers.scenes.survey import Glance, SceneKind
+from scalesling_tools.readers.scenes.survey import TRIAL, Glance, SceneKind
 from scalesling_tools.readers.unity.assets import asset_paths, project_root
 from scalesling_tools.syntax.unity import NOT_TEXT
 
 _PART = re.compile(rb"Prefab: \{fileID: 100100000, guid: (\w{32})")
 _GUID = re.compile(rb"guid: (\w{32}),\s+type: [23]")
 _BUILD_ENTRY = re.compile(r"enabled: (\d)\s+path: (.*\.unity)")
-_TRIAL = re.compile(r"test|demo|sample|example|sandbox|playground|template|prototype", re.IGNORECASE)
 
 
 def _glance(path: Path, content: bytes, root: Path) -> Glance:
@@ -40,20 +39,20 @@ def _why_not_in_game(path: Path, root: Path) -> str | None:
     listed = {Path(name.strip('"')): on == "1" for on, name in entries}
     built = [each for each, on in listed.items() if on and (root / each).is_file()]
     if path.suffix.lower() != ".unity":
-        return "it is in a folder of samples" if any(map(_TRIAL.match, own.parent.parts)) else None
+        return "it is in a folder of samples" if any(map(TRIAL.match, own.parent.parts)) else None
     if not built or own in built:
         return None
     families = {word for word, count in Counter(map(_first_word, built)).items() if count > 1}
     is_beside = own.parent in {each.parent for each in built}
     is_like = _first_word(own) in (families or (_first_word(each) for each in built))
     is_level = re.match(r"(?:level|lvl|stage)?[\W_]*\d", own.stem, re.IGNORECASE)
-    if not _TRIAL.search(own.as_posix()) and (is_level or (is_beside and (is_like or not (families or own in listed)))):
+    if not TRIAL.search(own.as_posix()) and (is_level or (is_beside and (is_like or not (families or own in listed)))):
         return None
     return "it is switched off in the build list" if own in listed else "it is not in the build list"
 
 
 def _why_unreadable(path: Path) -> str | None:
-    is_binary = bytes_of(path, 8).startswith(b"\0\0")
+    is_binary = b"\0\0\0" in (head := bytes_of(path, 16)) and not head.lstrip(b"\0\xff\xfe").startswith(b"%")
     return f"the project saves its scenes as binary; {NOT_TEXT}" if is_binary else None
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from scalesling_tools.model.errors import ConfigError, RunError
-from scalesling_tools.project.scenes import is_passed_over, is_scene
+from scalesling_tools.project.discovery.scenes import is_passed_over, is_scene
 from scalesling_tools.project.target import Target
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from scalesling_tools.config.config import Config
-from scalesling_tools.project.configs import Configs
-from scalesling_tools.project.folders import files_at, folders_with_configs, levels_of
-from scalesling_tools.project.scenes import is_passed_over, is_scene, project_around, scenes_in
+from scalesling_tools.project.discovery.configs import Configs
+from scalesling_tools.project.discovery.folders import files_at, folders_with_configs, levels_of
+from scalesling_tools.project.discovery.scenes import is_passed_over, is_scene, project_around, scenes_in
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.registry import FORMATS
 

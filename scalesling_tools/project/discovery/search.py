@@ -9,13 +9,13 @@ from typing import NoReturn
 from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.model.errors import NoLevelsError, RunError
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.project import git
-from scalesling_tools.project.changes import draws_on, is_affected, may_be_dependency
-from scalesling_tools.project.configs import Configs
-from scalesling_tools.project.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
+from scalesling_tools.project.discovery import git
+from scalesling_tools.project.discovery.changes import draws_on, is_affected, may_be_dependency
+from scalesling_tools.project.discovery.configs import Configs
+from scalesling_tools.project.discovery.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
+from scalesling_tools.project.discovery.scenes import Found, is_passed_over, is_scene, through_users
+from scalesling_tools.project.discovery.scripts import is_script
 from scalesling_tools.project.paths import same_file
-from scalesling_tools.project.scenes import Found, is_passed_over, is_scene, through_users
-from scalesling_tools.project.scripts import is_script
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader

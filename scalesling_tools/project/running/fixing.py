@@ -18,10 +18,10 @@ from scalesling_tools.model.finding import Offer, Severity
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Fixes, Leniency, Report
 from scalesling_tools.model.source import Source
-from scalesling_tools.project.dependents import Dependents
-from scalesling_tools.project.jobs import killed
+from scalesling_tools.project.discovery.dependents import Dependents
+from scalesling_tools.project.running.jobs import killed
+from scalesling_tools.project.running.workers import results_for
 from scalesling_tools.project.target import Target
-from scalesling_tools.project.workers import results_for
 from scalesling_tools.readers.files import Files
 from scalesling_tools.rules.rule import Family
 

@@ -14,7 +14,7 @@ from scalesling_tools.model.report import Report
 from scalesling_tools.pictures.drawing import Drawing, draw
 from scalesling_tools.pictures.page import Card, card_for
 from scalesling_tools.project.baseline_file import Baseline
-from scalesling_tools.project.jobs import killed
+from scalesling_tools.project.running.jobs import killed
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.files import Files
 from scalesling_tools.rules.rule import Family

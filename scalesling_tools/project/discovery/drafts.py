@@ -16,10 +16,10 @@ from scalesling_tools.drafting.scenes import draft_for_scenes
 from scalesling_tools.model.errors import LevelError, NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source
-from scalesling_tools.project.folders import levels_of
+from scalesling_tools.project.discovery.folders import levels_of
+from scalesling_tools.project.discovery.scenes import is_scene, project_around, scenes_in
+from scalesling_tools.project.discovery.scripts import is_script
 from scalesling_tools.project.paths import relative_to
-from scalesling_tools.project.scenes import is_scene, scenes_in
-from scalesling_tools.project.scripts import is_script
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.scenes.projects import files_under
@@ -27,6 +27,7 @@ from scalesling_tools.readers.scenes.survey import forget_scenes
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.documents import JAVASCRIPT, KNOWN_SUFFIXES
 
+_MOST_QUESTIONS = 8
 _NOT_LEVELS = re.compile(
     rf"{CONFIG_NAME}|node_modules|dist|(?:package(?:-lock)?|[jt]sconfig.*|manifest|composer)\.json|.*\.min\.js|"
     r"(?i:licen[cs]e.*|ofl\.txt|readme.*|requirements.*|cmakelists\.txt|lib|libs|libraries|vendor|venv|(?:p5|matter|planck|phaser)[\w.-]*\.js)"
@@ -50,6 +51,11 @@ def draft_for(paths: Sequence[Path]) -> Draft:
         if not game.run:
             raise RunError(f"no config was drafted: {game.advice}") from None
         return draft_for_running(game)
+    if len(draft.questions) > _MOST_QUESTIONS and project_around(Path()):
+        raise RunError(
+            "no config was drafted: these files name prefabs, and only the game's scripts know which is which. "
+            "Play each level in the editor and save what it built as a prefab or a scene, which `check` then finds"
+        )
     if game and game.run and draft.mapping.get("format") == JAVASCRIPT and not _reads_whole(draft):
         return draft_for_running(game)
     if (manifest := Path("package.json")).is_file():

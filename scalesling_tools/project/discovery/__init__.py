@@ -1,0 +1,1 @@
+"""From what was named to level files, each with its config."""

@@ -1,0 +1,1 @@
+"""Checking, fixing or drawing many levels."""
