@@ -14,7 +14,7 @@ LAYERS = [
     ["fields"],
     ["config"],
     ["readers", "simulation", "statics"],
-    ["inspection"],
+    ["inspection", "recorders"],
     ["shots"],
     ["rules"],
     ["verdict"],

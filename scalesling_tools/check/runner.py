@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from scalesling_tools.check.tables import drift_rows, tables_for
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.model.errors import LevelError, NotALevelError, UndecidedError
+from scalesling_tools.model.errors import LevelError, NotALevelError, NotRunError, UndecidedError
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
@@ -32,6 +32,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
         passes_with=passes_with,
         held={item.name: item.held for item in level.objects if item.held},
         file_names={item.name: item.file_name for item in level.objects if item.origin.place and item.id is None},
+        from_game=bool(level.recorded),
         fragment=level.fragment,
     )
     if family in (Family.ALL, Family.STARS, Family.SOLVE):
@@ -57,6 +58,10 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
     if family in (Family.ALL, Family.SETTLE) and (in_engine := inspection.engine_run):
         with suppress(UndecidedError):
             report = replace(report, engine=in_engine.result)
+    if level.recorded and inspection.simulated:
+        from scalesling_tools.inspection.engine_run import result_of  # Most runs have no engine.
+
+        report = replace(report, engine=result_of(*level.recorded[:2], inspection.layout, inspection.settling.run))
     return report
 
 
@@ -65,9 +70,14 @@ def unreadable(failure: LevelError, path: str | None = None) -> Report:
     if isinstance(failure, NotALevelError):
         return Report(path or failure.path, None, (), passed_over=failure.cause)
     fault = Fault(failure.span, failure.cause, "", evidence=Remark(failure.gist))
-    finding = invalid_level.RULE.finding(fault, failure.source)
+    finding = (not_checked if isinstance(failure, NotRunError) else invalid_level).RULE.finding(fault, failure.source)
     return Report(
-        path or failure.path, failure.fragment, (finding,), fragment=failure.fragment, of_project=failure.of_project
+        path or failure.path,
+        failure.fragment,
+        (finding,),
+        fragment=failure.fragment,
+        of_project=failure.of_project,
+        from_game=isinstance(failure, NotRunError),
     )
 
 

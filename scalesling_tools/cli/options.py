@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import signal
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -134,6 +135,9 @@ class Selection:
     baseline: Annotated[
         Path | None, typer.Option("--baseline", metavar="FILE", help="Report only findings that are new or worse.")
     ] = None
+    run: Annotated[
+        bool, typer.Option("--run", help="Start the game, and judge the level that it builds. This runs its code.")
+    ] = False
     verbose: Annotated[
         bool, typer.Option("--verbose", help="Also list the scenes passed over and the bodies held, with the reasons.")
     ] = False
@@ -148,6 +152,9 @@ class Selection:
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True
     ) -> list[Target]:
         search = self.search(outputs, limits, through_hosts)
+        if self.run:
+            # The games must be stopped on the way out.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
         return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 
     def search(
@@ -165,6 +172,8 @@ class Selection:
             self.profile,
             through_hosts,
             self.engine,
+            self.run,
+            self.jobs,
         )
 
     def known_findings(self) -> Baseline | None:

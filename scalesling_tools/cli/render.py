@@ -32,7 +32,10 @@ def render(
 
     if output.suffix.lower() not in (".svg", ".png"):
         raise RunError(f"{output}: a picture's name must end in .svg or .png")
+    if with_fix and selection.run:
+        raise RunError("`fix` does not edit a game's code, so --with-fix cannot go with --run")
     targets = selection.targets([output])
+    targets = [each for each in targets if each.capture and each.capture.name == name] or targets
     if len(targets) > 1:
         targets = [each for each in targets if not (each.candidate and isinstance(next(each.levels()), NotALevelError))]
     levels = list(targets[0].levels(any_scene=True)) if len(targets) == 1 else []

@@ -41,7 +41,7 @@ def run_checks(
     checked = terminal.with_progress(results_for(targets, job, killed, selection.jobs), len(targets), "Checking")
     found, dependents = list(checked), Dependents(targets, selection.config)
     for rank, target in enumerate(targets):
-        if target.content is None and any(report.findings for report in found[rank]):
+        if target.content is None and not target.capture and any(report.findings for report in found[rank]):
             from scalesling_tools.project.running.fixing import with_promises_kept  # A clean run never needs the fixes.
 
             found[rank] = with_promises_kept(target, found[rank], dependents)
@@ -64,6 +64,8 @@ def run_fixes(family: Family, selection: Selection, output: Output, scope: Scope
     from scalesling_tools.project.running.fixing import ProjectFix
     from scalesling_tools.reporting.diff import unified_diff
 
+    if selection.run:
+        raise RunError("`fix` does not edit a game's code; `scalesling check --run` says what to move, and how far")
     if STDIN in (selection.paths or ()):
         raise RunError("standard input can be checked but not fixed: there is no file to write")
     results = Results(family, selection, output)

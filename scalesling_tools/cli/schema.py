@@ -13,7 +13,7 @@ from scalesling_tools.syntax.spelling import suggestion
 def schema(
     name: Annotated[str, typer.Argument(autocompletion=lambda: list(SCHEMAS), help=", ".join(SCHEMAS))],
 ) -> None:
-    """Print the JSON Schema of a level, a config or the JSON report."""
+    """Print the JSON Schema of a level, a config, the JSON report or a recording."""
     if name not in SCHEMAS:
         raise RunError(f"unknown schema `{name}`; {suggestion(name, SCHEMAS)}")
     sys.stdout.write(render_schema(name))

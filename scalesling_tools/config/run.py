@@ -29,6 +29,7 @@ _RUN = fields.record(
         "enter": TEXT.about("A statement in the game's language, run once it has started."),
         "ready": TEXT.about("An expression that is true once it has started."),
         "program": TEXT.about("The Python, Godot or browser to use."),
+        "window": fields.list_of(fields.whole(100, 8000)).about("The width and height of the page's window."),
         "timeout": fields.number(1, 3600).about("How many seconds a level may take."),
     }
 )
@@ -40,6 +41,8 @@ def _run(node: Node, key: str, context: Context) -> dict[str, Any]:
         raise ReadError(f"`run` has both `{ways[0]}` and `{ways[1]}`; keep the one that starts the game", node.span)
     if () in (given.get("command"), given.get("levels")):
         raise ReadError("a list under `run` cannot be empty", node.span)
+    if len(given.get("window", "wh")) != 2:
+        raise ReadError("`window` must be a width and a height", node.span)
     return given
 
 

@@ -21,6 +21,8 @@ _MOST_TRIED = 30
 
 def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
     """The repairs are really made, on the model. A glance by statics comes first, to spare hopeless levels that."""
+    if inspection.level.recorded:
+        return report
     remedies, hopeful = {RULES[finding.rule].remedy for finding in report.findings}, False
     structural = sum(RULES[finding.rule].remedy in STRUCTURAL for finding in report.findings)
     if structural and max(structural, _pieces_to_part(inspection)) <= _MOST_TRIED:
@@ -59,7 +61,7 @@ def with_offers_checked(report: Report, inspection: Inspection, tried: Scope | N
         offers.add(Offer.SETTLE)
     for offer in filter(offers.__contains__, Offer):
         scope = Scope(settle=True, overlaps=False, posts=False) if offer is Offer.SETTLE else Scope(lower=True)
-        was_tried = tried and (tried.settle if offer is Offer.SETTLE else tried.lower)
+        was_tried = inspection.level.recorded or (tried and (tried.settle if offer is Offer.SETTLE else tried.lower))
         refusal = "" if was_tried else _refusal(propose(inspection, replace(scope, stars=False), GLANCE), report, offer)
         if refusal is not None:
             report = without_offer(report, offer, refusal)

@@ -44,7 +44,7 @@ class Fall(NamedTuple):
 
 class Aftermath:
     def __init__(
-        self, layout: Layout, settling: Settling, rerun: Rerun, together: Iterable[Iterable[int]] = ()
+        self, layout: Layout, settling: Settling, rerun: Rerun | None, together: Iterable[Iterable[int]] = ()
     ) -> None:
         self.settling, self._layout, self._rerun, self._together = settling, layout, rerun, list(together)
         seconds = layout.limits.seconds
@@ -86,7 +86,7 @@ class Aftermath:
         longer, later = replace(layout, limits=replace(layout.limits, seconds=self.horizon)), None
         # A level that is too large to follow is still reported as moving.
         with suppress(UndecidedError):
-            while members and not (later and members <= later.run.tracks.keys()):
+            while self._rerun and members and not (later and members <= later.run.tracks.keys()):
                 later = self._rerun(longer, members)
                 met = islands_of(layout, {**run.tracks, **later.run.tracks}, self._first_islands)
                 members = self._members_of(met, members)

@@ -18,6 +18,7 @@ from scalesling_tools.model.settings import Profile, Settings
 from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR
 from scalesling_tools.simulation.engines.runs import file_order, run_in_game
 from scalesling_tools.simulation.motion import motions_of
+from scalesling_tools.simulation.results import Run
 
 # As multiples of the game's own, once it has more than these.
 _SUBSTEPS = (2, 3, 4, 6, 8)
@@ -72,10 +73,7 @@ class EngineRun:
 
     @cached_property
     def result(self) -> EngineResult:
-        version, run, layout = self._answer[0], self.settling.run, self._layout
-        in_order = sorted(run.tracks, key=lambda index: layout.item(index).index)
-        drifts = {layout.item(index).name: rounded(run.tracks[index].drift) for index in in_order}
-        return EngineResult(self.engine.name, version, rounded(run.max_drift), rounded(run.peak_drift), drifts)
+        return result_of(self.engine.name, self._answer[0], self._layout, self.settling.run)
 
     @cached_property
     def moved(self) -> list[int]:
@@ -121,6 +119,12 @@ class EngineRun:
         slight = self._layout.tolerances.visible_move / (4 * FOLLOW_UP_FACTOR)
         creeping = (index for index in bodies if _creeps(self.settling, index, slight))
         return not any(_creeps(aftermath.settling, index, slight) for index in creeping)
+
+
+def result_of(name: str, version: str, layout: Layout, run: Run) -> EngineResult:
+    in_order = sorted(run.tracks, key=lambda index: layout.item(index).index)
+    drifts = {layout.item(index).name: rounded(run.tracks[index].drift) for index in in_order}
+    return EngineResult(name, version, rounded(run.max_drift), rounded(run.peak_drift), drifts)
 
 
 def _creeps(settling: Settling, index: int, slight: float) -> bool:

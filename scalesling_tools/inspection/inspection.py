@@ -123,15 +123,18 @@ class Inspection:
 
     @cached_property
     def settling(self) -> Settling:
+        if self.level.recorded:
+            from scalesling_tools.inspection.recorded import as_settling  # NumPy is slow to import.
+
+            return as_settling(self.layout, self.level.recorded)
         with self._giving_up_once("settling"):
             return settle(self.layout, self._statics_if_known, self._proofs, self._depths(self.deep_overlaps))
 
     @cached_property
     def aftermath(self) -> Aftermath:
         wholes = self._statics_if_known.wholes if self._statics_if_known else ()
-        return Aftermath(
-            self.layout, self.settling, partial(run_on, after=self.settling.run), (each.loose for each in wholes)
-        )
+        rerun = None if self.level.recorded else partial(run_on, after=self.settling.run)
+        return Aftermath(self.layout, self.settling, rerun, (each.loose for each in wholes))
 
     @cached_property
     def engine_run(self) -> "EngineRun | None":
@@ -282,6 +285,9 @@ class Inspection:
     def broken(self) -> dict[int, Impact]:
         """The bodies that settling destroys, each with the impact that does it."""
         layout = self.layout
+        if recorded := self.level.recorded:
+            gone = (index for index in layout.movable if recorded.destroyed_at(layout.item(index).name) is not None)
+            return {index: Impact(0, index) for index in gone}
         if not any(item.breaks_at for item in self.level.objects):
             return {}
         return {

@@ -38,6 +38,10 @@ class NotALevelError(LevelError):
     """A scene that was read, or looked over, and is no level. Its `cause` is the reason."""
 
 
+class NotRunError(LevelError):
+    """The game gave no recording of a level. Its place is that of the game's own error, if that has one."""
+
+
 class ConfigError(InputError):
     """A config, baseline or dump cannot be used. Has `path`, `line`, `column` and `cause`."""
 

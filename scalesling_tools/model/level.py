@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from scalesling_tools.model.moves import Move, UnwritableError
 from scalesling_tools.model.objects import Joint, LevelObject
+from scalesling_tools.model.recording import Recorded
 from scalesling_tools.model.settings import Settings, WorldBounds
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Edit, Origin, Source, Span
@@ -185,6 +186,8 @@ class Level:
     """What the author must answer before anything in it can be moved with confidence."""
     host: Host | None = None
     """The scene that it is put into, if it has no floor of its own."""
+    recorded: Recorded | None = field(default=None, repr=False)
+    """If it was taken from the running game."""
     fragment: str | None = None
     """What tells it from the other levels of its file, if that can hold several."""
 

@@ -154,6 +154,8 @@ class Report:
     """Why its file was not taken as a level. It then has nothing else to say."""
     of_project: bool = field(default=False, repr=False)
     """Whether its one finding is a fault of the whole project."""
+    from_game: bool = field(default=False, repr=False)
+    """Whether it comes of running the game, where one line may make the bodies of many levels."""
     baselined: int = 0
     """How many findings a baseline took away."""
     fixes: Fixes | None = None

@@ -100,6 +100,10 @@ class Source:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
+    def line_span(self, line: int) -> Span:
+        """With its line end. Raises IndexError."""
+        return Span(self._line_starts[max(line, 1) - 1], [*self._line_starts[line : line + 1], len(self.text)][0])
+
     def excerpt(self, span: Span, values: Sequence[Span] = ()) -> Excerpt:
         """The line on which a span starts, and those of its values; or with none, the next few."""
         first, last = self.position(span.start)[0], self.position(max(span.start, span.end - 1))[0]

@@ -54,7 +54,11 @@ def replays_of(inspection: Inspection, report: Report, view: View, demolition: D
         yield Replay("The win" if report.solution.won else "The best try", _as_json(demolition.frames, seconds, view))
     seconds, runs = (
         inspection.level.settings.limits.seconds,
-        {"Settling": inspection.settling.run if inspection.simulated else Run({}, 0)},
+        {
+            "Settling in the game" if inspection.level.recorded else "Settling": inspection.settling.run
+            if inspection.simulated
+            else Run({}, 0)
+        },
     )
     if report.engine and (in_engine := inspection.engine_run):
         runs[f"Settling in {report.engine.name}"] = in_engine.settling.run

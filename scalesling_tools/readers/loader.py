@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scalesling_tools.config.config import Config
 from scalesling_tools.geometry.layout import block_size
-from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.errors import LevelError, NotRunError
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.settings import Profile, Settings
 from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
@@ -21,6 +23,11 @@ from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import errors_in
 from scalesling_tools.syntax.size_limits import refuse_oversized
 
+if TYPE_CHECKING:
+    from scalesling_tools.readers.recording.reader import Capture
+
+# The last frame may fall a step short.
+_LEAST_SHARE_RECORDED = 0.98
 Reopener = Callable[[int, Mapping[str, Source]], Level]
 """Reads the level at one place in a file again, from these texts of its files."""
 
@@ -56,6 +63,19 @@ class Loader:
             except LevelError as failure:
                 failure.fragment = fragment
                 yield failure
+
+    def recorded(self, source: Source, capture: "Capture", files: Files, has_lines: bool) -> Level:
+        """The level that the game built. `has_lines` is true where its file says where bodies are typed."""
+        from scalesling_tools.readers.recording.reader import read  # Only `--run` needs it.
+
+        typed = next(self.levels(source, files)) if has_lines else None
+        file = LevelFile(source, self.config, self.preset, files)
+        form = Format((), lambda _: True, lambda *_: read(file, capture, typed if isinstance(typed, Level) else None))
+        level = self._level(file, form, [capture.name], 0, self._reopener(source.path))
+        assert level.recorded
+        if (seconds := level.recorded.times[-1]) < level.settings.limits.seconds * _LEAST_SHARE_RECORDED:
+            raise NotRunError(source, f"the game's recording ends after {shown(seconds)} s")
+        return replace(level, settings=replace(level.settings, engine=None))
 
     def dependencies(self, path: Path) -> set[str]:
         """The other files that the levels in a file draw on, as far as they can be read."""

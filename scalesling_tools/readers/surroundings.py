@@ -30,13 +30,13 @@ def with_surroundings(level: Level, config: Config) -> Level:
         sides, node = config.values["bounds"]
         with errors_in(config.source, ConfigError):
             level = replace(level, world=world_of(sides, node, level.notation.y_up))
-    if "held" in config.values and not level.notation.from_editor:
+    if "held" in config.values and not (level.notation.from_editor or level.recorded):
         held = (
             replace(item, held=HELD_BY_CONFIG) if item.loose and config.holds(item.name, item.type) else item
             for item in level.objects
         )
         level = replace(level, objects=tuple(held))
-    if scenery := config.values.get("scenery"):
+    if (scenery := config.values.get("scenery")) and not level.recorded:
         settings = replace(level.settings, types={**config.over(Settings()).types, **level.settings.types})
         with errors_in(config.source, ConfigError):
             added = [

@@ -14,10 +14,10 @@ def engine_lines(reports: Sequence[Report]) -> Iterator[str]:
     by_engine: dict[str, list[tuple[float, Report]]] = {}
     for report in reports:
         if ran := report.engine:
-            by_engine.setdefault(f"{ran.name} {ran.version}", []).append((ran.max_drift, report))
+            by_engine.setdefault(f"{ran.name} {ran.version}".strip(), []).append((ran.max_drift, report))
     for engine, runs in by_engine.items():
         drift, worst = max(runs, key=lambda run: run[0])
-        yield f"Largest drift in {engine}: {drift_text(drift, worst.unit)} {worst.unit}, in {worst.path}."
+        yield f"Largest drift in {engine}: {drift_text(drift, worst.unit)} {worst.unit}, in {worst.address}."
 
 
 def is_cured_by_substeps(finding: Finding) -> bool:

@@ -19,6 +19,7 @@ from scalesling_tools.readers.native.reader import (
     VERSION_2_LEVEL_FIELDS,
     VERSION_2_OBJECT_FIELDS,
 )
+from scalesling_tools.readers.recording.format import RECORDING
 from scalesling_tools.rules.registry import RULE_NAMES
 from scalesling_tools.verdict.baseline_format import BASELINE
 
@@ -122,4 +123,5 @@ SCHEMAS: dict[str, Callable[[], Schema]] = {
     "report": _report,
     "baseline": lambda: BASELINE.schema,
     "dump": _dump,
+    "recording": lambda: _with_definitions(RECORDING.schema),
 }

@@ -36,6 +36,8 @@ def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), ve
         for finding in findings:
             place = finding.path, finding.line, finding.column
             said = replace(finding, cure="") if advice and is_cured_by_substeps(finding) else finding
+            if report.from_game and report.fragment:
+                said = replace(said, message=f"in level {report.fragment}, {said.message}")
             yield from finding_lines(said, with_source=place not in shown_lines)
             shown_lines.add(place)
         if findings or (report.fixes and report.fixes.changes):

@@ -2,7 +2,7 @@
 
 ## What it measures
 The closing `speed` of each impact in the simulation, along the contact's normal, against the `breaks_at` of the
-objects in it. A drop of 10 px lands at 141 px/s.
+objects in it. A drop of 10 px lands at 141 px/s. Under `--run` it fires on whatever the game itself destroys.
 
 ## Why it matters
 The fort shatters, or a target dies, before the first shot.
@@ -33,7 +33,7 @@ from collections.abc import Iterator
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Offer, Severity
-from scalesling_tools.model.numbers import in_full, rounded
+from scalesling_tools.model.numbers import in_full, rounded, shown
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
@@ -41,6 +41,11 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     level, layout = inspection.level, inspection.layout
     for index, (speed, other) in inspection.broken.items():
         item = layout.item(index)
+        if level.recorded:
+            when = level.recorded.destroyed_at(item.name) or 0
+            message = f"the game destroys {item.label} {shown(when)} s after the level opens, before any shot"
+            yield Fault(item.origin.span, message, "close the gap or end the fall that it dies of", (item.name,))
+            continue
         yield Fault(
             item.origin.span,
             f"{item.label} breaks as the level opens: it meets {layout.bodies[other].label} at "

@@ -55,7 +55,9 @@ class Verdict(NamedTuple):
 
 def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
     level, unread = inspection.level, Omissions(inspection)
-    cases = cases_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
+    cases = _borne_out(
+        inspection, cases_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
+    )
     is_checked = family in _PHYSICAL and not any(case.rule is not_checked.RULE for case in cases)
     hint = hint_for(inspection, any(case.rule.implies_motion for case in cases)) if is_checked else None
 
@@ -91,13 +93,32 @@ def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
     )
 
 
+def _borne_out(inspection: Inspection, cases: list[Case]) -> list[Case]:
+    """Where the game itself was run, that it keeps a body still outranks our statics, which knows no script."""
+    if not inspection.level.recorded:
+        return cases
+    layout, tracks = inspection.layout, inspection.settling.run.tracks
+    moved = {layout.item(index).name for index, track in tracks.items() if track.peak > layout.tolerances.visible_move}
+    is_exact = inspection.level.settings.profile is Profile.EXACT
+    return [
+        case
+        for case in cases
+        if not case.rule.implies_motion
+        or (is_exact and case.rule.concern is Concern.PLACEMENT)
+        or moved & {*case.fault.objects}
+    ]
+
+
 def _structures(inspection: Inspection, cases: Sequence[Case], family: Family) -> Structures | None:
     """None where the level is not simulated: the command has no need of that, or the simulation gave up."""
     level = inspection.level
     is_needed = level.settings.profile is Profile.PLAYABLE or (bool(level.unread) and family is Family.SUPPORTS)
     if family in _SIMULATED or (is_needed and any(case.rule.implies_motion for case in cases)):
         with suppress(UndecidedError):
-            return judge_structures(inspection, cases if family is Family.ALL else cases_of(inspection, MOTION_RULES))
+            return judge_structures(
+                inspection,
+                cases if family is Family.ALL else _borne_out(inspection, cases_of(inspection, MOTION_RULES)),
+            )
     return None
 
 

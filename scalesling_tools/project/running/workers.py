@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from scalesling_tools.model.errors import ConfigError, RunError
 from scalesling_tools.project.discovery.scenes import is_passed_over, is_scene
+from scalesling_tools.project.processors import processors
 from scalesling_tools.project.target import Target
 
 T = TypeVar("T")
@@ -35,14 +36,10 @@ def results_for(
         for target in targets
         if not is_passed_over(target.candidate)
     )
-    workers = min(jobs or min(_processors(), work // _LEVELS_PER_WORKER), len(targets), _MOST_WORKERS)
+    workers = min(jobs or min(processors(), work // _LEVELS_PER_WORKER), len(targets), _MOST_WORKERS)
     if workers <= 1:
         return (_guarded(job, target) for target in targets)
     return _in_workers(targets, partial(_guarded, job), if_killed, workers)
-
-
-def _processors() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _guarded(job: Callable[[Target], T], target: Target) -> T:

@@ -56,7 +56,12 @@ class Session:
         configs = {
             Path(each.loader.config.source.path) for each in self._targets.values() if each.loader.config.source.text
         }
-        files = [*named, *configs, *filter(None, (self.search.config, self.search.baseline)), *map(Path, self._targets)]
+        files = [
+            *named,
+            *configs,
+            *filter(None, (self.search.config, self.search.baseline)),
+            *(Path(each.path) for each in self._targets.values()),
+        ]
         homes = {each for file in files for each in (file.resolve().parent, file.absolute().parent.resolve())}
         homes |= {path.parent for checked in self.results.values() for path in checked.uses}
         roots = [path for path in named if path.is_dir()] if named else [Path.cwd()]
@@ -83,7 +88,7 @@ class Session:
         }
         todo = [each for path, each in self._targets.items() if path in self._owed]
         job = partial(_checked, baseline=self._baseline, with_cards=self.with_cards)
-        done = dict(zip((each.path for each in todo), results_for(todo, job, _killed, self.jobs), strict=True))
+        done = dict(zip((each.address for each in todo), results_for(todo, job, _killed, self.jobs), strict=True))
         gone = self.results.keys() - self._targets.keys()
         self.results = {path: done.get(path) or self.results[path] for path in self._targets}
         self._owed.clear()
@@ -98,7 +103,7 @@ class Session:
         except NoLevelsError:
             found = []
         self._owed.update(self._targets if baseline != self._baseline else ())
-        self._targets, self._baseline, self._surveyed = {each.path: each for each in found}, baseline, True
+        self._targets, self._baseline, self._surveyed = {each.address: each for each in found}, baseline, True
 
     def _stale(self, changed: set[Path]) -> set[str]:
         folders = {path for path in changed if not path.is_file()}
@@ -120,6 +125,10 @@ class Session:
         named = {Path(path).resolve() for path in self.search.paths}
         parents = {above for path in used for above in path.parents}
         for path in changed:
+            # Any file of a game may change what it builds.
+            is_ours = any(out and path == out.resolve() for out in self.search.outputs)
+            if self.search.run and not (is_ours or is_left_out(path) or path.is_dir()):
+                return True
             if path in settings or path.name == CONFIG_NAME or path.suffix in _MAPS_OF_THE_PROJECT:
                 return True
             if path in used and path.is_file() and not is_scene(path):
@@ -141,7 +150,7 @@ def _tree(root: Path) -> Iterator[Path]:
 
 
 def _setting_of(target: Target) -> object:
-    return target.loader.config.source, target.candidate
+    return target.loader.config.source, target.candidate, target.capture
 
 
 def _checked(target: Target, baseline: Baseline | None, with_cards: bool) -> Checked:

@@ -1,0 +1,111 @@
+"""The recording that a game writes under `--run`. Lengths and axes are the game's own, and angles are radians."""
+
+from typing import Any
+
+from scalesling_tools.fields import fields
+from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, TEXT, Field
+from scalesling_tools.model.settings import FrictionMix
+from scalesling_tools.syntax.nodes import Node, ReadError
+
+
+def _record(required: str, keys: dict[str, Field[Any]]) -> Field[dict[str, Any]]:
+    """A null stands for a key that is left out, since some languages cannot leave one out as easily."""
+    whole = fields.record(
+        {key: kind if key in required.split() else fields.nullable(kind) for key, kind in keys.items()}
+    )
+
+    def read(node: Node, key: str, context: fields.Context) -> dict[str, Any]:
+        given = {name: value for name, value in whole.read(node, key, context).items() if value is not None}
+        if missing := [name for name in required.split() if name not in given]:
+            raise ReadError(f"`{key}` needs `{missing[0]}`", node.span)
+        return given
+
+    return Field(read, whole.schema | {"required": required.split()})
+
+
+def _numbers(count: int) -> Field[tuple[float, ...]]:
+    listed = fields.list_of(NUMBER)
+
+    def read(node: Node, key: str, context: fields.Context) -> tuple[float, ...]:
+        if len(numbers := listed.read(node, key, context)) != count:
+            raise fields.mismatch(node, key, f"a list of {count} numbers")
+        return numbers
+
+    return Field(read, listed.schema | {"minItems": count, "maxItems": count})
+
+
+_POINT, _BITS, _INDEX = _numbers(2), fields.whole(-(2**32), 2**32), fields.whole(0)
+_STACK = fields.list_of(
+    _record("file line", {"file": TEXT, "line": _INDEX, "column": _INDEX, "in": TEXT.about("The class or function.")})
+).about("The calls under way in the game's own files, innermost first. Paths are relative to the game's folder.")
+_SHAPE = _record(
+    "points",
+    {
+        "points": fields.list_of(_POINT).about(
+            "In the body's frame: one for a circle, two for an edge, or a convex outline."
+        ),
+        "radius": NOT_NEGATIVE.about("How far the shape reaches beyond its points."),
+        "friction": NUMBER,
+        "bounce": NUMBER,
+        "sensor": FLAG,
+        "category": _BITS,
+        "mask": _BITS,
+        "group": _BITS.about("Shapes of one group always collide if it is positive, and never if negative."),
+    },
+)
+_BODY = _record(
+    "x y shapes",
+    {
+        "name": TEXT.about("Default: the variable or the class on the line that made it."),
+        "x": NUMBER,
+        "y": NUMBER,
+        "angle": NUMBER.about("From the x axis towards the y axis."),
+        "shapes": fields.list_of(_SHAPE),
+        "static": FLAG,
+        "frozen": FLAG.about("True for a loose kind of body that is static for now."),
+        "mass": NOT_NEGATIVE,
+        "centre": _POINT.about("Of its mass, in its own frame. Default: that of its shapes."),
+        "fixed_rotation": FLAG,
+        "gravity_scale": NUMBER,
+        "linear_drag": NOT_NEGATIVE,
+        "angular_drag": NOT_NEGATIVE,
+        "stack": _STACK,
+    },
+)
+_JOINT = _record(
+    "type a from to",
+    {
+        "type": fields.choice("joint", ["hinge", "weld", "rod", "rope", "spring"]),
+        "a": _INDEX.about("A body's place in `bodies`."),
+        "b": _INDEX.about("Default: the world."),
+        "from": _POINT.about("Its anchor on `a`, in the level."),
+        "to": _POINT,
+        "length": NOT_NEGATIVE,
+        "stiffness": NOT_NEGATIVE,
+        "collide": FLAG,
+    },
+)
+_FRAME = _record(
+    "time poses",
+    {
+        "time": NOT_NEGATIVE.about("Seconds of the game's own clock since the first step began."),
+        "poses": fields.list_of(fields.nullable(_numbers(3))).about(
+            "x, y and angle for each of `bodies`; null for one that is static or has been destroyed."
+        ),
+    },
+)
+RECORDING = _record(
+    "",
+    {
+        "engine": TEXT,
+        "version": TEXT,
+        "gravity": _POINT.about("In lengths a second squared. It also says which way y points."),
+        "friction_mix": fields.choice("friction rule", [*FrictionMix]).then(FrictionMix),
+        "resting_gap": NOT_NEGATIVE,
+        "either_mask": FLAG.about("True if a pair collides when either mask matches, and not only when both do."),
+        "bodies": fields.list_of(_BODY).about("As the engine has them just before the level's first step."),
+        "joints": fields.list_of(_JOINT),
+        "frames": fields.list_of(_FRAME).about("About 30 a second, until the time in SCALESLING_SECONDS has passed."),
+        "error": _record("message", {"message": TEXT, "stack": _STACK}).about("In place of all the rest."),
+    },
+)

@@ -1,0 +1,1 @@
+"""Starting a game, so that it records its own level. Only `--run` comes here."""
