@@ -1,6 +1,6 @@
 """Speed and memory, each as a ratio to something measured in the same run. Linux or macOS.
 
-Name the parts to run, or none for all: forts, start, source, engines, levels, fix, blocks, birds, watch, others.
+Name the parts to run, or none for all. They are listed at the end of this file.
 """
 
 import json
@@ -11,12 +11,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 
-from benchmarks import levels, outside
+from benchmarks import differential, levels, outside
+from benchmarks.godot_scenes import Scene
 
 SCALESLING = str(Path(sys.executable).with_name("scalesling"))
 Command = Sequence[str | Path]
@@ -183,6 +185,50 @@ def others(scratch: Path) -> None:
     print(f"the report's size: {(scratch / 'report.html').stat().st_size / 1e6:.2f} MB")
 
 
+def unity(scratch: Path) -> None:
+    """For the Unity project that UNITY_GAME names."""
+    if not (game := os.environ.get("UNITY_GAME")):
+        return
+    scenes = sorted(Path(game, "Assets").rglob("*.unity"), key=lambda path: path.stat().st_size)
+    parse = "import re, sys, yaml\nfor name in sys.argv[1:]:\n text = re.sub('--- !u!.*', '---', open(name).read())\n"
+    parse += " for _ in yaml.parse(text, yaml.CSafeLoader): pass"
+    whole: Command = [SCALESLING, "check", game]
+    compare("a Unity game, beside libyaml's parser", whole, [sys.executable, "-c", parse, *scenes], 2)
+    with chdir(game):
+        compare(
+            "its median level in a hook, beside all",
+            [SCALESLING, "check", "--only-levels", scenes[len(scenes) // 2]],
+            whole,
+            2,
+        )
+
+
+def in_game(scratch: Path) -> None:
+    """Beside the same four seconds with no recorder."""
+    if godot := differential.godot(4):
+        (scratch / "project.godot").write_text("config_version=5\n")
+        scene = f"{Scene(scratch, 'level-0', 4).name}.tscn"
+        (scratch / "scalesling.yaml").write_text(json.dumps({"run": {"scene": scene, "program": godot, "levels": 6}}))
+        per_level(
+            "Godot 4",
+            scratch,
+            [godot, "--headless", "--path", scratch, "--fixed-fps", "60", "--quit-after", "240", scene],
+        )
+    shutil.copy(Path(__file__).with_name("bare_pymunk.py"), scratch)
+    run = {"python": "bare_pymunk.py", "program": sys.executable, "levels": 6}
+    (scratch / "scalesling.yaml").write_text(json.dumps({"run": run}))
+    per_level("pymunk", scratch, [sys.executable, scratch / "bare_pymunk.py"])
+
+
+def per_level(what: str, game: Path, bare: Command) -> None:
+    six: Command = [SCALESLING, "check", "--run", "--jobs", "1", game]
+    cost_of(six)
+    ours, theirs = map(min, zip(*((cost_of(six).wall / 6, cost_of(bare).wall) for _ in range(3)), strict=True))
+    print(
+        f"a level of six under --run in {what}, beside the bare game: {ours / theirs:.2f}x ({ours:.2f} s beside {theirs:.2f} s)"
+    )
+
+
 PARTS: dict[str, Callable[[Path], None]] = {
     "forts": forts,
     "start": start,
@@ -193,6 +239,8 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "blocks": many_blocks,
     "birds": birds,
     "watch": watch,
+    "unity": unity,
+    "run": in_game,
     "others": others,
 }
 

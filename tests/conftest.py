@@ -71,7 +71,7 @@ def npm_packages(tmp_path_factory):
     if not (shutil.which("node") and shutil.which("npm")):
         pytest.skip("Node is not installed")
     folder = tmp_path_factory.mktemp("engines")
-    packages = ["matter-js@0.20.0", "planck@1.4.2", "phaser@3.90.0"]
+    packages = ["matter-js@0.20.0", "planck@1.4.2", "phaser@3.90.0", "esbuild@0.25"]
     subprocess.run(["npm", "install", "--no-audit", "--prefix", folder, *packages], check=True, capture_output=True)
     return folder
 

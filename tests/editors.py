@@ -9,6 +9,7 @@ import subprocess
 
 import pytest
 
+from benchmarks import differential
 from tests.scenes import ROOT
 
 
@@ -193,3 +194,18 @@ def unity_fort(write, objects, unread=False, name="Assets/Level.unity"):
         for rank, item in enumerate(objects, 1)
     ]
     return write(name, unity(*things, *[placed(5, "Gone", "Odd", 2000, 0)] * unread))
+
+
+def script(number, path):
+    return section(f'ext_resource path="res://{path}" type="Script" id={number}')
+
+
+def add_script(write, name, text):
+    """Returns the values of a MonoBehaviour that runs it."""
+    write(f"Assets/{name}.cs", f"using UnityEngine;\npublic class {name} : MonoBehaviour {{\n{text}\n}}\n")
+    write(f"Assets/{name}.cs.meta", f"fileFormatVersion: 2\nguid: {guid(name)}\n")
+    return {"m_Script": f"{{fileID: 11500000, guid: {guid(name)}, type: 3}}"}
+
+
+def godot_program(version):
+    return differential.godot(version) or pytest.skip(f"Godot {version} is not installed")

@@ -23,7 +23,7 @@ _SCRIPT_ERROR = re.compile(r"SCRIPT ERROR: (?:\w+(?:::\w+)?: )?(.*)\n\s*[aA]t: .
 _ERROR = re.compile(r"^ERROR: (?:\w+: )?(.*res://.*)", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # The recorder is written for Godot 4.
-_IN_GODOT_3 = {
+IN_GODOT_3 = {
     "PhysicsServer2D": "Physics2DServer",
     "PhysicsShapeQueryParameters2D": "Physics2DShapeQueryParameters",
     "instantiate": "instance",
@@ -48,7 +48,7 @@ class Godot(NamedTuple):
     def record(self, request: Request, levels: Sequence[str]) -> str:
         """`levels` are the project's levels, any of which its host may load."""
         text = (Path(__file__).with_name("inside") / "godot.gd").read_text(encoding="utf-8")
-        for new, old in _IN_GODOT_3.items() if self.major == 3 else ():
+        for new, old in IN_GODOT_3.items() if self.major == 3 else ():
             text = text.replace(new, old)
         asked = request.as_json(**{key: request.run.get(key) for key in ("scene", "host", "at")}, levels=levels)
         with scratch_folder() as scratch:

@@ -181,6 +181,10 @@ def _cure(inspection: Inspection, drifted: list[int]) -> str:
         return f"even out the supports of {wording.listed(map(place, sorted(support.rocking)))}: it shifts as it lands"
     if any(support.drops.values()):
         return "close the gaps in the structure: it does not survive its own landing"
+    if inspection.settling.motions[worst] is Motion.SWUNG:
+        return "type it where its joints would hold it at rest"
+    if level.recorded:
+        return "statics finds no fault in it, so look for a script that moves it, or step the engine more finely"
     if inspection.settling.motions[worst] is Motion.ROLLED:
         return "put it on a level surface, clear of any edge, or put a stop beside it"
     return "it is balanced with nothing to spare, or held only by a tight fit: give it a wider base"

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.scenes import SOUND, block, science_birds
 
@@ -145,3 +146,63 @@ def test_an_editor_s_scene_is_not_mistaken_for_a_list_of_balls(game, cli, more):
 def test_a_column_without_a_name_is_not_taken_for_the_type(cli, game):
     game("a.csv", ";x;y\nbox;1;625\npig;3;590\n")
     assert cli("init", "a.csv").code == 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function setup() { a = createSlider(0, 1, 0.3, 0.05); b = createSlider(0, 8, 2, 0.05); }",
+        "function build() { new Slab(0.6 * width, height, 20, 80); new Slab(0.7 * width, height, 160, 20); }",
+        "function build() { Bodies.rectangle(x, y, 20, 80); Bodies.rectangle(x, y, 160, 20); }",
+    ],
+)
+def test_nothing_is_drafted_from_poor_evidence(cli, game, code):
+    game("src/game.js", code)
+    assert (cli("init", "src").code, Path("scalesling.yaml").exists()) == (2, False)
+
+
+@pytest.mark.parametrize(
+    ("files", "run"),
+    [
+        ({"game/play.py": "import pymunk\nwhile True:\n    pass\n"}, {"python": "game/play.py"}),
+        ({"main.lua": "function love.load() end"}, {"command": ["love", "."]}),
+        (
+            {"index.html": '<script src="a.js"></script>', "a.js": "for (x of xs) Matter.Bodies.circle(x, 0, r)"},
+            {"page": "index.html"},
+        ),
+        ({"src/Level.java": 'class Level { String a = "b"; }'}, None),
+    ],
+)
+def test_a_game_that_builds_its_levels_in_code_is_sent_to_run(cli, game, files, run):
+    for name, text in files.items():
+        game(name, text)
+    result = cli("init")
+    assert "--run" in result.out + result.err
+    assert (yaml.safe_load(Path("scalesling.yaml").read_text())["run"] if run else result.code) == (run or 2)
+
+
+def test_stray_files_corner_boxes_and_unscored_stars(cli, game):
+    posts = [{"x1": x, "y1": 0, "x2": x + 20, "y2": 100} for x in (0, 90)]
+    text = json.dumps({"blocks": [*posts, {"x1": 0, "y1": 94, "x2": 110, "y2": 114}], "stars": [10, 20, 30]})
+    path = game("levels/1.json", text)
+    game("levels/progress.json", '{"best": 3}')
+    assert "passed over: levels/progress.json" in cli("init", "levels").out
+    assert cli("fix").code == 0
+    assert path.read_text() == text.replace("94", "100").replace("114", "120")
+
+
+def test_a_table_with_no_header_under_a_preamble(cli, game):
+    rows = "".join(f"wood {x} {y} 40 40\n" for x, y in ((100, 580), (100, 540), (200, 580)))
+    game("levels/1.txt", f"The first level\n3\n120 450\nred red blue\n{rows}")
+    assert cli("init", "levels").code == 0
+    (level,) = cli("bodies", "--format", "json").levels
+    assert ([each["y"] for each in level["bodies"]], level["findings"]) == ([580, 540, 580], [])
+
+
+def test_p5s_names_and_matters_radians(cli, game):
+    bodies = "Bodies.rectangle(width / 2, height, 800, 20, {isStatic: true});"
+    bodies += "Bodies.rectangle(400, 380, 20, 120, {angle: ANGLE})"
+    path = game("sketch.js", f"function setup() {{ createCanvas(800, 400); {bodies.replace('ANGLE', 'PI / 2')} }}")
+    assert cli("init", "sketch.js").code == cli("check", "--strict").code == 0
+    path.write_text(path.read_text().replace("PI / 2", "90"))
+    assert "an angle of 90 looks like degrees" in cli("check").out

@@ -153,9 +153,13 @@ def test_flipped_tiles_are_where_godot_3_has_them(cli, level, flips):
         ([node("X", instance=2)], "no such file"),
         ([node("X", instance=3)], "not saved as text"),
         ([node("X", instance=4)], "outside the project"),
-        ([node("X", "DampedSpringJoint2D", node_a='NodePath("../A")', node_b='NodePath("../Floor")')], "not modelled"),
-        ([body("X", 9, "StaticBody2D", position=(0, 610), constant_linear_velocity=(90, 0))], "a speed"),
-        ([crate("B", 130, 580, angular_velocity=6)], "a speed"),
+        ([node("X", "PinJoint2D", node_a='NodePath("../A")', node_b='NodePath("../Floor")', softness=9)], "`softness`"),
+        (
+            [body("X", 9, "StaticBody2D", position=(0, 610), constant_linear_velocity=(90, 0))],
+            "`constant_linear_velocity`",
+        ),
+        ([crate("B", 130, 580, angular_velocity=6)], "`angular_velocity`"),
+        ([crate("B", 130, 580, from_a_newer_engine=1)], "`from_a_newer_engine`"),
     ],
 )
 def test_what_is_not_read_is_said_and_nothing_is_fixed(cli, level, sections, why):
@@ -205,7 +209,7 @@ def test_a_crate_that_reaches_up_into_a_one_way_platform_is_no_error_and_is_not_
     path = level(platform, floor, crate("A", 100, 332), before=before, form=form)
     text, result = path.read_text(), cli("fix", "--profile", "exact")
     assert (path.read_text(), "error[overlap]" in result.out) == (text, False)
-    assert "partly-read" in result.out and "one side" in result.out
+    assert ("one side" in result.out) == (kind != "shape")
     assert bodies(cli)["P"]["bbox"] == [0, 300, 200, 320]
     if form == 2:
         assert in_godot("level.tscn")["end"]["A"][:2] == pytest.approx([100, 332], abs=0.5)
@@ -221,12 +225,13 @@ def test_cycles_and_runaway_expansion_are_refused(cli, game, level):
     assert "contains itself" in cli("check", "level.tscn").out
 
 
-def test_a_scripted_bird_in_the_air_gets_its_skip_line(cli, game, level):
+def test_a_scripted_bird_in_the_air_gets_its_held_line(cli, game, level):
     level(crate("A", 300, 580), crate("Bird", 100, 100, script="ExtResource(5)"))
-    assert 'skip: ["Bird"]' in cli("check").out
-    game("scalesling.yaml", 'skip: ["Bird"]\ntypes: {crate: {points: 70}}')
-    (report,) = cli("check", "--format", "json").levels
-    assert (report["findings"], report["total_points"]) == ([], 70)
+    assert 'held: ["Bird*"]' in cli("check").out
+    for key, points in (("skip", 70), ("held", 140)):
+        game("scalesling.yaml", f'{key}: ["Bird*"]\ntypes: {{crate: {{points: 70}}}}')
+        (report,) = cli("check", "--format", "json").levels
+        assert (report["findings"], report["total_points"]) == ([], points)
 
 
 def dragged(game, level):
@@ -284,7 +289,7 @@ def test_a_changed_prefab_or_setting_rechecks_its_levels(cli, game, level, chang
         assert [each["path"] for each in cli("check", *arguments, "--format", "json").levels] == ["level.tscn"]
 
 
-def test_init_leaves_the_finding_of_levels_to_the_tool(cli, level):
+def test_the_config_that_init_drafts_finds_the_same_level(cli, level):
     level(crate("A", 100, 580))
     assert cli("init").code == 0
     assert "Checked 1 level" in cli("check").out

@@ -106,12 +106,12 @@ def test_joints(cli, level, kind):
         "m_Anchor": xy(0, 0.5),
         "m_ConnectedAnchor": xy(0, 9),
         "m_AutoConfigureConnectedAnchor": 1,
-        "m_AutoConfigureDistance": 1,
     }
+    joint |= {"m_AutoConfigureDistance": 1} if kind in ("DistanceJoint2D", "SpringJoint2D") else {}
     level(game_object(10, "A", 0, 5, Rigidbody2D={}, **BOX, **{kind: joint}))
     result = cli("check")
-    assert result.code == ("partly-read" in result.out) == (kind == "SpringJoint2D")
-    assert (outcome(cli) == "stands") == (kind != "SpringJoint2D")
+    assert (result.code, "partly-read" in result.out) == (0, False)
+    assert outcome(cli) == ("settles" if kind == "SpringJoint2D" else "stands")
 
 
 @pytest.mark.parametrize(("one_way", "used", "code"), [(1, 1, 0), (0, 1, 1), (1, 0, 1)])
@@ -120,7 +120,7 @@ def test_a_crate_that_reaches_up_into_a_one_way_platform_is_no_error(cli, level,
     platform = game_object(10, "P", 0, 1.3, BoxCollider2D=collider, PlatformEffector2D={"m_UseOneWay": one_way})
     level(platform, placed(100, "Crate", "A", 0, 0.515))
     result = cli("check", "--profile", "exact")
-    assert ("error[overlap]" in result.out, "one side" in result.out) == (code, not code)
+    assert ("error[overlap]" in result.out, result.code) == (code, code)
 
 
 def test_missing_binary_and_circular_files(cli, game, level):

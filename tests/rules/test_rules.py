@@ -21,7 +21,8 @@ def test_each_manual_page_has_its_parts_and_true_examples(rule):
     assert parts == ["What it measures", "Why it matters", "Example", "Cure", "Limits"]
     assert rule.name in RULE_NAMES
     examples = re.findall(r"```(?:yaml|xml)\n(.*?)```", rule.manual, re.DOTALL)
-    if rule.name in ("not-checked", "body-mismatch", "tunnelling", "out-of-reach", "engine-drift", "engine-stand-in"):
+    others = ("not-checked", "body-mismatch", "tunnelling", "out-of-reach", "engine-drift", "engine-stand-in")
+    if rule.mistake or rule.name in others:
         assert not examples, "these need more than a level, and have tests of their own"
     else:
         profile = "playable" if rule.name == "settles" else None

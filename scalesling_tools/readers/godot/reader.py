@@ -172,14 +172,8 @@ class _Scene:
         # A loose body loses its scale, its parents' too, and at its first step any mirroring.
         shapes = self._shapes(node, Affine.of(pose).inverse() @ node.world if static else Affine())
         is_given = self._version == 3 or node.number("center_of_mass_mode")
-        centre = (
-            None
-            if static
-            else node.pair("center_of_mass")
-            if is_given
-            else centre_of_mass([*shapes.values()], pose.angle)
-        )
-        parts = [part for _, own in shapes.values() for part in own]
+        centre = None if static else node.pair("center_of_mass") if is_given else centre_of_mass(shapes)
+        parts = [part for own in shapes.values() for part in own]
         shape = shape_of(parts, not static, centre)
         script = self._scripts.on.get(node)
         if script and any(_MAKES_SHAPES.search(f"{step.target}(") for step in script.steps()):
@@ -204,6 +198,8 @@ class _Scene:
             body.is_hidden = not all(
                 each.flag("visible", True) for each in (node, *ancestors_followed(node)) if each.parent
             )
+            if self._version == 3 and node.flag("sleeping") and not effect.hold:
+                self.contents.note(node.path, "it starts asleep, which Godot 3 honours only at times", node.span, node)
             body.shape_at_load = upside_down(shape) if node.world.determinant < 0 else None
             body.shape_id = first.resource("shape") if len(shapes) == 1 else None
             is_redrawn = (script and script.has_function("_draw", "_Draw")) or any(
@@ -212,8 +208,8 @@ class _Scene:
             body.drawing = None if is_redrawn else drawing_of(node, self.project.root)
         return None
 
-    def _shapes(self, body: SceneNode, stretch: Affine) -> dict[SceneNode, tuple[Affine, list[Part]]]:
-        """Those that are solid, each with its frame and its parts in the body's."""
+    def _shapes(self, body: SceneNode, stretch: Affine) -> dict[SceneNode, list[Part]]:
+        """Those that are solid, each with its parts in the body's frame."""
         shapes = {}
         for child in (each for each in body.children.values() if each.kind in SHAPE_NODES):
             try:
@@ -228,7 +224,7 @@ class _Scene:
                     continue
                 frame = stretch @ child.local
                 if parts := [transformed(part, frame) for part in parts_of_node(child, self._version)]:
-                    shapes[child] = frame, parts
+                    shapes[child] = parts
                     self._note_unread_keys(child, body)
             except MissingError as failure:
                 self.contents.note(child.path, str(failure), body.span, body, at=body.world.origin)

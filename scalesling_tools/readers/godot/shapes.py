@@ -1,18 +1,19 @@
 """Godot's collision shapes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
+from itertools import product
 from statistics import fmean
 from typing import Any
 
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import convex_hull
-from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
-from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Part, Polygon, Vec
 from scalesling_tools.readers.godot.properties import unread_keys
 from scalesling_tools.readers.godot.resources import Values
+from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.contents import not_modelled
 from scalesling_tools.readers.scenes.outlines import chained, filled, has_size
 from scalesling_tools.readers.scenes.projects import MissingError
@@ -72,15 +73,16 @@ def surface_of(owner: Values, key: str) -> dict[str, Any]:
     }
 
 
-def centre_of_mass(shapes: Sequence[tuple[Affine, Sequence[Part]]], angle: float) -> Vec:
+def centre_of_mass(nodes: Iterable[SceneNode]) -> Vec:
     """Godot 4's: the mean of the shapes' origins, each weighted by the box that its broad phase keeps."""
     origins, areas = [], []
-    for frame, parts in shapes:
-        for part in (transformed(each, Affine.of(Pose(0, 0, angle))) for each in parts if has_size(each)):
+    for node in nodes:
+        for part in filter(has_size, parts_of_node(node, 4)):
             whole = place(figure_of(part.shape), Pose(part.x, part.y, part.angle))
-            for box in [each.bounds for each in whole.pieces] if isinstance(part.shape, Polygon) else [whole.bounds]:
+            for own in [each.bounds for each in whole.pieces] if isinstance(part.shape, Polygon) else [whole.bounds]:
+                box = Bounds.around([node.world.point(corner) for corner in product(own[::2], own[1::2])])
                 w, h = box.right - box.left, box.bottom - box.top
-                origins.append(frame.origin)
+                origins.append(node.local.origin)
                 areas.append((w + _BOX_GROWTH * (w + h)) * (h + _BOX_GROWTH * (w + h)))
     x, y = (fmean([origin[axis] for origin in origins], areas) if sum(areas) else 0 for axis in (0, 1))
     return x, y
