@@ -224,9 +224,7 @@ def per_level(what: str, game: Path, bare: Command) -> None:
     six: Command = [SCALESLING, "check", "--run", "--jobs", "1", game]
     cost_of(six)
     ours, theirs = map(min, zip(*((cost_of(six).wall / 6, cost_of(bare).wall) for _ in range(3)), strict=True))
-    print(
-        f"a level of six under --run in {what}, beside the bare game: {ours / theirs:.2f}x ({ours:.2f} s beside {theirs:.2f} s)"
-    )
+    print(f"--run in {what}, beside the bare game: {ours / theirs:.2f}x ({ours:.2f} s beside {theirs:.2f} s)")
 
 
 PARTS: dict[str, Callable[[Path], None]] = {

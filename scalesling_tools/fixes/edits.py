@@ -25,7 +25,8 @@ def written(plan: Plan) -> Level:
 
 def require_writable(plan: Plan) -> None:
     """Reading a file back is slow, and is left to the end wherever the writer alone can tell."""
-    if plan.posts or (plan.original.joints and plan.original.fragment is None):
+    moves_a_joint = any(end in plan.moves for joint in plan.original.joints for end in (joint.a, joint.b))
+    if plan.posts or (moves_a_joint and plan.original.fragment is None):
         written(plan)
     else:
         edits_for(plan)

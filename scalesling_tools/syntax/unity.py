@@ -12,7 +12,7 @@ from scalesling_tools.syntax.yaml import parse_yaml
 NOT_TEXT = "set Asset Serialization to Force Text in the project's Editor settings"
 _LIKE_A_HEADER = re.compile(LINE_START + r"(?:---|[- \t]*+!u!)")
 _HEADER = re.compile(r"--- !u!(\d{1,12}) &(-?\d{1,20})( stripped)?\s+(\w+):")
-_OWNER = re.compile(r"  m_GameObject: \{fileID: (-?\d{1,20})")
+_LINK = re.compile(r"\{fileID: (-?\d{1,20})\}")
 _KEY = re.compile(r"\n  (\w+):")
 # What Unity never writes: a line that is no key, member or continuation, or a key that hangs under a value.
 _UNUSUAL = re.compile(r"\n(?!  \w+:\s|  - |    |\Z|  \w+:\Z)|\n  \w+: [^\s{][^\n]*\n   |\r(?!\n)")
@@ -34,23 +34,30 @@ class _Entries(dict[str, Entry]):
     """An object's keys. Most are never asked for, and parsing them all would take most of a run."""
 
     def __init__(self, source: Source, start: int, end: int) -> None:
-        self._source, self._places = source, dict[str, list[tuple[int, int]]]()
-        for key in reversed([*_KEY.finditer(source.text, start, end)]):
-            self._places.setdefault(key[1], []).append((key.start(1), end))
-            end = key.start()
+        self._source, self._start, self._end = source, start, end
 
     def __contains__(self, key: object) -> bool:
-        return key in self._places
+        return self._source.text.find(f"\n  {key}:", self._start, self._end) >= 0
 
     def __iter__(self) -> Iterator[str]:
-        return reversed(self._places)
+        return iter(_KEY.findall(self._source.text, self._start, self._end))
+
+    def _place(self, key: str, after: int) -> tuple[int, int] | None:
+        text = self._source.text
+        if (start := text.find(f"\n  {key}:", after, self._end)) < 0:
+            return None
+        following = _KEY.search(text, start + 1, self._end)
+        return start + 3, following.start() if following else self._end
 
     def __missing__(self, key: str) -> Entry:
-        start, end = self._places[key][0]
-        text, file = self._source.text, self._source.path
+        if not (place := self._place(key, self._start)):
+            raise KeyError(key)
+        (start, end), text, file = place, self._source.text, self._source.path
         name = Scalar(Span(start, start + len(key), file), key)
-        if len({text[slice(*each)].strip() for each in self._places[key]}) > 1:
-            raise ReadError(f"`{key}` is given twice; keep the one that is meant", name.span)
+        if (again := self._place(key, end)) and text[slice(*again)].strip() != text[start:end].strip():
+            raise ReadError(
+                f"`{key}` is given twice; keep the one that is meant", Span(again[0], again[0] + len(key), file)
+            )
         value: Node
         if not (plain := _PLAIN.fullmatch(text, name.span.end + 1, end)):
             whole = parse_yaml(text[start - 2 : end], Span(start - 2, start - 2, file))
@@ -82,11 +89,11 @@ class UnityDocument:
         body = parse_yaml(self.source.text[start : self.end], Span(start, start, self.source.path))
         return body if isinstance(body, Table) else Table(self.heading, {})
 
-    @property
-    def owner(self) -> int:
-        """The id of a component's game object, found without parsing the component."""
-        found = _OWNER.search(self.source.text, self.heading.end, self.end)
-        return int(found[1]) if found else 0
+    def link(self, key: str) -> int | None:
+        """The id under a key that plainly refers to an object of the same file, found without parsing this one."""
+        at = self.source.text.find(f"\n  {key}: ", self.heading.end, self.end)
+        found = _LINK.match(self.source.text, at + len(key) + 5) if at >= 0 else None
+        return int(found[1]) if found else None
 
 
 def parse_unity(source: Source) -> list[UnityDocument]:

@@ -75,7 +75,9 @@ def _in_workers(
 def _pool_map(targets: Sequence[Target], job: Callable[[Target], T], workers: int) -> Iterator[T]:
     from concurrent.futures import ProcessPoolExecutor
 
-    batch = max(1, min(_LARGEST_BATCH, len(targets) // (4 * workers)))
+    # Scenes differ too much in their cost to be handed out in batches.
+    is_uneven = any(is_scene(Path(target.path)) for target in targets)
+    batch = 1 if is_uneven else max(1, min(_LARGEST_BATCH, len(targets) // (4 * workers)))
     with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
         try:
             yield from pool.map(job, targets, chunksize=batch)

@@ -114,10 +114,10 @@ def _hosts(
     level = os.path.abspath(file.source.path)  # noqa: PTH100
     for path in survey.scenes:
         glances = list(survey.glances_within(path))
-        mentions = [each for glance in glances for each in glance.mentions]
         is_other = level != os.path.abspath(path) and level not in survey.parts_of(path)  # noqa: PTH100
         if not (is_other and any(each.has_solid for each in glances)) or survey.users_of(path):
             continue
+        mentions = [each for glance in glances for each in glance.mentions()]
         texts = [
             text for each in mentions if each.suffix in (".gd", ".cs") and _MAKES_A_SCENE.search(text := bytes_of(each))
         ]

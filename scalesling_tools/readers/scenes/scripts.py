@@ -93,7 +93,7 @@ class Script:
         for name in {name for each in self.classes for name in each.functions if _EVERY_FRAME.fullmatch(name)}:
             steps += next(each.functions[name] for each in self.classes if name in each.functions)
         changes = (*filter(None, map(change_in, steps)), *self.start_up)
-        return [each.owner for each in changes if _MOVES.fullmatch(each.key)]
+        return list(dict.fromkeys(each.owner for each in changes if _MOVES.fullmatch(each.key)))
 
     def has_function(self, *names: str) -> bool:
         return any(name in each.functions for each in self.classes for name in names)
@@ -132,6 +132,10 @@ def change_in(step: Step) -> Change | None:
         return None
     key = key.removeprefix("set") if step.is_call else key
     return Change(owner, key, values[0], step.is_sure) if values else None
+
+
+def may_hold(change: Change) -> bool:
+    return change.key in _SWITCHES
 
 
 def effect_of(changes: Sequence[Change]) -> Effect:

@@ -28,7 +28,7 @@ class Glance(NamedTuple):
     has_solid: bool
     parts: tuple[Path, ...] = ()
     """The scenes or prefabs that it instances."""
-    mentions: tuple[Path, ...] = ()
+    mentions: Callable[[], Iterable[Path]] = tuple
     """The other scenes and the scripts that it refers to."""
     is_minor: bool = False
     """Whether it is so plainly no level that it need not be listed."""

@@ -75,7 +75,12 @@ class Membership(NamedTuple):
     """How an object belongs to an instance in the level's own file."""
 
     instance: UnityDocument
-    source_id: int
+    source: "int | UnityDocument"
+    """Its id in the prefab, or in the old format the document that has that."""
+
+    @property
+    def source_id(self) -> int:
+        return self.source if isinstance(self.source, int) else id_in(self.source.root.get("m_PrefabParentObject"))
 
 
 @dataclass(eq=False)
@@ -127,7 +132,15 @@ class Thing:
             return entry.get("objectReference"), scope
         return self.adopted_by if path == "m_Father" and self.adopted_by else (self.node(path), self.scope)
 
+    def links_somewhere(self, path: str) -> bool:
+        return bool(self._plain_link(path) != 0 and id_in(self.reference(path)[0]))
+
+    def _plain_link(self, path: str) -> int | None:
+        return None if path in self.overrides or self.adopted_by else self.document.link(path)
+
     def linked(self, path: str) -> "Thing | None":
+        if (plain := self._plain_link(path)) is not None:
+            return self.scope.get(plain)
         reference, scope = self.reference(path)
         return None if guid_in(reference) else scope.get(id_in(reference))
 
@@ -181,9 +194,7 @@ class UnityProject:
         instances = [each for each in documents if each.kind in _INSTANCES and not each.stripped]
         old = any(each.kind == "Prefab" for each in instances)
         full = {
-            id_in(each.root.get("m_PrefabInternal"))
-            for each in documents
-            if old and each.kind in TRANSFORMS and not each.stripped
+            each.link("m_PrefabInternal") for each in documents if old and each.kind in TRANSFORMS and not each.stripped
         }
         for each in instances:
             if guid := guid_in(either(each.root, "m_SourcePrefab", "m_ParentPrefab")):
@@ -213,7 +224,7 @@ class UnityProject:
         self.things += own
         inner_scopes, members = {}, dict[int, list[Thing]]()
         for thing in (each for each in own if each.kind in TRANSFORMS):
-            members.setdefault(id_in(thing.document.root.get("m_PrefabInternal")), []).append(thing)
+            members.setdefault(thing.document.link("m_PrefabInternal") or 0, []).append(thing)
         for instance, guid, written_out in self._instances(source):
             if written_out:
                 self._adopt(instance, guid, members[instance.id])
@@ -231,7 +242,7 @@ class UnityProject:
     def _adopt(self, instance: UnityDocument, guid: str, own: Sequence[Thing]) -> None:
         path = asset_paths(self.root).get(guid)
         for thing in own:
-            thing.member = Membership(instance, id_in(thing.document.root.get("m_PrefabParentObject")))
+            thing.member = Membership(instance, thing.document)
             thing.prefabs += [path.stem] if path else []
 
     def _instantiate(self, instance: UnityDocument, guid: str, scope: Scope, placed_by: Span | None) -> Scope:

@@ -10,7 +10,7 @@ from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Source, Span
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.unity.assets import TRANSFORMS, Thing, id_in
+from scalesling_tools.readers.unity.assets import TRANSFORMS, Thing
 from scalesling_tools.syntax.nodes import ReadError, text_of
 
 _DEEPEST = 256
@@ -131,14 +131,14 @@ def game_objects(things: Sequence[Thing]) -> dict[Thing, GameObject]:
     }
     by_owner = {each.thing: each for each in found.values()}
     for thing in things:
-        owner = thing.scope.get(thing.document.owner) if thing.kind != "GameObject" and not thing.removed else None
+        owner = thing.linked("m_GameObject") if thing.kind != "GameObject" and not thing.removed else None
         if owner in by_owner:
             by_owner[owner].components.append(thing)
     lost = set()
     for thing, each in found.items():
         father = thing.linked("m_Father")
         each.parent = found.get(father) if father else None
-        if not each.parent and id_in(thing.reference("m_Father")[0]):
+        if not each.parent and thing.links_somewhere("m_Father"):
             lost.add(each)
     kept = {}
     for thing, each in found.items():

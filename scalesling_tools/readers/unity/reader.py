@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import product
+from itertools import islice, product
 from operator import or_
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -125,6 +125,10 @@ def _place_of(node: GameObject) -> Vec | Region:
     return ANYWHERE
 
 
+def _is_physical(component: Thing) -> bool:
+    return component.kind.endswith(("2D", "Collider"))
+
+
 def _drawing_of(node: GameObject) -> Drawing | None:
     """Only a sliced or tiled sprite has its size in the scene."""
     sprite = node.component("SpriteRenderer")
@@ -142,11 +146,16 @@ class _Scene:
         with as_fault_of_project(project.disk):
             self._read_settings()
         self._objects = game_objects(project.things)
-        active = [each for each in self._objects.values() if each.is_active]
-        if len(roots := [each for each in active if not each.parent]) == 1:
+        # Most of a scene is its interface and its scenery.
+        solid = [each for each in self._objects.values() if any(map(_is_physical, each.components))]
+        active = [each for each in solid if each.is_active]
+        if (
+            len(roots := [*islice((each for each in self._objects.values() if not each.parent and each.is_active), 2)])
+            == 1
+        ):
             roots[0].placed_at, (x, y) = at, roots[0].transform.pair(roots[0].position_key)
             self.contents.root_offset = (x, -y) if x or y else None
-        self._scripts = SceneScripts(active, project)
+        self._scripts = SceneScripts(list(self._objects.values()), project)
         self.placement, self.contents.has_scripts = self._scripts.placement, bool(self._scripts.on)
         self._bodies: dict[GameObject, SceneBody] = {}
         for why, name, (parent, scope), span, local in project.unexpanded:
@@ -179,7 +188,7 @@ class _Scene:
             for component in each.components:
                 if component.kind.endswith(("Joint2D", *_PUSHING)) and component.number("m_Enabled", 1):
                     self._guarded(each, partial(self._force, each, component))
-        for each in self._objects.values():
+        for each in solid:
             with suppress(MissingError):
                 self._note_not_solid(each, each in colliders)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers.scenes.hosts import vector_in
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at
+from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at, may_hold
 from scalesling_tools.readers.unity.assets import Thing, UnityProject, asset_paths, guid_in
 from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.syntax.behaviours import Behaviour
@@ -21,17 +21,21 @@ _NOT_OURS = ("MonoBehaviour", "NetworkBehaviour")
 class SceneScripts:
     def __init__(self, objects: Sequence[GameObject], project: UnityProject) -> None:
         self._project, self._by_guid = project, dict[str, Script]()
+        self._fields: dict[tuple[int, str], list[str]] = {}
         self._owners = {thing: each for each in objects for thing in (each.thing, each.transform, *each.components)}
         self.on = {
             thing: (each, self._script_of(thing))
             for each in objects
             for thing in each.components
-            if thing.kind == "MonoBehaviour" and each.transform.kind == "Transform" and thing.number("m_Enabled", 1)
+            if thing.kind == "MonoBehaviour"
+            and each.transform.kind == "Transform"
+            and each.is_active
+            and thing.number("m_Enabled", 1)
         }
         self.changes: dict[GameObject, list[Change]] = {}
         self.steered = {each for each, script in self.on.values() if not script.classes}
         for thing, (_, script) in self.on.items():
-            for change in script.start_up:
+            for change in filter(may_hold, script.start_up):
                 for target in self._meant(thing, script, change.owner):
                     self.changes.setdefault(target, []).append(change)
             self.steered.update(each for owner in script.steers for each in self._meant(thing, script, owner))
@@ -67,17 +71,10 @@ class SceneScripts:
 
     def _meant(self, thing: Thing, script: Script, expression: str) -> Iterator[GameObject]:
         """The objects whose components an expression stands for: its own, or one that the inspector links."""
-        tried = (step.values for step in script.steps() if step.target.startswith("TryGetComponent"))
-        if any(
-            value.startswith("out") and value.endswith(expression) for values in tried for value in values if expression
-        ):
-            yield self._owners[thing]
-        for meaning in script.meanings(expression):
-            found = _OF_AN_OBJECT.fullmatch(meaning)
-            name = found[1] if found else meaning
-            if found and not name:
-                yield self._owners[thing]
-            elif name.isidentifier() and (linked := thing.linked(name)) in self._owners:
+        if (key := (id(script), expression)) not in self._fields:
+            self._fields[key] = list(_fields_behind(script, expression))
+        for name in self._fields[key]:
+            if (linked := thing.linked(name) if name else thing) in self._owners:
                 yield self._owners[linked]
 
     def _script_of(self, thing: Thing) -> Script:
@@ -92,3 +89,16 @@ class SceneScripts:
 
     def _at(self, path: Path) -> Behaviour | None:
         return behaviour_at(path, self._project.root, self._project.disk)
+
+
+def _fields_behind(script: Script, expression: str) -> Iterator[str]:
+    """An empty name stands for the script's own object."""
+    tried = (step.values for step in script.steps() if step.target.startswith("TryGetComponent"))
+    if expression and any(
+        value.startswith("out") and value.endswith(expression) for values in tried for value in values
+    ):
+        yield ""
+    for meaning in script.meanings(expression):
+        name = found[1] if (found := _OF_AN_OBJECT.fullmatch(meaning)) else meaning
+        if name.isidentifier() or (found and not name):
+            yield name

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, bytes_of
@@ -19,13 +20,17 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
     guids = _PART.findall(content)
     known, instanced = asset_paths(root), {guid.decode() for guid in guids}
     parts = [known[guid] for guid in sorted(instanced) if guid in known and known[guid].suffix == ".prefab"]
-    others = {guid.decode() for guid in _GUID.findall(content)} - instanced
-    mentions = [known[guid] for guid in sorted(others) if guid in known]
+
+    @cache
+    def mentions() -> list[Path]:
+        others = {guid.decode() for guid in _GUID.findall(bytes_of(path))} - instanced
+        return [known[guid] for guid in sorted(others) if guid in known]
+
     is_prefab = path.suffix.lower() == ".prefab"
-    is_unclear = b"--- !u!" not in content or b"<<<<<<<" in content or not instanced <= known.keys()
-    bodies, solids = content.count(b"Rigidbody2D:"), content.count(b"Collider2D:")
-    is_minor = is_prefab and not (solids + len(guids) > 1 and bodies + len(guids))
-    return Glance(bool(bodies) or is_unclear, bool(solids), tuple(parts), tuple(mentions), is_minor)
+    has_body = b"Rigidbody2D:" in content
+    may_have_body = has_body or b"--- !u!" not in content or b"<<<<<<<" in content or not instanced <= known.keys()
+    is_minor = is_prefab and not (content.count(b"Collider2D:") + len(guids) > 1 and (has_body or guids))
+    return Glance(may_have_body, b"Collider2D:" in content, tuple(parts), mentions, is_minor)
 
 
 def _why_not_in_game(path: Path, root: Path) -> str | None:
