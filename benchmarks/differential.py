@@ -26,7 +26,7 @@ Seen = dict[str, dict[str, Any]]
 
 
 def godot(version: int) -> str | None:
-    return shutil.which("godot3-server" if version == 3 else os.environ.get("GODOT") or outside.SHARED / "godot4")
+    return shutil.which("godot3-server" if version == 3 else os.environ.get("GODOT") or str(outside.SHARED / "godot4"))
 
 
 def in_engine(folder: Path, names: Sequence[str], version: int) -> list[Seen]:
@@ -94,7 +94,9 @@ def repaired(folder: Path, version: int, names: Sequence[str]) -> dict[str, floa
     done = subprocess.run([*command, *(f"{name}.tscn" for name in names)], cwd=folder, capture_output=True, check=False)
     levels = json.loads(done.stdout)["levels"]
     changed = [
-        Path(each["path"]).stem for each in levels if each.get("fixes", {}).get("changes") and not each["findings"]
+        Path(each["path"]).stem
+        for each in levels
+        if each.get("fixes", {}).get("changes") and each["outcome"] == "stands"
     ]
     found = in_engine(folder, changed, version) if changed else []
     return {name: max(body["shift"] for body in seen.values()) for name, seen in zip(changed, found, strict=True)}

@@ -129,7 +129,7 @@ class Scene:
         )
         scale = 1 if "freeze" in keys or keys.get("mode") == 1 else scale
         file.node("Group", "Node2D", ".", {"position": origin, "rotation": turn, "scale": complex(scale, scale)})
-        at = complex(500 + chance.uniform(-45, 45), 489.5 - chance.choice([0, 0, 14]))
+        at = complex(500 + chance.uniform(-45, 45), 489.5 - chance.choice([0, 22]))
         place = {"position": (at - origin) / cmath.rect(scale, turn), "rotation": -turn}
         if chance.random() < 0.4:
             file.node("Body", "RigidBody2D", "Group", place | keys)

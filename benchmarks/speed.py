@@ -208,7 +208,9 @@ def in_game(scratch: Path) -> None:
     if godot := differential.godot(4):
         (scratch / "project.godot").write_text("config_version=5\n")
         scene = f"{Scene(scratch, 'level-0', 4).name}.tscn"
-        (scratch / "scalesling.yaml").write_text(json.dumps({"run": {"scene": scene, "program": godot, "levels": 6}}))
+        (scratch / "scalesling.yaml").write_text(
+            json.dumps({"run": {"scene": scene, "program": str(godot), "levels": 6}})
+        )
         per_level(
             "Godot 4",
             scratch,

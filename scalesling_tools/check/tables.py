@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.scoring import expected_stars
+from scalesling_tools.inspection.settling import Settling
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import plain, rounded
 from scalesling_tools.model.report import DriftRow, OverlapRow, PointsRow, StarRow, SupportRow, Tables
@@ -31,8 +32,9 @@ def tables_for(family: Family, inspection: Inspection) -> Tables:
             return Tables(bodies=tuple(measure_bodies(inspection.level)))
 
 
-def drift_rows(inspection: Inspection) -> tuple[DriftRow, ...]:
-    settling, rows = inspection.settling, []
+def drift_rows(inspection: Inspection, settling: Settling | None = None) -> tuple[DriftRow, ...]:
+    """By default, of the run that the outcome rests on."""
+    settling, rows = settling or inspection.settling, []
     for index in _in_file_order(inspection):
         item, track = inspection.layout.item(index), settling.run.tracks[index]
         turn = round(track.end.angle - item.angle, 2) + 0.0

@@ -46,7 +46,7 @@ def watch(
             try:
                 paths = session.refresh(changed)
                 saves.cover(session.folders())
-                if page and (paths or first):
+                if page and (paths or first or failed):
                     page.show(card for checked in session.results.values() for card in checked.cards)
                 reports, passed_over = sift(
                     report for checked in session.results.values() for report in checked.reports
@@ -62,6 +62,8 @@ def watch(
                 sys.stdout.flush()
                 announce, first, failed = first, False, False
             except (RunError, ConfigError) as failure:
+                if page and not first:
+                    page.show((card for checked in session.results.values() for card in checked.cards), str(failure))
                 terminal.print_error(str(failure))
                 announce, failed = first and not failed, True
             if announce:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from scalesling_tools.model.evidence import EngineMovement
 from scalesling_tools.model.finding import Datum, Finding, Severity
 from scalesling_tools.model.play import Solution
 from scalesling_tools.model.shapes import Shape
@@ -172,6 +173,11 @@ class Report:
 
     def called(self, name: str | None) -> str:
         return self.file_names.get(name or "", name or "")
+
+    @property
+    def failing_engine(self) -> EngineResult | None:
+        """The engine's run, if a finding is about that. It is then the one to show first."""
+        return self.engine if any(isinstance(each.evidence, EngineMovement) for each in self.findings) else None
 
     @property
     def has_no_problems(self) -> bool:

@@ -60,7 +60,8 @@ def draw(inspection: Inspection, report: Report, title: str, view: View | None =
         view=view,
         ground=ground,
         bodies=[
-            sprite_of(item, view) for item in sorted(level.objects, key=lambda item: (not item.sensor, item.loose))
+            sprite_of(item, view, None, any(each.changes(item) for each in level.unread))
+            for item in sorted(level.objects, key=lambda item: (not item.sensor, item.loose))
         ],
         ties=[tie_of(joint, view) for joint in level.joints],
         marks=marks,

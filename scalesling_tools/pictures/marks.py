@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from scalesling_tools.geometry.layout import solid_of
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
-from scalesling_tools.model.evidence import EngineMovement, Hover, Intersection, Movement, Overhang
+from scalesling_tools.model.evidence import EngineMovement, Hover, Intersection, Movement, Overhang, Remark
 from scalesling_tools.model.finding import Finding
+from scalesling_tools.model.level import ANYWHERE, Unread
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.pictures.sprites import Sprite, sprite_of
 from scalesling_tools.pictures.view import View
@@ -18,6 +20,8 @@ from scalesling_tools.simulation.results import Run
 _MOST_GHOSTS = 60
 _MOST_ARROWS = 8
 _BADGE_SPACING = 22
+# In pixels of the picture: how far the mark of something whose size is unknown reaches.
+_UNKNOWN_SIZE = 9
 _GOLDEN_ANGLE = 2.4
 
 Line = tuple[Vec, Vec]
@@ -34,6 +38,7 @@ class Mark:
     """What its number points at."""
     badge: Vec | None = None
     regions: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
     outlines: list[Sprite] = field(default_factory=list)
     ghosts: list[Sprite] = field(default_factory=list)
     arrows: list[Line] = field(default_factory=list)
@@ -47,6 +52,7 @@ class Marker:
         self._inspection, self._view = inspection, view
         self._items = {item.name: item for item in inspection.level.objects}
         self._bodies = {body.name: index for index, body in enumerate(inspection.layout.bodies)}
+        self._unread = {each.message: each for each in inspection.level.unread}
         self._badges: list[Vec] = []
 
     def mark(self, number: int, findings: Sequence[Finding]) -> Mark:
@@ -61,6 +67,8 @@ class Marker:
                     self._floating(mark, finding, gap)
                 case Overhang() as overhang:
                     self._unsupported(mark, finding, overhang)
+                case Remark(gist) if gist in self._unread:
+                    self._place_unread(mark, self._unread[gist])
                 case Movement(peak=None):
                     pass
                 case Movement():
@@ -71,7 +79,9 @@ class Marker:
                     self._outline(mark, finding)
         if items:
             bounds = solid_of(items[0]).bounds
-            mark.anchor = self._view.clamped(mark.anchor or self._view.point((bounds.right, bounds.top)), 0)
+            mark.anchor = mark.anchor or self._view.point((bounds.right, bounds.top))
+        if mark.anchor:
+            mark.anchor = self._view.clamped(mark.anchor, 0)
             mark.badge = self._free_spot(mark.anchor)
         return mark
 
@@ -89,6 +99,20 @@ class Marker:
 
     def _outline(self, mark: Mark, finding: Finding) -> None:
         mark.outlines += [sprite_of(self._items[name], self._view) for name in finding.objects if name in self._items]
+
+    def _place_unread(self, mark: Mark, unread: Unread) -> None:
+        """Of one that has no object, only its place may be known."""
+        changed = list(filter(unread.changes, self._items.values()))
+        mark.objects = sorted({*mark.objects, *(item.index for item in changed)})
+        box = solid_of(changed[0]).bounds if changed else Bounds(*unread.region or ANYWHERE)
+        if all(map(math.isfinite, box)):
+            left, top, right, bottom = box.grown(
+                _UNKNOWN_SIZE / self._view.scale * (unread.size_unknown and not changed)
+            )
+            mark.unread += [self._view.path([(left, top), (right, top), (right, bottom), (left, bottom)])] * (
+                not changed
+            )
+            mark.anchor = mark.anchor or self._view.point((right, top))
 
     def _overlap(self, mark: Mark, finding: Finding) -> None:
         from scalesling_tools.geometry.regions import shared_regions  # Slow to import.

@@ -1,5 +1,6 @@
 """The HTML report: one file, with nothing to fetch."""
 
+import json
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -12,14 +13,13 @@ from scalesling_tools.check.tables import drift_rows
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.numbers import shown
+from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.report import DriftRow, Outcome, Report
 from scalesling_tools.pictures.drawing import MOST_MARKS, draw, thumbnail_paths
-from scalesling_tools.pictures.replays import Replay, replays_of
+from scalesling_tools.pictures.replays import Replay, replays_of, settlings_of
 from scalesling_tools.pictures.templating import environment
 from scalesling_tools.reporting.solutions import solution_sentences
 from scalesling_tools.reporting.text import messages, summary
-from scalesling_tools.reporting.text_tables import drift_text, motion_text
 
 # Only this many levels, the worst, get a full picture, a replay and a drift table.
 MOST_IN_FULL = 100
@@ -32,7 +32,11 @@ class Detail:
     replays: list[Replay]
     marked: list[list[int]]
     """For each finding, its objects' places in the file."""
-    drifts: list[DriftRow]
+    names: list[str]
+    """For each finding, its objects' names, which last from one save to the next."""
+    runs: list[str]
+    drifts: list[list[tuple[DriftRow, float]]]
+    """For each object and each run, its row and the furthest that it got."""
     objects: int
 
 
@@ -54,6 +58,7 @@ class Card:
         """Worst first: unreadable, then what falls, then by errors, warnings and the smallest margin."""
         report, (errors, warnings) = self.report, self.counts
         fall = -(report.peak_drift or 0) if report.outcome is Outcome.COLLAPSES else 0
+        fall = min(fall, -report.failing_engine.peak_drift) if report.failing_engine else fall
         passes = not errors and (report.solution is None or report.solution.won)
         margin = math.inf if report.tilt_margin is None else report.tilt_margin
         return self.thumbnail is not None, passes, fall, -errors, -warnings, margin, report.path
@@ -67,7 +72,9 @@ class Card:
         """Why it ranks where it does, beside its counts."""
         report, found = self.report, self.report.solution
         said = [f"won, {wording.counted(found.stars, 'star')}" if found.won else "no win found"] if found else []
-        if report.outcome is Outcome.COLLAPSES:
+        if engine := report.failing_engine:
+            said.append(f"moves {shown(engine.peak_drift)} {report.unit} in {engine.name}")
+        elif report.outcome is Outcome.COLLAPSES:
             said.append(f"collapses, by {shown(report.peak_drift or 0)} {report.unit}")
         elif report.tilt_margin is not None:
             said.append(f"tilt margin {report.tilt_margin:.1f}°")
@@ -79,11 +86,18 @@ class Card:
 def card_for(inspection: Inspection, report: Report) -> Card:
     drawing = draw(inspection, report, report.name or report.path)
     macros = environment().get_template("level.svg").module
-    rows = sorted(drift_rows(inspection), key=lambda row: -(row.peak or row.drift)) if inspection.simulated else []
+    runs, index_of, items = settlings_of(inspection, report), inspection.layout.index_of, inspection.level.objects
+    columns = (
+        [(row, rounded(each.run.tracks[index_of[row.object]].peak)) for row in drift_rows(inspection, each)]
+        for each in runs.values()
+    )
+    rows = sorted(map(list, zip(*columns, strict=True)), key=lambda row: -row[0][1])
     detail = Detail(
         picture=macros.picture(drawing),  # type: ignore[attr-defined]
         replays=list(replays_of(inspection, report, drawing.view, drawing.demolition)),
         marked=[mark.objects for mark in drawing.marks],
+        names=[json.dumps([items[index].name for index in mark.objects]) for mark in drawing.marks],
+        runs=[f"in {where}" if where else "in our simulation" for where in runs],
         drifts=rows[:_MOST_DRIFT_ROWS],
         objects=len(rows),
     )
@@ -109,7 +123,7 @@ def worst_first(cards: Iterable[Card]) -> list[Card]:
     return sorted(full + brief, key=lambda card: card.rank)
 
 
-def render_page(cards: list[Card], follow: tuple[str, str] | None = None) -> str:
+def render_page(cards: list[Card], follow: tuple[str, str] | None = None, notice: str = "") -> str:
     """`follow` is a script that says which version of the page is the latest, and this one's version."""
     kept = {id(each) for each in sift(card.report for card in cards).levels}
     cards = [card for card in cards if id(card.report) in kept]
@@ -123,8 +137,8 @@ def render_page(cards: list[Card], follow: tuple[str, str] | None = None) -> str
             follow=follow,
             messages=messages,
             solution_sentences=solution_sentences,
-            drift_text=drift_text,
-            motion_text=motion_text,
+            notice=notice,
+            shown=shown,
             most_in_full=MOST_IN_FULL,
             most_findings=MOST_MARKS,
         )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.inspection.settling import Settling
 from scalesling_tools.model.play import Shot
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.shapes import Vec
@@ -48,21 +49,22 @@ def demolition_of(inspection: Inspection, shots: Sequence[Shot]) -> Demolition:
     )
 
 
+def settlings_of(inspection: Inspection, report: Report) -> dict[str, Settling]:
+    """Each run by where it was made, which is empty for ours. The one that a finding is about comes first."""
+    runs = {"the game" if report.from_game else "": inspection.settling} if inspection.simulated else {}
+    if report.engine and (in_engine := inspection.engine_run):
+        theirs = {report.engine.name: in_engine.settling}
+        return theirs | runs if report.failing_engine else runs | theirs
+    return runs
+
+
 def replays_of(inspection: Inspection, report: Report, view: View, demolition: Demolition | None) -> Iterator[Replay]:
     if demolition and demolition.flights and report.solution:
         seconds = len(demolition.frames[BALL]) / FRAMES_PER_SECOND
         yield Replay("The win" if report.solution.won else "The best try", _as_json(demolition.frames, seconds, view))
-    seconds, runs = (
-        inspection.level.settings.limits.seconds,
-        {
-            "Settling in the game" if inspection.level.recorded else "Settling": inspection.settling.run
-            if inspection.simulated
-            else Run({}, 0)
-        },
-    )
-    if report.engine and (in_engine := inspection.engine_run):
-        runs[f"Settling in {report.engine.name}"] = in_engine.settling.run
-    for name, run in runs.items():
+    seconds = inspection.level.settings.limits.seconds
+    for where, settling in settlings_of(inspection, report).items() or [("", Settling(Run({}, 0), {}))]:
+        name, run = f"Settling{where and ' in '}{where}", settling.run
         moving = {index: track for index, track in run.tracks.items() if track.peak * view.scale > _VISIBLE}
         frames: dict[int, Frames] = {
             inspection.layout.item(index).index: [Pose(*each) for each in track.frames.tolist()]

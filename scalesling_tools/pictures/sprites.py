@@ -7,7 +7,7 @@ from scalesling_tools.geometry.polygons import Outline, around_circle, convex_hu
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.solids import outline_of, place
 from scalesling_tools.model.objects import Joint, LevelObject
-from scalesling_tools.model.shapes import Compound, Edges, Shape, Terrain, Vec
+from scalesling_tools.model.shapes import Compound, Edges, Polygon, Shape, Terrain, Vec
 from scalesling_tools.pictures.view import View, path_through
 
 # Each look has its own pattern as well as its own colour.
@@ -44,13 +44,13 @@ class Tie(NamedTuple):
     b: int
 
 
-def sprite_of(item: LevelObject, view: View, pose: Pose | None = None) -> Sprite:
+def sprite_of(item: LevelObject, view: View, pose: Pose | None = None, is_unread: bool = False) -> Sprite:
     figure, pose = figure_of(item.shape), pose or Pose(item.x, item.y, item.angle)
     title = item.label if item.type in item.label else f"{item.label} ({item.type})"
+    title += f", held: {item.held}" if item.held else ", not fully read" * is_unread
+    look = "unread" if is_unread and not item.held else look_of(item)
     size = round(figure.thickness * view.scale / 2, 1)
-    return Sprite(
-        item.index, title, look_of(item), _path(item, view.scale), *view.point(pose[:2]), round(pose.angle, 2), size
-    )
+    return Sprite(item.index, title, look, _path(item, view.scale), *view.point(pose[:2]), round(pose.angle, 2), size)
 
 
 def tie_of(joint: Joint, view: View) -> Tie:
@@ -58,8 +58,8 @@ def tie_of(joint: Joint, view: View) -> Tie:
 
 
 def look_of(item: LevelObject) -> str:
-    if item.sensor:
-        return "water"
+    if item.sensor or item.held:
+        return "held" if item.held else "water"
     if isinstance(item.shape, Edges):
         return "edges"
     words = f"{item.material or ''} {item.type}".lower()
@@ -77,7 +77,13 @@ def _contours(shape: Shape) -> list[tuple[Outline, float]]:
         return [(border, 0) for border in shape.borders]
     if isinstance(shape, Compound):
         placed = ((Pose(part.x, part.y, part.angle), _contours(part.shape)) for part in shape.parts)
-        return [(pose.to_level(points), radius) for pose, contours in placed for points, radius in contours]
+        found = [(pose.to_level(points), radius) for pose, contours in placed for points, radius in contours]
+        if len(found) < 2 or not all(isinstance(part.shape, Polygon) for part in shape.parts):
+            return found
+        from scalesling_tools.geometry.regions import united  # Slow to import.
+
+        # These are most likely one outline, which a reader has cut up.
+        return [(border, 0) for border in united([points for points, _ in found])[0]]
     if isinstance(shape, Edges):
         return [((*shape.points, *shape.points[-2:0:-1]), 0)]
     figure = figure_of(shape)

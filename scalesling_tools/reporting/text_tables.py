@@ -47,7 +47,7 @@ def _grids(report: Report) -> Iterator[Grid]:
             for row in tables.supports or ()
         ],
     )
-    engines = [report.engine] if report.engine else []
+    engines = [report.engine] if report.engine and not report.from_game else []
     yield (
         (
             "object",

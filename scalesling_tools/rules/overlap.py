@@ -72,6 +72,7 @@ def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fau
             inspection.layout.item(overlap.mover).origin.span,
             *_message_and_cure(inspection, overlap),
             objects=pair_names(inspection, overlap),
+            shared_cause=_seen_from_above(inspection, overlap),
             data={"depth": rounded(overlap.depth)},
             measure=rounded(overlap.depth),
             evidence=Intersection(overlap.depth, is_pasted_twice(inspection.layout, overlap)),
@@ -87,7 +88,8 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     for cluster in (*_clusters(inspection, twins), *_clusters(inspection, others)):
         shared = _shared_cause(inspection, cluster) if len(cluster) > 1 else None
         shared = shared and replace(shared, cure=_DUPLICATES) if cluster[0] in twins else shared
-        yield from (replace(by_pair[pair_names(inspection, each)], shared_cause=shared) for each in cluster)
+        own = (by_pair[pair_names(inspection, each)] for each in cluster)
+        yield from (replace(each, shared_cause=shared or each.shared_cause) for each in own)
 
 
 def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
@@ -118,6 +120,16 @@ def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, st
         if other.loose and abs(dx) > abs(dy)
         else ""
     )
+
+
+def _seen_from_above(inspection: Inspection, overlap: Overlap) -> SharedCause | None:
+    """Where the cure moves the other object, people are shown that one's line."""
+    level, layout, (message, cure) = inspection.level, inspection.layout, _message_and_cure(inspection, overlap)
+    mover, other = layout.item(overlap.mover), layout.bodies[overlap.other].item
+    if other is None or not cure.startswith(f"move {other.label} ") or cure.startswith(f"move {mover.label} "):
+        return None
+    depth = message.rpartition(") by ")[2]
+    return SharedCause(f"{other.label} overlaps {wording.located(level, mover)} by {depth}", cure, other.origin.span)
 
 
 def _clusters(inspection: Inspection, overlaps: Sequence[Overlap]) -> list[list[Overlap]]:

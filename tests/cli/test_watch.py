@@ -1,3 +1,4 @@
+import json
 import queue
 import shutil
 import signal
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.scenes import FENCE, PLANKS, ROOT, SOUND
+from tests.scenes import FENCE, PLANKS, ROOT, SOUND, box
 
 
 class Watcher:
@@ -89,6 +90,27 @@ def test_an_open_report_follows_and_nothing_is_left(game, watch, browse, ending)
     assert watcher.process.wait(30) == 130
     assert sorted(path.name for path in Path().rglob("*")) == ["a.yaml", "b.yaml", "levels", "r.html"]
     assert "data-follow" not in Path("r.html").read_text()
+
+
+def test_an_open_report_keeps_the_readers_place_and_says_when_it_is_out_of_date(game, watch, browse):
+    blocks = [box("a", 400, 580), box("b", 432, 580), box("c", 500, 500)]
+    game("levels/a.json", json.dumps({"objects": blocks}))
+    watch("-o", "r.html")
+    page = browse("r.html")
+    page.click(".finding button:has-text('overlap')")
+    place = page.locator("[data-body]:has(title:text-matches('^a'))").bounding_box()
+    page.fill(".time", "0.02")
+    game("levels/a.json", json.dumps({"objects": [box("far", 2000, 580), box("twin", 2030, 580), *blocks]}))
+    page.locator("title:text-matches('^far')").wait_for(state="attached")
+    assert "b overlaps a" in page.inner_text("[aria-expanded=true]")
+    assert (page.input_value(".time"), page.evaluate("document.activeElement.className")) == ("0.02", "time")
+    page.fill(".time", "0")
+    now = page.locator("[data-body]:has(title:text-matches('^a'))").bounding_box()
+    assert (now["x"], now["width"]) == pytest.approx((place["x"], place["width"]), abs=1)
+    config = game("scalesling.yaml", "limitz: 1")
+    assert "limitz" in page.inner_text(".notice")
+    config.unlink()
+    page.locator(".notice").wait_for(state="detached")
 
 
 def test_wrong_uses(game, cli):

@@ -79,7 +79,7 @@ def page(game, cli, browse):
 
 
 def test_the_page_by_keyboard_alone(page):
-    assert "`objects` must be a list" in page.inner_text("main")
+    assert "objects must be a list" in page.inner_text("main")
     for key in ("Tab", "Tab", "Tab", "ArrowRight"):
         page.keyboard.press(key)
     assert (page.inner_text("h2"), "toppled" in page.inner_text("table")) == ("Fence", True)

@@ -3,11 +3,13 @@
 import itertools
 import json
 import math
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.scenes import FENCE, ROOT, SOUND, box, troll
+from tests.editors import godot_level, godot_project, node
+from tests.scenes import FENCE, ROOT, SOUND, box, on_ramp, troll
 
 PHONE = {"viewport": {"width": 390, "height": 800}}
 # Each pair overlaps by its own depth, so that no two findings are grouped.
@@ -83,7 +85,9 @@ def test_a_long_floor_is_no_frame_and_the_picture_zooms_and_pans(report):
     assert first["width"] > 100
     x, y = first["x"] + first["width"] / 2, first["y"] + first["height"] / 2
     page.mouse.move(x, y)
+    page.keyboard.down("Control")
     page.mouse.wheel(0, -300)
+    page.keyboard.up("Control")
     page.locator(".scene.zoomed").wait_for()
     page.mouse.down()
     page.mouse.move(x + 50, y, steps=5)
@@ -97,7 +101,7 @@ def test_a_long_floor_is_no_frame_and_the_picture_zooms_and_pans(report):
     assert crate.bounding_box() == first
 
 
-def test_every_moving_block_is_replayed_and_the_marks_come_back(report):
+def test_every_moving_block_is_replayed_and_the_marks_are_only_for_the_start(report):
     page = report(rain=[box(f"b{rank}", 30 * rank, 500, 20, 20) for rank in range(320)])
     poses = "all => all.map(each => each.getAttribute('transform'))"
     typed = page.locator("[data-body]").evaluate_all(poses)
@@ -106,7 +110,10 @@ def test_every_moving_block_is_replayed_and_the_marks_come_back(report):
     assert all(old != new for old, new in zip(typed, page.locator("[data-body]").evaluate_all(poses), strict=True))
     page.fill(".time", "3.8")
     page.click(".play")
-    page.locator(".badge").first.wait_for()
+    page.locator(".play", has_text="Play").wait_for()
+    assert not page.locator(".badge").first.is_visible()
+    page.click(".finding button")
+    assert page.locator(".badge").first.is_visible()
 
 
 def test_a_grouped_finding_shows_the_lines_of_the_object_that_its_cure_names(report, cli):
@@ -152,3 +159,76 @@ def test_a_win_is_drawn_and_replayed(report, game):
     assert not target.is_visible()
     page.select_option(".runs", "Settling")
     assert target.is_visible()
+
+
+def test_the_run_that_a_finding_is_about_comes_first(report, game, npm_packages):
+    Path("node_modules").symlink_to(npm_packages / "node_modules")
+    page = report("--engine", "matter", creep=on_ramp(25), small=[box("a", 400, 565)])
+    assert "in matter" in page.inner_text(".card >> nth=0") and "in matter" in page.inner_text(".facts b")
+    assert page.input_value(".runs") == "Settling in matter"
+    assert page.locator("th[colspan='4']").all_inner_texts() == ["in matter", "in our simulation"]
+    furthest, _, _, how, ours, *_ = page.locator("tr >> nth=2").locator("td").all_inner_texts()[2:]
+    assert (f"moves {furthest} px" in page.inner_text(".facts"), how, float(ours) < 1) == (True, "slid", True)
+
+
+def test_a_selection_is_brought_into_view_and_zoomed_about(report):
+    page = report(crowd=CROWD)
+    for _ in range(6):
+        page.keyboard.press("+")
+    for rank in (0, 29, 11):
+        page.click(f".finding button >> nth={rank}")
+        page.keyboard.press("+")
+        page.keyboard.press("-")
+        scene, chosen = page.locator(".scene").bounding_box(), page.locator("[data-body].selected").all()
+        assert len(chosen) == 2 and all(inside(each.bounding_box(), scene) for each in chosen)
+
+
+def test_the_filter_leaves_the_open_level_and_the_history_alone(report):
+    page = report(fence=FENCE, sound=SOUND, crowd=CROWD)
+    page.click(".card:has-text('crowd')")
+    page.click(".finding button >> nth=3")
+    address = page.url
+    page.fill("#filter", "sound")
+    assert "sound" in page.inner_text("h2") and page.url == address
+    page.fill("#filter", "")
+    assert (page.inner_text("h2"), page.get_attribute("[aria-expanded=true]", "data-mark")) == (
+        "levels/crowd.yaml",
+        "4",
+    )
+
+
+def test_the_wheel_scrolls_the_page_and_a_phone_shows_the_chosen_level(report, browse):
+    page = report(crowd=CROWD, fence=FENCE)
+    page.click(".card:has-text('crowd')")
+    page.hover(".scene")
+    page.mouse.wheel(0, 300)
+    page.wait_for_function("() => document.getElementById('detail').scrollTop > 100")
+    assert page.locator(".scene.zoomed").count() == 0
+    phone = browse("a.html", **PHONE)
+    phone.click(".card:has-text('crowd')")
+    assert phone.locator("h2").bounding_box()["y"] < 50
+
+
+def test_held_and_unread_bodies_have_looks_and_marks_and_cures_have_code(game, cli, browse):
+    godot_project(game)
+    crates = [
+        node(name, instance=1, position=(x, 580), **more)
+        for name, x, more in (("Bird", 0, {}), ("Odd", 300, {"angular_velocity": 1}))
+    ]
+    game("level.tscn", godot_level(*crates, node("Gone", instance=7, position=(150, 500))))
+    game("scalesling.yaml", "held: [Bird]")
+    cli("report", "-o", "a.html")
+    page = browse("a.html")
+    looks = page.locator(".scene [data-body] > path").evaluate_all("all => all.map(each => each.getAttribute('fill'))")
+    assert sorted(looks) == ["url(#held)", "url(#static)", "url(#unread)"]
+    assert page.locator(".badge").count() == page.locator(".finding:has-text('partly-read')").count() == 2
+    page.click(".finding button")
+    assert "`" not in page.inner_text("main") and page.locator(".finding p code").first.is_visible()
+    assert "held by a script" in page.inner_text(".legend")
+
+
+def test_an_overlap_shows_the_line_of_the_object_that_its_cure_moves(game, cli):
+    rows = (f"- {{id: {name}, type: wood, x: 0, y: {y}, w: 40, h: 40}}\n" for name, y in (("top", 545), ("low", 580)))
+    game("a.yaml", "objects:\n" + "".join(rows))
+    first, line, _, cure = cli("check", "a.yaml").out.splitlines()[:4]
+    assert ("top overlaps low" in first, "id: top" in line, "move top 5 px up" in cure) == (True, True, True)

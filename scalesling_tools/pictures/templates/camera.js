@@ -1,4 +1,5 @@
-// Zoom and pan. The picture is laid out in the screen's own pixels, so that its text is the same size on any screen.
+// Zoom and pan. `start` is a view in the level's own coordinates, which still holds when the level has been edited.
+// The picture is laid out in the screen's own pixels, so that its text is the same size on any screen.
 const MARGIN = { left: 46, bottom: 22 };
 const BADGE_SPACING = 22;
 
@@ -11,7 +12,7 @@ function setUpCamera(picture, start, onMove) {
     find(`.badge[data-note="${line.dataset.note}"]`), line, typed(line, "x1", "y1"),
   ]);
   const home = { x: frameX + frameWidth / 2, y: frameY + frameHeight / 2, zoom: 1 };
-  let camera = start ?? home;
+  let camera = home;
   let width, height, factor;
   picture.removeAttribute("viewBox");
   picture.style.aspectRatio = frameWidth / (frameHeight * 1.1);
@@ -74,7 +75,7 @@ function setUpCamera(picture, start, onMove) {
     factor = camera.zoom * Math.min((width - MARGIN.left) / frameWidth, height / frameHeight);
     set(find(".world"), { transform: `translate(${onScreen([0, 0]).join(" ")}) scale(${factor})` });
     picture.style.setProperty("--zoom", factor);
-    picture.classList.toggle("zoomed", camera.zoom > 1);
+    picture.classList.toggle("zoomed", camera.zoom > 1.001);
     drawAxes();
     placeNotes();
   }
@@ -82,22 +83,46 @@ function setUpCamera(picture, start, onMove) {
   function moveTo(next) {
     camera = next;
     draw();
-    onMove(camera === home ? null : camera);
+    onMove(camera === home ? null : inLevel());
+  }
+
+  const inLevel = () => ({ x: left + camera.x / scale, y: top + camera.y / scale, pixels: scale * factor });
+
+  // The middle and the size of what is selected, on the screen.
+  function selection() {
+    const [own, boxes] = [picture.getBoundingClientRect(), [...picture.querySelectorAll("[data-body].selected")].map((each) => each.getBoundingClientRect())];
+    const [x1, y1] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
+    const [x2, y2] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
+    const isInView = x1 >= own.left + MARGIN.left && x2 <= own.left + width && y1 >= own.top && y2 <= own.top + height;
+    return boxes.length ? { clientX: (x1 + x2) / 2, clientY: (y1 + y2) / 2, across: x2 - x1, down: y2 - y1, isInView } : undefined;
+  }
+
+  const fromMiddle = (point) => {
+    const box = picture.getBoundingClientRect();
+    return point ? [point.clientX - box.left - (width + MARGIN.left) / 2, point.clientY - box.top - height / 2] : [0, 0];
+  };
+
+  function showSelection() {
+    const chosen = selection();
+    if (!chosen || chosen.isInView || camera === home) return;
+    const [dx, dy] = fromMiddle(chosen);
+    const fits = 0.85 * Math.min((width - MARGIN.left) / chosen.across, height / chosen.down);
+    moveTo({ x: camera.x + dx / factor, y: camera.y + dy / factor, zoom: camera.zoom * Math.min(fits, 1) });
   }
 
   const pan = (dx, dy) => moveTo({ ...camera, x: camera.x - dx / factor, y: camera.y - dy / factor });
 
   function zoom(times, about) {
-    const box = picture.getBoundingClientRect();
     const next = Math.min(Math.max(camera.zoom * times, 0.05), 40);
-    const share = about ? (1 - camera.zoom / next) / factor : 0;
-    const [dx, dy] = [about?.clientX - box.left - (width + MARGIN.left) / 2 || 0, about?.clientY - box.top - height / 2 || 0];
+    const [share, [dx, dy]] = [(1 - camera.zoom / next) / factor, fromMiddle(about)];
     moveTo({ x: camera.x + dx * share, y: camera.y + dy * share, zoom: next });
   }
 
   const pointers = new Map();
   let travelled = 0;
   picture.onwheel = (event) => {
+    // The picture is pinned over the page, so the plain wheel must go on scrolling that. A pinch sets Ctrl too.
+    if (!(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), event);
   };
@@ -122,10 +147,12 @@ function setUpCamera(picture, start, onMove) {
   const observer = new ResizeObserver(draw);
   observer.observe(picture);
   draw();
+  if (start) moveTo({ x: (start.x - left) * scale, y: (start.y - top) * scale, zoom: start.pixels / scale / factor });
+  const step = (times) => () => zoom(times, selection()?.isInView ? selection() : undefined);
 
   const keys = {
-    "+": () => zoom(1.5), "=": () => zoom(1.5), "-": () => zoom(1 / 1.5), 0: () => moveTo(home),
+    "+": step(1.5), "=": step(1.5), "-": step(1 / 1.5), 0: () => moveTo(home),
     ArrowLeft: () => pan(60, 0), ArrowRight: () => pan(-60, 0), ArrowUp: () => pan(0, 60), ArrowDown: () => pan(0, -60),
   };
-  return { keys, close: () => observer.disconnect() };
+  return { keys, inLevel, showSelection, close: () => observer.disconnect() };
 }

@@ -4,8 +4,10 @@ function lookForNews() {
   const script = Object.assign(document.createElement("script"), { src: `${document.body.dataset.follow}?${Date.now()}` });
   script.onload = script.onerror = (event) => {
     script.remove();
-    if (event.type === "load" && window.latestReport !== document.body.dataset.version) location.reload();
-    else setTimeout(lookForNews, event.type === "load" ? 150 : 2000);
+    if (event.type === "load" && window.latestReport !== document.body.dataset.version) {
+      keepEverything();
+      location.reload();
+    } else setTimeout(lookForNews, event.type === "load" ? 150 : 2000);
   };
   document.head.append(script);
 }

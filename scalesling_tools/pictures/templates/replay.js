@@ -33,7 +33,6 @@ function setUpReplay(figure) {
     time.value = moment;
     clock.value = `${moment.toFixed(1)} s`;
     scene.classList.toggle("under-way", moment > 0);
-    scene.classList.toggle("replaying", moment > 0 && moment < seconds);
     for (const id in bodies) {
       const pose = poseAt(id, moment);
       elements.get(id).style.display = pose ? "" : "none";
@@ -74,6 +73,7 @@ function setUpReplay(figure) {
     seek(time.valueAsNumber);
   };
   return {
+    seek,
     rewind() {
       stop();
       seek(0);

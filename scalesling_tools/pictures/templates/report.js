@@ -8,10 +8,13 @@ let camera = null;
 let replay = null;
 let place = {};
 let saving = null;
+// While the filter hides the level that was opened, another is only on show. This is the one to go back to.
+let setAside = null;
 
 function savePlace() {
-  Object.assign(place, { filter: filter.value, problems: problems.checked, scroll: [detail.scrollTop, list.scrollTop, scrollY] });
-  history.replaceState(place, "");
+  const [time, runs] = [".time", ".runs"].map((name) => detail.querySelector(name));
+  Object.assign(place, { scroll: [detail.scrollTop, list.scrollTop, scrollY], time: time?.valueAsNumber, run: runs?.value });
+  history.replaceState({ ...(setAside?.place ?? place), filter: filter.value, problems: problems.checked }, "");
 }
 
 // Browsers limit how often the history may be written.
@@ -37,20 +40,36 @@ function show(card, kept = {}) {
     button.onclick = () => {
       select(button.ariaExpanded === "true" ? null : button);
       reveal(button);
+      camera?.showSelection();
     };
   }
-  select(findings().find((button) => nameOf(button) === place.finding) ?? (figure ? null : findings()[0]));
+  select(sameFinding(kept.finding) ?? (figure ? null : findings()[0]));
+  if (kept.time) replay?.seek(kept.time);
   detail.scrollTop = place.scroll?.[0] ?? 0;
 }
 
-// Its number changes as other findings come and go, and its measure as it is worked on.
-const nameOf = (button) => `${button.querySelector("b").textContent} ${button.dataset.bodies}`;
+// Its number changes as other findings come and go, its measure as it is worked on, and its objects' places in the file.
+const nameOf = (button) => ({ rule: button.dataset.rule, names: JSON.parse(button.dataset.names) });
+
+function sameFinding(old) {
+  const shared = (button) => nameOf(button).names.filter((name) => old.names.includes(name)).length;
+  const alike = findings().filter((button) => button.dataset.rule === old?.rule && (shared(button) || !old.names.length));
+  return alike.sort((a, b) => shared(b) - shared(a))[0];
+}
+
+// A reload under `watch` keeps even the view that was only fitted, and the control that had the focus.
+const FOCUSABLE = ["#filter", "#problems", ".card[aria-current]", ".play", ".time", ".runs", "[aria-expanded=true]", "#detail"];
+function keepEverything() {
+  Object.assign(place, { camera: camera?.inLevel(), focus: FOCUSABLE.find((each) => document.activeElement.matches(each)) });
+}
 
 function setUpFigure(figure) {
   detail.querySelector(".legend").append(document.getElementById("legend").content.cloneNode(true));
   camera = setUpCamera(figure.querySelector(".scene"), place.camera, (moved) => remember({ camera: moved }));
+  const runs = figure.querySelector(".runs");
+  runs.selectedIndex = Math.max([...runs.options].findIndex((each) => each.value === place.run), 0);
   replay = setUpReplay(figure);
-  figure.querySelector(".runs").onchange = () => {
+  runs.onchange = () => {
     replay.rewind();
     replay = setUpReplay(figure);
   };
@@ -104,8 +123,9 @@ function applyFilter() {
 }
 
 function open(card) {
-  if (card === current) return;
+  if (card === current && !setAside) return;
   savePlace();
+  setAside = null;
   history.pushState(null, "", card.hash);
   show(card);
 }
@@ -117,13 +137,16 @@ function openFromAddress() {
   [filter.value, problems.checked] = [kept.filter ?? "", kept.problems ?? false];
   const visible = applyFilter();
   const card = named && !named.hidden ? named : visible[0];
+  setAside = named?.hidden ? { card: named, place: kept } : null;
   show(card, card === named ? kept : {});
+  if (kept.focus) document.querySelector(kept.focus)?.focus({ preventScroll: true });
+  delete place.focus;
   if (location.hash && !named) {
     const note = Object.assign(document.createElement("p"), { className: "facts", role: "status" });
     note.textContent = `${plain(location.hash).slice(1)} is not in this report.`;
     detail.prepend(note);
   }
-  if (card) history.replaceState(place, "", card.hash);
+  if (card && !setAside) history.replaceState(place, "", card.hash);
   list.scrollTop = kept.scroll?.[1] ?? list.scrollTop;
   if (kept.scroll) scrollTo(0, kept.scroll[2]);
   else if (named) card?.scrollIntoView({ block: "nearest" });
@@ -136,6 +159,8 @@ list.addEventListener("click", (event) => {
   if (!card || !isPlain(event) || event.shiftKey) return;
   event.preventDefault();
   open(card);
+  // On a narrow screen the level is under the list.
+  if (detail.getBoundingClientRect().top > list.getBoundingClientRect().top) detail.scrollIntoView();
 });
 list.addEventListener("keydown", (event) => {
   const visible = cards.filter((card) => !card.hidden);
@@ -157,8 +182,14 @@ document.addEventListener("keydown", (event) => {
 for (const control of [filter, problems]) {
   control.addEventListener("input", () => {
     const visible = applyFilter();
-    if (!visible.includes(current)) show(visible[0]);
-    if (current) history.replaceState(place, "", current.hash);
+    if (setAside && !setAside.card.hidden) {
+      show(setAside.card, setAside.place);
+      setAside = null;
+    } else if (!visible.includes(current)) {
+      savePlace();
+      setAside ??= current && { card: current, place };
+      show(visible[0]);
+    }
     remember();
   });
 }

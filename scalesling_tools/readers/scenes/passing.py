@@ -33,34 +33,30 @@ def passing_pairs(bodies: Sequence[SceneBody], contents: SceneContents) -> Itera
     kinds = {body.layers for body in loose}
     lopsided = {own for own in kinds for other in kinds if contents.pushes(own, other) != contents.pushes(other, own)}
     for other in (body for body in bodies if body.one_way or body.hollow or (body.loose and body.layers in lopsided)):
-        under = bounds_of(other.shape, other.pose)
-        for body in (each for each in loose if each is not other):
-            own = bounds_of(body.shape, body.pose)
-            is_above = (own.top + own.bottom) / 2 < under.top
-            is_over = is_above and own._replace(bottom=math.inf).near(under, 0)
-            name, sees, is_seen = (
-                "/".join(other.path),
-                *(contents.pushes(a.layers, b.layers) for a, b in ((body, other), (other, body))),
-            )
-            if other.one_way and not is_above:
-                yield body, other
-            elif other.hollow and body.hollow:
-                what = f"and {name} are both hollow, and hollow shapes never meet"
-                _note(contents, body, what, contents.words.fill_shape)
-                yield body, other
-            elif other.loose and is_over and is_seen and not sees:
-                cure = f"add the layer of {name} to its Collision Mask"
-                _note(contents, body, f"falls through {name}, since their masks match only one way", cure)
-                yield body, other
-            elif (
-                other.loose
-                and sees
-                and not is_seen
-                and own.near(under, own.bottom - own.top)
-                and not own.top > (under.top + under.bottom) / 2
-            ):
-                what = f"its mask matches {name} one way only, so that just one of them is pushed"
-                contents.note(body.path, what, body.span, body.node)
+        yield from ((body, other) for body in loose if body is not other and _goes_through(contents, body, other))
+
+
+def _goes_through(contents: SceneContents, body: SceneBody, other: SceneBody) -> bool:
+    own, under, name = bounds_of(body.shape, body.pose), bounds_of(other.shape, other.pose), "/".join(other.path)
+    is_above = (own.top + own.bottom) / 2 < under.top
+    if other.one_way:
+        return not is_above
+    if other.hollow and body.hollow:
+        _note(contents, body, f"and {name} are both hollow, and hollow shapes never meet", contents.words.fill_shape)
+        return True
+    sees, is_seen = contents.pushes(body.layers, other.layers), contents.pushes(other.layers, body.layers)
+    is_over = is_above and own._replace(bottom=math.inf).near(under, 0)
+    is_near = own.near(under, own.bottom - own.top) and own.top <= (under.top + under.bottom) / 2
+    if not other.loose or sees == is_seen or not (is_near if sees else is_over):
+        return False
+    if is_seen:
+        cure = f"add the layer of {name} to its Collision Mask"
+        _note(contents, body, f"falls through {name}, since their masks match only one way", cure)
+    # The one push that is left does nothing only where it is straight down.
+    if sees or abs(own.left + own.right - under.left - under.right) > (under.right - under.left) / 10:
+        what = f"it and {name} have masks that match one way only, so that just one of them is pushed"
+        contents.note(body.path, what, body.span, body.node)
+    return is_seen
 
 
 def _note(contents: SceneContents, body: SceneBody, what: str, cure: str) -> None:

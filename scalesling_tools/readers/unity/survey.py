@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, bytes_of
@@ -38,22 +38,25 @@ def _why_not_in_game(path: Path, root: Path) -> str | None:
     own = Path(os.path.relpath(path, root))
     if own.parts[0] != "Assets" and (root / "Assets").is_dir():
         return "it is outside the project's Assets folder"
-    entries = _BUILD_ENTRY.findall(
-        bytes_of(root / UNITY_SETTINGS / "EditorBuildSettings.asset").decode(errors="replace")
-    )
-    listed = {Path(name.strip('"')): on == "1" for on, name in entries}
-    built = [each for each, on in listed.items() if on and (root / each).is_file()]
+    listed, built, families = _build_list(root, bytes_of(root / UNITY_SETTINGS / "EditorBuildSettings.asset"))
     if path.suffix.lower() != ".unity":
         return "it is in a folder of samples" if any(map(TRIAL.match, own.parent.parts)) else None
     if not built or own in built:
         return None
-    families = {word for word, count in Counter(map(_first_word, built)).items() if count > 1}
     is_beside = own.parent in {each.parent for each in built}
     is_like = _first_word(own) in (families or (_first_word(each) for each in built))
     is_level = re.match(r"(?:level|lvl|stage)?[\W_]*\d", own.stem, re.IGNORECASE)
     if not TRIAL.search(own.as_posix()) and (is_level or (is_beside and (is_like or not (families or own in listed)))):
         return None
     return "it is switched off in the build list" if own in listed else "it is not in the build list"
+
+
+@lru_cache(maxsize=4)
+def _build_list(root: Path, text: bytes) -> tuple[dict[Path, bool], set[Path], set[str]]:
+    """Whether each scene in it is switched on, those that are, and the words that several of those start with."""
+    listed = {Path(name.strip('"')): on == "1" for on, name in _BUILD_ENTRY.findall(text.decode(errors="replace"))}
+    built = {each for each, on in listed.items() if on and (root / each).is_file()}
+    return listed, built, {word for word, count in Counter(map(_first_word, built)).items() if count > 1}
 
 
 def _why_unreadable(path: Path) -> str | None:
