@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from scalesling_tools.check.sifting import Sifted, sift
+from scalesling_tools.cli import terminal
 from scalesling_tools.config.config import PRESETS
 from scalesling_tools.model.engines import ENGINES
 from scalesling_tools.model.play import Shot
@@ -155,7 +156,8 @@ class Selection:
         if self.run:
             # The games must be stopped on the way out.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
-        return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+        with terminal.waiting("Running the game" if self.run else "Finding the levels"):
+            return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 
     def search(
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True

@@ -2,8 +2,9 @@
 
 import itertools
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from rich.console import Console
@@ -62,6 +63,22 @@ def progress(total: int, doing: str) -> Iterator[Callable[[], object]]:
     with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
         task = bar.add_task(doing, total=total)
         yield lambda: bar.update(task, advance=1, refresh=next(counts) % (total // 200 + 1) == 0)
+
+
+@contextmanager
+def waiting(doing: str) -> Iterator[None]:
+    """A spinner on standard error, in a terminal, once this has taken a second."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    with ExitStack() as stack:
+        timer = threading.Timer(1, lambda: stack.enter_context(Console(stderr=True).status(doing)))
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
 
 
 def with_progress(results: Iterable[T], total: int, doing: str, slow: bool = False) -> Iterator[T]:

@@ -37,12 +37,16 @@ from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of
 
 _TABLE = "table"
+_PICTURE = re.compile(r"\.(?:png|jpe?g)$", re.IGNORECASE)
 _CANVAS = re.compile(r"createCanvas\(\s*(\d+)\s*,\s*(\d+)")
 
 
-def draft_config(sources: Sequence[Source], found: Collection[str] = ()) -> Draft:
-    """Raises LevelError for a file with no objects, unless it was only `found` in a folder and others have some."""
-    draft = Draft(top={"levels": _globs(sources), "profile": Profile.PLAYABLE.value})
+def draft_config(sources: Sequence[Source], found: Collection[str] = (), others: Collection[str] = ()) -> Draft:
+    """Raises LevelError for a file with no objects, unless it was only `found` in a folder and the rest have some.
+
+    `others` are the paths of files nearby that are no levels.
+    """
+    draft = Draft(top={"levels": _globs(sources, others), "profile": Profile.PLAYABLE.value})
     try:
         if all(map(is_science_birds, sources)):
             draft.top["preset"] = PRESETS[0]
@@ -56,9 +60,13 @@ def draft_config(sources: Sequence[Source], found: Collection[str] = ()) -> Draf
     if constants := _constants(sources):
         draft.top["constants"] = constants
     strays = [source.path for source in sources if source.path in found and _is_stray(source)]
-    if len(strays) < len(sources) and strays:
+    if len(strays) == len(sources):
+        raise LevelError(
+            sources[0], "no list of objects with positions was found; docs/mapping.md shows how to write a mapping"
+        )
+    if strays:
         sources = [source for source in sources if source.path not in strays]
-        draft.top["levels"] = _globs(sources, strays)
+        draft.top["levels"] = _globs(sources, [*strays, *others])
         draft.guesses.append(f"these hold no level, and are passed over: {listed(strays)}")
     documents = [_parsed(source, constants) for source in sources]
     if any(document.syntax == JAVASCRIPT for document in documents):
@@ -110,7 +118,10 @@ def _is_stray(source: Source) -> bool:
         document = _parsed(source, {})
     except LevelError:
         return not re.search(r"\d", PurePath(source.path).stem)
-    return not (document.syntax == JAVASCRIPT or is_tiled(document.root) or any(object_lists(document.root)))
+    if document.syntax == JAVASCRIPT or is_tiled(document.root):
+        return False
+    # A sprite sheet has places and sizes too.
+    return all(_PICTURE.search(each.text("type")) for _, samples in object_lists(document.root) for each in samples)
 
 
 def _globs(sources: Sequence[Source], others: Collection[str] = ()) -> list[str]:

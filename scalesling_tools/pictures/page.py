@@ -64,6 +64,11 @@ class Card:
         return self.thumbnail is not None, passes, fall, -errors, -warnings, margin, report.path
 
     @property
+    def name(self) -> str | None:
+        name = self.report.name
+        return f"Level {name}" if name and name.isdigit() else name
+
+    @property
     def anchor(self) -> str:
         return quote(self.report.address, errors="replace")
 

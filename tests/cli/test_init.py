@@ -165,7 +165,10 @@ def test_nothing_is_drafted_from_poor_evidence(cli, game, code):
     ("files", "run"),
     [
         ({"game/play.py": "import pymunk\nwhile True:\n    pass\n"}, {"python": "game/play.py"}),
-        ({"main.lua": "function love.load() end"}, {"command": ["love", "."]}),
+        (
+            {"main.lua": "love.load = nil", "a.xml": '<Atlas><Tile name="a.png" x="0" y="0" w="9" h="9"/></Atlas>'},
+            {"command": ["love", "."]},
+        ),
         (
             {"index.html": '<script src="a.js"></script>', "a.js": "for (x of xs) Matter.Bodies.circle(x, 0, r)"},
             {"page": "index.html"},

@@ -15,6 +15,7 @@ from tests.editors import (
     node,
     placed,
     script,
+    unity,
     unity_level,
     unity_project,
     uses,
@@ -199,3 +200,12 @@ def test_a_unity_excerpt_has_the_name_and_the_coordinate_at_fault(cli, game):
     said = cli("check").out
     assert "value: Lid" in said and "m_LocalPosition.y" in said and "m_LocalPosition.x" not in said
     assert said.count("error[") + said.count("warning[") == 1
+
+
+def test_a_unity_scene_that_is_loaded_beside_its_floor(cli, game):
+    unity_project(game)
+    game("Assets/Level1.unity", unity(placed(100, "Crate", "A", 5, 0.515), placed(200, "Crate", "B", 5, 1.53)))
+    game("Assets/Main.unity", unity_level(placed(100, "Crate", "Bird", 0, 0.515)))
+    assert rules_of(checked(cli)["levels"][0])[:2] == ["partly-read", "not-checked"]
+    add_script(game, "Loader", "void Start() { SceneManager.LoadScene(1, LoadSceneMode.Additive); }")
+    assert [(each["path"], each["outcome"]) for each in checked(cli)["levels"]] == [("Assets/Level1.unity", "stands")]

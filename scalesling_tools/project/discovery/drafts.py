@@ -28,6 +28,7 @@ from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.documents import JAVASCRIPT, KNOWN_SUFFIXES
 
 _MOST_QUESTIONS = 8
+_LEVEL_FILE = re.compile("level|lvl|stage", re.IGNORECASE)
 _NOT_LEVELS = re.compile(
     rf"{CONFIG_NAME}|node_modules|dist|(?:package(?:-lock)?|[jt]sconfig.*|manifest|composer)\.json|.*\.min\.js|"
     r"(?i:licen[cs]e.*|ofl\.txt|readme.*|requirements.*|cmakelists\.txt|lib|libs|libraries|vendor|venv|(?:p5|matter|planck|phaser)[\w.-]*\.js)"
@@ -58,6 +59,8 @@ def draft_for(paths: Sequence[Path]) -> Draft:
         )
     if game and game.run and draft.mapping.get("format") == JAVASCRIPT and not _reads_whole(draft):
         return draft_for_running(game)
+    if game and game.run:
+        draft.suggestions["run"] = game.run
     if (manifest := Path("package.json")).is_file():
         with suppress(LevelError):
             suggest_engine(draft, read_source(manifest, LevelError))
@@ -90,16 +93,22 @@ def _for_files(paths: Sequence[Path]) -> Draft:
     for path in sorted({*found} - {*named}):
         with suppress(LevelError):
             sources.append(read_source(path, LevelError))
-    data = [each for each in sources if not is_script(Path(each.path))]
-    scripts, strays = [each for each in sources if each not in data], {path.as_posix() for path in found}
     if not sources:
         raise NoLevelsError("no level found: name some sample levels, or a folder of them")
-    try:
-        return draft_config(sources if named else data or scripts, strays)
-    except LevelError:
-        if named or not (data and scripts):
-            raise
-        return draft_config(scripts, strays)
+    kinds: dict[tuple[bool, bool], list[Source]] = {}
+    for each in sources:
+        kinds.setdefault(
+            (is_code := is_script(Path(each.path)), is_code or not _LEVEL_FILE.search(each.path)), []
+        ).append(each)
+    # Data comes before code, and files that are called levels before the rest.
+    failures = []
+    for some in [sources] if named else [kinds[kind] for kind in sorted(kinds)]:
+        try:
+            others = [each.path for each in sources if each not in some]
+            return draft_config(some, {path.as_posix() for path in found}, others)
+        except LevelError as failure:
+            failures.append(failure)
+    raise failures[0]
 
 
 def _samples_in(folder: Path) -> list[Path]:
@@ -114,8 +123,9 @@ def _samples_in(folder: Path) -> list[Path]:
 
 
 def _reads_whole(draft: Draft) -> bool:
+    """Levels that are written as data may lack only the sizes of their types."""
     if draft.questions:
-        return False
+        return not any("@name" in rule.get("where", ()) for rule in draft.rules)
     config = config_from(Source(CONFIG_NAME, draft.text()))
     levels = (level for file in levels_of(config) for level in Target(file.as_posix(), Loader(config)).levels())
     return all(isinstance(level, Level) and not level.unread for level in levels)

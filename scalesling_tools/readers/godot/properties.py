@@ -20,6 +20,7 @@ class Account(NamedTuple):
     """These are all zero or false unless they are set."""
 
 
+BODIES = ("RigidBody2D", "StaticBody2D", "KinematicBody2D", "CharacterBody2D", "AnimatableBody2D")
 _SHAPE_NODE = "disabled one_way_collision"
 CLASSES = {
     "Node": Account(

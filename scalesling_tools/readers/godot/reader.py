@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,10 +19,17 @@ from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.godot.drawings import drawing_of
 from scalesling_tools.readers.godot.joints import ENDS, joint_of, why_idle
-from scalesling_tools.readers.godot.properties import unread_keys
+from scalesling_tools.readers.godot.mistakes import note_shapeless, note_stray_shape
+from scalesling_tools.readers.godot.properties import BODIES, unread_keys
 from scalesling_tools.readers.godot.resources import GodotProject, Values
 from scalesling_tools.readers.godot.scripts import SceneScripts
-from scalesling_tools.readers.godot.shapes import SHAPE_NODES, centre_of_mass, parts_of_node, surface_of
+from scalesling_tools.readers.godot.shapes import (
+    SHAPE_NODES,
+    centre_of_mass,
+    parts_of_node,
+    region_of_shapes,
+    surface_of,
+)
 from scalesling_tools.readers.godot.survey import KIND
 from scalesling_tools.readers.godot.tiles import layers_of, tile_bodies
 from scalesling_tools.readers.godot.tree import SceneNode, tree_of
@@ -30,12 +37,11 @@ from scalesling_tools.readers.godot.writer import GodotWriter, ancestors_followe
 from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import EditorWords, SceneBody, SceneContents, not_modelled
 from scalesling_tools.readers.scenes.hosts import in_its_host
-from scalesling_tools.readers.scenes.outlines import bounds_of, region_of, shape_of
+from scalesling_tools.readers.scenes.outlines import bounds_of, shape_of
 from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, MissingError, as_fault_of_project
 from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.syntax.nodes import ReadError
 
-_BODIES = ("RigidBody2D", "StaticBody2D", "KinematicBody2D", "CharacterBody2D", "AnimatableBody2D")
 _STATIC_MODES, _UPRIGHT_MODE = (1, 3), 2
 _REMOVED, _MADE_STATIC = 0, 1
 _GRAVITY = {3: 98, 4: 980}
@@ -112,14 +118,10 @@ class _Scene:
         """As much as is known of where an unread node acts."""
         with suppress(MissingError):
             if node.parent and not node.kind.startswith("TileMap"):
-                return (not node.missing and self._region_of(node.children.values())) or node.world.origin
+                return (
+                    not node.missing and region_of_shapes(node.children.values(), self._version)
+                ) or node.world.origin
         return None
-
-    def _region_of(self, nodes: Iterable[SceneNode]) -> Bounds | None:
-        shapes = (each for each in nodes if each.kind in SHAPE_NODES)
-        return region_of(
-            [transformed(part, each.world) for each in shapes for part in parts_of_node(each, self._version)]
-        )
 
     def _pushes(self, own: tuple[int, int, object], other: tuple[int, int, object]) -> bool:
         """Each is a layer, a mask and a viewport. In Godot 4 only the mask of the body that is pushed counts."""
@@ -130,7 +132,7 @@ class _Scene:
             is_interface = any(each.kind == "CanvasLayer" for each in node.ancestors())
             if not (is_interface or any(key.startswith(_OF_A_CONTROL) for key in node.typed)):
                 raise MissingError(node.missing)
-        elif node.kind in _BODIES:
+        elif node.kind in BODIES:
             self._body(node)
         elif node.kind in ("TileMap", "TileMapLayer"):
             for terrain, layer, mask, surface, one_way in tile_bodies(node, self._version):
@@ -138,14 +140,14 @@ class _Scene:
                 self._note_unread_keys(node, node)
                 if one_way:
                     self.contents.note_one_way(node.path, node.span, node)
-        elif node.kind in SHAPE_NODES and node.parent and node.parent.kind not in (*_BODIES, "Area2D", ""):
-            self._stray_shape(node)
+        elif node.kind in SHAPE_NODES and node.parent and node.parent.kind not in (*BODIES, "Area2D", ""):
+            note_stray_shape(self.contents, node, self._bodies, self._version)
         elif node.kind.endswith("Joint2D"):
             self._joint(node)
         elif node.kind == "Area2D" and any(map(node.number, _AREA_OVERRIDES)):
             raise MissingError("it changes gravity or drag")
-        elif node.kind == "Area2D" and not any(each.kind in _BODIES for each in node.ancestors()):
-            cure, region = "change its type to StaticBody2D", self._region_of(node.children.values())
+        elif node.kind == "Area2D" and not any(each.kind in BODIES for each in node.ancestors()):
+            cure, region = "change its type to StaticBody2D", region_of_shapes(node.children.values(), self._version)
             self.contents.note_not_solid(node.path, "is an Area2D, which holds nothing up", cure, node.span, region)
         elif node.kind == "PhysicalBone2D":
             raise MissingError("a PhysicalBone2D is not modelled")
@@ -159,7 +161,7 @@ class _Scene:
         if stopped == _REMOVED:
             why, region = (
                 "is left out of the physics, since its Process Mode is Disabled",
-                self._region_of(node.children.values()),
+                region_of_shapes(node.children.values(), self._version),
             )
             return self.contents.note_not_solid(
                 node.path, why, "set that to Inherit", node.span_of("process_mode"), region
@@ -179,7 +181,7 @@ class _Scene:
         if script and any(_MAKES_SHAPES.search(f"{step.target}(") for step in script.steps()):
             self.contents.note(node.path, "its script makes shapes for it", node.span, node, at=pose[:2])
         elif not shape and not static and not effect.hold:
-            self._without_shape(node)
+            note_shapeless(self.contents, node, node in self._scripts.on, bool(self._pull))
         if not shape:
             return self._shapeless.update(() if static or effect.hold else [node])
         values = surface_of(node, "physics_material_override") | {"static": static}
@@ -219,7 +221,7 @@ class _Scene:
                 ):
                     raise MissingError("a script changes it as the level opens")
                 if child.flag("disabled"):
-                    span, region = child.span_of("disabled"), self._region_of([child])
+                    span, region = child.span_of("disabled"), region_of_shapes([child], self._version)
                     self.contents.note_not_solid(child.path, "is disabled", "untick its Disabled", span, region)
                     continue
                 frame = stretch @ child.local
@@ -229,40 +231,6 @@ class _Scene:
             except MissingError as failure:
                 self.contents.note(child.path, str(failure), body.span, body, at=body.world.origin)
         return shapes
-
-    def _without_shape(self, body: SceneNode) -> None:
-        """A body that is only an anchor or a marker is often given none."""
-        shapes = [each for each in body.walk() if each.kind in SHAPE_NODES]
-        is_told = any(body in nodes for _, _, nodes in self.contents.unread)
-        is_stray = any(each.parent and each.parent.kind not in (*_BODIES, "Area2D") for each in shapes)
-        is_meant = body in self._scripts.on and any(each.flag("disabled") or each.parent is not body for each in shapes)
-        if (
-            not (is_told or is_stray or is_meant)
-            and body.number("gravity_scale", 1) * self._pull
-            and any(map(_is_drawn, body.walk()))
-        ):
-            what, cure = (
-                "has no solid shape, so it falls for ever",
-                "give it a CollisionShape2D that has a Shape, and is not Disabled",
-            )
-            self.contents.note_mistake(MistakeKind.NO_COLLIDER, body.path, what, cure, body.home or body.span)
-
-    def _stray_shape(self, node: SceneNode) -> None:
-        assert node.parent
-        body = next((each for each in node.ancestors() if each.kind in (*_BODIES, "Area2D")), None)
-        what, span = (
-            f"is under {node.parent.name}, which is not a body, so it collides with nothing",
-            node.home or node.span,
-        )
-        cure = (
-            f"make it a direct child of {body.name}"
-            if body
-            else f"change the type of {node.parent.name} to StaticBody2D"
-        )
-        if body and body.kind == "RigidBody2D" and body not in self._bodies:
-            self.contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, span, body)
-        else:
-            self.contents.note_not_solid(node.path, what, cure, span, self._region_of([node]))
 
     def _motion(self, node: SceneNode, mode: float) -> dict[str, Any]:
         if (mass := node.number("mass", 1)) < SMALLEST_SIZE:
@@ -339,7 +307,3 @@ class _Scene:
             if any(each in self._shapeless or (each and each.missing) for each in found):
                 joint = joint._replace(type=None, why_not="it joins a loose body that has no shape")
             self.contents.joints.append(joint)
-
-
-def _is_drawn(node: SceneNode) -> bool:
-    return "Sprite" in node.kind or node.kind in ("Polygon2D", "ColorRect", "TextureRect", *SHAPE_NODES)

@@ -10,12 +10,13 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import convex_hull
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
+from scalesling_tools.geometry.transforms import transformed
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Part, Polygon, Vec
 from scalesling_tools.readers.godot.properties import unread_keys
 from scalesling_tools.readers.godot.resources import Values
 from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.contents import not_modelled
-from scalesling_tools.readers.scenes.outlines import chained, filled, has_size
+from scalesling_tools.readers.scenes.outlines import chained, filled, has_size, region_of
 from scalesling_tools.readers.scenes.projects import MissingError
 
 # How long and how deep an endless boundary is made: far beyond any level, and still exact in floats.
@@ -86,3 +87,8 @@ def centre_of_mass(nodes: Iterable[SceneNode]) -> Vec:
                 areas.append((w + _BOX_GROWTH * (w + h)) * (h + _BOX_GROWTH * (w + h)))
     x, y = (fmean([origin[axis] for origin in origins], areas) if sum(areas) else 0 for axis in (0, 1))
     return x, y
+
+
+def region_of_shapes(nodes: Iterable[SceneNode], version: int) -> Bounds | None:
+    shapes = (each for each in nodes if each.kind in SHAPE_NODES)
+    return region_of([transformed(part, each.world) for each in shapes for part in parts_of_node(each, version)])

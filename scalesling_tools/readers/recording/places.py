@@ -14,6 +14,7 @@ from scalesling_tools.readers.scenes.projects import is_within
 
 _NUMBER = re.compile(r"(?<![\w.\[])\d+(?:\.\d+)?")
 _VARIABLE = re.compile(r"\s*(?:(?:const|let|var|local)\s+)?(?:\w+\.)*(\w+)\s*[=:](?!=)")
+_CALL_WITH_VALUES = re.compile(r"\w\s*[({](?!\s*(?:\(|function\b))[^;]*,")
 _MAKER = re.compile(r"(?:create|make|add|spawn|build|new)_?(\w+)", re.IGNORECASE)
 # What a variable is called where it says nothing of its body.
 _PLAIN = ("body", "b", "obj", "object", "item", "entity", "e")
@@ -56,7 +57,7 @@ class Places:
     def makers(self, bodies: Sequence[Mapping[str, Any]]) -> list[Maker]:
         """A body's line is the one that the fewest others share, so never a constructor that many calls lead to.
 
-        Of several, it is the one that has its position, or else the outermost.
+        Of several, it is the one that has its position, or else the outermost that passes values on.
         """
         stacks = [[(frame, place) for frame in body.get("stack", ()) if (place := self.of(frame))] for body in bodies]
         sharing = Counter(span for stack in stacks for span in {place.span for _, place in stack})
@@ -64,11 +65,12 @@ class Places:
         for body, stack in zip(bodies, stacks, strict=True):
             own = {abs(round(body[axis], 3)) for axis in "xy"}
             numbers = [[*map(float, _NUMBER.findall(place.text))] for _, place in stack]
+            calls = [bool(_CALL_WITH_VALUES.search(place.text)) for _, place in stack]
             ranks = [
-                (sharing[place.span], not own.issubset(numbers[depth]), -depth)
-                for depth, (_, place) in enumerate(stack)
+                (sharing[place.span], not own.issubset(numbers[at]), -at if calls[at] else len(stack) + at)
+                for at, (_, place) in enumerate(stack)
             ]
-            depth = -min(ranks)[-1] if ranks else 0
+            depth = ranks.index(min(ranks)) if ranks else 0
             kinds = [_kind(frame["in"]) for frame, _ in stack[:depth][::-1] if "in" in frame]
             variable = _VARIABLE.match(stack[depth][1].text) if stack else None
             named = [variable[1]] if variable and variable[1] not in _PLAIN else []

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -17,7 +18,7 @@ from scalesling_tools.readers.scenes.mistakes import stands_on
 from scalesling_tools.readers.scenes.outlines import bounds_of
 from scalesling_tools.readers.scenes.projects import MissingError, bytes_of
 from scalesling_tools.readers.scenes.scripts import Script
-from scalesling_tools.readers.scenes.survey import Survey, is_named_like_a_level
+from scalesling_tools.readers.scenes.survey import Survey, is_named_like_a_level, is_numbered
 
 _MAKES_A_SCENE = re.compile(rb"[iI]nstan(?:ce|tiate)\s*[(<]")
 _VECTOR = re.compile(r"(?:new)?Vector[23]\((-?[\d.]+)f?,(-?[\d.]+)f?(?:,-?[\d.]+f?)?\)")
@@ -41,7 +42,7 @@ S = TypeVar("S", bound=Scene)
 
 
 def in_its_host(
-    file: LevelFile, survey: Survey | None, read: Callable[[Source, Vec | None], S], name_in_scripts: str
+    file: LevelFile, survey: Survey, read: Callable[[Source, Vec | None], S], name_in_scripts: str
 ) -> tuple[S, Host | None]:
     """The level's scene, with the bodies of its host added if it needs one. `read` takes where the root goes."""
     scene, path = read(file.source, None), Path(file.source.path)
@@ -51,7 +52,10 @@ def in_its_host(
     host, outer = file.config.host, None
     if host and os.path.realpath(host.path) != os.path.realpath(path):
         outer = read(file.files.source(Path(host.path)), None)
-    elif survey and not host and (len(scene.contents.bodies) > 1 or is_named_like_a_level(path)):
+    elif not host and survey.kind.is_loaded_beside(path):
+        if len(floors := list(_floors(file, survey, read, scene.contents))) == 1:
+            host, outer = floors[0]
+    elif not host and (len(scene.contents.bodies) > 1 or is_named_like_a_level(path)):
         may_guess = unfloored == sum(
             body.loose and not body.hold and not is_thrown(body) for body in scene.contents.bodies
         )
@@ -107,6 +111,24 @@ def _unfloored(contents: SceneContents) -> int:
     return sum(not any(stands_on(bounds_of(each.shape, each.pose), under) for under in fixed) for each in free)
 
 
+def _is_bare(contents: SceneContents) -> bool:
+    return all(not each.loose or each.hold or is_thrown(each) for each in contents.bodies)
+
+
+def _floors(
+    file: LevelFile, survey: Survey, read: Callable[[Source, Vec | None], S], level: SceneContents
+) -> Iterator[tuple[Host, S]]:
+    """In a game that loads one scene beside another: those with no fort, and a floor for all of this one."""
+    if not survey.loads_scenes_together:
+        return
+    for path in filter(survey.kind.is_loaded_beside, survey.scenes):
+        if any(each.has_solid for each in survey.glances_within(path)) and not is_numbered(path):
+            outer = read(file.files.source(path), None)
+            together = replace(level, bodies=[*level.bodies, *outer.contents.bodies])
+            if _is_bare(outer.contents) and not _unfloored(together):
+                yield Host(file.files.depend_on(path)), outer
+
+
 def _hosts(
     file: LevelFile, survey: Survey, read: Callable[[Source, Vec | None], S], name: str, may_guess: bool
 ) -> Iterator[tuple[str, S, list[tuple[Any, Script]], bool]]:
@@ -132,7 +154,7 @@ def _hosts(
         ]
         naming = [pair for pair in makers if any(names_level(each.strings, name) for each in pair[1].classes)]
         bodies = outer.contents.bodies
-        is_bare = all(not each.loose or each.hold or is_thrown(each) for each in bodies)
+        is_bare = _is_bare(outer.contents)
         about_levels = [
             pair for pair in makers if any("level" in word.lower() for each in pair[1].classes for word in each.words)
         ]

@@ -8,7 +8,7 @@ from scalesling_tools.model.source import FILE_START
 from scalesling_tools.model.wording import listed
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.scenes.assembly import has_floor, has_lost_its_floor
-from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, TRIAL, is_named_like_a_level, part_of
+from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, TRIAL, is_named_like_a_level, is_numbered, part_of
 
 _NO_BODIES = ("splash", "particle", "effect", "menu", "hud", "ui", "sound", "music", "audio", "camera", "background")
 
@@ -36,6 +36,8 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
         return f"{NO_LOOSE_BODY}: every body in it is static" if fixed else NO_LOOSE_BODY
     if candidate is None:
         return None
+    if fixed and not is_numbered(path) and all(looks_thrown(item.name, item.type) for item in loose):
+        return "its only loose bodies are what the player throws"
     if len(loose) == 1 and not fixed and not (is_named and level.host):
         return f"it is one body, {loose[0].label}, and so a prefab"
     has_own_floor = has_floor(level) and not level.host

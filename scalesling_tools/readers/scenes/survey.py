@@ -45,6 +45,8 @@ class SceneKind:
     """Takes a file, its bytes and the project's folder."""
     why_not_in_game: Callable[[Path, Path], str | None] = lambda path, root: None
     why_unreadable: Callable[[Path], str | None] = lambda path: None
+    is_loaded_beside: Callable[[Path], bool] = lambda path: False
+    """Whether a file can be loaded only beside another scene, and never put into one."""
     most_users: int = 1
     """A file that more scenes than this instance is a part of them."""
 
@@ -67,6 +69,10 @@ class Survey:
         """Those of the game's own."""
         found = files_of_kind(self.root, self.kind.suffixes, True)
         return [path for path in found if not self.kind.why_not_in_game(path, self.root)]
+
+    @cached_property
+    def loads_scenes_together(self) -> bool:
+        return any(b"LoadSceneMode.Additive" in bytes_of(path) for path in files_of_kind(self.root, (".cs",), True))
 
     def glance(self, path: Path | str) -> Glance:
         if (key := os.path.abspath(path)) not in self._glances:  # noqa: PTH100
@@ -95,12 +101,16 @@ class Survey:
             return Candidate(NO_LOOSE_BODY)
         if reason := self.kind.why_not_in_game(path, self.root):
             return Candidate(reason)
-        users = tuple(each.name for each in self.users_of(path)) if path.suffix.lower() != ".unity" else ()
+        users = tuple(each.name for each in self.users_of(path)) if not self.kind.is_loaded_beside(path) else ()
         return Candidate(part_of(users) if len(users) > self.kind.most_users else None, users)
 
 
 def part_of(users: Iterable[str]) -> str:
     return f"it is a part of {listed(users)}"
+
+
+def is_numbered(path: Path) -> bool:
+    return bool(re.search(r"level|lvl|stage|\d", path.stem, re.IGNORECASE))
 
 
 def is_named_like_a_level(path: Path) -> bool:

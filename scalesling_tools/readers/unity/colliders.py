@@ -1,15 +1,18 @@
 """Unity's 2D colliders."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import around_circle, convex_hull
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Part, Polygon, Vec
-from scalesling_tools.readers.scenes.outlines import chained, filled, rounded_edge
+from scalesling_tools.readers.scenes.outlines import chained, filled, region_of, rounded_edge
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.readers.unity.tiling import tiling_of
 
 _CORNER_SIDES = 16
@@ -94,3 +97,10 @@ def _path(collider: Thing, path: str, frame: Affine) -> list[Vec]:
 def _edges(points: Sequence[Vec], rounding: float) -> list[Part]:
     chain = chained(points)
     return [rounded_edge(*ends, rounding) for ends in pairwise(points)] if chain and rounding > 0 else chain
+
+
+def region_of_colliders(node: GameObject, colliders: Iterable[Thing]) -> Bounds | None:
+    sprite = node.component("SpriteRenderer")
+    with suppress(MissingError):
+        return region_of([part for each in colliders for part in parts_of_collider(each, node.world, sprite)])
+    return None

@@ -1,26 +1,22 @@
 """A Unity scene as a level. No script is ever run."""
 
-import math
-import re
-import struct
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
-from itertools import islice, product
-from operator import or_
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from scalesling_tools.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.solids import place
-from scalesling_tools.geometry.transforms import Affine, transformed
+from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.level import ANYWHERE, Level, MistakeKind, Region
 from scalesling_tools.model.objects import JointType
-from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
-from scalesling_tools.model.shapes import Box, Edges, Part, Vec
+from scalesling_tools.model.settings import Profile, Settings
+from scalesling_tools.model.shapes import Edges, Vec
 from scalesling_tools.model.source import FILE_START, Source, Typed
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.scenes.assembly import assemble
@@ -33,13 +29,15 @@ from scalesling_tools.readers.scenes.contents import (
     not_modelled,
 )
 from scalesling_tools.readers.scenes.hosts import in_its_host
-from scalesling_tools.readers.scenes.outlines import region_of, shape_of
+from scalesling_tools.readers.scenes.outlines import shape_of
 from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, MissingError, as_fault_of_project
 from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.readers.unity.assets import Thing, UnityProject, id_in
-from scalesling_tools.readers.unity.colliders import parts_of_collider
+from scalesling_tools.readers.unity.colliders import parts_of_collider, region_of_colliders
 from scalesling_tools.readers.unity.hierarchy import GameObject, game_objects
 from scalesling_tools.readers.unity.joints import groove_through, joint_of
+from scalesling_tools.readers.unity.mistakes import note_not_solid
+from scalesling_tools.readers.unity.physics import ProjectPhysics, collide
 from scalesling_tools.readers.unity.properties import unread_keys
 from scalesling_tools.readers.unity.scripts import SceneScripts
 from scalesling_tools.readers.unity.survey import KIND
@@ -47,13 +45,8 @@ from scalesling_tools.readers.unity.writer import UnityWriter
 from scalesling_tools.syntax.nodes import ReadError, text_of
 from scalesling_tools.syntax.unity import parse_unity
 
-_GRAVITY, _FRICTION, _CONTACT_OFFSET = 9.81, 0.4, 0.01
-# Each collider has the offset as its skin, and the solver lets the two sink by half of one.
-_GAP_IN_OFFSETS = 1.5
 _FROZEN_PLACE, _FROZEN_TURN = 3, 4
 _STARTS_ASLEEP = 2
-_ALL_LAYERS = 2**32 - 1
-_COMBINE = (FrictionMix.AVERAGE, None, FrictionMix.PRODUCT, FrictionMix.MIN, FrictionMix.MAX)
 _PUSHING = ("AreaEffector2D", "BuoyancyEffector2D", "PointEffector2D", "SurfaceEffector2D", "ConstantForce2D")
 
 
@@ -64,26 +57,12 @@ _WORDS = EditorWords(
 )
 
 
-class _Layers(NamedTuple):
-    """A collider's layer, and the masks of the project's matrix and of its own overrides."""
-
-    layer: int
-    matrix: int
-    include: int
-    exclude: int
-    priority: int
-
-    def decides(self, other: "_Layers") -> list[tuple[int, bool]]:
-        bit = 1 << other.layer
-        return [(self.priority, not self.exclude & bit)] if (self.include | self.exclude) & bit else []
-
-
 def read(file: LevelFile) -> Level:
     path, context = Path(file.source.path), file.context()
     if not parse_unity(file.source):
         raise ReadError("the scene holds no object", FILE_START)
     name = path.with_suffix("").as_posix().rpartition("Resources/")[2]
-    survey = KIND.survey_around(path) if path.suffix.lower() == ".prefab" else None
+    survey = KIND.survey_around(path)
     scene, host = in_its_host(
         file, survey, lambda source, at: _Scene(UnityProject(source, file.files), source, at), name
     )
@@ -94,32 +73,16 @@ def read(file: LevelFile) -> Level:
     return replace(assembled.level, writer=UnityWriter(assembled))
 
 
-def _collide(first: frozenset[_Layers], second: frozenset[_Layers]) -> bool:
-    """An override outranks the matrix. Of two, the higher priority decides, and a tie goes to the one that excludes."""
-    for own, other in product(first, second):
-        decisions = own.decides(other) + other.decides(own)
-        if max(decisions, key=lambda each: (each[0], not each[1]))[1] if decisions else own.matrix >> other.layer & 1:
-            return True
-    return False
-
-
 def _one_way_effector(node: GameObject, collider: Thing) -> Thing | None:
     effector = node.component("PlatformEffector2D") if collider.number("m_UsedByEffector") else None
     return effector if effector and effector.number("m_Enabled", 1) and effector.number("m_UseOneWay", 1) else None
-
-
-def _region_of(node: GameObject, colliders: Iterable[Thing]) -> Bounds | None:
-    sprite = node.component("SpriteRenderer")
-    with suppress(MissingError):
-        return region_of([part for each in colliders for part in parts_of_collider(each, node.world, sprite)])
-    return None
 
 
 def _place_of(node: GameObject) -> Vec | Region:
     """As much as is known of where an unread object acts."""
     with suppress(MissingError):
         return (
-            _region_of(node, (each for each in node.components if each.kind.endswith("Collider2D")))
+            region_of_colliders(node, (each for each in node.components if each.kind.endswith("Collider2D")))
             or node.world.origin
         )
     return ANYWHERE
@@ -141,18 +104,18 @@ def _drawing_of(node: GameObject) -> Drawing | None:
 class _Scene:
     def __init__(self, project: UnityProject, source: Source, at: Vec | None) -> None:
         self.project, self._source = project, source
-        self.contents = SceneContents(Settings("units", Profile.PLAYABLE, stars=None, types={}), _collide, _WORDS)
-        self._settings: Thing | None = None
         with as_fault_of_project(project.disk):
-            self._read_settings()
+            self._physics = ProjectPhysics(project)
+        settings = Settings("units", Profile.PLAYABLE, physics=self._physics.rules, stars=None, types={})
+        self.contents = SceneContents(settings, collide, _WORDS)
+        if self._physics.unread:
+            self.contents.note((), self._physics.unread, FILE_START)
         self._objects = game_objects(project.things)
         # Most of a scene is its interface and its scenery.
         solid = [each for each in self._objects.values() if any(map(_is_physical, each.components))]
         active = [each for each in solid if each.is_active]
-        if (
-            len(roots := [*islice((each for each in self._objects.values() if not each.parent and each.is_active), 2)])
-            == 1
-        ):
+        roots = [*islice((each for each in self._objects.values() if not each.parent and each.is_active), 2)]
+        if len(roots) == 1:
             roots[0].placed_at, (x, y) = at, roots[0].transform.pair(roots[0].position_key)
             self.contents.root_offset = (x, -y) if x or y else None
         self._scripts = SceneScripts(list(self._objects.values()), project)
@@ -188,96 +151,18 @@ class _Scene:
             for component in each.components:
                 if component.kind.endswith(("Joint2D", *_PUSHING)) and component.number("m_Enabled", 1):
                     self._guarded(each, partial(self._force, each, component))
-        for each in solid:
+        for each in (node for node in solid if node not in colliders):
             with suppress(MissingError):
-                self._note_not_solid(each, each in colliders)
+                note_not_solid(self.contents, each, self._scripts, bool(self._physics.pull))
 
     def scripts(self) -> Iterator[tuple[Thing, Script]]:
         return ((thing, script) for thing, (_, script) in self._scripts.on.items())
-
-    def _note_not_solid(self, node: GameObject, has_collider: bool) -> None:
-        """What looks as if it should hold something up, or be held up, and cannot."""
-        rigid, solid = (
-            node.component("Rigidbody2D"),
-            next((each for each in node.components if each.kind.endswith("Collider")), None),
-        )
-        flat = [each for each in node.components if each.kind.endswith("Collider2D")]
-        if has_collider or not (rigid or solid or flat):
-            return
-        if (
-            node.is_active
-            and rigid
-            and not flat
-            and not rigid.number("m_BodyType")
-            and rigid.number("m_GravityScale", 1) * self._pull
-        ):
-            words = {word for script in self._scripts.of(node) for each in script.classes for word in each.words}
-            is_meant = rigid.bits("m_Constraints") & 2 or not rigid.number("m_Simulated", 1) or "AddComponent" in words
-            if not (
-                is_meant
-                or effect_of(self._scripts.changes.get(node, ())).hold
-                or any(each.kind.endswith("Joint2D") for each in node.components)
-            ) and node.component("SpriteRenderer"):
-                what, cure = "has a Rigidbody 2D and no 2D collider, so it falls for ever", "add a Collider 2D to it"
-                self.contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, rigid.document.heading)
-        elif solid and node.is_active:
-            x, y = solid.pair("m_Center")
-            size = solid.pair("m_Size", 2 * solid.number("m_Radius", 0.5))
-            region = region_of([transformed(Part(Box(*map(abs, size)), x, -y), node.world)])
-            cure = f"replace its {solid.kind} with a Collider 2D"
-            self.contents.note_not_solid(
-                node.path, "has a 3D collider, which 2D bodies ignore", cure, solid.document.heading, region
-            )
-        elif flat and not (rigid and not rigid.number("m_BodyType")):
-            if not node.is_active:
-                why, cure, span = "is inactive", "tick the box beside its name", node.thing.span_of("m_IsActive")
-            elif flat[0].number("m_IsTrigger"):
-                why, cure, span = (
-                    "is a trigger, which holds nothing up",
-                    "untick Is Trigger",
-                    flat[0].span_of("m_IsTrigger"),
-                )
-            elif not flat[0].number("m_Enabled", 1):
-                why, cure, span = (
-                    "has its collider disabled",
-                    "tick the box beside the collider",
-                    flat[0].span_of("m_Enabled"),
-                )
-            else:
-                return
-            self.contents.note_not_solid(node.path, why, cure, span, _region_of(node, flat[:1]))
 
     def _guarded(self, node: GameObject, read_it: Callable[[], None]) -> None:
         try:
             read_it()
         except MissingError as failure:
             self.contents.note(node.path, str(failure), node.span_in(self._source), node, at=_place_of(node))
-
-    def _read_settings(self) -> None:
-        try:
-            self._settings = self.project.settings("Physics2DSettings")
-        except MissingError as failure:
-            self.contents.note((), str(failure), FILE_START)
-        number = self._settings.number if self._settings else lambda _, default: default
-        down = -number("m_Gravity.y", -_GRAVITY)
-        if number("m_Gravity.x", 0):
-            self.contents.note((), "the project's gravity does not point straight down", FILE_START)
-        self._pull = 0 if abs(down) < SMALLEST_SIZE else math.copysign(1, down)
-        physics = Physics(
-            abs(down) if self._pull else _GRAVITY,
-            FrictionMix.SQRT,
-            ground_friction=_FRICTION,
-            resting_gap=_GAP_IN_OFFSETS * abs(number("m_DefaultContactOffset", _CONTACT_OFFSET)),
-            least_bounce_speed=number("m_BounceThreshold", number("m_VelocityThreshold", 1)),
-            sleeps_below=(number("m_LinearSleepTolerance", 0.01), number("m_AngularSleepTolerance", 2)),
-        )
-        self.contents.settings = replace(self.contents.settings, physics=physics)
-        digits = text_of(self._settings.node("m_LayerCollisionMatrix")) if self._settings else ""
-        self._matrix = (
-            struct.unpack("<32I", bytes.fromhex(digits))
-            if re.fullmatch("[0-9a-fA-F]{256}", digits)
-            else (_ALL_LAYERS,) * 32
-        )
 
     def _colliders_on(self, node: GameObject) -> Iterator[Thing]:
         """A composite that has saved its outline stands for its members. A tile map's is saved nowhere else."""
@@ -309,7 +194,7 @@ class _Scene:
                 own = parts_of_collider(
                     collider, Affine.of(pose).inverse() @ node.world, node.component("SpriteRenderer")
                 )
-                surfaces.append(self._surface(collider, rigid))
+                surfaces.append(self._physics.surface_of(collider, rigid))
             except MissingError as failure:
                 self.contents.note(
                     node.path,
@@ -332,7 +217,7 @@ class _Scene:
                 replace(part, density=None if density == 1 else max(density, SMALLEST_SIZE), friction=friction)
                 for part in own
             ]
-            layers.add(self._layers(node, [collider, *filter(None, [rigid])]))
+            layers.add(self._physics.layers_of(node, [collider, *filter(None, [rigid])]))
         shape = shape_of(parts, not static)
         if shape is None:
             return
@@ -370,29 +255,10 @@ class _Scene:
                 SceneJoint(None, body.path, span, (body, None), kind, (centre, centre), groove=groove)
             )
 
-    def _surface(self, collider: Thing, rigid: Thing | None) -> dict[str, Any]:
-        owners = (collider, "m_Material"), (rigid, "m_Material"), (self._settings, "m_DefaultMaterial")
-        found = (self.project.asset(owner.reference(key)[0]) for owner, key in owners if owner)
-        material = next(filter(None, found), None)
-        if material is None:
-            return {"friction": _FRICTION, "bounce": 0}
-        return {
-            "friction": abs(material.number("friction", _FRICTION)),
-            "bounce": abs(material.number("bounciness")),
-            "friction_mix": _COMBINE[int(material.number("m_FrictionCombine", 1)) % len(_COMBINE)],
-        }
-
-    def _layers(self, node: GameObject, owners: Sequence[Thing]) -> _Layers:
-        layer = node.thing.bits("m_Layer") % 32
-        include, exclude = (
-            reduce(or_, (each.bits(f"m_{key}Layers.m_Bits") for each in owners)) for key in ("Include", "Exclude")
-        )
-        return _Layers(layer, self._matrix[layer], include, exclude, owners[0].bits("m_LayerOverridePriority"))
-
     def _motion(self, rigid: Thing, frozen: int) -> dict[str, Any]:
         mass = {} if rigid.number("m_UseAutoMass") else {"mass": max(rigid.number("m_Mass", 1), SMALLEST_SIZE)}
         return mass | {
-            "gravity_scale": self._pull * rigid.number("m_GravityScale", 1),
+            "gravity_scale": self._physics.pull * rigid.number("m_GravityScale", 1),
             "linear_drag": abs(rigid.number("m_LinearDamping", rigid.number("m_LinearDrag"))),
             "angular_drag": abs(rigid.number("m_AngularDamping", rigid.number("m_AngularDrag", 0.05))),
             "fixed_rotation": bool(frozen & _FROZEN_TURN or rigid.number("m_FixedAngle")),

@@ -68,4 +68,12 @@ def _first_word(path: Path) -> str:
     return re.split(r"[\W\d_]|(?<=[a-z])(?=[A-Z])", path.stem)[0].lower()
 
 
-KIND = SceneKind(project_root, (".unity", ".prefab"), _glance, _why_not_in_game, _why_unreadable, most_users=0)
+KIND = SceneKind(
+    project_root,
+    (".unity", ".prefab"),
+    _glance,
+    _why_not_in_game,
+    _why_unreadable,
+    lambda path: path.suffix.lower() == ".unity",
+    most_users=0,
+)

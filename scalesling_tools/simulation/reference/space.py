@@ -4,6 +4,7 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Collection
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 import pymunk
 import pymunk.batch
 from numpy.typing import NDArray
+from pymunk._chipmunk_cffi import lib as chipmunk
 
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.geometry.figures import figure_of
@@ -58,6 +60,8 @@ class World:
         self.space = pymunk.Space()
         self.space.solver_mode = pymunk.SolverMode.BASELINE
         self.space.collision_slop = slop
+        # `Space.step` checks its bodies on every call, which takes a small level longer than the step does.
+        self.step = partial(chipmunk.cpSpaceStep, self.space._space)
         self._filters = shape_filters(body.filter for body in layout.bodies) if layout.filtered else {}
 
         # The space carries the commonest gravity and drag, so that few bodies need a call into Python each step.
@@ -105,7 +109,7 @@ class World:
         carry = priming.momentum * np.hstack([-step * np.eye(3)[:, [2, 0, 1]], np.eye(3)])
         enough = priming.residue * self._layout.physics.gravity * step
         for done in range(1, priming.rounds + 1):
-            self.space.step(step)
+            self.step(step)
             speeds = self._read(_SPEED)
             if done % 10 == 0 and np.abs(speeds[:, :2]).max() < enough:
                 break
@@ -119,7 +123,7 @@ class World:
         return np.frombuffer(self._buffer.float_buf()).reshape(-1, 3)
 
     def _write(self, state: NDArray[np.float64]) -> None:
-        flat = state.ravel()  # The buffer only dependency_suffixes it.
+        flat = state.ravel()  # The buffer only borrows it.
         self._outgoing.set_float_buf(flat)
         pymunk.batch.set_space_bodies(self.space, _STATE, self._outgoing)
 

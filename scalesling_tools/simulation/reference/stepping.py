@@ -1,9 +1,6 @@
 """The engine that every verdict rests on: pymunk, with the aids that keep its own error out of the result."""
 
 import math
-from functools import partial
-
-from pymunk._chipmunk_cffi import lib as chipmunk
 
 from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.simulation.reference.request import Request, Trace
@@ -31,8 +28,7 @@ def run(layout: Layout, request: Request) -> Trace:
     world.space.iterations = request.iterations
 
     forces: dict[int, list[float]] = {rank: [] for rank in world.joints}
-    # `Space.step` checks its bodies on every call, which takes a small level longer than the step does.
-    advance, steps = partial(chipmunk.cpSpaceStep, world.space._space), range(request.steps_per_frame)
+    advance, steps = world.step, range(request.steps_per_frame)
     for _ in range(request.frames):
         for _ in steps:
             advance(step)

@@ -1,0 +1,41 @@
+"""Bodies of a Godot scene that have no shape, and shapes that have no body."""
+
+from collections.abc import Container
+
+from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.readers.godot.properties import BODIES
+from scalesling_tools.readers.godot.shapes import SHAPE_NODES, region_of_shapes
+from scalesling_tools.readers.godot.tree import SceneNode
+from scalesling_tools.readers.scenes.contents import SceneContents
+
+_OWNERS = (*BODIES, "Area2D")
+_DRAWN = ("Polygon2D", "ColorRect", "TextureRect", *SHAPE_NODES)
+
+
+def note_shapeless(contents: SceneContents, body: SceneNode, has_script: bool, has_gravity: bool) -> None:
+    """A body that is only an anchor or a marker is often given none."""
+    shapes = [each for each in body.walk() if each.kind in SHAPE_NODES]
+    is_told = any(body in nodes for _, _, nodes in contents.unread) or any(
+        each.parent and each.parent.kind not in _OWNERS for each in shapes
+    )
+    is_meant = has_script and any(each.flag("disabled") or each.parent is not body for each in shapes)
+    is_drawn = any("Sprite" in each.kind or each.kind in _DRAWN for each in body.walk())
+    if is_drawn and has_gravity and body.number("gravity_scale", 1) and not (is_told or is_meant):
+        what, cure = (
+            "has no solid shape, so it falls for ever",
+            "give it a CollisionShape2D that has a Shape, and is not Disabled",
+        )
+        contents.note_mistake(MistakeKind.NO_COLLIDER, body.path, what, cure, body.home or body.span)
+
+
+def note_stray_shape(contents: SceneContents, node: SceneNode, solid: Container[SceneNode], version: int) -> None:
+    assert node.parent
+    body, span = next((each for each in node.ancestors() if each.kind in _OWNERS), None), node.home or node.span
+    what = f"is under {node.parent.name}, which is not a body, so it collides with nothing"
+    cure = (
+        f"make it a direct child of {body.name}" if body else f"change the type of {node.parent.name} to StaticBody2D"
+    )
+    if body and body.kind == "RigidBody2D" and body not in solid:
+        contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, span, body)
+    else:
+        contents.note_not_solid(node.path, what, cure, span, region_of_shapes([node], version))

@@ -1,0 +1,58 @@
+"""What looks in a Unity scene as if it should hold something up, or be held up, and cannot."""
+
+from scalesling_tools.geometry.transforms import transformed
+from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.model.shapes import Box, Part
+from scalesling_tools.model.source import Span
+from scalesling_tools.readers.scenes.contents import SceneContents
+from scalesling_tools.readers.scenes.outlines import region_of
+from scalesling_tools.readers.scenes.scripts import effect_of
+from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.unity.colliders import region_of_colliders
+from scalesling_tools.readers.unity.hierarchy import GameObject
+from scalesling_tools.readers.unity.scripts import SceneScripts
+
+_FROZEN_HEIGHT = 2
+
+
+def note_not_solid(contents: SceneContents, node: GameObject, scripts: SceneScripts, has_gravity: bool) -> None:
+    """For an object that makes no body. Raises MissingError."""
+    rigid = node.component("Rigidbody2D")
+    is_loose = rigid and not rigid.number("m_BodyType")
+    flat, deep = (
+        next((each for each in node.components if each.kind.endswith(end)), None) for end in ("Collider2D", "Collider")
+    )
+    if rigid and is_loose and not flat:
+        if has_gravity and _is_seen_to_fall(node, rigid, scripts):
+            what, cure = "has a Rigidbody 2D and no 2D collider, so it falls for ever", "add a Collider 2D to it"
+            contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, rigid.document.heading)
+    elif deep and node.is_active:
+        (x, y), size = deep.pair("m_Center"), deep.pair("m_Size", 2 * deep.number("m_Radius", 0.5))
+        region = region_of([transformed(Part(Box(*map(abs, size)), x, -y), node.world)])
+        what, cure = "has a 3D collider, which 2D bodies ignore", f"replace its {deep.kind} with a Collider 2D"
+        contents.note_not_solid(node.path, what, cure, deep.document.heading, region)
+    elif flat and not is_loose and (found := _why_not_solid(node, flat)):
+        contents.note_not_solid(node.path, *found, region_of_colliders(node, [flat]))
+
+
+def _is_seen_to_fall(node: GameObject, rigid: Thing, scripts: SceneScripts) -> bool:
+    is_free = (
+        rigid.number("m_Simulated", 1)
+        and rigid.number("m_GravityScale", 1)
+        and not rigid.bits("m_Constraints") & _FROZEN_HEIGHT
+    )
+    is_held = effect_of(scripts.changes.get(node, ())).hold or any(
+        each.kind.endswith("Joint2D") for each in node.components
+    )
+    may_get_one = any("AddComponent" in each.words for script in scripts.of(node) for each in script.classes)
+    return bool(node.is_active and node.component("SpriteRenderer") and is_free and not (is_held or may_get_one))
+
+
+def _why_not_solid(node: GameObject, collider: Thing) -> tuple[str, str, Span] | None:
+    if not node.is_active:
+        return "is inactive", "tick the box beside its name", node.thing.span_of("m_IsActive")
+    if collider.number("m_IsTrigger"):
+        return "is a trigger, which holds nothing up", "untick Is Trigger", collider.span_of("m_IsTrigger")
+    if not collider.number("m_Enabled", 1):
+        return "has its collider disabled", "tick the box beside the collider", collider.span_of("m_Enabled")
+    return None
