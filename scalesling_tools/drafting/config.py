@@ -114,12 +114,17 @@ def _constants(sources: Sequence[Source]) -> dict[str, float]:
 
 def _is_stray(source: Source) -> bool:
     """One that is damaged, and named as the levels are, may be a level."""
+    is_numbered = re.search(r"\d", PurePath(source.path).stem)
     try:
         document = _parsed(source, {})
     except LevelError:
-        return not re.search(r"\d", PurePath(source.path).stem)
+        return not is_numbered
     if document.syntax == JAVASCRIPT or is_tiled(document.root):
-        return False
+        return (
+            document.syntax != JAVASCRIPT
+            and isinstance(next(Loader(NO_CONFIG).levels(source)), LevelError)
+            and not is_numbered
+        )
     # A sprite sheet has places and sizes too.
     return all(_PICTURE.search(each.text("type")) for _, samples in object_lists(document.root) for each in samples)
 

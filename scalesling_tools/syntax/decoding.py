@@ -28,6 +28,8 @@ def decode(content: bytes, path: str, error: type[InputError]) -> Source:
     """Decode by byte-order mark, else by the bytes themselves. What a file declares is often false."""
     if len(content) > MAX_FILE_BYTES:
         raise error(Source(path, ""), f"the file is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+    if content.startswith(b"version https://git-lfs."):
+        raise error(Source(path, ""), "this is only a Git LFS pointer to the file; run `git lfs pull`")
     encoding = detect_encoding(content).removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if content.startswith(codecs.BOM_LE) else "-be"

@@ -15,7 +15,7 @@ from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Mistake
 from scalesling_tools.model.roles import patterns_for
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.rules import not_at_rest, partly_read
+from scalesling_tools.rules import not_at_rest, not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Fault
 from scalesling_tools.verdict.cases import Case
@@ -81,6 +81,13 @@ def with_echoes_marked(inspection: Inspection, findings: Sequence[Finding]) -> l
     """Under `playable`, people are told once that something hangs, and not again that it falls and is still falling."""
     if inspection.level.settings.profile is not Profile.PLAYABLE:
         return list(findings)
+    if any(found.rule == not_checked.RULE.name for found in findings):
+        # What falls for want of something unread says no more than that it is unread.
+        moves = (RULES[found.rule].implies_motion or RULES[found.rule].level_wide for found in findings)
+        return [
+            replace(found, is_echo=each and found.severity is Severity.WARNING)
+            for found, each in zip(findings, moves, strict=True)
+        ]
     told: dict[str, Severity] = {}
     marked = []
     for found in findings:

@@ -209,3 +209,13 @@ def test_a_unity_scene_that_is_loaded_beside_its_floor(cli, game):
     assert rules_of(checked(cli)["levels"][0])[:2] == ["partly-read", "not-checked"]
     add_script(game, "Loader", "void Start() { SceneManager.LoadScene(1, LoadSceneMode.Additive); }")
     assert [(each["path"], each["outcome"]) for each in checked(cli)["levels"]] == [("Assets/Level1.unity", "stands")]
+
+
+def test_what_cannot_be_read_at_all_says_why(cli, game):
+    unity_project(game)
+    game("Assets/A.unity", unity(game_object(10, "Ball", Rigidbody={})))
+    assert "its bodies are 3D" in cli("check").err
+    game("Assets/A.unity", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n")
+    assert "run `git lfs pull`" in cli("check").out
+    game("ProjectSettings/Physics2DSettings.asset", b"\0\0\x0eM\0\0\x11`\0\0\0\x15")
+    assert "Force Text" in cli("check").out

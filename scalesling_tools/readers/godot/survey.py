@@ -23,7 +23,14 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
         "[node " not in text or "<<<<<<<" in text or "instance_placeholder" in text or len(parts) < len(instanced)
     )
     is_solid = bool(re.search("Body2D|TileMap", text))
-    return Glance(is_unclear or "RigidBody2D" in text, is_solid, tuple(parts), mentions.copy, path.suffix == ".escn")
+    return Glance(
+        is_unclear or "RigidBody2D" in text,
+        is_solid,
+        tuple(parts),
+        mentions.copy,
+        path.suffix == ".escn",
+        bool(re.search(r'"RigidBody(?:3D)?"', text)),
+    )
 
 
 KIND = SceneKind(project_root, (".tscn",), _glance)

@@ -32,6 +32,7 @@ class Glance(NamedTuple):
     """The other scenes and the scripts that it refers to."""
     is_minor: bool = False
     """Whether it is so plainly no level that it need not be listed."""
+    has_3d_body: bool = False
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,8 @@ class Survey:
 
     def candidate(self, path: Path) -> Candidate:
         if not any(each.has_loose_body for each in self.glances_within(path)):
-            return Candidate(NO_LOOSE_BODY)
+            is_3d = any(each.has_3d_body for each in self.glances_within(path))
+            return Candidate("its bodies are 3D, and only 2D physics is judged" if is_3d else NO_LOOSE_BODY)
         if reason := self.kind.why_not_in_game(path, self.root):
             return Candidate(reason)
         users = tuple(each.name for each in self.users_of(path)) if not self.kind.is_loaded_beside(path) else ()

@@ -30,7 +30,14 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
     has_body = b"Rigidbody2D:" in content
     may_have_body = has_body or b"--- !u!" not in content or b"<<<<<<<" in content or not instanced <= known.keys()
     is_minor = is_prefab and not (content.count(b"Collider2D:") + len(guids) > 1 and (has_body or guids))
-    return Glance(may_have_body, b"Collider2D:" in content, tuple(parts), mentions, is_minor)
+    return Glance(
+        may_have_body,
+        b"Collider2D:" in content,
+        tuple(parts),
+        mentions,
+        is_minor,
+        not may_have_body and b"\nRigidbody:" in content,
+    )
 
 
 def _why_not_in_game(path: Path, root: Path) -> str | None:
@@ -60,8 +67,9 @@ def _build_list(root: Path, text: bytes) -> tuple[dict[Path, bool], set[Path], s
 
 
 def _why_unreadable(path: Path) -> str | None:
-    is_binary = b"\0\0\0" in (head := bytes_of(path, 16)) and not head.lstrip(b"\0\xff\xfe").startswith(b"%")
-    return f"the project saves its scenes as binary; {NOT_TEXT}" if is_binary else None
+    heads = (bytes_of(each, 16) for each in (path, project_root(path) / UNITY_SETTINGS / "Physics2DSettings.asset"))
+    is_binary = any(b"\0\0\0" in head and not head.lstrip(b"\0\xff\xfe").startswith(b"%") for head in heads)
+    return f"the project saves its scenes or its settings as binary; {NOT_TEXT}" if is_binary else None
 
 
 def _first_word(path: Path) -> str:
