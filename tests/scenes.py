@@ -2,6 +2,7 @@
 
 import json
 import math
+import signal
 from pathlib import Path
 
 from scalesling_tools import LevelError, check_level, parse_level
@@ -139,3 +140,8 @@ def grid_stack(rng):
                 y = min(y, other["y"] - other.get("h", 0) / 2 - item.get("h", 0) / 2 - rise)
         objects.append({"id": f"o{rank}", "type": rng.choice(["wood", "stone", "ice"]), "x": x, "y": y, **item})
     return objects
+
+
+def heed_ctrl_c():
+    """A test run that was started in the background hands SIGINT down as ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -50,7 +50,8 @@ def test_the_schema_files_are_current(name):
 
 
 def test_the_schemas_accept_and_refuse_what_the_readers_do():
-    presets = [path.read_text() for path in (ROOT / "scalesling_tools/readers/presets").glob("*.yaml")]
+    presets = [path.read_text() for path in (ROOT / "scalesling_tools/config/presets").glob("*.yaml")]
+    assert len(presets) == 3
     assert all(validator("config").is_valid(yaml.safe_load(text)) for text in [EVERY_KEY, *presets])
     assert not validator("config").is_valid({"limts": {}})
     for old, new in (("w: 16", "w: 0"), ("x: 400, ", ""), ("h: 48", "h: 48, r: 3")):

@@ -90,6 +90,8 @@ class Format:
     """What tells each of a file's levels from the others; None where it can hold only one."""
     dependency_suffixes: tuple[str, ...] = ()
     """The suffixes of the other files that a level may draw on."""
+    may_be_host: Callable[[Path], bool] = lambda path: False
+    """Whether a level may draw on a file that has none of those suffixes."""
     is_code: bool = False
     """Whether its files are source code, which is read only under a mapping."""
     finder: Finder | None = None

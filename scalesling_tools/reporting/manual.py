@@ -1,5 +1,7 @@
 """The rules' manual pages, as Markdown."""
 
+import re
+
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Rule
 
@@ -14,7 +16,12 @@ def rule_index() -> str:
 
 
 def rule_reference() -> str:
-    """docs/rules.md."""
-    pages = [f"#{rule_page(rule)}".replace("\n## ", "\n### ") for rule in RULES.values()]
-    intro = "# Rules\n\n`scalesling explain RULE` prints each of these pages.\n"
-    return "\n".join([intro, rule_index(), *pages])
+    """docs/rules.md, which has what a finding does not say by itself."""
+    intro = "# Rules\n\n`scalesling explain RULE` adds why each matters, an example and its cure.\n"
+    return "\n".join([intro, rule_index(), *map(_entry, RULES.values())])
+
+
+def _entry(rule: Rule) -> str:
+    sections = dict(re.findall(r"^## ([^\n]*)\n(.*?)(?=^## |\Z)", rule.manual, re.MULTILINE | re.DOTALL))
+    measures, limits = (sections[name].strip() for name in ("What it measures", "Limits"))
+    return f"## {rule.name} ({rule.severity})\n\n{measures}\n\n{limits}\n"

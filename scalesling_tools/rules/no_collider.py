@@ -19,7 +19,7 @@ The finding gives the change, in the editor's words.
 
 ## Limits
 
-A scripted body with no shape is taken to get one from its script.
+A script is taken to switch on a disabled shape of its own body. One that makes a shape from nothing is not seen.
 """
 
 from functools import partial

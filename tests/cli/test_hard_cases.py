@@ -18,7 +18,7 @@ from scalesling_tools.project.running import workers
 from scalesling_tools.project.target import Target
 from scalesling_tools.simulation import runs
 from scalesling_tools.statics import structure
-from tests.scenes import FENCE, SOUND, box, check, errors, fence, named
+from tests.scenes import FENCE, SOUND, box, check, errors, fence, heed_ctrl_c, named
 
 COMMAND = [sys.executable, "-m", "scalesling_tools"]
 
@@ -108,11 +108,6 @@ def test_workers_that_are_spawned_give_the_same_report(game, cli, monkeypatch):
     spawning = multiprocessing.get_context("spawn")
     monkeypatch.setattr(multiprocessing, "get_context", lambda *method: spawning)
     assert cli("check", "--jobs", 2) == cli("check", "--jobs", 1)
-
-
-def heed_ctrl_c():
-    """A test run that was started in the background hands SIGINT down as ignored."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

@@ -116,6 +116,8 @@ def test_a_level_is_put_where_its_hosts_script_puts_it_and_is_fixed_in_its_own_f
     report = checked(cli)
     assert [(each["path"], each["outcome"]) for each in report["levels"]] == [("fort_1.tscn", "settles")]
     assert {each["path"] for each in report["passed_over"]} == {"arena.tscn", "crate.tscn"}
+    for changed in ("arena.tscn", "arena.gd"):
+        assert [each["path"] for each in checked(cli, "--only-levels", changed)["levels"]] == ["fort_1.tscn"]
     assert cli("fix").code == 0
     assert ("Vector2(0, 440)" in path.read_text(), Path("arena.tscn").read_text()) == (True, arena)
     assert cli("init").code == 0
@@ -209,6 +211,9 @@ def test_a_unity_scene_that_is_loaded_beside_its_floor(cli, game):
     assert rules_of(checked(cli)["levels"][0])[:2] == ["partly-read", "not-checked"]
     add_script(game, "Loader", "void Start() { SceneManager.LoadScene(1, LoadSceneMode.Additive); }")
     assert [(each["path"], each["outcome"]) for each in checked(cli)["levels"]] == [("Assets/Level1.unity", "stands")]
+    assert [each["path"] for each in checked(cli, "--only-levels", "Assets/Main.unity")["levels"]] == [
+        "Assets/Level1.unity"
+    ]
 
 
 def test_what_cannot_be_read_at_all_says_why(cli, game):

@@ -21,6 +21,7 @@ from tests.editors import (
     script,
 )
 from tests.recorders.games import GAMES, MATTER, PYMUNK
+from tests.scenes import heed_ctrl_c
 
 
 @pytest.fixture
@@ -227,7 +228,9 @@ def test_an_interruption_leaves_no_process(made, tmp_path, ending):
     made(
         "pymunk", f"import os\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\nwhile True: pass", levels=1
     )
-    with subprocess.Popen([sys.executable, "-m", "scalesling_tools", "check", "--run"]) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "scalesling_tools", "check", "--run"], preexec_fn=heed_ctrl_c
+    ) as process:
         while process.poll() is None and not (Path("pid").exists() and Path("pid").read_text()):
             time.sleep(0.02)
         process.send_signal(ending)

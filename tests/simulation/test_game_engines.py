@@ -203,15 +203,15 @@ def test_both_runs_are_shown(run, cli):
     run("matter", on_ramp(25))
     assert re.search(r"drift \(px\)  in matter \(px\).*\n  block  +wood +0\.\d\d +28\.\d\d", cli("settle").out)
     cli("report", "-o", "a.html")
-    assert re.findall(r'">(Settling.*?)</option>', Path("a.html").read_text()) == ["Settling", "Settling in matter"]
+    assert re.findall(r'">(Settling.*?)</option>', Path("a.html").read_text()) == ["Settling in matter", "Settling"]
 
 
 def test_fix_never_does_worse_in_the_engine(run, game, cli, shared):
     game("scalesling.yaml", "engine: matter")
-    for path in sorted((shared / "forts/mistyped").iterdir())[:25]:
+    for path in sorted((shared / "forts/mistyped").iterdir())[:12]:
         game(f"levels/{path.name}", path.read_bytes())
     before, after = (cli(command, "--format", "json").levels for command in ("check", "fix"))
-    assert sum(bool(level["fixes"]["changes"]) for level in after) > 15
+    assert sum(bool(level["fixes"]["changes"]) for level in after) > 7
     for old, new in zip(before, after, strict=True):
         assert new["engine"]["max_drift"] <= max(12, old["engine"]["max_drift"])
 

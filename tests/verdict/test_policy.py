@@ -73,7 +73,10 @@ def test_the_table(judge, objects, profile, config, findings, outcome, code, is_
 
 
 def test_a_warning_names_the_piece_that_may_explain_it(judge):
-    assert "but line 1 is not fully read, and may explain that" in judge([*fence(), NEAR])[1]
+    excuse = "but line 1 is not fully read, and may explain that"
+    assert excuse in judge([*fence(), NEAR, box("apart", 5000, 580)])[1]
+    # Where nothing could be judged, the text says only that.
+    assert excuse not in judge([*fence(), NEAR])[1]
 
 
 def test_any_drop_is_suggested_once_and_only_for_straight_drops(game, cli):

@@ -23,7 +23,8 @@ def draws_on(target: Target, changes: Collection[Path]) -> bool:
     formats = [form for form in FORMATS if path.suffix.lower() in form.suffixes or (mapped and not form.is_code)]
     # A changed submodule is a folder, which may hold anything.
     if not any(
-        form.dependency_suffixes and ("" in suffixes or suffixes.intersection(form.dependency_suffixes))
+        (form.dependency_suffixes and ("" in suffixes or suffixes.intersection(form.dependency_suffixes)))
+        or any(map(form.may_be_host, changes))
         for form in formats
     ):
         return False

@@ -1,5 +1,6 @@
 """The formats of editors' scenes. Their readers are loaded on first use."""
 
+from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 
@@ -35,7 +36,11 @@ _GODOT, _UNITY = _finder("godot", GODOT_PROJECT), _finder("unity", UNITY_SETTING
 _UNITY_ASSETS = (".prefab", ".meta", ".asset", ".physicsmaterial2d", ".cs")
 SCENES = (
     _scene_format("godot", _GODOT, (".tscn", ".escn"), (".tscn", ".escn", ".tres", ".godot", ".cfg", ".gd", ".cs")),
-    _scene_format("unity", _UNITY, (".unity",), _UNITY_ASSETS),
+    # A numbered scene is never taken for a floor, which spares a hook from reading every level when one changes.
+    replace(
+        _scene_format("unity", _UNITY, (".unity",), _UNITY_ASSETS),
+        may_be_host=lambda path: path.suffix.lower() == ".unity" and not _module("scenes.survey").is_numbered(path),
+    ),
     # Only a prefab is put into a scene by a script.
     _scene_format("unity", _UNITY, (".prefab",), (*_UNITY_ASSETS, ".unity")),
 )
