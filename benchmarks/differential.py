@@ -1,6 +1,6 @@
 """Our reading of seeded scenes beside the real Godot's: shapes, masses, centres of mass, outcomes, and repairs.
 
-Give the number of scenes, 500 by default. It uses `godot3-server`, and the Godot 4 in GODOT or ../shared/godot4.
+Give the number of scenes, 500 by default. It uses `godot3-server`, and the Godot 4 in GODOT or from `.ci/godot4 --install`.
 """
 
 import json
@@ -26,7 +26,8 @@ Seen = dict[str, dict[str, Any]]
 
 
 def godot(version: int) -> str | None:
-    return shutil.which("godot3-server" if version == 3 else os.environ.get("GODOT") or str(outside.SHARED / "godot4"))
+    own = str(outside.ROOT / ".ci/godot4") if (outside.ROOT / ".tools/godot4").is_dir() else "godot4"
+    return shutil.which("godot3-server" if version == 3 else os.environ.get("GODOT") or own)
 
 
 def in_engine(folder: Path, names: Sequence[str], version: int) -> list[Seen]:
