@@ -1,6 +1,6 @@
 """Our reading of seeded scenes beside the real Godot's: shapes, masses, centres of mass, outcomes, and repairs.
 
-Give the number of scenes, 500 by default. It uses `godot3-server`, and the Godot 4 in GODOT or from `.ci/godot4 --install`.
+Give the number of scenes, 500 by default, which takes about ten minutes. docs/development.md says where Godot is found.
 """
 
 import json

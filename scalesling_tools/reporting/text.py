@@ -94,19 +94,25 @@ def outcome_lines(reports: Sequence[Report]) -> Iterator[Text]:
 
 
 def by_cause(report: Report) -> list[list[Finding]]:
-    """The findings, with those that share a cause together."""
+    """A group for each message. An echo goes with the finding about the same object, if there is one."""
     groups: dict[object, list[Finding]] = {}
     for rank, finding in enumerate(report.findings):
         groups.setdefault(finding.shared_cause or rank, []).append(finding)
-    return list(groups.values())
+    kept: list[list[Finding]] = []
+    for group in groups.values():
+        first = group[0]
+        told = [each for each in kept if first.is_echo and each[0].severity in (Severity.ERROR, first.severity)]
+        if not told:
+            kept.append(group)
+        elif same := next((each for each in told if {*each[0].objects} & {*first.objects}), None):
+            same += group
+    return kept
 
 
 def messages(report: Report) -> list[Finding]:
     """What people are told: for findings that share a cause, one message, on the line that it is about."""
     told: list[Finding] = []
     for first, *_ in by_cause(report):
-        if first.is_echo and any(each.severity in (Severity.ERROR, first.severity) for each in told):
-            continue
         if shared := first.shared_cause:
             place = first.shared_place._asdict() if first.shared_place else {}
             first = replace(first, message=shared.message, cure=shared.cure, **place)

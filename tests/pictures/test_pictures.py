@@ -109,3 +109,13 @@ def test_the_filter_and_hostile_names(page):
     page.locator(".card:visible").click()
     assert page.inner_text("h2").startswith("</script></template><img")
     assert page.evaluate("[window.hit ?? 0, document.images.length]") == [0, 0]
+
+
+def test_every_mark_has_its_own_caption(game, cli):
+    game("a.json", json.dumps({"objects": [box("high", 0, 100), box("pole", 300, 450, 10, 300)]}))
+    game("scalesling.yaml", "profile: playable")
+    root = drawn(cli, "a.json")
+    captions = [text for text in texts(root) if text.startswith(("error[", "warning["))]
+    assert len(cli("check", "a.json", "--format", "json").levels[0]["findings"]) > len(captions)
+    assert {each.get("data-mark") for each in root.iterfind(f".//{SVG}g[@data-mark]")} == {"1", "2"}
+    assert len(captions) == 2
