@@ -211,6 +211,8 @@ def recording():
         ({}, "no problems"),
         ({"frames": [{"time": 1, "poses": [None, None]}]}, "ends after 1 s"),
         ({"frames": [{"time": 4, "poses": []}]}, "a pose or null for every body"),
+        ({"frames": [{"time": 4, "poses": [None, [0, "up", 0]]}]}, "must be a number"),
+        ({"frames": [{"time": 4, "poses": [None, [0, 20]]}]}, "a list of 3 numbers"),
         ({"gravity": [0, "down"]}, "must be a number"),
         ({"joints": [{"type": "rod", "a": 7, "from": [0, 0], "to": [1, 1]}]}, "a body that is not there"),
     ],

@@ -1,10 +1,14 @@
 """The recording that a game writes under `--run`. Lengths and axes are the game's own, and angles are radians."""
 
+import json
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from scalesling_tools.fields import fields
 from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, TEXT, Field
 from scalesling_tools.model.settings import FrictionMix
+from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Node, ReadError
 
 
@@ -109,3 +113,24 @@ RECORDING = _record(
         "error": _record("message", {"message": TEXT, "stack": _STACK}).about("In place of all the rest."),
     },
 )
+
+
+def read_recording(text: str, context: fields.Context) -> dict[str, Any]:
+    """The frames are nearly all of it, so they go through the slow reader, which knows lines, only if it is wrong."""
+    with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError, ReadError):
+        whole = json.loads(text)
+        frames = whole.pop("frames")
+        if all(map(_is_frame, frames)):
+            return RECORDING.read(parse_json(json.dumps(whole), []), "the recording", context) | {"frames": frames}
+    return RECORDING.read(parse_json(text, []), "the recording", context)
+
+
+def _is_frame(frame: Any) -> bool:
+    poses = [pose for pose in frame["poses"] if pose is not None]
+    numbers = [frame["time"], *chain.from_iterable(poses)]
+    return (
+        len(frame) == 2
+        and frame["time"] >= 0
+        and all(len(pose) == 3 for pose in poses)
+        and all(type(each) in (int, float) and abs(each) <= fields.LARGEST_NUMBER for each in numbers)
+    )

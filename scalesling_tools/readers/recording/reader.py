@@ -25,12 +25,11 @@ from scalesling_tools.model.shapes import Box, Circle, Part, Polygon, Vec
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.readers.format import LevelFile
-from scalesling_tools.readers.recording.format import RECORDING
+from scalesling_tools.readers.recording.format import read_recording
 from scalesling_tools.readers.recording.places import Maker, Places
 from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import EditorWords, Hold, SceneBody, SceneContents, SceneJoint
 from scalesling_tools.readers.scenes.outlines import chained, rounded_edge, shape_of
-from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import ReadError
 
 _ROUND_SIDES = 8
@@ -52,7 +51,7 @@ def read(file: LevelFile, capture: Capture, typed: Level | None) -> Level:
     """`typed` is the level as its own file has it, if it has one, which knows the lines. Raises NotRunError."""
     places, context = Places(capture.folder, file.source, file.files), file.context()
     try:
-        given = RECORDING.read(parse_json(capture.text, []), "the recording", context)
+        given = read_recording(capture.text, context)
     except ReadError as failure:
         line, _ = Source("", capture.text).position(failure.span.start)
         raise NotRunError(file.source, f"line {line} of the game's recording is wrong: {failure.cause}") from None
