@@ -11,7 +11,7 @@ from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.inspection import settling
 from scalesling_tools.simulation.results import Motion
 from scalesling_tools.statics import causes
-from tests.scenes import box, check, inspect, on_ramp, polygon, supports, troll
+from tests.scenes import box, check, inspect, on_ramp, supports, troll
 
 
 @pytest.mark.parametrize(("further", "harmful"), [(1.08, False), (1.12, True)])
@@ -75,8 +75,8 @@ def test_a_simulated_measure_may_grow_by_a_tenth_over_its_baseline(game, cli, fu
     assert outcome.code == code
 
 
-@pytest.mark.parametrize("degrees", [3, 4, 5])
+@pytest.mark.parametrize("degrees", [2, 5, 12])
 def test_a_stride_that_steps_over_a_resting_place_is_shortened(degrees):
-    """A rocker with a many-sided foot, a little off its lowest point, must be found to rest nearby."""
-    arc = [[30 * math.sin(math.radians(a)), 30 * math.cos(math.radians(a))] for a in range(-80, 81, 1)]
-    assert supports([polygon("rocker", 400, 570, arc, angle=degrees + 0.5)]) == []
+    """A ball with a weight low inside it rocks back upright, and must not be stepped to and fro for ever."""
+    parts = [{"r": 30}, {"w": 20, "h": 10, "y": 15}]
+    assert supports([{"type": "wood", "x": 400, "y": 570, "angle": degrees, "parts": parts}], scalesling=2) == []

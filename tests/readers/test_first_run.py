@@ -74,6 +74,7 @@ def test_only_what_start_up_always_does_holds_a_body(cli, game, code, is_held):
             True,
         ),
         ("void Start() { GetComponent<Rigidbody2D>().bodyType = RigidbodyType2D.Kinematic; }", True),
+        ("void Start() { GetComponent<Rigidbody2D>().simulated = false; }", True),
         ("void OnCollisionEnter2D(Collision2D c) { GetComponent<Rigidbody2D>().isKinematic = true; }", False),
         ("public Rigidbody2D other; void Start() { other.isKinematic = true; }", False),
     ],
@@ -84,6 +85,34 @@ def test_the_same_in_c_sharp(cli, game, code, is_held):
     game("Assets/Level.unity", unity_level(pig, placed(100, "Crate", "A", 5, 0.515)))
     (level,) = checked(cli)["levels"]
     assert (level["held"], "floating" in rules_of(level)) == (["Pig"] * is_held, not is_held)
+
+
+@pytest.mark.parametrize(("name", "held"), [("Bird", ["Bird"]), ("Lamp", [])])
+def test_only_ammunition_on_a_spring_is_held(cli, game, name, held):
+    unity_project(game)
+    spring = {"m_ConnectedAnchor": xy(0, 6), "m_Distance": 1, "m_Frequency": 2}
+    hanging = game_object(10, name, 0, 5, Rigidbody2D={}, **BOX, SpringJoint2D=spring)
+    game("Assets/Level.unity", unity_level(hanging, placed(100, "Crate", "A", 5, 0.515)))
+    assert checked(cli)["levels"][0]["held"] == held
+
+
+def test_a_weightless_body_holds_up_nothing(cli, game):
+    godot_project(game)
+    game("own.gd", "extends RigidBody2D\nfunc _ready():\n\tgravity_scale = 0\n")
+    shelf = crate("Shelf", 100, 200, script="ExtResource(5)")
+    game("level.tscn", godot_level(shelf, crate("Load", 100, 160), before=[script(5, "own.gd")]))
+    (level,) = checked(cli)["levels"]
+    assert (level["held"], level["drift"]["Load"]) == ([], pytest.approx(380, abs=1))
+
+
+def test_a_prefabs_hidden_spares_are_passed_over_but_not_what_a_level_hides(cli, game):
+    godot_project(game)
+    spare = crate("Spare", 0, -300, visible=False)
+    game("barrel.tscn", godot(uses(1, "crate.tscn"), node("Barrel", "Node2D", None), crate("Whole", 0, 0), spare))
+    barrel = node("Barrel", instance=2, position=(100, 580))
+    game("level.tscn", godot_level(barrel, crate("Unseen", 400, 200, visible=False), before=[uses(2, "barrel.tscn")]))
+    (level,) = checked(cli, "level.tscn")["levels"]
+    assert {name for each in level["findings"] for name in each["objects"]} == {"Unseen"}
 
 
 def test_parked_birds_are_one_line_and_the_fort_is_judged(cli, game):

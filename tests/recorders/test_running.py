@@ -89,6 +89,12 @@ def test_a_config_alone_runs_nothing(cli, made, tmp_path):
     assert (cli("check").code, Path("ran").exists()) == (2, False)
 
 
+def test_the_authors_saved_games_are_left_alone(cli, made, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    made("pymunk", f"import pathlib; (pathlib.Path.home() / 'save').touch()\n{PYMUNK}", levels=1)
+    assert (ran(cli)[0]["outcome"], Path("save").exists()) == ("stands", False)
+
+
 def test_a_body_that_the_game_keeps_still_is_no_fault(cli, made):
     made(
         "pymunk",

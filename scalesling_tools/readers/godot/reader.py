@@ -197,8 +197,11 @@ class _Scene:
                 self.contents.note_one_way(node.path, node.span, node)
         if not static:
             body.hold, body.is_steered = effect.hold, effect.is_unsure or node in self._scripts.steered
-            body.is_hidden = not all(
-                each.flag("visible", True) for each in (node, *ancestors_followed(node)) if each.parent
+            # What a prefab hides is spare, such as a barrel's fragments. What a level hides may be all of its fort.
+            body.is_hidden = any(
+                not each.flag("visible", True) and each.typed["visible"][0] is not self.project.scene
+                for each in (node, *ancestors_followed(node))
+                if each.parent
             )
             if self._version == 3 and node.flag("sleeping") and not effect.hold:
                 self.contents.note(node.path, "it starts asleep, which Godot 3 honours only at times", node.span, node)
