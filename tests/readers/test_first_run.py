@@ -180,6 +180,12 @@ def test_a_scene_that_breaks_stays_a_level(cli, game, old, new, said):
     assert (result.code, said in result.out, "Checked 2 levels" in result.out) == (1, True, True)
 
 
+def test_a_scene_that_has_lost_all_but_its_bird_stays_a_level(cli, game):
+    unity_project(game)
+    game("Assets/Game.unity", unity_level(placed(100, "Crate", "Bird", 0, 0.515), placed(200, "Gone", "Fort", 9, 0)))
+    assert "partly-read" in rules_of(checked(cli)["levels"][0])
+
+
 def test_no_level_says_what_was_seen(cli, game):
     godot_project(game)
     game("menu.tscn", godot_level())

@@ -67,6 +67,7 @@ def test_each_platform(cli, made, kind):
     assert stands["findings"] == []
     scale = 100 if falls["unit"] == "m" else 1
     assert scale * falls["engine"]["drift"]["crate"] == pytest.approx(300, abs=1.5)
+    assert scale * falls["findings"][0]["data"]["gap"] == pytest.approx(300, abs=1.5)
     for level, rule in ((falls, "floating"), (breaks, "breaks-at-load")):
         found = level["findings"][0]
         assert (found["rule"], found.get("path", level["path"]), found["line"]) == (rule, *place)

@@ -36,7 +36,7 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
         return f"{NO_LOOSE_BODY}: every body in it is static" if fixed else NO_LOOSE_BODY
     if candidate is None:
         return None
-    if fixed and not is_numbered(path) and all(looks_thrown(item.name, item.type) for item in loose):
+    if fixed and not (lacks or is_numbered(path)) and all(looks_thrown(item.name, item.type) for item in loose):
         return "its only loose bodies are what the player throws"
     if len(loose) == 1 and not fixed and not (is_named and level.host):
         return f"it is one body, {loose[0].label}, and so a prefab"
