@@ -67,7 +67,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     island = inspection.island_of[moving[0]]
     drifts = any(tracks[index].peak > layout.limits.drift or index in inspection.fallen for index in island)
     cure = (
-        "see the drift that it is part of"
+        "cure what makes its structure move"
         if drifts and not falls
         else "level what it rests on; `scalesling settle --seconds 20` shows where it ends"
     )
