@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,11 +11,21 @@ import pytest
 from hypothesis import settings
 
 from scalesling_tools.cli.main import main
+from scalesling_tools.project.running import workers
 from tests.scenes import ROOT
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.register_profile("long", max_examples=1000, deadline=None)
 settings.load_profile("quick")
+# Many tests start the command, and each would compile all of it again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("installs") or {"shared", "npm_packages"} & {*item.fixturenames}:
+            item.add_marker("outside")
 
 
 class Outcome(NamedTuple):
@@ -51,7 +62,8 @@ def game(tmp_path, monkeypatch):
 
 @pytest.fixture
 def cli(monkeypatch, capsys):
-    """Run the command in this process."""
+    """Run the command in this process, with workers only where `--jobs` asks: other tests have the other cores."""
+    monkeypatch.setattr(workers, "processors", lambda: 1)
     for name in ("FORCE_COLOR", "TTY_COMPATIBLE", "GITHUB_STEP_SUMMARY", "SCALESLING_TRACEBACK"):
         monkeypatch.delenv(name, raising=False)
 

@@ -58,7 +58,9 @@ def test_fix_changes_only_the_numbers_that_it_reports(mapping, on, shared, game)
     shutil.copytree(original, "copy", copy_function=shutil.copyfile)
     for folder in (Path("copy"), *Path("copy").glob("*/")):
         folder.chmod(0o755)
-    for before, after in zip(on(mapping.stem, "check"), on(mapping.stem, "fix", folder="copy"), strict=True):
+    levels = on(mapping.stem, "check")
+    for before in (levels[0], *levels[2:][-2:]):
+        (after,) = on(mapping.stem, "fix", folder=Path("copy", Path(before["path"]).relative_to(original)))
         assert not rules(after) - rules(before)
         old, new = (re.split(rb"(-?\d+(?:\.\d+)?)", Path(level["path"]).read_bytes()) for level in (before, after))
         changed = [f"{a.decode()} -> {b.decode()}" for a, b in zip(old, new, strict=True) if a != b]

@@ -38,7 +38,8 @@ def test_each_form_of_the_package_runs_outside_the_checkout(project, game, form)
         run(uv, "build", f"--{form}", "--out-dir", "dist", project, check=True)
         (package,) = Path("dist").glob("scalesling-*")
     if form == "wheel":
-        assert "scalesling_tools/schemas/level.schema.json" in zipfile.ZipFile(package).namelist()
+        shipped = {name.removeprefix("scalesling_tools/") for name in zipfile.ZipFile(package).namelist()}
+        assert {"schemas/level.schema.json", "recorders/inside/godot.gd", "recorders/inside/love.lua"} <= shipped
     run(uv, "venv", "--python", sys.executable, "env", check=True)
     run(uv, "pip", "install", "--python", "env", package, check=True)
     game("levels/a.yaml", SOUND)

@@ -57,7 +57,9 @@ def files():
     }
 
 
-@pytest.mark.parametrize("kind", GAMES)
+@pytest.mark.parametrize(
+    "kind", [pytest.param(kind, marks=[pytest.mark.installs] * ("page" in GAMES[kind][-1])) for kind in GAMES]
+)
 def test_each_platform(cli, made, kind):
     place, before = made(kind), files()
     stands, falls, breaks = levels = ran(cli)
@@ -128,6 +130,7 @@ def test_a_level_that_fails_costs_only_itself(cli, made, code, said, line):
     assert said in found["message"]
 
 
+@pytest.mark.installs
 def test_a_pages_error_has_its_line_and_a_missing_package_its_command(cli, made):
     made("matter", MATTER.replace("  const bird", "  nothing.here;\n  const bird"), levels=1)
     (found,) = ran(cli)[0]["findings"]
@@ -137,6 +140,7 @@ def test_a_pages_error_has_its_line_and_a_missing_package_its_command(cli, made)
     assert (result.code, "npm install matter-js@0.20.0" in result.err) == (2, True)
 
 
+@pytest.mark.installs
 def test_a_page_reaches_no_server(cli, made):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.setblocking(False)
@@ -149,6 +153,7 @@ def test_a_page_reaches_no_server(cli, made):
             server.accept()
 
 
+@pytest.mark.installs
 def test_a_bundles_findings_are_on_the_lines_of_its_source(cli, game, made):
     _, line = made("matter", page="dist/index.html", levels=[2])
     game("src/level.ts", f'import Matter from "matter-js";{MATTER}')

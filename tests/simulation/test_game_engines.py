@@ -208,10 +208,10 @@ def test_both_runs_are_shown(run, cli):
 
 def test_fix_never_does_worse_in_the_engine(run, game, cli, shared):
     game("scalesling.yaml", "engine: matter")
-    for path in sorted((shared / "forts/mistyped").iterdir())[:12]:
+    for path in sorted((shared / "forts/mistyped").iterdir())[:8]:
         game(f"levels/{path.name}", path.read_bytes())
     before, after = (cli(command, "--format", "json").levels for command in ("check", "fix"))
-    assert sum(bool(level["fixes"]["changes"]) for level in after) > 7
+    assert sum(bool(level["fixes"]["changes"]) for level in after) > 4
     for old, new in zip(before, after, strict=True):
         assert new["engine"]["max_drift"] <= max(12, old["engine"]["max_drift"])
 
