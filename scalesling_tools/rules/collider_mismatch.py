@@ -22,19 +22,7 @@ Make the shape unique, and centre it on its node.
 A sprite's transparent margin is unknown, so a small collider on a large sprite passes.
 """
 
-from functools import partial
-
-from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import MistakeKind
-from scalesling_tools.rules.mistakes import faults_of_kind
-from scalesling_tools.rules.rule import Concern, Family, Rule
+from scalesling_tools.rules.mistakes import mistake_rule
 
-RULE = Rule(
-    "collider-mismatch",
-    Severity.WARNING,
-    __doc__,
-    Concern.FILE,
-    partial(faults_of_kind, MistakeKind.MISMATCH),
-    (Family.SUPPORTS, Family.SETTLE),
-    mistake=MistakeKind.MISMATCH,
-)
+RULE = mistake_rule("collider-mismatch", __doc__, MistakeKind.MISMATCH)

@@ -18,22 +18,10 @@ Name both bodies.
 
 ## Limits
 
-In a scene with scripts, which may set a joint's ends, it fires only where something falls.
+A Godot joint whose ends a script may set is only partly read.
 """
 
-from functools import partial
-
-from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import MistakeKind
-from scalesling_tools.rules.mistakes import faults_of_kind
-from scalesling_tools.rules.rule import Concern, Family, Rule
+from scalesling_tools.rules.mistakes import mistake_rule
 
-RULE = Rule(
-    "idle-joint",
-    Severity.WARNING,
-    __doc__,
-    Concern.FILE,
-    partial(faults_of_kind, MistakeKind.IDLE_JOINT),
-    (Family.SUPPORTS, Family.SETTLE),
-    mistake=MistakeKind.IDLE_JOINT,
-)
+RULE = mistake_rule("idle-joint", __doc__, MistakeKind.IDLE_JOINT)

@@ -2,16 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.nearness import causes_by_island
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Remark
+from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import Mistake, MistakeKind
-from scalesling_tools.rules.rule import Fault
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
-def faults_of_kind(kind: MistakeKind, inspection: Inspection) -> Iterator[Fault]:
+def mistake_rule(name: str, manual: str, kind: MistakeKind) -> Rule:
+    families = (Family.SUPPORTS, Family.SETTLE)
+    return Rule(name, Severity.WARNING, manual, Concern.FILE, partial(_faults, kind), families, mistake=kind)
+
+
+def _faults(kind: MistakeKind, inspection: Inspection) -> Iterator[Fault]:
     own = [each for each in inspection.level.mistakes if each.kind is kind]
     causes: list[Mistake] = []
     if any(each.only_as_cause for each in own):

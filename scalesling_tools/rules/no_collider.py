@@ -19,22 +19,10 @@ The finding gives the change, in the editor's words.
 
 ## Limits
 
-A script is taken to switch on a disabled shape of its own body. One that makes a shape from nothing is not seen.
+A body is not blamed if its script makes shapes, or may switch on a disabled one.
 """
 
-from functools import partial
-
-from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import MistakeKind
-from scalesling_tools.rules.mistakes import faults_of_kind
-from scalesling_tools.rules.rule import Concern, Family, Rule
+from scalesling_tools.rules.mistakes import mistake_rule
 
-RULE = Rule(
-    "no-collider",
-    Severity.WARNING,
-    __doc__,
-    Concern.FILE,
-    partial(faults_of_kind, MistakeKind.NO_COLLIDER),
-    (Family.SUPPORTS, Family.SETTLE),
-    mistake=MistakeKind.NO_COLLIDER,
-)
+RULE = mistake_rule("no-collider", __doc__, MistakeKind.NO_COLLIDER)
