@@ -101,7 +101,7 @@ def by_cause(report: Report) -> list[list[Finding]]:
     kept: list[list[Finding]] = []
     for group in groups.values():
         first = group[0]
-        told = [each for each in kept if first.is_echo and each[0].severity in (Severity.ERROR, first.severity)]
+        told = [each for each in kept if each[0].severity in (Severity.ERROR, first.severity)] if first.is_echo else []
         if not told:
             kept.append(group)
         elif same := next((each for each in told if {*each[0].objects} & {*first.objects}), None):

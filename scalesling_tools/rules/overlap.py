@@ -68,11 +68,13 @@ def pair_names(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
 
 def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fault]:
     for overlap in overlaps:
+        message, cure = _message_and_cure(inspection, overlap)
         yield Fault(
             inspection.layout.item(overlap.mover).origin.span,
-            *_message_and_cure(inspection, overlap),
+            message,
+            cure,
             objects=pair_names(inspection, overlap),
-            shared_cause=_seen_from_above(inspection, overlap),
+            shared_cause=_seen_from_above(inspection, overlap, message, cure),
             data={"depth": rounded(overlap.depth)},
             measure=rounded(overlap.depth),
             evidence=Intersection(overlap.depth, is_pasted_twice(inspection.layout, overlap)),
@@ -122,9 +124,9 @@ def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, st
     )
 
 
-def _seen_from_above(inspection: Inspection, overlap: Overlap) -> SharedCause | None:
+def _seen_from_above(inspection: Inspection, overlap: Overlap, message: str, cure: str) -> SharedCause | None:
     """Where the cure moves the other object, people are shown that one's line."""
-    level, layout, (message, cure) = inspection.level, inspection.layout, _message_and_cure(inspection, overlap)
+    level, layout = inspection.level, inspection.layout
     mover, other = layout.item(overlap.mover), layout.bodies[overlap.other].item
     if other is None or not cure.startswith(f"move {other.label} ") or cure.startswith(f"move {mover.label} "):
         return None
