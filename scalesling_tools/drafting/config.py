@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.config.config import PRESETS
 from scalesling_tools.drafting import fields
-from scalesling_tools.drafting.draft import Draft
+from scalesling_tools.drafting.draft import Draft, numbered_glob
 from scalesling_tools.drafting.frames import choose_frame, likelier_axis
 from scalesling_tools.drafting.games import Game
 from scalesling_tools.drafting.scripts import level_paths, levels_in, of_one_kind
@@ -138,15 +138,8 @@ def _globs(sources: Sequence[Source], others: Collection[str] = ()) -> list[str]
         if not (path.parent.name and path.suffix):
             patterns.add(glob.escape(path.as_posix()))
         else:
-            patterns.update(
-                _numbered_globs([source]) if any(fnmatchcase(each, beside) for each in others) else [beside]
-            )
+            patterns.add(numbered_glob(source.path) if any(fnmatchcase(each, beside) for each in others) else beside)
     return sorted(patterns)
-
-
-def _numbered_globs(sources: Sequence[Source]) -> list[str]:
-    """Only these files, and those that will differ from them by a number."""
-    return sorted({re.sub(r"\d+", "[0-9]*", glob.escape(source.path)) for source in sources})
 
 
 def _parsed(source: Source, constants: Mapping[str, float]) -> Document:
@@ -227,7 +220,9 @@ def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[
     found = of_one_kind(found)
     # A file that only gathers the levels of others would have each checked twice.
     own = {source: levels for source, levels in found.items() if not all(each.imported for each in levels)} or found
-    draft.top["levels"] = _globs(list(own)) if len(own) == len(found) else _numbered_globs(list(own))
+    draft.top["levels"] = (
+        _globs(list(own)) if len(own) == len(found) else sorted({numbered_glob(each.path) for each in own})
+    )
     levels = [level for each in own.values() for level in each]
     draft.mapping["format"] = JAVASCRIPT
     if paths := level_paths(levels):

@@ -1,6 +1,8 @@
 """A config in the making, and its text."""
 
+import glob
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,3 +57,8 @@ def _tidy(value: object) -> object:
     if isinstance(value, float):
         return round(value, 10) if value % 1 else int(value)
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+def numbered_glob(path: str) -> str:
+    """For a file, and those that will differ from it by a number."""
+    return re.sub(r"\d+", "[0-9]*", glob.escape(path))

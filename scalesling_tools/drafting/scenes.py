@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from scalesling_tools.drafting.draft import Draft
+from scalesling_tools.drafting.draft import Draft, numbered_glob
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.roles import looks_like_target, looks_thrown, patterns_for, without_number
@@ -45,9 +45,8 @@ def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Seq
 
 def _patterns(paths: Sequence[str], others: Sequence[str]) -> list[str]:
     """They also find the levels that will differ from these by a number."""
-    taken = {re.sub(r"\d+", "[0-9]*", glob.escape(path)) for path in others}
-    numbered = ((re.sub(r"\d+", "[0-9]*", glob.escape(path)), glob.escape(path)) for path in paths)
-    return sorted({own if pattern in taken else pattern for pattern, own in numbered})
+    taken = set(map(numbered_glob, others))
+    return sorted({glob.escape(path) if numbered_glob(path) in taken else numbered_glob(path) for path in paths})
 
 
 def _add_launcher(draft: Draft, levels: Sequence[Level]) -> None:
