@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scalesling_tools.model.errors import RunError
+from scalesling_tools.readers.scenes.projects import bytes_of
 from scalesling_tools.recorders.request import Request, failure
-from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 
 _HOMES = ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA")
 _HEADLESS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
@@ -82,7 +82,7 @@ def run_game(command: Sequence[str], folder: Path, timeout: float, variables: Ma
             _kill(process)
             process.wait()
             _running.discard(process)
-        texts = (_start_of(each) for each in (Path(output.name), recording))
+        texts = (bytes_of(each).decode(errors="replace") for each in (Path(output.name), recording))
         return Ending(code, *texts)
 
 
@@ -101,9 +101,3 @@ def stopping_games() -> Iterator[None]:
 def _kill(process: subprocess.Popen[bytes]) -> None:
     with suppress(OSError):
         os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-
-
-def _start_of(path: Path) -> str:
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(MAX_FILE_BYTES).decode(errors="replace")
-    return ""
