@@ -46,7 +46,7 @@ def draft_config(sources: Sequence[Source], found: Collection[str] = (), others:
 
     `others` are the paths of files nearby that are no levels.
     """
-    draft = Draft(top={"levels": _globs(sources, others), "profile": Profile.PLAYABLE.value})
+    draft = Draft(top={"levels": _globs(sources, others), "profile": Profile.EXACT.value})
     try:
         if all(map(is_science_birds, sources)):
             draft.top["preset"] = PRESETS[0]
@@ -97,7 +97,7 @@ def suggest_engine(draft: Draft, manifest: Source) -> None:
 
 def draft_for_running(game: Game) -> Draft:
     more = "only its first level is checked until `run` has `levels`, and an `enter` such as loadLevel($level)"
-    return Draft(top={"profile": Profile.PLAYABLE.value, "run": game.run}, guesses=[game.advice, more])
+    return Draft(top={"profile": Profile.EXACT.value, "run": game.run}, guesses=[game.advice, more])
 
 
 def _constants(sources: Sequence[Source]) -> dict[str, float]:

@@ -3,9 +3,10 @@
 import glob
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from scalesling_tools.model.tolerances import USUAL_BLOCK
 from scalesling_tools.syntax.yaml import in_one_line
 
 
@@ -24,6 +25,16 @@ class Draft:
     def questions(self) -> list[str]:
         values = [*self.types.values(), *self.mapping.values()]
         return [value for value in values if isinstance(value, str) and value.startswith("TODO")]
+
+    def with_stand_ins(self) -> "Draft":
+        """A draft that can be read, with a size in place of each question about a type. It is never written."""
+        questions = self.questions
+        types = {
+            name: {"w": USUAL_BLOCK, "h": USUAL_BLOCK} if given in questions else given
+            for name, given in self.types.items()
+        }
+        mapping = {key: given for key, given in self.mapping.items() if given not in questions}
+        return replace(self, types=types, mapping=mapping)
 
     def text(self) -> str:
         lines = ["# Drafted by `scalesling init`. Check each guess against the game:"]

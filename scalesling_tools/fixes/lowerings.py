@@ -11,9 +11,9 @@ from scalesling_tools.statics.landing import gaps_below, landing_drops
 
 
 def lowerings(plan: Plan, inspection: Inspection) -> Iterator[dict[int, tuple[float, float]]]:
-    """The moves of each pile that comes down together. What has joints or an overlap, or may float, stays."""
+    """The moves of each pile that comes down together. What has joints or an overlap, or misses its support, stays."""
     layout = inspection.layout
-    staying = layout.jointed.union(*(overlap.pair for overlap in inspection.deep_overlaps))
+    staying = layout.jointed.union(inspection.missed_supports, *(overlap.pair for overlap in inspection.deep_overlaps))
     movable = [
         index
         for index in layout.loose

@@ -57,7 +57,7 @@ def _pieces_to_part(inspection: Inspection) -> int:
 def with_offers_checked(report: Report, inspection: Inspection, tried: Scope | None = None) -> Report:
     """An option of `fix` is offered only if a glance by statics shows it working, and it has not just been `tried`."""
     offers = {found.offer for found in report.findings}
-    if report.passes_with is Leniency.SETTLING:
+    if Leniency.FIX_SETTLE in report.passes_with:
         offers.add(Offer.SETTLE)
     for offer in filter(offers.__contains__, Offer):
         scope = Scope(settle=True, overlaps=False, posts=False) if offer is Offer.SETTLE else Scope(lower=True)
@@ -76,10 +76,8 @@ def without_offer(report: Report, offer: Offer, reason: str) -> Report:
         else found
         for found in report.findings
     )
-    is_withdrawn = offer is Offer.SETTLE and report.passes_with is Leniency.SETTLING
-    return replace(
-        report, findings=tuple(findings), passes_with=Leniency.PLAYABLE if is_withdrawn else report.passes_with
-    )
+    passes_with = report.passes_with & ~Leniency.FIX_SETTLE if offer is Offer.SETTLE else report.passes_with
+    return replace(report, findings=tuple(findings), passes_with=passes_with)
 
 
 def _refusal(proposal: Proposal, report: Report, offer: Offer) -> str | None:

@@ -208,6 +208,9 @@ class Planner:
         before = Trial(self.plan.level, self._effort.simulate, inspection)
         for item in filter(is_rotated, self.plan.level.objects):
             self.declined[Remedy.LOWERING, frozenset([item.index])] = why_rotated_stays(item)
+        for index, support in inspection.missed_supports.items():
+            reason = f"it would drop past {inspection.layout.bodies[support].label}, and a collapse is never saved"
+            self.declined[Remedy.LOWERING, frozenset([inspection.layout.item(index).index])] = reason
         for moves in lowerings(self.plan, inspection):
             plan = self.plan.with_moves(moves)
             trial = Trial(plan.level, self._effort.simulate)

@@ -10,7 +10,9 @@ from statistics import median
 from typing import NamedTuple
 
 from scalesling_tools.geometry.layout import Layout
+from scalesling_tools.geometry.solids import place
 from scalesling_tools.inspection.islands import Island, islands_of
+from scalesling_tools.inspection.neighbours import Neighbours
 from scalesling_tools.inspection.settling import Settling
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.settings import USUAL_FALL
@@ -28,6 +30,11 @@ class FallKind(Enum):
     MOVES = auto()
     CREEPS = auto()
     """It is past the drift limit, and shows no sign of stopping."""
+    RISES = auto()
+    MISSES = auto()
+    """It falls past a neighbour that it was drawn to lie on, or level with."""
+    STRAYS = auto()
+    """It ends well away from its place among its neighbours."""
 
 
 class Fall(NamedTuple):
@@ -40,6 +47,8 @@ class Fall(NamedTuple):
     is_straight_drop: bool = False
     seconds: float | None = None
     """If it fell only after the time was up, a time by which it had."""
+    neighbour: int | None = None
+    """The body that it misses, or strays from."""
 
 
 class Aftermath:
@@ -135,9 +144,43 @@ class Aftermath:
         return {index: size for island, size in medians for index in island}
 
     def _falls_in(self, settling: Settling, creeps: bool = True) -> dict[int, Fall]:
-        found = ((index, self._fall_of(index, settling, creeps)) for index in settling.run.tracks)
+        falls = {index: fall for index in settling.run.tracks if (fall := self._fall_of(index, settling, creeps))}
+        wrecked = self._members_of(
+            self._first_islands, (key for key, fall in falls.items() if not fall.is_straight_drop)
+        )
+        falls |= self._displacements_in(settling, wrecked)
         seconds = None if settling is self.settling else settling.run.seconds
-        return {index: fall._replace(seconds=seconds) for index, fall in found if fall}
+        return {index: fall._replace(seconds=seconds) for index, fall in falls.items()}
+
+    def _displacements_in(self, settling: Settling, wrecked: Island) -> dict[int, Fall]:
+        layout, tracks = self._layout, {**self.settling.run.tracks, **settling.run.tracks}
+        moved = [
+            index
+            for index, track in settling.run.tracks.items()
+            if index not in wrecked and track.peak > layout.limits.drift
+        ]
+        if not (moved and layout.limits.fall):
+            return {}
+        moves = {}
+        for index, track in tracks.items():
+            solid = layout.bodies[index].solid
+            x, y = place(solid.figure, track.end).centre
+            moves[index] = x - solid.centre[0], y - solid.centre[1]
+        reaches = {index: self._reach_of(index) for index in tracks}
+        return {
+            index: Fall(
+                FallKind.MISSES if found.falls_past else FallKind.STRAYS,
+                found.distance,
+                found.limit,
+                tracks[index].peak,
+                neighbour=found.neighbour,
+            )
+            for index, found in Neighbours(layout, moves, reaches).displaced(moved).items()
+        }
+
+    def _reach_of(self, index: int) -> float:
+        """How far a piece may rise, or move among its neighbours: one block, where `limits.fall` is the usual three."""
+        return (self._layout.limits.fall or USUAL_FALL) / USUAL_FALL * self._block_sizes[index]
 
     def _fall_of(self, index: int, settling: Settling, creeps: bool) -> Fall | None:
         layout, track = self._layout, settling.run.tracks[index]
@@ -150,6 +193,9 @@ class Aftermath:
             return None
         if creeps and not is_round and track.peak > limits.drift and track.late_gain > layout.tolerances.visible_move:
             return Fall(FallKind.CREEPS, track.peak, limits.drift, track.peak)
+        reach = max(self._reach_of(index), 2 * limits.drift)
+        if track.peak_rise > reach and layout.bodies[index].weight > 0 and not self._is_on_a_spring(index):
+            return Fall(FallKind.RISES, track.peak_rise, reach, track.peak)
         limit = (limits.fall or USUAL_FALL) * self._block_sizes[index]
         across = max(0, track.peak_shift**2 - track.peak_drop**2) ** 0.5
         if limits.fall and (track.peak_drop if is_round else track.peak_shift) > limit:
@@ -158,3 +204,6 @@ class Aftermath:
                 return Fall(FallKind.DROPS, track.peak_drop, limit, track.peak, straight and across <= limit)
             return Fall(FallKind.MOVES, track.peak_shift, limit, track.peak)
         return Fall(FallKind.MOVES, across, limit, track.peak) if across > limit and not is_round else None
+
+    def _is_on_a_spring(self, index: int) -> bool:
+        return any(link.joint.spring and index in link.ends for link in self._layout.links)

@@ -17,6 +17,7 @@ from scalesling_tools.inspection.collapse import Causes, causes_of
 from scalesling_tools.inspection.dump import Dump
 from scalesling_tools.inspection.fit import better_reading
 from scalesling_tools.inspection.islands import Island
+from scalesling_tools.inspection.neighbours import Neighbours
 from scalesling_tools.inspection.settling import Proofs, Settling, run_on, settle
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Movement
@@ -27,6 +28,7 @@ from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING,
 from scalesling_tools.simulation.reference.request import Impact
 from scalesling_tools.statics.balls import balls_lie_free
 from scalesling_tools.statics.joint_loads import joint_forces
+from scalesling_tools.statics.landing import gaps_below, landing_drops
 from scalesling_tools.statics.results import Floating, Support, Unsupported
 from scalesling_tools.statics.rocking import slightest_slope
 from scalesling_tools.statics.structure import Structure
@@ -266,16 +268,32 @@ class Inspection:
         return [*support.floating, *(found for found in support.perhaps_floating if found.body in self.fallen)]
 
     @cached_property
+    def missed_supports(self) -> dict[int, int]:
+        """For each floating body that would drop past a neighbour it was drawn to lie on, that neighbour."""
+        layout, hanging = self.layout, [found.body for found in self.floating if found.below]
+        if not (hanging and layout.limits.fall):
+            return {}
+        drops = landing_drops(layout, gaps_below(layout, layout.loose, math.inf))
+        moves = {index: (0.0, drop) for index, drop in drops.items()}
+        displaced = Neighbours(layout, moves, dict.fromkeys(moves, layout.tolerances.block_size)).displaced(hanging)
+        return {index: found.neighbour for index, found in displaced.items() if found.falls_past}
+
+    @cached_property
     def fallen(self) -> dict[int, Fall]:
         """The bodies that go past the limits of a collapse, the furthest gone first. A late fall must be sure."""
         falls, statics = self.aftermath.falls, self._statics_if_known
         foreseen = {found.body for found in statics.unsupported} if statics else set()
         sure = {
-            self.island_of[index]
-            for index, fall in falls.items()
-            if (fall.seconds or 0) <= self.aftermath.soon or fall.kind is FallKind.CREEPS or index in foreseen
+            self.island_of[index] for index, fall in falls.items() if index in foreseen or self._is_sure(index, fall)
         }
         return {index: fall for index, fall in falls.items() if self.island_of[index] in sure}
+
+    def _is_sure(self, index: int, fall: Fall) -> bool:
+        """Whether a fall is more than chance. One that the game itself showed always is."""
+        if self.level.recorded or (fall.seconds or 0) <= self.aftermath.soon or fall.kind is FallKind.CREEPS:
+            return True
+        is_on_its_way = self.settling.run.tracks[index].speed > self.layout.tolerances.visible_speed
+        return fall.kind is FallKind.LEAVES and is_on_its_way
 
     @cached_property
     def island_of(self) -> dict[int, Island]:

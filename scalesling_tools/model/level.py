@@ -114,6 +114,8 @@ class Notation:
     """The ways in which this format's numbers are commonly misunderstood."""
     from_editor: bool = False
     """Whether an editor wrote the file, so that an object's values may be far apart in it."""
+    dragged: bool | None = None
+    """Whether this format's levels are placed with a mouse. None if they may be either dragged or typed."""
 
 
 class Host(NamedTuple):

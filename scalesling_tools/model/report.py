@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum, auto
+from enum import Flag, StrEnum, auto
 from typing import NamedTuple
 
 from scalesling_tools.model.evidence import EngineMovement
@@ -19,13 +19,16 @@ class Outcome(StrEnum):
     COLLAPSES = "collapses"
 
 
-class Leniency(Enum):
-    """A setting under which a level that fails would pass."""
+class Leniency(Flag):
+    """The ways in which a level that fails could pass without any edit by hand."""
 
-    SETTLING = auto()
-    """It would pass after `fix --settle`, or as it is under `playable`."""
+    FIX_SETTLE = auto()
     PLAYABLE = auto()
+    """It was dragged in an editor, and only settles."""
     ANY_DROP = auto()
+
+
+NO_LENIENCY = Leniency(0)
 
 
 class OverlapRow(NamedTuple):
@@ -148,7 +151,7 @@ class Report:
     hint: str | None = None
     """A wrong setting that would explain most of the findings."""
     read_whole: bool = True
-    passes_with: Leniency | None = None
+    passes_with: Leniency = NO_LENIENCY
     held: Mapping[str, str] = field(default_factory=dict)
     """The bodies that were held still, each with the reason."""
     passed_over: str | None = field(default=None, repr=False)

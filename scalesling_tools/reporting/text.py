@@ -18,6 +18,10 @@ from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
 
 _FIXABLE = "[*]"
+_WAYS_OUT = {
+    Leniency.FIX_SETTLE: "`scalesling fix --settle` puts it at rest.",
+    Leniency.PLAYABLE: "For levels that are dragged in an editor, `profile: playable` in scalesling.yaml accepts that.",
+}
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
 
 
@@ -76,16 +80,8 @@ def outcome_lines(reports: Sequence[Report]) -> Iterator[Text]:
         ]
         yield Text(f"Outcome: {', '.join(counts)}.")
     failing = [report.passes_with for report in reports if not report.ok]
-    if set(failing) in ({Leniency.PLAYABLE}, {Leniency.PLAYABLE, Leniency.SETTLING}):
-        yield Text(
-            "Every error is in a level that only settles. Accept that with `profile: playable` in scalesling.yaml."
-        )
-    if set(failing) == {Leniency.SETTLING}:
-        yield Text(
-            "Every error is in a level that only settles. Either put it at rest with `scalesling fix --settle`, "
-            "or accept that with `profile: playable` in scalesling.yaml."
-        )
-
+    if failing and (ways := [advice for way, advice in _WAYS_OUT.items() if all(way in found for found in failing)]):
+        yield Text(f"Every error is in a level that only settles. {' '.join(ways)}")
     if dropping := failing.count(Leniency.ANY_DROP):
         yield Text(
             f"In {counted(dropping, 'level')} things only drop straight down, and topple nothing. If the game drops "

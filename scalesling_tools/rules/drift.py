@@ -39,21 +39,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scalesling_tools.inspection.aftermath import Fall, FallKind
-from scalesling_tools.inspection.collapse import Causes
 from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Offer, Severity
-from scalesling_tools.model.level import Level
+from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded, shown
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.model.tolerances import REAL_MARGIN
+from scalesling_tools.rules.motion_causes import explain_motion
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in, fault_of
 from scalesling_tools.simulation.results import Motion, Track
-from scalesling_tools.statics.causes import describe
-from scalesling_tools.statics.results import Failure
-
-_CLOSE_GAPS = "close the gaps under it"
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -93,17 +86,17 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     if motion is Motion.LIFTED:
         gap = wording.length(level, layout.physics.resting_gap)
         message += f". The structure stands: the engine keeps resting objects {gap} apart, so a flush stack rises"
-    peak = rounded(max(tracks[index].peak for index in drifted))
+    peak, explanation = rounded(max(tracks[index].peak for index in drifted)), explain_motion(inspection, drifted)
     yield Fault(
         layout.item(worst).origin.span,
         message,
-        cure := _cure(inspection, drifted),
+        explanation.cure,
         objects=tuple(layout.item(index).name for index in drifted),
         data={"drift": rounded(away[worst]), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of(drifted, peak),
         harmless=all(fault.harmless for fault in faults),
-        offer=Offer.LOWER if cure.startswith(_CLOSE_GAPS) else None,
+        offer=explanation.offer,
     )
 
 
@@ -113,13 +106,14 @@ def _collapse(inspection: Inspection, fallen: list[int], moved: list[int]) -> Fa
     causes = inspection.causes_in(inspection.island_of[fallen[0]])
     first = next((found.body for found in causes.unsupported if found.body in fallen), fallen[0])
     item, peak = layout.item(first), rounded(max(tracks[index].peak for index in moved))
-    event = fall_in_words(inspection.level, inspection.fallen[first])
+    event = fall_in_words(inspection, inspection.fallen[first])
     others = [layout.item(index).label for index in fallen if index != first]
-    also = f"; {wording.listed(others)} {'falls' if len(others) == 1 else 'fall'} too" if others else ""
+    verb = "rise" if inspection.fallen[first].kind is FallKind.RISES else "fall"
+    also = f"; {wording.listed(others)} {verb}{'s' if len(others) == 1 else ''} too" if others else ""
     return Fault(
         item.origin.span,
         f"the level collapses: {item.label} {event}{also}",
-        _cure(inspection, moved),
+        explain_motion(inspection, moved).cure,
         objects=tuple(layout.item(index).name for index in moved),
         data={"drift": rounded(_distance(tracks[moved[0]], layout.limits.drift)), "peak_drift": peak},
         measure=peak,
@@ -127,7 +121,9 @@ def _collapse(inspection: Inspection, fallen: list[int], moved: list[int]) -> Fa
     )
 
 
-def fall_in_words(level: Level, fall: Fall) -> str:
+def fall_in_words(inspection: Inspection, fall: Fall) -> str:
+    level = inspection.level
+    neighbour = "" if fall.neighbour is None else inspection.layout.bodies[fall.neighbour].label
     far, limit = wording.length(level, fall.amount), f"(limit {wording.length(level, fall.limit)})"
     match fall.kind:
         case FallKind.CREEPS:
@@ -136,77 +132,17 @@ def fall_in_words(level: Level, fall: Fall) -> str:
             event = "leaves the world"
         case FallKind.TURNS:
             event = f"turns {shown(fall.amount, fall.limit)}° (limit {in_full(fall.limit)}°)"
-        case FallKind.DROPS | FallKind.MOVES:
+        case FallKind.MISSES:
+            event = f"falls {far} past {neighbour}"
+        case FallKind.STRAYS:
+            event = f"ends {far} from its place by {neighbour} {limit}"
+        case FallKind.DROPS | FallKind.MOVES | FallKind.RISES:
             event = f"{fall.kind.name.lower()} {far} {limit}"
     return f"{event} within {in_full(fall.seconds)} s" if fall.seconds else event
 
 
 def _distance(track: Track, limit: float) -> float:
     return track.drift if track.drift > limit else track.peak
-
-
-def _cure(inspection: Inspection, drifted: list[int]) -> str:
-    level, layout, support = inspection.level, inspection.layout, inspection.support_if_known
-    worst = drifted[0]
-
-    def place(index: int) -> str:
-        return wording.located(level, layout.item(index))
-
-    if inspection.settling.motions[worst] is Motion.LIFTED:
-        return f"leave {wording.length(level, layout.physics.resting_gap)} between the layers"
-    if support is None:
-        return "`scalesling settle` shows how each object moved"
-    drop, track = support.drops.get(worst, 0), inspection.settling.run.tracks[worst]
-    dropped = inspection.settling.motions[worst] is Motion.FELL and drop > track.peak / 2
-    pushed = not (support.disturbed.isdisjoint(drifted) or dropped)
-    islands = list(dict.fromkeys(inspection.island_of[index] for index in drifted))
-    found_in = [_causes_in(inspection, island, pushed) for island in islands]
-    causes = [f"{place(found.body)} hangs in the air" for each in found_in for found in each.floating]
-    for found in (found for each in found_in for found in each.unsupported):
-        fault = "is not held by its joints" if found.failure is Failure.SWINGS else "has too little under it"
-        causes.append(f"{place(found.body)} {fault}")
-    inside = sorted({overlap.mover for each in found_in for overlap in each.overlaps})
-    causes += [f"{place(index)} starts inside something" for index in inside]
-    causes += [
-        f"{place(body)} has its centre of mass right over the edge of {under}"
-        for island, found in zip(islands, found_in, strict=True)
-        if not any(found)
-        for body, under in _on_edges(inspection, island)
-    ]
-    if causes:
-        return f"fix the cause: {wording.listed(causes)}"
-    if dropped or drop > layout.limits.drift / 2:
-        return f"{_CLOSE_GAPS}, which add up to {wording.length(level, drop)}"
-    if support.rocking:
-        return f"even out the supports of {wording.listed(map(place, sorted(support.rocking)))}: it shifts as it lands"
-    if any(support.drops.values()):
-        return "close the gaps in the structure: it does not survive its own landing"
-    if inspection.settling.motions[worst] is Motion.SWUNG:
-        return "type it where its joints would hold it at rest"
-    if level.recorded:
-        return "statics finds no fault in it, so look for a script that moves it, or step the engine more finely"
-    if inspection.settling.motions[worst] is Motion.ROLLED:
-        return "put it on a level surface, clear of any edge, or put a stop beside it"
-    return "it is balanced with nothing to spare, or held only by a tight fit: give it a wider base"
-
-
-def _causes_in(inspection: Inspection, island: Island, pushed: bool) -> Causes:
-    if not island.isdisjoint(inspection.fallen):
-        return inspection.causes_in(island)
-    return Causes(
-        [found for found in inspection.unsupported if found.body in island],
-        [found for found in inspection.floating if found.body in island],
-        [overlap for overlap in inspection.deep_overlaps if pushed and overlap.mover in island],
-    )
-
-
-def _on_edges(inspection: Inspection, island: Island) -> Iterator[tuple[int, str]]:
-    """Statics holds a body up even when it is balanced on the very edge of its supports. Each comes with those."""
-    for structure in (found.structure for found in inspection.support.structures if found.structure.loose <= island):
-        if (tilt := inspection.margin(structure)) and tilt.degrees < REAL_MARGIN and tilt.body in inspection.fallen:
-            found = describe(structure, tilt.body)
-            if min(abs(found.centre[0] - edge) for edge in found.base[:2]) <= inspection.layout.tolerances.visible_move:
-                yield tilt.body, wording.listed(structure.layout.bodies[each].label for each in found.supports)
 
 
 RULE: Rule = Rule(

@@ -61,7 +61,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     engine = f"{in_engine.engine.name} {in_engine.result.version}"
     far = wording.length(level, track.peak, unlike=layout.limits.drift)
     if level.settings.profile is Profile.PLAYABLE or track.peak <= layout.limits.drift:
-        event = fall_in_words(level, falls[worst]) if worst in falls and falls[worst].seconds else f"moves {far}"
+        event = fall_in_words(inspection, falls[worst]) if worst in falls and falls[worst].seconds else f"moves {far}"
         message = f"the structure is sound, but collapses in {engine}: {layout.item(worst).label} {event}"
     else:
         message = f"the structure is sound, but in {engine} {layout.item(worst).label} moves {far}"

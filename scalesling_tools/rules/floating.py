@@ -14,7 +14,8 @@ objects:
 ```
 
 ## Cure
-Lower it by the gap, put back what it stood on, or make it `static` if it is meant to hang.
+Lower it by the gap, put back what it stood on, or make it `static` if it is meant to hang. If it misses a support
+beside it, the finding names that support, and `fix --lower` leaves it alone.
 ```yaml
 objects:
   - {id: crate, type: wood, x: 400, y: 580, w: 40, h: 40}
@@ -45,13 +46,20 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
         (each for each in inspection.floating if each.body in kept), key=lambda each: layout.item(each.body).index
     )
     # Objects at one height over one thing are a row typed with one wrong number, or one missing floor.
-    rows = grouped(hanging, lambda found: found.below and (shown(found.below.gap), found.below.body))
+    missed = inspection.missed_supports
+    rows = grouped(
+        hanging, lambda found: found.below and (shown(found.below.gap), found.below.body, missed.get(found.body))
+    )
     for row in rows.values():
         items = [layout.item(found.body) for found in row]
         if below := row[0].below:
             gap = wording.length(level, below.gap, unlike=layout.limits.drift)
             where = f"{gap} above {layout.bodies[below.body].label} {wording.limit(level, layout.limits.drift)}"
             cure, row_cure = (f"lower {them} by {gap}, or put a support under {them}" for them in ("it", "them"))
+            if (support := missed.get(row[0].body)) is not None:
+                where += f", and misses {wording.located(level, layout.item(support))}"
+                cure = _way_onto(inspection, row[0].body, support)
+                row_cure = "move them over their supports, or put supports under them"
         else:
             where = "with nothing below, not even the ground"
             cure, row_cure = "put a support under it", "put supports under them"
@@ -62,6 +70,13 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
             message, data = f"{item.label} hangs {where}", {"gap": found_gap}
             hover = Hover(found_gap, found.body in inspection.support.disturbed)
             yield Fault(item.origin.span, message, cure, (item.name,), data, shared_cause, found_gap, hover)
+
+
+def _way_onto(inspection: Inspection, index: int, support: int) -> str:
+    own, other = (inspection.layout.bodies[body].solid.bounds for body in (index, support))
+    across, _ = own.gap_to(other)
+    short = f", which it misses by {wording.length(inspection.level, abs(across))}" if across else ""
+    return f"put a support under it, or move it onto {inspection.layout.bodies[support].label}{short}"
 
 
 RULE: Rule = Rule(

@@ -6,7 +6,8 @@ median block size a second: 1 px/s for 40 px blocks.
 
 ## Why it matters
 The drift measured so far is not the end of it. A troll that creeps along a shelf falls off while the player aims.
-Where a longer run shows a sure collapse, `drift` reports that. A late fall that may be chance is reported here.
+Where a longer run shows a sure collapse, `drift` reports that. So it does for anything that is on its way out of
+the world. A late fall that may be chance is reported here.
 
 ## Example
 This shelf slopes by a tenth of a degree: too little to roll the troll 12 px in four seconds, but it never stops.
@@ -35,6 +36,7 @@ from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.rules.drift import fall_in_words
+from scalesling_tools.rules.motion_causes import explain_motion
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in, fault_of
 
 
@@ -60,14 +62,13 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     message = f"{items[0].label} still moves at {wording.length(level, fastest.speed)}/s"
     message += f" after {in_full(layout.limits.seconds)} s"
     if falls := may_fall_later(inspection, moving[0]):
-        message += f", and {fall_in_words(level, inspection.aftermath.falls[moving[0]])}"
+        message += f", and {fall_in_words(inspection, inspection.aftermath.falls[moving[0]])}"
     if len(items) > 1:
         message += f"; {wording.listed(item.label for item in items[1:])} {'moves' if len(items) == 2 else 'move'} too"
-    # Where its structure drifts, that finding has the cure.
     island = inspection.island_of[moving[0]]
     drifts = any(tracks[index].peak > layout.limits.drift or index in inspection.fallen for index in island)
     cure = (
-        "cure what makes its structure move"
+        explain_motion(inspection, moving).cure
         if drifts and not falls
         else "level what it rests on; `scalesling settle --seconds 20` shows where it ends"
     )

@@ -32,21 +32,32 @@ one message; JSON has one finding a pair. For a heap of thousands of pairs, a sa
 `not-checked`.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice, lie_side_by_side
+from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Intersection
 from scalesling_tools.model.finding import OVERLAP, Severity, SharedCause
 from scalesling_tools.model.numbers import rounded
-from scalesling_tools.model.shapes import Edges, Terrain
+from scalesling_tools.model.shapes import Edges, Terrain, Vec
+from scalesling_tools.model.tolerances import WALL_SLOPE
 from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 
 _DUPLICATES = "they are identical and in one place, so these are probably duplicates from a paste: keep one"
+# With more overlaps than this, a cure does not look for what is in its way.
+_MOST_TRIED = 50
+
+
+class _Cure(NamedTuple):
+    text: str
+    moves_other: bool = False
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
@@ -68,13 +79,13 @@ def pair_names(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
 
 def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fault]:
     for overlap in overlaps:
-        message, cure = _message_and_cure(inspection, overlap)
+        message, cure = _message(inspection, overlap), _cure(inspection, overlap)
         yield Fault(
             inspection.layout.item(overlap.mover).origin.span,
             message,
-            cure,
+            cure.text,
             objects=pair_names(inspection, overlap),
-            shared_cause=_seen_from_above(inspection, overlap, message, cure),
+            shared_cause=_seen_from_above(inspection, overlap, cure.text) if cure.moves_other else None,
             data={"depth": rounded(overlap.depth)},
             measure=rounded(overlap.depth),
             evidence=Intersection(overlap.depth, is_pasted_twice(inspection.layout, overlap)),
@@ -94,44 +105,76 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
         yield from (replace(each, shared_cause=shared or each.shared_cause) for each in own)
 
 
-def _message_and_cure(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
+def _depth(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
+    """The depth and the limit, in words."""
+    level, limit = inspection.level, inspection.layout.limits.overlap
+    return wording.length(level, overlap.depth, unlike=limit), wording.limit(level, limit)
+
+
+def _message(inspection: Inspection, overlap: Overlap) -> str:
+    mover, other = inspection.layout.item(overlap.mover), inspection.layout.bodies[overlap.other].item
+    depth, limit = _depth(inspection, overlap)
+    if other is None:
+        return f"{mover.label} is sunk {depth} into the ground {limit}"
+    return f"{mover.label} overlaps {wording.located(inspection.level, other)} by {depth} {limit}"
+
+
+def _cure(inspection: Inspection, overlap: Overlap) -> _Cure:
     level, layout = inspection.level, inspection.layout
     mover, other = layout.item(overlap.mover), layout.bodies[overlap.other]
-    depth = wording.length(level, overlap.depth, unlike=layout.limits.overlap)
-    limit = wording.limit(level, layout.limits.overlap)
     dx, dy = overlap.way_out
     if other.item is None:
-        return (
-            f"{mover.label} is sunk {depth} into the ground {limit}",
-            f"move it {wording.shift(level, (dx, dy))}",
-        )
-    message = f"{mover.label} overlaps {wording.located(level, other.item)} by {depth} {limit}"
+        return _Cure(_move(inspection, overlap.mover, overlap.other, (dx, dy), "it"))
     if is_pasted_twice(layout, overlap):
-        return message, "they are identical and in one place, so this is probably a duplicate from a paste: delete one"
+        return _Cure("they are identical and in one place, so this is probably a duplicate from a paste: delete one")
     if abs(dy) > abs(dx) and lie_side_by_side(layout, overlap):
         own, far = layout.bodies[overlap.mover].solid.bounds, other.solid.bounds
         dx, dy = min(far.right - own.left, far.left - own.right, key=abs), 0
-        return message, f"move {mover.label} {wording.shift(level, (dx, dy))}, or the other as far the other way"
+        return _Cure(f"move {mover.label} {wording.shift(level, (dx, dy))}, or the other as far the other way")
     if isinstance(other.item.shape, Terrain | Edges) and dy > abs(dx):
-        return message, f"lift {mover.label} out of it"
+        return _Cure(f"lift {mover.label} out of it")
     if other.loose and dy > abs(dx):
-        return message, f"move {other.label} {wording.shift(level, (-dx, -dy))}"
-    cure = f"move {mover.label} {wording.shift(level, (dx, dy))}"
-    return message, cure + (
-        f", or each {wording.length(level, overlap.depth / 2)} away from the other"
-        if other.loose and abs(dx) > abs(dy)
-        else ""
-    )
+        return _Cure(_move(inspection, overlap.other, overlap.mover, (-dx, -dy), other.label), moves_other=True)
+    cure = _move(inspection, overlap.mover, overlap.other, (dx, dy), mover.label)
+    if other.loose and abs(dx) > abs(dy):
+        cure += f", or each {wording.length(level, overlap.depth / 2)} away from the other"
+    return _Cure(cure)
 
 
-def _seen_from_above(inspection: Inspection, overlap: Overlap, message: str, cure: str) -> SharedCause | None:
+def _move(inspection: Inspection, index: int, other: int, move: Vec, called: str) -> str:
+    """Advice to move a body out of another, with whatever would then be in its way."""
+    level, bodies = inspection.level, inspection.layout.bodies
+    in_the_way = [bodies[body] for body in _in_the_way(inspection, index, move)]
+    if walls := [body.label for body in in_the_way if not body.loose]:
+        between, excess = wording.listed([bodies[other].label, *walls]), wording.length(level, math.hypot(*move))
+        return f"{called} does not fit between {between}: make it {excess} smaller, or its place that much larger"
+    along = f", along with {wording.listed(body.label for body in in_the_way)}" if in_the_way else ""
+    return f"move {called} {wording.shift(level, move)}{along}"
+
+
+def _in_the_way(inspection: Inspection, index: int, move: Vec) -> list[int]:
+    """The bodies that a move would drive into, directly or through the loose ones that it pushes."""
+    layout, pushed = inspection.layout, [index]
+    if len(inspection.deep_overlaps) > _MOST_TRIED:
+        return []
+    for body in pushed:
+        if body == index or layout.bodies[body].loose:
+            solid = layout.bodies[body].solid
+            moved = solid.moved(*move)
+            for other, found in enumerate(layout.bodies):
+                if other not in pushed and moved.bounds.near(found.solid.bounds, 0) and not layout.passes(body, other):
+                    before, after = (math.hypot(*way_out(place, found.solid) or (0, 0)) for place in (solid, moved))
+                    if after > max(before + layout.tolerances.touch, layout.limits.overlap):
+                        pushed.append(other)
+    return pushed[1:]
+
+
+def _seen_from_above(inspection: Inspection, overlap: Overlap, cure: str) -> SharedCause:
     """Where the cure moves the other object, people are shown that one's line."""
-    level, layout = inspection.level, inspection.layout
-    mover, other = layout.item(overlap.mover), layout.bodies[overlap.other].item
-    if other is None or not cure.startswith(f"move {other.label} ") or cure.startswith(f"move {mover.label} "):
-        return None
-    depth = message.rpartition(") by ")[2]
-    return SharedCause(f"{other.label} overlaps {wording.located(level, mover)} by {depth}", cure, other.origin.span)
+    mover, other = map(inspection.layout.item, (overlap.mover, overlap.other))
+    depth, limit = _depth(inspection, overlap)
+    message = f"{other.label} overlaps {wording.located(inspection.level, mover)} by {depth} {limit}"
+    return SharedCause(message, cure, other.origin.span)
 
 
 def _clusters(inspection: Inspection, overlaps: Sequence[Overlap]) -> list[list[Overlap]]:
@@ -163,10 +206,21 @@ def _shared_cause(inspection: Inspection, cluster: list[Overlap]) -> SharedCause
     if layout.bodies[hub].loose:
         message = f"{names([hub])} overlaps {names(others)} by {depths} {limit}"
         item = layout.item(hub)
-        return SharedCause(message, f"check the position and size of {item.label}", item.origin.span)
+        return SharedCause(message, _cure_of_hub(inspection, hub, cluster), item.origin.span)
     moves = {wording.shift(level, overlap.way_out) for overlap in cluster}
     cure = f"move them {moves.pop()}" if len(moves) == 1 else "move each out; `scalesling overlaps` says how far"
     return SharedCause(f"{len(others)} objects are sunk {depths} into {names([hub])} {limit}: {names(others)}", cure)
+
+
+def _cure_of_hub(inspection: Inspection, hub: int, cluster: list[Overlap]) -> str:
+    """For a body that overlaps several others: one move, if all of them ask for the same."""
+    label = inspection.layout.item(hub).label
+    moves = [(1 if overlap.mover == hub else -1) * complex(*overlap.way_out) for overlap in cluster]
+    longest = max(moves, key=abs)
+    if any(abs(move / abs(move) - longest / abs(longest)) > WALL_SLOPE for move in moves):
+        return f"check the position and size of {label}"
+    other = next(index for index in cluster[0].pair if index != hub)
+    return _move(inspection, hub, other, (longest.real, longest.imag), label)
 
 
 RULE = Rule(

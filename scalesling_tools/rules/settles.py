@@ -2,8 +2,8 @@
 
 ## What it measures
 Under `profile: playable`, it stands in for the `overlap`, `floating`, `unsupported`, `drift` and `not-at-rest`
-findings of a structure that does not collapse: no object turns past `limits.turn` or moves further than `limits.fall`,
-no round one drops that far, and nothing leaves the world or breaks. It names the object that moves most.
+findings of a structure that ends as it was drawn: its pieces close small gaps, or drop together onto the floor. It
+names the largest fault, on that fault's line, and the object that moves most.
 
 ## Why it matters
 The player sees the fort twitch. That is harmless in most games, but the level is not quite the one that was typed.
@@ -32,30 +32,50 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Offer, Severity
 from scalesling_tools.model.numbers import rounded
-from scalesling_tools.rules.rule import Concern, Fault, Rule, bodies_in
+from scalesling_tools.model.source import Span
+from scalesling_tools.rules.motion_causes import explain_motion
+from scalesling_tools.rules.rule import Concern, Fault, Rule
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
-    """The profile supplies the faults: one for each body of the structures that settle."""
-    layout, tracks = inspection.layout, inspection.settling.run.tracks
-    worst = max(sorted(bodies_in(inspection, faults)), key=lambda index: rounded(tracks[index].peak))
+    """The profile supplies a fault for each body of the structures that settle, and their causes in words."""
+    level, layout, tracks = inspection.level, inspection.layout, inspection.settling.run.tracks
+    bodies = {layout.index_of.get(name) for fault in faults for name in fault.objects}
+    worst = max(sorted(tracks.keys() & bodies), key=lambda index: rounded(tracks[index].peak))
     item, peak = layout.item(worst), rounded(tracks[worst].peak)
-    message = f"the level settles as it opens: {item.label} moves most, by {wording.length(inspection.level, peak)}"
-    if tracks[worst].speed > layout.tolerances.visible_speed:
-        message += ", and has not stopped"
-    move = tracks[worst].end.x - item.x, tracks[worst].end.y - item.y
-    dx, dy = (each if abs(each) > layout.tolerances.visible_move / 2 else 0 for each in move)
-    shift = wording.shift(inspection.level, (dx, dy))
+    causes = sorted((fault for fault in faults if fault.message), key=lambda fault: -(fault.measure or 0))
+    if causes:
+        span, objects, said, cure = _from_causes(causes)
+    else:
+        span, objects, (said, cure, _) = item.origin.span, (), explain_motion(inspection, [worst])
+    parts = [said] if said else []
+    if peak > layout.tolerances.visible_move or not parts:
+        goes_on = ", and has not stopped" if tracks[worst].speed > layout.tolerances.visible_speed else ""
+        parts.append(f"{item.label} moves most, by {wording.length(level, peak)}{goes_on}")
+    when = "as it opens"
+    if worst in layout.sleepers and peak <= layout.tolerances.visible_move:
+        when = f"when {item.label}, which starts asleep, is woken"
     yield Fault(
-        item.origin.span,
-        message,
-        f"move it {shift}" if shift else "close the gaps and overlaps around it",
-        (item.name,),
+        span,
+        f"the level settles {when}: {'; '.join(parts)}",
+        cure,
+        tuple(dict.fromkeys((item.name, *objects))),
         {"drift": rounded(tracks[worst].drift), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of([worst], peak, lists_all=False),
         offer=Offer.SETTLE,
     )
+
+
+def _from_causes(causes: Sequence[Fault]) -> tuple[Span, tuple[str, ...], str, str]:
+    """The line, the objects, the words and the cure of the largest cause. The cure says where to find the others."""
+    first, told = causes[0], causes[0].shared_cause or causes[0]
+    span = (first.shared_cause and first.shared_cause.at) or first.span
+    others = len({fault.shared_cause or fault.objects for fault in causes}) - 1
+    more = (
+        f"; `scalesling check --profile exact` lists {wording.counted(others, 'more fault')} to cure" if others else ""
+    )
+    return span, first.objects, told.message, told.cure + more
 
 
 RULE: Rule = Rule("settles", Severity.WARNING, __doc__, Concern.MOVEMENT, combine=combine, settling_cures=True)

@@ -40,8 +40,9 @@ class Track(NamedTuple):
     peak: float
     """The furthest that it got on the way."""
     peak_shift: float
-    """The same for its centre of mass alone, then the furthest that this dropped, and the most degrees it turned."""
+    """The same for its centre of mass alone, then how far this dropped and rose, and the most degrees it turned."""
     peak_drop: float
+    peak_rise: float
     peak_turn: float
     speed: float
     """When the time was up."""

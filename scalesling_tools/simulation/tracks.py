@@ -39,7 +39,7 @@ def tracks_of(layout: Layout, loose: Sequence[int], recorded: Floats, seconds: f
     if arms.any():
         centres += arms * np.exp(1j * np.radians(poses[..., 2]))
     shifts, turns = centres - centres[0], poses[..., 2] - poses[0, :, 2]
-    extremes = np.stack([np.abs(shifts).max(0), shifts.imag.max(0), np.abs(turns).max(0)], axis=1).tolist()
+    extremes = np.stack([np.abs(shifts), shifts.imag, -shifts.imag, np.abs(turns)], axis=2).max(0).tolist()
 
     gains = (drifts.max(0) - drifts[: 3 * len(drifts) // 4 + 1].max(0)).tolist()
     tracks = {}
@@ -54,10 +54,10 @@ def tracks_of(layout: Layout, loose: Sequence[int], recorded: Floats, seconds: f
         if peak > limit:
             beyond = drifts[:, rank] > limit
             returned = not beyond[beyond.argmax() :].all()
-        shift, drop, turn = extremes[rank]
+        shift, drop, rise, turn = extremes[rank]
         frames = poses[:, rank]
         tracks[index] = Track(
-            Pose(*end), drift, peak, shift, drop, turn, speed, gains[rank], departure, returned, swept, frames
+            Pose(*end), drift, peak, shift, drop, rise, turn, speed, gains[rank], departure, returned, swept, frames
         )
     return tracks
 

@@ -1,6 +1,7 @@
 """What, in an editor's scene, lies behind a structure's faults: a mistake, or a script that was not understood."""
 
 import json
+import math
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,12 +11,12 @@ from scalesling_tools.inspection.islands import Island
 from scalesling_tools.inspection.nearness import causes_by_island
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.evidence import Hover, Remark
+from scalesling_tools.model.evidence import Hover, Intersection, Remark
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Mistake
 from scalesling_tools.model.roles import patterns_for
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.rules import not_at_rest, not_checked, partly_read
+from scalesling_tools.rules import drift, not_at_rest, not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Fault
 from scalesling_tools.verdict.cases import Case
@@ -77,25 +78,39 @@ def question_about(inspection: Inspection, islands: Collection[Island]) -> Case:
     return Case(partly_read.RULE, fault)
 
 
-def with_echoes_marked(inspection: Inspection, findings: Sequence[Finding]) -> list[Finding]:
-    """Under `playable`, people are told once that something hangs, and not again that it falls and is still falling."""
-    if inspection.level.settings.profile is not Profile.PLAYABLE:
-        return list(findings)
+def mark_redundant(inspection: Inspection, findings: Sequence[Finding]) -> list[Finding]:
+    """Mark the findings about movement that only repeat an earlier finding, so that people are told once."""
     if any(found.rule == not_checked.RULE.name for found in findings):
+        if inspection.level.settings.profile is not Profile.PLAYABLE:
+            return list(findings)
         # What falls for want of something unread says no more than that it is unread.
-        moves = (RULES[found.rule].implies_motion or RULES[found.rule].level_wide for found in findings)
         return [
-            replace(found, is_echo=each and found.severity is Severity.WARNING)
-            for found, each in zip(findings, moves, strict=True)
+            replace(found, is_echo=found.severity is Severity.WARNING)
+            if RULES[found.rule].implies_motion or RULES[found.rule].level_wide
+            else found
+            for found in findings
         ]
-    told: dict[str, Severity] = {}
-    marked = []
-    for found in findings:
-        rule = RULES[found.rule]
-        is_told = all(told.get(name) in (Severity.ERROR, found.severity) for name in found.objects)
-        marked.append(replace(found, is_echo=True) if rule.level_wide and rule.implies_motion and is_told else found)
-        if isinstance(found.evidence, Hover) or (
-            rule.level_wide and rule.implies_motion and rule is not not_at_rest.RULE
-        ):
-            told |= dict.fromkeys(found.objects, found.severity)
-    return marked
+    return [
+        replace(found, is_echo=True) if _repeats(inspection, found, findings[:rank]) else found
+        for rank, found in enumerate(findings)
+    ]
+
+
+def _repeats(inspection: Inspection, effect: Finding, findings: Sequence[Finding]) -> bool:
+    if effect.rule not in (drift.RULE.name, not_at_rest.RULE.name):
+        return False
+    layout, tracks = inspection.layout, inspection.settling.run.tracks
+    earlier = [found for found in findings if found.severity in (Severity.ERROR, effect.severity)]
+    moved = [layout.index_of[name] for name in effect.objects]
+    if effect.rule == not_at_rest.RULE.name:
+        told = {name for found in earlier if found.rule == drift.RULE.name for name in found.objects}
+        falls_later = any(not_at_rest.may_fall_later(inspection, index) for index in moved)
+        return told.issuperset(effect.objects) and not falls_later
+    # How far the gaps and overlaps that were reported in each structure can move it.
+    explained: dict[Island | None, float] = {}
+    for found in earlier:
+        if isinstance(found.evidence, Hover | Intersection):
+            for island in {inspection.island_of.get(layout.index_of[name]) for name in found.objects}:
+                distance = math.inf if found.measure is None else found.measure + layout.limits.drift
+                explained[island] = max(explained.get(island, 0), distance)
+    return all(tracks[index].peak <= explained.get(inspection.island_of[index], 0) for index in moved)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from scalesling_tools.inspection.authorship import is_dragged
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.numbers import shown
-from scalesling_tools.model.report import Leniency, Outcome
+from scalesling_tools.model.report import NO_LENIENCY, Leniency, Outcome
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.rules.registry import RULES
@@ -57,13 +58,16 @@ def _gravity_hint(inspection: Inspection) -> str | None:
 
 def leniency_for(
     inspection: Inspection, outcome: Outcome, structures: Sequence[JudgedStructure], findings: Sequence[Finding]
-) -> Leniency | None:
+) -> Leniency:
     errors = [RULES[found.rule] for found in findings if found.severity is Severity.ERROR]
     has_duplicate = any(is_duplicate(case) for each in structures for case in each.motion)
     if has_duplicate or not errors or not all(rule.implies_motion for rule in errors):
-        return None
+        return NO_LENIENCY
     if inspection.level.settings.profile is not Profile.PLAYABLE:
-        return Leniency.SETTLING if outcome is Outcome.SETTLES else None
-    collapsed = (each.island for each in structures if each.outcome is Outcome.COLLAPSES)
-    falls = (inspection.fallen[index] for island in collapsed for index in island.intersection(inspection.fallen))
-    return Leniency.ANY_DROP if outcome is Outcome.COLLAPSES and all(fall.is_straight_drop for fall in falls) else None
+        if outcome is not Outcome.SETTLES:
+            return NO_LENIENCY
+        # In a level that was typed, an overlap or a gap is a wrong number, and no profile cures that.
+        return Leniency.FIX_SETTLE | Leniency.PLAYABLE if is_dragged(inspection.level) else Leniency.FIX_SETTLE
+    collapsed = (structure.island for structure in structures if structure.outcome is Outcome.COLLAPSES)
+    falls = [inspection.fallen[index] for island in collapsed for index in island.intersection(inspection.fallen)]
+    return Leniency.ANY_DROP if falls and all(fall.is_straight_drop for fall in falls) else NO_LENIENCY

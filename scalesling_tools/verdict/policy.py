@@ -20,17 +20,17 @@ from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import Finding, Severity
-from scalesling_tools.model.report import Leniency, Outcome
+from scalesling_tools.model.report import NO_LENIENCY, Leniency, Outcome
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.rules import not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern, Family, Rule
 from scalesling_tools.verdict.cases import Case, as_findings, cases_of, not_checked_case
 from scalesling_tools.verdict.causes import (
+    mark_redundant,
     mistakes_behind,
     perhaps_held,
     question_about,
-    with_echoes_marked,
     with_mistakes_cited,
 )
 from scalesling_tools.verdict.downgrades import Omissions
@@ -50,7 +50,7 @@ class Verdict(NamedTuple):
     findings: list[Finding]
     outcome: Outcome | None
     hint: str | None
-    passes_with: Leniency | None
+    passes_with: Leniency
 
 
 def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
@@ -79,10 +79,10 @@ def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
         structures = None
 
     findings = as_findings(inspection, [each for each in cases if not is_waived(level, each)])
-    findings = with_echoes_marked(inspection, with_mistakes_cited(inspection, findings))
+    findings = mark_redundant(inspection, with_mistakes_cited(inspection, findings))
     if structures is None or (hint and hint.explains_findings) or not _is_told(inspection, family, outcome, findings):
-        return Verdict(findings, None, hint and hint.text, None)
-    leniency = None if mistakes_behind(inspection) else leniency_for(inspection, outcome, judged, findings)
+        return Verdict(findings, None, hint and hint.text, NO_LENIENCY)
+    leniency = NO_LENIENCY if mistakes_behind(inspection) else leniency_for(inspection, outcome, judged, findings)
     return Verdict(findings, outcome, hint and hint.text, leniency)
 
 

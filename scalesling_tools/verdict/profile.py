@@ -61,3 +61,6 @@ def _settling(inspection: Inspection, structure: JudgedStructure) -> Iterator[Ca
         yield from (
             Case(settles.RULE, fault_of(item)) for item in items if item.name in faulty or not is_meant_to_move(item)
         )
+        causes = grouped((case for case in structure.motion if not is_effect(case)), lambda case: case.rule)
+        for rule, cases in causes.items():
+            yield from (Case(settles.RULE, fault) for fault in rule.combine(inspection, [case.fault for case in cases]))

@@ -1,7 +1,7 @@
 """Which config to draft for a game: for its scenes, for its level files, or for running it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,8 +13,10 @@ from scalesling_tools.drafting.config import draft_config, draft_for_running, su
 from scalesling_tools.drafting.draft import Draft
 from scalesling_tools.drafting.games import Game, game_in, language_of
 from scalesling_tools.drafting.scenes import draft_for_scenes
-from scalesling_tools.model.errors import LevelError, NoLevelsError, NotALevelError, RunError
+from scalesling_tools.inspection.authorship import is_dragged
+from scalesling_tools.model.errors import ConfigError, LevelError, NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.source import Source
 from scalesling_tools.project.discovery.folders import levels_of
 from scalesling_tools.project.discovery.scenes import is_scene, project_around, scenes_in
@@ -59,6 +61,7 @@ def draft_for(paths: Sequence[Path]) -> Draft:
         )
     if game and game.run and draft.mapping.get("format") == JAVASCRIPT and not _reads_whole(draft):
         return draft_for_running(game)
+    _choose_profile(draft)
     if game and game.run:
         draft.suggestions["run"] = game.run
     if (manifest := Path("package.json")).is_file():
@@ -126,6 +129,25 @@ def _reads_whole(draft: Draft) -> bool:
     """Levels that are written as data may lack only the sizes of their types."""
     if draft.questions:
         return not any("@name" in rule.get("where", ()) for rule in draft.rules)
-    config = config_from(Source(CONFIG_NAME, draft.text()))
-    levels = (level for file in levels_of(config) for level in Target(file.as_posix(), Loader(config)).levels())
-    return all(isinstance(level, Level) and not level.unread for level in levels)
+    return all(isinstance(level, Level) and not level.unread for level in _levels_under(draft))
+
+
+def _choose_profile(draft: Draft) -> None:
+    """A mouse leaves small gaps and overlaps everywhere. In typed numbers, each of those is a mistake."""
+    is_code = draft.mapping.get("format") == JAVASCRIPT
+    levels = [] if is_code else [level for level in _levels_under(draft.with_stand_ins()) if isinstance(level, Level)]
+    if 2 * sum(map(is_dragged, levels)) > len(levels):
+        draft.top["profile"] = Profile.PLAYABLE.value
+        draft.guesses.append("the levels were dragged in an editor, so under `profile: playable` they may settle")
+    else:
+        draft.guesses.append("the levels are typed, so under `profile: exact` every overlap and gap is an error")
+
+
+def _levels_under(draft: Draft) -> Iterator[Level | LevelError]:
+    try:
+        config = config_from(Source(CONFIG_NAME, draft.text()))
+    except ConfigError as failure:
+        yield LevelError(failure.source, failure.cause)
+        return
+    for file in levels_of(config):
+        yield from Target(file.as_posix(), Loader(config)).levels()

@@ -172,7 +172,7 @@ def with_promises_kept(target: Target, reports: list[Report], dependents: Depend
     """A worker sees one file, and so cannot know that `fix` would refuse a repair for the sake of another."""
     has_marks = any(found.fixable for report in reports for found in report.findings)
     offers = {found.offer for report in reports for found in report.findings if found.offer}
-    offers.update(Offer.SETTLE for report in reports if report.passes_with is Leniency.SETTLING)
+    offers.update(Offer.SETTLE for report in reports if Leniency.FIX_SETTLE in report.passes_with)
     if not (has_marks or offers) or not (others := dependents.of(target, [target.path])):
         return reports
     guard = guard_for(others, ())

@@ -74,7 +74,7 @@ def read(file: LevelFile, capture: Capture, typed: Level | None) -> Level:
         level,
         unread=(),
         mistakes=typed.mistakes if typed else (),
-        notation=Notation(up < 0, misreadings=(), from_editor=bool(typed)),
+        notation=Notation(up < 0, misreadings=(), from_editor=bool(typed), dragged=bool(typed)),
         recorded=Recorded(given.get("engine", "the game"), given.get("version", ""), times, poses),
     )
 

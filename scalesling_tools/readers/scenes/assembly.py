@@ -60,7 +60,7 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
         objects=objects,
         joints=tuple(_joint(index, joint, index_of) for index, joint in enumerate(joints)),
         quirks=(*context.found, *_jumps(objects)),
-        notation=Notation(y_up, misreadings=(), from_editor=True),
+        notation=Notation(y_up, misreadings=(), from_editor=True, dragged=True),
         unread=tuple(each for each in notes if not isinstance(each, Mistake)),
         mistakes=tuple(each for each in notes if isinstance(each, Mistake)),
         host=host,

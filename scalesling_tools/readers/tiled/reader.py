@@ -57,7 +57,7 @@ class _MapReader(MappedReader):
         unread = *level.unread, *self._tiles.unread, *self._tiles.unread_layers(level)
         # Tiled's own anchors and axes are no guess.
         overridden = self.mapping.y_up or any(rule.frame for rule in self.mapping.rules)
-        notation = level.notation if overridden else Notation(misreadings=())
+        notation = replace(level.notation if overridden else Notation(misreadings=()), dragged=True)
         return replace(level, world=level.world or size, unread=unread, notation=notation)
 
     def records(self) -> Iterator[Record]:
