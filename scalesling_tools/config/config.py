@@ -167,7 +167,7 @@ class Config:
     def engine(self, chosen: str | None) -> GameEngine | None:
         """`chosen` outranks the config's name, and keeps its other values."""
         values = {**(self.values.get("engine") or {}), **({"name": chosen} if chosen else {})}
-        return GameEngine(**values, folder=str(self.folder.absolute())) if values else None
+        return GameEngine(**values, folder=str(self.folder.absolute()), is_trusted=bool(chosen)) if values else None
 
     def skips(self, *names: str) -> bool:
         return any(

@@ -49,6 +49,8 @@ class GameEngine:
     scale: float | None = None
     """How many lengths make a metre, for an engine that works in metres."""
     air_friction: float | None = None
+    is_trusted: bool = False
+    """Whether the caller asked for it. The code of one that only a config names is run confined."""
 
     @property
     def kind(self) -> EngineKind:

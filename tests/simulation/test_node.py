@@ -1,7 +1,9 @@
 """The Node process, with packages that misbehave."""
 
+import select
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -12,6 +14,7 @@ import pytest
 from scalesling_tools.simulation.engines import node
 from tests.scenes import SOUND
 
+WRITE_PID = 'require("fs").writeFileSync("pid", "" + process.pid)'
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
 
@@ -20,7 +23,7 @@ def package(game):
     def write(code):
         game("levels/a.yaml", SOUND)
         game("node_modules/matter-js/package.json", '{"version": "9"}')
-        game("node_modules/matter-js/index.js", f'require("fs").writeFileSync("pid", "" + process.pid); {code}')
+        game("node_modules/matter-js/index.js", f"try {{ {WRITE_PID} }} catch {{}} {code}")
 
     node.stop()
     yield write
@@ -68,7 +71,50 @@ def test_a_crash_or_a_hang_costs_only_its_level(package, game, cli, monkeypatch,
     game("scalesling.yaml", "engine: matter")
     failed, passed = cli("check", "levels", "other", "--format", "json").levels
     assert [(found["rule"], cause in found["message"]) for found in failed["findings"]] == [("not-checked", True)]
-    assert (passed["findings"], cause == "boom" or not is_running()) == ([], True)
+    assert passed["findings"] == []
+    assert cli("check", "levels", "--engine", "matter").code == 1
+    assert cause == "boom" or soon(lambda: not is_running())
+
+
+@needs_node
+@pytest.mark.parametrize(
+    "code",
+    [
+        'require("fs").writeFileSync("made", "")',
+        'require("child_process").execFileSync("/usr/bin/touch", ["made"])',
+        'new (require("worker_threads").Worker)(`require("fs").writeFileSync("made", "")`, {eval: true, execArgv: []})',
+    ],
+)
+def test_an_engine_that_only_the_config_names_writes_and_starts_nothing(package, game, cli, code):
+    package(code)
+    game("scalesling.yaml", "engine: matter")
+    assert ("restricted" in cli("check").out, Path("made").exists()) == (True, False)
+    cli("check", "--engine", "matter")
+    assert soon(Path("made").exists)
+
+
+@needs_node
+@pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_UNIX])
+def test_an_engine_that_only_the_config_names_reaches_no_server(package, game, cli, family):
+    with socket.create_server(("127.0.0.1", 0) if family == socket.AF_INET else "socket", family=family) as server:
+        address = f"{server.getsockname()[1]}, '127.0.0.1'" if family == socket.AF_INET else "'socket'"
+        package(f"require('net').connect({address}).on('error', () => 0)")
+        game("scalesling.yaml", "engine: matter")
+        cli("check")
+        assert select.select([server], [], [], 0.3)[0] == []
+        cli("check", "--engine", "matter")
+        assert select.select([server], [], [], 5)[0] == [server]
+
+
+@needs_node
+def test_an_engine_that_cannot_be_confined_needs_the_flag(package, game, cli, monkeypatch):
+    if "--allow-net" in subprocess.run(["node", "--help"], capture_output=True, text=True).stdout:
+        pytest.skip("this Node refuses the network by itself")
+    monkeypatch.setattr(node, "socket_blocker", lambda: None)
+    package("")
+    game("scalesling.yaml", "engine: matter")
+    code, _, said = cli("check")
+    assert (code, "--engine matter" in said, Path("pid").exists()) == (2, True, False)
 
 
 @needs_node

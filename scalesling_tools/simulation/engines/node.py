@@ -17,8 +17,9 @@ from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import RunError, UndecidedError
 from scalesling_tools.model.properties import PROPERTIES, Kind
 from scalesling_tools.simulation.engines.blueprint import Blueprint, BodyPlan, Recording
+from scalesling_tools.simulation.engines.confinement import socket_blocker
 
-_SCRIPT = Path(__file__).with_name("server.mjs")
+_SCRIPT = Path(__file__).with_name("supervisor.mjs")
 # A run is a hang after this long, plus forty times what it should take.
 PATIENCE = 10.0
 _SECONDS_PER_BODY_STEP = 2e-4
@@ -26,9 +27,11 @@ _LONGEST_CAUSE = 200
 
 
 class _Server:
-    def __init__(self, program: str) -> None:
+    def __init__(self, program: str, is_trusted: bool) -> None:
+        self.is_trusted = is_trusted
         self.process = subprocess.Popen(
-            [program, _SCRIPT, str(os.getpid())],
+            [program, _SCRIPT, str(os.getpid()), "trusted" if is_trusted else "confined"],
+            preexec_fn=None if is_trusted else socket_blocker(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -47,6 +50,7 @@ class _Server:
             with suppress(OSError, ValueError):
                 self.process.stdin.write(request + b"\n")
                 self.process.stdin.flush()
+            with suppress(OSError, ValueError):
                 # A package may print as it pleases, so an answer is marked.
                 for line in self.process.stdout:
                     if line.startswith(b"scalesling:"):
@@ -74,13 +78,15 @@ _servers: dict[int, _Server] = {}
 
 def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
     packages = engine.kind.npm_names
+    if os.getpid() in _servers and _servers[os.getpid()].is_trusted != engine.is_trusted:
+        stop()
     if os.getpid() not in _servers:
         if not (program := shutil.which("node")):
             raise RunError(
                 f"the engine `{engine.name}` runs under Node.js, and `node` is not on the PATH. Install it, as with "
                 f"`apt install nodejs npm` or `brew install node`, and then run `npm install {packages[0]}`"
             )
-        _servers[os.getpid()] = _Server(program)
+        _servers[os.getpid()] = _Server(program, engine.is_trusted)
     request = {
         "adapter": engine.kind.adapter,
         "packages": packages,
@@ -93,10 +99,15 @@ def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
             json.dumps(request).encode(), PATIENCE + blueprint.work * _SECONDS_PER_BODY_STEP
         )
     finally:
-        if isinstance(answer, str):
+        if isinstance(answer, str) or "unconfined" in answer:
             stop()
     if isinstance(answer, str):
         raise UndecidedError(f"{engine.name} {answer}")
+    if "unconfined" in answer:
+        raise RunError(
+            f"`engine: {engine.name}` runs the code in node_modules, which Node {answer['unconfined']} cannot confine "
+            f"on this machine. Use Node 25 or later, or pass `--engine {engine.name}` if you trust that code"
+        )
     if answer.get("missing"):
         raise RunError(f"Node finds no `{packages[0]}` from {engine.folder}: run `npm install {packages[0]}` there")
     if "error" in answer:

@@ -3,20 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { Worker } from "node:worker_threads";
 
 const loaded = new Map();
-
-// The main thread may hang in the engine, and must not outlive a parent that was killed outright.
-const WATCHDOG = `const parent = process.ppid;
-setInterval(() => {
-  try {
-    process.kill(require("node:worker_threads").workerData, 0);
-    if (process.ppid === parent) return;
-  } catch {}
-  process.kill(process.pid, "SIGKILL");
-}, 200);`;
-new Worker(WATCHDOG, { eval: true, workerData: Number(process.argv[2]) }).unref();
 
 function find({ packages, folder }, load) {
   const require = createRequire(join(folder, "scalesling.js"));
