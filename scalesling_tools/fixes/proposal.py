@@ -10,18 +10,20 @@ from scalesling_tools.fixes.planner import THOROUGH, Declined, Effort, Planner
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.settlement import settlement
 from scalesling_tools.geometry.links import WORLD
+from scalesling_tools.geometry.poses import is_upright
 from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.inspection.islands import Island
 from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.moves import UnwritableError
+from scalesling_tools.model.moves import Move, UnwritableError
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Remedy
 from scalesling_tools.verdict.causes import mistakes_behind, perhaps_held
 from scalesling_tools.verdict.downgrades import Omissions
 from scalesling_tools.verdict.hints import hint_for
 from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
+from scalesling_tools.verdict.waivers import is_meant_to_move
 
 _STAR_RULES = [rule for rule in RULES.values() if rule.remedy is Remedy.STARS]
 _MOVING_RULES = [rule for rule in RULES.values() if rule.remedy not in (None, Remedy.STARS)]
@@ -72,13 +74,15 @@ def propose(inspection: Inspection, scope: Scope, effort: Effort = THOROUGH) -> 
         proposal.scope = replace(scope, stars=False)
         return proposal
     proposal.left_alone = _unknowable(inspection)
+    leaning = _settle(proposal, effort) if scope.settle else []
     if len(proposal.left_alone) < len(inspection.layout.movable):
-        if scope.settle:
-            _settle(proposal, effort)
         if scope.overlaps or scope.posts or scope.lower:
             planner = Planner(proposal.plan, scope, effort)
             planner.run(Inspection(proposal.plan.level) if proposal.plan.moves else inspection)
             proposal.plan, proposal.declined = planner.plan, planner.declined
+        for members, moves in leaning:
+            if proposal.plan.touched.isdisjoint(members):
+                proposal.plan = proposal.plan.with_moves(moves)
     proposal.plan = proposal.only_for(proposal.plan.touched - proposal.left_alone.keys())
     return proposal
 
@@ -105,24 +109,43 @@ def _unknowable(inspection: Inspection) -> dict[int, str]:
     return dict.fromkeys(set(everything).intersection(of_host), "it is in the host, and not in this level") | found
 
 
-def _settle(proposal: Proposal, effort: Effort) -> None:
-    inspection, layout = proposal.inspection, proposal.inspection.layout
+def _settle(proposal: Proposal, effort: Effort) -> list[tuple[list[int], dict[int, Move]]]:
+    """Put each structure at rest. Where that would tilt a square block, return its objects and those moves instead.
+
+    They are made only if the ordinary repairs, which keep blocks square, do nothing for that structure.
+    """
+    inspection, layout, leaning = proposal.inspection, proposal.inspection.layout, []
     with suppress(UndecidedError):
         for island in _unsettled(inspection):
             members = [layout.item(index).index for index in island]
-            if members[0] not in proposal.left_alone:
-                result = settlement(proposal.plan, inspection, island, proposal.scope, effort.simulate)
-                if isinstance(result, Plan):
-                    proposal.plan = result
-                else:
-                    proposal.not_settled |= dict.fromkeys(members, result)
+            if members[0] in proposal.left_alone:
+                proposal.not_settled |= dict.fromkeys(members, proposal.left_alone[members[0]])
+                continue
+            result = settlement(proposal.plan, inspection, island, proposal.scope, effort.simulate)
+            if isinstance(result, str):
+                proposal.not_settled |= dict.fromkeys(members, result)
+            elif _tilts_a_block(result, members):
+                leaning.append((members, dict(result.only_for(members).moves)))
+            else:
+                proposal.plan = result
+    return leaning
+
+
+def _tilts_a_block(plan: Plan, members: list[int]) -> bool:
+    before, after = plan.original.objects, plan.level.objects
+    return any(is_upright(before[index].angle) and not is_upright(after[index].angle) for index in members)
 
 
 def _unsettled(inspection: Inspection) -> list[Island]:
-    """If any structure has a fault, those that only twitch are put at rest along with it."""
-    layout, tracks = inspection.layout, inspection.settling.run.tracks
+    """The structures with a fault or a visible gap. If any has a fault, so are those that only twitch."""
+    layout, tracks, support = inspection.layout, inspection.settling.run.tracks, inspection.support_if_known
+    moving = {index for index, track in tracks.items() if track.peak > layout.tolerances.visible_move}
     faulty = {layout.index_of.get(name) for found in findings_of(inspection, UNSETTLED_RULES) for name in found.objects}
-    faulty |= {index for index, track in tracks.items() if faulty and track.peak > layout.tolerances.visible_move}
+    if faulty:
+        faulty |= moving
+    elif support:
+        staying = (index for index in moving if not is_meant_to_move(layout.item(index)))
+        faulty = {index for index in staying if support.drops.get(index, 0) > layout.tolerances.visible_move}
     return [island for island in inspection.aftermath.islands if not faulty.isdisjoint(island)]
 
 

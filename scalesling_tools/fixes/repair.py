@@ -1,7 +1,8 @@
 """Repairing the levels of one file: propose, write into the text, read back, and keep only what does no harm."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 from scalesling_tools.check.runner import run_rules
 from scalesling_tools.fixes.changes import changes_of
@@ -13,15 +14,16 @@ from scalesling_tools.fixes.proposal import Proposal, propose
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.model.numbers import rounded
-from scalesling_tools.model.report import Fixes, Report
+from scalesling_tools.model.report import Change, Fixes, Report
 from scalesling_tools.model.source import Source
 from scalesling_tools.rules.registry import RULES
-from scalesling_tools.rules.rule import Family, Remedy
+from scalesling_tools.rules.rule import Family, Remedy, grouped
 from scalesling_tools.verdict.downgrades import Omissions
 
 Guard = Callable[[Mapping[str, Source]], str | None]
@@ -138,8 +140,22 @@ def _finished(proposal: Proposal, plan: Plan, after: Inspection, family: Family)
         )
         for found in report.findings
     )
+    fixes = replace(fixes, declined=tuple(_unexplained(proposal, plan, findings)))
     report = with_offers_checked(replace(report, findings=findings, fixes=fixes), after, proposal.scope)
     return Repair(before.level, after.level, report, replace(unrepaired, fixes=Fixes()))
+
+
+def _unexplained(proposal: Proposal, plan: Plan, findings: Sequence[Finding]) -> Iterator[Change]:
+    """One line for each reason why something was not put at rest, unless a finding already has it."""
+    level, told = plan.original, {found.not_fixed for found in findings}
+    named = {name for found in findings if found.not_fixed for name in found.objects}
+    withdrawn = {index: why for index, why in proposal.left_alone.items() if index in proposal.plan.touched}
+    for reason, pairs in grouped(sorted((proposal.not_settled | withdrawn).items()), itemgetter(1)).items():
+        items = [level.objects[index] for index, _ in pairs]
+        if reason not in told and not any(item.index in plan.touched or item.name in named for item in items):
+            span, names = items[0].origin.span, tuple(item.name for item in items)
+            message = f"{wording.listed(item.label for item in items)} stayed in place: {reason}"
+            yield Change("declined", level.line_of(span), message, names, {}, span.file)
 
 
 def _max_drift(inspection: Inspection) -> float | None:

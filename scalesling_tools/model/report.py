@@ -125,6 +125,8 @@ class Fixes:
     drift_after: float | None = None
     written: bool = False
     diff: str | None = None
+    declined: tuple[Change, ...] = ()
+    """What `fix --settle` left as it was, where no finding says why."""
 
 
 @dataclass(frozen=True, slots=True)

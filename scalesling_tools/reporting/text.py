@@ -140,6 +140,9 @@ def _change_lines(report: Report) -> Iterator[Text]:
         verb = "fixed" if fixes.written else "would fix"
         place = f"{inert(change.path or report.path)}:{change.line}:"
         yield Text.assemble((place, "bold"), " ", (verb, "bold green"), f": {inert(change.message)}")
+    for change in fixes.declined:
+        place = f"{inert(change.path or report.path)}:{change.line}:"
+        yield Text.assemble((place, "bold"), " ", ("not fixed", "bold"), f": {inert(change.message)}")
     if fixes.drift_before is not None and fixes.drift_after is not None:
         before, after = (
             f"{drift_text(drift, report.unit)} {inert(report.unit or '')}"

@@ -115,7 +115,7 @@ def _after(earlier: Fixes | None, report: Report) -> Report:
         return report
     first = next((each for each in (earlier.drift_before, fixes.drift_before) if each is not None), None)
     last = next((each for each in (fixes.drift_after, earlier.drift_after) if each is not None), None)
-    return replace(report, fixes=Fixes((*earlier.changes, *fixes.changes), first, last))
+    return replace(report, fixes=Fixes((*earlier.changes, *fixes.changes), first, last, declined=fixes.declined))
 
 
 def repair_target(
