@@ -69,7 +69,7 @@ def unreadable(failure: LevelError, path: str | None = None) -> Report:
     """`path` is the level's, where the failure may be in a file that it draws on."""
     if isinstance(failure, NotALevelError):
         return Report(path or failure.path, None, (), passed_over=failure.cause)
-    fault = Fault(failure.span, failure.cause, "", evidence=Remark(failure.gist))
+    fault = Fault(failure.span, failure.cause, "", evidence=Remark())
     finding = (not_checked if isinstance(failure, NotRunError) else invalid_level).RULE.finding(fault, failure.source)
     return Report(
         path or failure.path,

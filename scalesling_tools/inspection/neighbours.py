@@ -66,6 +66,8 @@ class Neighbours:
         bodies, slack = self._layout.bodies, self._layout.limits.drift / 2
         own, reach = bodies[index].solid.bounds, self._reaches[index]
         for other in self._near[index]:
+            if bodies[other].solid.figure.is_round or self._rolls_along(index, other):
+                continue
             pieces = bodies[other].solid.pieces_near(own.grown(reach))
             top = min((piece.bounds.top for piece in pieces if piece.bounds.near(own, reach)), default=None)
             drop = self._moves[index][1] - self._moves.get(other, (0, 0))[1]
@@ -75,6 +77,12 @@ class Neighbours:
                     limit = max(limit, min(reach, 2 * (own.bottom - own.top)))
                 if drop > limit:
                     yield Displacement(other, drop, limit, True)
+
+    def _rolls_along(self, index: int, other: int) -> bool:
+        """Whether it is a ball that ends over something fixed, as at the foot of its chute."""
+        solid, under = self._layout.bodies[index].solid, self._layout.bodies[other].solid.bounds
+        x, y = solid.centre[0] + self._moves[index][0], solid.centre[1] + self._moves[index][1]
+        return solid.figure.is_round and other not in self._moves and under.left < x < under.right and y < under.bottom
 
     def _least_limit(self, index: int) -> float:
         return max(self._reaches[index] / 2, 2 * self._layout.limits.drift)

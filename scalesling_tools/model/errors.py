@@ -8,10 +8,8 @@ from scalesling_tools.model.source import FILE_START, Source, Span
 class InputError(Exception):
     """A file that cannot be used, with the place and the cause."""
 
-    def __init__(self, source: Source, cause: str, span: Span = FILE_START, gist: str | None = None) -> None:
-        """`gist` is the cause without any line number in it, which would change as lines move."""
-        super().__init__(source, cause, span, gist)
-        self.gist = gist or cause
+    def __init__(self, source: Source, cause: str, span: Span = FILE_START) -> None:
+        super().__init__(source, cause, span)
         self.source = source
         self.span = span
         self.path = source.path

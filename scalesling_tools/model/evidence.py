@@ -10,8 +10,10 @@ from scalesling_tools.model.shapes import Vec
 class Remark:
     """A finding about the file, and not about an object."""
 
-    gist: str
-    """What tells it from other remarks, whatever lines move."""
+    subject: str | None = None
+    """The name of the piece that it is about, if it has one."""
+    unread: int | None = None
+    """Its place in the level's list of what was not read, if it is one of those."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,6 +83,8 @@ class Unread:
     """Whether `region` is only where it is placed."""
     why: str = ""
     """The part of its message that others may share."""
+    is_lost: bool = False
+    """Whether the game is sure to lack a piece because of it."""
 
     def changes(self, item: LevelObject) -> bool:
         return item.name in self.objects or bool(self.objects_at and self.objects_at.holds(item.origin.span))

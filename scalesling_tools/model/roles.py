@@ -1,4 +1,4 @@
-"""What an object is for, as far as the words in its type and keys tell."""
+"""What an object is for, as far as the words in its type and keys tell. A guess from here never removes a fault."""
 
 import glob
 import re
@@ -10,7 +10,7 @@ from scalesling_tools.model.objects import LevelObject
 TARGET_WORDS = ("troll", "pig", "foe", "target", "enemy", "monster", "boss")
 _EXPLOSIVE_WORDS = ("tnt", "bomb", "explo", "dynamite", "barrel", "keg", "mine")
 _OTHER_ACTORS = ("bird", "player", "hero", "airship", "coin", "gem", "treasure", "star", "pickup", "bonus")
-_THROWN_WORDS = ("bird", "player", "projectile", "ammo", "bullet", "shot", "throw")
+_THROWN = re.compile(r"(?:bird|birdie|player|projectile|ammo|ammunition|bullet|shot|throw(?:n|able)?)s?", re.IGNORECASE)
 _TRAILING_NUMBER = re.compile(r"(?<=\D)[ _-]*\(?\d+\)?$")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -21,8 +21,10 @@ def names_one_of(name: str, words: tuple[str, ...]) -> bool:
 
 
 def looks_thrown(*names: str) -> bool:
-    """Whether a body that goes by these names is what the player fires."""
-    return any(names_one_of(name, _THROWN_WORDS) for name in names) and not looks_like_target(*names)
+    """Whether these names suggest what the player fires. `RedBird` does, and `Birdhouse` does not."""
+    return any(_THROWN.fullmatch(word) for name in names for word in _WORD.findall(name)) and not looks_like_target(
+        *names
+    )
 
 
 def looks_like_target(*names: str) -> bool:
@@ -40,7 +42,7 @@ def patterns_for(items: Iterable[LevelObject], others: Iterable[LevelObject]) ->
     patterns: list[str] = []
     for item in items:
         own = without_number(item.name.rpartition("/")[2].partition("#")[0])
-        word = next((each for each in _WORD.findall(own) if names_one_of(each, _THROWN_WORDS)), own)
+        word = next((each for each in _WORD.findall(own) if _THROWN.fullmatch(each)), own)
         tries = (f"{word}*" if own.startswith(word) else f"*{word}*", f"{own}*") if own == glob.escape(own) else ()
         safe = (each for each in tries if not any(fnmatchcase(name, each) for name in names))
         if not any(fnmatchcase(own, each) for each in patterns):

@@ -52,7 +52,6 @@ class Marker:
         self._inspection, self._view = inspection, view
         self._items = {item.name: item for item in inspection.level.objects}
         self._bodies = {body.name: index for index, body in enumerate(inspection.layout.bodies)}
-        self._unread = {each.message: each for each in inspection.level.unread}
         self._badges: list[Vec] = []
 
     def mark(self, number: int, findings: Sequence[Finding]) -> Mark:
@@ -67,8 +66,8 @@ class Marker:
                     self._floating(mark, finding, gap)
                 case Overhang() as overhang:
                     self._unsupported(mark, finding, overhang)
-                case Remark(gist) if gist in self._unread:
-                    self._place_unread(mark, self._unread[gist])
+                case Remark(unread=int(rank)):
+                    self._place_unread(mark, self._inspection.level.unread[rank])
                 case Movement(peak=None):
                     pass
                 case Movement():
@@ -146,7 +145,8 @@ class Marker:
             )
 
     def _drift(self, mark: Mark, finding: Finding, run: Run) -> None:
-        for rank, name in enumerate(finding.objects[:_MOST_GHOSTS]):
+        moved = [name for name in finding.objects if self._bodies[name] in run.tracks]
+        for rank, name in enumerate(moved[:_MOST_GHOSTS]):
             item, end = self._items[name], run.tracks[self._bodies[name]].end
             mark.ghosts.append(sprite_of(item, self._view, end))
             start, stop = self._view.point((item.x, item.y)), self._view.clamped(self._view.point(end[:2]))

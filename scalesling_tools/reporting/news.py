@@ -59,7 +59,7 @@ def _keyed(reports: Sequence[Report]) -> dict[tuple[object, ...], Finding]:
             key = (
                 report.fragment,
                 found.rule,
-                *([found.evidence.gist] if isinstance(found.evidence, Remark) else names),
+                *([found.evidence.subject] if isinstance(found.evidence, Remark) else names),
             )
             seen[key] += 1
             keyed[(*key, seen[key])] = found

@@ -48,7 +48,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         if feature in (*engine.kind.lacks, JointType.SPRING, JointType.SLIDER):
             lack = _STAND_INS[feature]
             cure = f"if the game does the same, add `rules: {{{RULE.name}: off}}` to scalesling.yaml"
-            yield Fault(owner.origin.span, f"{engine.name} {lack}", cure, evidence=Remark(lack), also_about=(owner,))
+            yield Fault(owner.origin.span, f"{engine.name} {lack}", cure, evidence=Remark(), also_about=(owner,))
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:

@@ -57,7 +57,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
             where = f"{gap} above {layout.bodies[below.body].label} {wording.limit(level, layout.limits.drift)}"
             cure, row_cure = (f"lower {them} by {gap}, or put a support under {them}" for them in ("it", "them"))
             if (support := missed.get(row[0].body)) is not None:
-                where += f", and misses {wording.located(level, layout.item(support))}"
+                where += f", misses {wording.located(level, layout.item(support))}, and falls past it"
                 cure = _way_onto(inspection, row[0].body, support)
                 row_cure = "move them over their supports, or put supports under them"
         else:

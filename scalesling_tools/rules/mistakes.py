@@ -26,5 +26,5 @@ def _faults(kind: MistakeKind, inspection: Inspection) -> Iterator[Fault]:
             causes = [each for found in causes_by_island(inspection).values() for each in found]
     for each in own:
         if not each.only_as_cause or each in causes:
-            gist = Remark(each.name or each.message)
-            yield Fault(each.span, each.message, each.cure, tuple(sorted(each.objects)), evidence=gist)
+            objects, remark = tuple(sorted(each.objects)), Remark(each.name)
+            yield Fault(each.span, each.message, each.cure, objects, evidence=remark, loses_a_piece=each.is_lost)

@@ -3,7 +3,8 @@
 ## What it measures
 
 A loose body with no shape, a shape under the wrong parent, or a 3D collider on a 2D body. Where something falls for it,
-also a disabled or trigger collider, two hollow shapes, and masks that match one way.
+also a disabled or trigger collider, two hollow shapes, and masks that match one way. It is an error where a
+loose body falls out of the world for want of a collider.
 
 ## Why it matters
 

@@ -38,7 +38,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     for quirk in level.quirks:
         owners = tuple(item for item in waiving if item.origin.span.holds(quirk.span))
         objects = (quirk.about,) if quirk.about else ()
-        yield Fault(quirk.span, quirk.message, quirk.cure, objects, evidence=Remark(quirk.message), also_about=owners)
+        yield Fault(quirk.span, quirk.message, quirk.cure, objects, evidence=Remark(quirk.about), also_about=owners)
 
 
 RULE: Rule = Rule("nonstandard-file", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))

@@ -2,7 +2,8 @@
 
 ## What it measures
 Whether every body of the level is known. It fires on the line of a missing tileset or prefab, a kind of shape or
-joint that is not modelled, or an expression that only running the game would settle.
+joint that is not modelled, or an expression that only running the game would settle. It is an error where
+the level names a scene or prefab that the project has not got, since the game then lacks that piece too.
 
 ## Why it matters
 The missing piece may be what holds the fort up. So a fault that it could explain is only a warning, and that
@@ -41,11 +42,19 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     alike = grouped(inspection.level.unread, lambda each: each.why)
-    for unread in inspection.level.unread:
+    for rank, unread in enumerate(inspection.level.unread):
         shared = None
         if unread.why and len(names := [each.name or "" for each in alike[unread.why]]) > 1:
-            shared = SharedCause(f"{wording.listed(names)} are not fully read: {unread.why}", alike[unread.why][0].cure)
-        yield Fault(unread.span, unread.message, unread.cure, shared_cause=shared, evidence=Remark(unread.message))
+            state = "missing from the level" if unread.is_lost else "not fully read"
+            shared = SharedCause(f"{wording.listed(names)} are {state}: {unread.why}", alike[unread.why][0].cure)
+        yield Fault(
+            unread.span,
+            unread.message,
+            unread.cure,
+            shared_cause=shared,
+            evidence=Remark(unread.name, rank),
+            loses_a_piece=unread.is_lost,
+        )
 
 
 RULE = Rule("partly-read", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))

@@ -69,6 +69,8 @@ class Fault:
     evidence: Evidence | None = None
     harmless: bool = False
     """At most a warning, whatever the rule's severity."""
+    loses_a_piece: bool = False
+    """An error, unless the config gives the rule a severity."""
     offer: Offer | None = None
     also_about: tuple[LevelObject | Joint, ...] = ()
     """What may waive it, besides its objects."""
@@ -145,9 +147,10 @@ class Rule:
         self, fault: Fault, source: Source, severity: Severity | None = None, values: Sequence[Span] = ()
     ) -> Finding:
         (line, column), (end_line, end_column) = source.position(fault.span.start), source.position(fault.span.end)
+        usual = Severity.ERROR if fault.loses_a_piece else self.severity
         return Finding(
             rule=self.name,
-            severity=Severity.WARNING if fault.harmless else severity or self.severity,
+            severity=Severity.WARNING if fault.harmless else severity or usual,
             message=fault.message,
             cure=f"{fault.offer}; or {fault.cure}" if fault.offer else fault.cure,
             offer=fault.offer,

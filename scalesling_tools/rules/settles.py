@@ -59,7 +59,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
         span,
         f"the level settles {when}: {'; '.join(parts)}",
         cure,
-        tuple(dict.fromkeys((item.name, *objects))),
+        tuple(name for name in dict.fromkeys((item.name, *objects)) if name in level.by_name),
         {"drift": rounded(tracks[worst].drift), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of([worst], peak, lists_all=False),

@@ -76,7 +76,6 @@ class ReadError(Exception):
 
     def __init__(self, cause: str, span: Span, other_line: int | None = None) -> None:
         """Where the cause speaks of another line, `{line}` stands for it."""
-        self.gist = cause.replace("{line}", "line") if other_line else cause
         cause = cause.replace("{line}", f"line {other_line}") if other_line else cause
         super().__init__(cause)
         self.cause = cause
@@ -88,7 +87,7 @@ def errors_in(source: Source, error: type[InputError], others: Mapping[str, Sour
     try:
         yield
     except ReadError as failure:
-        raise error((others or {}).get(failure.span.file, source), failure.cause, failure.span, failure.gist) from None
+        raise error((others or {}).get(failure.span.file, source), failure.cause, failure.span) from None
 
 
 def text_of(node: Node | None) -> str:

@@ -36,7 +36,10 @@ def against_baseline(report: Report, entries: Sequence[KnownFinding]) -> tuple[l
     remaining = []
     for finding in findings:
         now, rule = _entry(finding), RULES[finding.rule]
-        keys = _key(now), _key(now._replace(rule=(rule.improves_on or rule).name))
+        keys = [_key(now), _key(now._replace(rule=(rule.improves_on or rule).name))]
+        if isinstance(finding.evidence, Remark):
+            # An entry with no object excuses one remark of its rule, about anything.
+            keys.append((finding.rule,))
         matches = next((unused[key] for key in keys if unused.get(key)), None)
         if finding is alarm or _follows_from(finding, entries):
             if matches:
@@ -83,7 +86,9 @@ def _is_behind_overlap(finding: Finding) -> bool:
 
 
 def _entry(finding: Finding) -> KnownFinding:
-    subject = (finding.evidence.gist,) if isinstance(finding.evidence, Remark) else finding.identities
+    subject = finding.identities
+    if isinstance(finding.evidence, Remark):
+        subject = (finding.evidence.subject,) if finding.evidence.subject else ()
     return KnownFinding(finding.rule, finding.severity, tuple(sorted(subject)), finding.measure)
 
 

@@ -1,5 +1,6 @@
 """The baseline file: the findings that a game has agreed to live with."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,13 @@ from scalesling_tools.fields.shared import ANY_RULE, VERSION
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Outcome
+from scalesling_tools.rules import engine_stand_in, invalid_level, nonstandard_file, partly_read
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Node, ReadError, Table, errors_in
+
+_KEYED_BY_MESSAGE = {rule.RULE.name for rule in (engine_stand_in, invalid_level, nonstandard_file, partly_read)}
+_UNREAD_PIECE = re.compile(r"(?!the scene )(.+?) is not fully read: ")
 
 
 class KnownFinding(NamedTuple):
@@ -72,9 +77,19 @@ def load_baseline(path: Path, rule_names: Mapping[str, bool]) -> dict[str, tuple
         if "baseline" not in values:
             raise ReadError("this is not a baseline; make one with --write-baseline", root.span)
     entries: dict[str, tuple[KnownFinding, ...]] = values["baseline"]
+    if values.get("scalesling", 1) == 1:
+        return {path: tuple(map(_without_message, known)) for path, known in entries.items()}
     return entries
+
+
+def _without_message(entry: KnownFinding) -> KnownFinding:
+    """Version 1 kept the message of a finding about the file in place of its objects."""
+    if entry.rule not in _KEYED_BY_MESSAGE:
+        return entry
+    named = (_UNREAD_PIECE.match(message) for message in entry.objects)
+    return entry._replace(objects=tuple(found[1] for found in named if found))
 
 
 def baseline_document(entries: Mapping[str, Sequence[KnownFinding]]) -> dict[str, object]:
     levels = {path: [entry._asdict() for entry in entries[path]] for path in sorted(entries) if entries[path]}
-    return {"scalesling": 1, "baseline": levels}
+    return {"scalesling": 2, "baseline": levels}

@@ -73,7 +73,7 @@ def question_about(inspection: Inspection, islands: Collection[Island]) -> Case:
         f"{wording.listed(item.label for item in items)} would move as the level opens, unless a script holds {them}",
         f"if one does, add `held: {held}` to scalesling.yaml; if none does, add `held: {judged}`",
         tuple(item.name for item in items),
-        evidence=Remark("perhaps held"),
+        evidence=Remark(),
     )
     return Case(partly_read.RULE, fault)
 
@@ -109,7 +109,7 @@ def _repeats(inspection: Inspection, effect: Finding, findings: Sequence[Finding
     # How far the gaps and overlaps that were reported in each structure can move it.
     explained: dict[Island | None, float] = {}
     for found in earlier:
-        if isinstance(found.evidence, Hover | Intersection):
+        if RULES[found.rule].implies_motion and isinstance(found.evidence, Hover | Intersection):
             for island in {inspection.island_of.get(layout.index_of[name]) for name in found.objects}:
                 distance = math.inf if found.measure is None else found.measure + layout.limits.drift
                 explained[island] = max(explained.get(island, 0), distance)

@@ -70,4 +70,6 @@ def leniency_for(
         return Leniency.FIX_SETTLE | Leniency.PLAYABLE if is_dragged(inspection.level) else Leniency.FIX_SETTLE
     collapsed = (structure.island for structure in structures if structure.outcome is Outcome.COLLAPSES)
     falls = [inspection.fallen[index] for island in collapsed for index in island.intersection(inspection.fallen)]
-    return Leniency.ANY_DROP if falls and all(fall.is_straight_drop for fall in falls) else NO_LENIENCY
+    # A game that drops its pieces in on purpose drops most of them.
+    is_meant = 2 * len(falls) > len(inspection.layout.loose) and all(fall.is_straight_drop for fall in falls)
+    return Leniency.ANY_DROP if is_meant else NO_LENIENCY

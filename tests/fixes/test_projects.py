@@ -115,7 +115,7 @@ def test_a_repair_that_would_harm_an_heir_is_left_and_the_next_structure_is_repa
 def test_a_cure_that_fix_would_refuse_is_not_offered(game, cli):
     base_and_heir(game)
     cure = cli("check", "base.tscn", "--format", "json").levels[0]["findings"][0]["cure"]
-    assert "px down. `fix` cannot do it: heir.tscn is built on this level" in cure
+    assert "put a support under it. `fix` cannot do it: heir.tscn is built on this level" in cure
     Path("heir.tscn").unlink()
     assert "`scalesling fix --settle` puts it at rest" in cli("check", "base.tscn").out
     assert "no problems" in cli("fix", "--settle", "base.tscn").out

@@ -169,7 +169,7 @@ def test_a_place_that_is_worked_out_is_asked_for_and_never_guessed(cli, game):
         ("StaticBody2D", "RigidBody2D", "Floor is a loose body"),
         ("StaticBody2D", "Area2D", "Floor is an Area2D"),
         ("(500, 620)", "(500, 62)", "Floor is 558 px too high"),
-        ("crate.tscn", "gone.tscn", "cannot read `gone.tscn`"),
+        ("crate.tscn", "gone.tscn", "has no `gone.tscn`"),
     ],
 )
 def test_a_scene_that_breaks_stays_a_level(cli, game, old, new, said):

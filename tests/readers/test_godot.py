@@ -150,7 +150,7 @@ def test_flipped_tiles_are_where_godot_3_has_them(cli, level, flips):
     ("sections", "why"),
     [
         ([node("X", instance=7)], "has no ext_resource"),
-        ([node("X", instance=2)], "no such file"),
+        ([node("X", instance=2)], "the project has no `gone.tscn`"),
         ([node("X", instance=3)], "not saved as text"),
         ([node("X", instance=4)], "outside the project"),
         ([node("X", "PinJoint2D", node_a='NodePath("../A")', node_b='NodePath("../Floor")', softness=9)], "`softness`"),
@@ -165,6 +165,7 @@ def test_flipped_tiles_are_where_godot_3_has_them(cli, level, flips):
 def test_what_is_not_read_is_said_and_nothing_is_fixed(cli, level, sections, why):
     others = [uses(2, "gone.tscn"), uses(3, "packed.scn"), uses(4, "../outside.tscn")]
     path = level(crate("A", 100, 100), *sections, before=others)
+    path.with_name("packed.scn").write_bytes(b"RSRC")
     text, result = path.read_text(), cli("fix", "--settle", "--lower")
     assert path.read_text() == text
     assert "partly-read" in result.out and why in result.out

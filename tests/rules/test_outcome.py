@@ -65,7 +65,8 @@ def test_a_swing_that_comes_back_is_still_a_collapse():
 def test_settling_is_one_warning_with_the_furthest_mover_and_the_cure():
     assert len(errors(check(dragged_hut()))) > 2
     (finding,) = playable(dragged_hut()).findings
-    assert (finding.rule, finding.severity, finding.objects) == ("settles", "warning", ("left",))
+    assert (finding.rule, finding.severity, finding.objects[0]) == ("settles", "warning", "left")
+    assert "overlap" in finding.message and "left moves most" in finding.message
     assert finding.data["drift"] == pytest.approx(5, abs=2)
     assert "fix --settle" in finding.cure
 
@@ -102,7 +103,9 @@ def test_the_command_line_is_over_the_config(game, cli):
     exact = cli("check")
     assert exact.code == 1
     assert "fix --settle" in exact.out.splitlines()[-2] + exact.out.splitlines()[-1]
-    assert "profile: playable" in exact.out
+    assert "profile: playable" not in exact.out
+    game("levels/hut.json", json.dumps({"objects": [item | {"x": item["x"] + 0.13} for item in dragged_hut()]}))
+    assert "profile: playable" in cli("check").out
     game("scalesling.yaml", "profile: playable")
     assert [cli("check", *more).code for more in ((), ("--strict",), ("--profile", "exact"))] == [0, 1, 1]
     game("levels/fence.yaml", FENCE)

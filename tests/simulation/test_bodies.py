@@ -111,7 +111,7 @@ def test_what_is_masked_from_the_ground_falls_through_it():
 def test_a_sleeper_stays_until_something_touches_it():
     sleepers = [box("a", 400, 200, asleep=True), box("b", 400, 160, asleep=True)]
     alone = check_2([*sleepers, troll("t", 700)])
-    assert (rules(alone), alone.drift["a"], alone.outcome) == ([], 0, "stands")
+    assert (rules(alone), alone.drift["a"], alone.outcome) == (["sometimes-falls"], 0, "stands")
     assert named(check_2([*sleepers, box("c", 400, 120)]).findings)[0] == ("floating", "a")
     woken = check_2([*sleepers, box("c", 400, 115)])
     assert (errors(woken), woken.drift["a"]) == (["drift"], pytest.approx(380, abs=1))
@@ -198,7 +198,7 @@ def test_version_1_keeps_its_own_keys(game):
 
 def test_types_need_no_version(game):
     config = game("scalesling.yaml", "types: {cloud: {asleep: true, parts: [{r: 10}, {x: 15, r: 10}]}}")
-    assert rules(check([{"type": "cloud", "x": 400, "y": 100}], config)) == []
+    assert rules(check([{"type": "cloud", "x": 400, "y": 100}], config)) == ["sometimes-falls"]
 
 
 @pytest.mark.parametrize(
@@ -248,7 +248,8 @@ def test_scenery_and_skip(game, cli):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        *((name, []) for name in ("table", "hollow-box", "hill", "group-overlapping", "asleep", "fixed-rotation")),
+        *((name, []) for name in ("table", "hollow-box", "hill", "group-overlapping", "fixed-rotation")),
+        ("asleep", ["sometimes-falls"]),
         ("concave-cup", []),
         ("group-stacked", ["floating", "drift"]),
         ("bouncing", ["not-at-rest"]),

@@ -25,7 +25,7 @@ def note_shapeless(contents: SceneContents, body: SceneNode, has_script: bool, h
             "has no solid shape, so it falls for ever",
             "give it a CollisionShape2D that has a Shape, and is not Disabled",
         )
-        contents.note_mistake(MistakeKind.NO_COLLIDER, body.path, what, cure, body.home or body.span)
+        contents.note_mistake(MistakeKind.NO_COLLIDER, body.path, what, cure, body.home or body.span, is_lost=True)
 
 
 def note_stray_shape(contents: SceneContents, node: SceneNode, solid: Container[SceneNode], version: int) -> None:
@@ -36,6 +36,7 @@ def note_stray_shape(contents: SceneContents, node: SceneNode, solid: Container[
         f"make it a direct child of {body.name}" if body else f"change the type of {node.parent.name} to StaticBody2D"
     )
     if body and body.kind == "RigidBody2D" and body not in solid:
-        contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, span, body)
+        is_falling = bool(body.number("gravity_scale", 1)) and not (body.flag("freeze") or body.number("mode") % 2)
+        contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, span, body, is_lost=is_falling)
     else:
         contents.note_not_solid(node.path, what, cure, span, region_of_shapes([node], version))

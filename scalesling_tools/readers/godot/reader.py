@@ -38,7 +38,7 @@ from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import EditorWords, SceneBody, SceneContents, not_modelled
 from scalesling_tools.readers.scenes.hosts import in_its_host
 from scalesling_tools.readers.scenes.outlines import bounds_of, shape_of
-from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, MissingError, as_fault_of_project
+from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, AbsentError, MissingError, as_fault_of_project
 from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.syntax.nodes import ReadError
 
@@ -88,6 +88,7 @@ class _Scene:
         self._scripts = SceneScripts(root, project)
         self.placement = self._scripts.placement
         self.contents.has_scripts = bool(self._scripts.on)
+        self.contents.scripts_may_hold = any(script.may_hold for script in self._scripts.on.values())
         self.contents.root_offset = offset if any(offset := root.pair("position")) else None
         self._bodies: dict[SceneNode, SceneBody] = {}
         self._shapeless: set[SceneNode] = set()
@@ -95,7 +96,9 @@ class _Scene:
             try:
                 self._read(node)
             except MissingError as failure:
-                self.contents.note(node.path, str(failure), node.span, at=self._place_of(node))
+                is_absent = isinstance(node.missing, AbsentError)
+                note = self.contents.note_absent if is_absent else self.contents.note
+                note(node.path, str(failure), node.span, at=self._place_of(node))
 
     def scripts(self) -> Iterator[tuple[SceneNode, Script]]:
         return iter(self._scripts.on.items())
@@ -131,7 +134,7 @@ class _Scene:
         if node.missing:
             is_interface = any(each.kind == "CanvasLayer" for each in node.ancestors())
             if not (is_interface or any(key.startswith(_OF_A_CONTROL) for key in node.typed)):
-                raise MissingError(node.missing)
+                raise node.missing
         elif node.kind in BODIES:
             self._body(node)
         elif node.kind in ("TileMap", "TileMapLayer"):
@@ -197,6 +200,7 @@ class _Scene:
                 self.contents.note_one_way(node.path, node.span, node)
         if not static:
             body.hold, body.is_steered = effect.hold, effect.is_unsure or node in self._scripts.steered
+            body.is_mentioned = not self._scripts.perhaps_frozen.isdisjoint((*node.path, *body.kinds))
             # What a prefab hides is spare, such as a barrel's fragments. What a level hides may be all of its fort.
             body.is_hidden = any(
                 not each.flag("visible", True) and each.typed["visible"][0] is not self.project.scene

@@ -146,7 +146,7 @@ class GodotProject:
     def file(self, path: Path) -> GodotFile:
         """Raises MissingError."""
         if (key := os.path.normpath(path)) not in self._files:
-            if path.suffix.lower() not in _TEXT_SUFFIXES:
+            if path.suffix.lower() not in _TEXT_SUFFIXES and self.disk.exists(path):
                 raise MissingError(f"`{path.name}` is not saved as text")
             self._files[key] = GodotFile(source_within(self.root, path, self.disk), self)
         return self._files[key]

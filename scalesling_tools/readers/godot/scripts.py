@@ -28,12 +28,19 @@ class SceneScripts:
         self.changes: dict[SceneNode, list[Change]] = {}
         """What start-up sets on each node. A change to a shape or another resource goes to the node that has it."""
         self.steered = {node for node, script in self.on.items() if not script.classes}
+        self.perhaps_frozen: set[str] = set()
+        """The names in each script that freezes something other than a node that it plainly names."""
         # Children are ready before their parents.
         for node, script in sorted(self.on.items(), key=lambda pair: -len([*pair[0].ancestors()])):
             for change in script.start_up:
                 for target in self.nodes_meant(node, script, change.owner):
                     self.changes.setdefault(target, []).append(change)
             self.steered.update(each for owner in script.steers for each in self.nodes_meant(node, script, owner))
+            if not all(any(self.nodes_meant(node, script, owner)) for owner in script.freezes):
+                self.perhaps_frozen |= script.names
+                self.perhaps_frozen.update(
+                    step for key in script.names & node.typed.keys() for step in node.path_at(key).split("/") if step
+                )
 
     def words_of(self, node: SceneNode) -> frozenset[str] | None:
         """None if its script could not be read."""

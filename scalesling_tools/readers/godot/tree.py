@@ -13,7 +13,7 @@ from scalesling_tools.model.source import Span
 from scalesling_tools.readers.godot.properties import NOT_ON_CANVAS
 from scalesling_tools.readers.godot.resources import GodotFile, Values
 from scalesling_tools.readers.scenes.projects import MissingError, check_expansion
-from scalesling_tools.syntax.godot import Section
+from scalesling_tools.syntax.godot import Call, Section
 from scalesling_tools.syntax.nodes import ReadError
 
 _DEEPEST = 256
@@ -32,7 +32,7 @@ class SceneNode(Values):
         """The scenes that it is the root of, outermost first."""
         self.section: Section | None = None
         """Its section in the level's own file, if it has one."""
-        self.missing: str | None = None
+        self.missing: MissingError | None = None
         self.unique_id = ""
         self.home: Span | None = None
         """The heading that makes it, in whichever file."""
@@ -163,31 +163,53 @@ def _expanded(file: GodotFile, is_level: bool = False) -> SceneNode:
     renamed: dict[str, SceneNode | None] = {}
     for section in others:
         above, name = section.text("parent"), section.text("name")
-        parent = root.at(above) or renamed.get(above)
+        parent = root.at(above) or renamed.get(above) or _by_ids(root, section.attributes.get("parent_id_path"))
         node = parent and parent.children.get(name)
         is_new = not section.attributes.keys().isdisjoint(("type", "instance", "instance_placeholder"))
+        if is_new and not parent and not _is_in_unread(root, above):
+            # The engine puts a node whose parent has vanished under the root, with that path in its name.
+            parent, name = root, f"{above.replace('/', '_')}#{name}"
         # Since 4.6 an override follows a node that was renamed.
         if parent and not (node or is_new) and (wanted := section.text("unique_id")):
             node = next((each for each in parent.walk() if each.unique_id == wanted), None)
             renamed[f"{above}/{name}".removeprefix("./")] = node
         if parent and is_new and not (node and section.text("type") == node.kind and node.section is None):
             node = parent.children[name + "@" * (name in parent.children)] = _made(file, section)
-            node.parent = parent
+            node.name, node.parent = name or node.name, parent
         # Like the engine, this drops an override of a node that no longer exists.
         if node:
             _filled(node, file, section, is_level)
     return root
 
 
+def _by_ids(root: SceneNode, path: object) -> SceneNode | None:
+    """Since 4.6 a parent that was renamed is found by its ids: one for each scene on the way in."""
+    node: SceneNode | None = None
+    for number in path.arguments if isinstance(path, Call) else ():
+        below = (found for found in (node or root).walk() if found is not node)
+        if not (node := next((found for found in below if _has_id(found, number)), None)):
+            break
+    return node
+
+
+def _has_id(node: SceneNode, number: object) -> bool:
+    return isinstance(number, float) and node.unique_id == f"{number:.12g}"
+
+
+def _is_in_unread(root: SceneNode, path: str) -> bool:
+    steps = path.split("/")
+    return any((node := root.at("/".join(steps[:count]))) and node.missing for count in range(len(steps) + 1))
+
+
 def _made(file: GodotFile, section: Section) -> SceneNode:
     node = SceneNode(section.text("type"))
     if "instance_placeholder" in section.attributes:
-        node.missing = "it is a placeholder, which a script loads"
+        node.missing = MissingError("it is a placeholder, which a script loads")
     elif "instance" in section.attributes:
         try:
             inner = file.external(section.attributes["instance"])
         except MissingError as failure:
-            node.missing = str(failure)
+            node.missing = failure
         else:
             node = _expanded(inner)
             node.scenes.insert(0, PurePath(inner.source.path).stem)

@@ -1,7 +1,7 @@
 """The bodies and joints of a scene, as an editor's reader hands them over."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ class Hold(Enum):
     FROZEN = "a script freezes it as the level opens"
     WEIGHTLESS = "a script takes its gravity away as the level opens"
     SLING = "it hangs on the sling's spring"
+    STILL = "the game kept it still"
     PARKED = "it waits for a script to place it"
 
 
@@ -68,6 +69,8 @@ class SceneBody:
     """The names of its scripts' classes."""
     is_steered: bool = False
     """Whether a script may hold or move it, for all that could be read."""
+    is_mentioned: bool = False
+    """Whether a script that freezes something, and it is not plain what, has this body's name or group in it."""
 
     @property
     def loose(self) -> bool:
@@ -111,6 +114,8 @@ class SceneContents:
     root_offset: Vec | None = None
     """The position of the scene's one root, if that is not the origin."""
     has_scripts: bool = False
+    scripts_may_hold: bool = False
+    """Whether any of its scripts freezes or places something, or could not be read."""
     unread: list[tuple[NodePath, Unread, Sequence[Any]]] = field(default_factory=list)
     """Each with the path by which it can be skipped, and the nodes of the bodies that it changes. Mistakes too."""
     not_solid: list[tuple[NodePath, Mistake]] = field(default_factory=list)
@@ -128,6 +133,14 @@ class SceneContents:
             message, cure, span, name or None, region=region, size_unknown=is_point, why=what if path else ""
         )
         self.unread.append((path, unread, nodes))
+
+    def note_absent(self, path: NodePath, what: str, span: Span, at: Vec | Region | None) -> None:
+        """For an instance of a scene or prefab that the project has not got."""
+        self.note(path, what, span, at=at)
+        unread, name = self.unread.pop()[1], "/".join(path)
+        cure = f"restore that file, or delete the instance; if it comes from a package, {skip_advice(name)}"
+        lost = replace(unread, message=f"{name} is missing from the level: {what}", cure=cure, is_lost=True)
+        self.unread.append((path, lost, ()))
 
     def note_one_way(self, path: NodePath, span: Span, node: Any) -> None:
         self.note(path, "it is solid from one side only, which is modelled only for a level platform", span, node)
@@ -148,6 +161,7 @@ class SceneContents:
         self.joints += host.joints
         self.unread += host.unread
         self.has_scripts |= host.has_scripts
+        self.scripts_may_hold |= host.scripts_may_hold
 
 
 def not_modelled(keys: Collection[str]) -> str:

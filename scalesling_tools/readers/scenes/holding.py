@@ -24,19 +24,25 @@ def is_thrown(body: SceneBody) -> bool:
 
 
 def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Config) -> dict[SceneBody, dict[str, Any]]:
-    """For each loose body: `held` and `ghost` as a level's object has them, or else `scripted`."""
+    """For each loose body: `held` and `ghost` as a level's object has them, or else `scripted`.
+
+    A name alone holds nothing. It counts only for a body that is part of no stack, where a script could hold it.
+    """
     loose = [body for body in bodies if body.loose]
-    places = Counter(body.pose[:2] for body in loose if is_thrown(body) or body.pose[:2] == (0, 0))
-    springs = [each.ends for each in contents.joints if each.type is JointType.SPRING]
-    anchored = {end for ends in springs for end in ends if sum(bool(each and each.loose) for each in ends) == 1}
+    suspects = [body for body in loose if is_thrown(body) or body.is_mentioned]
+    lone = {body for body in suspects if not is_stacked(body, loose)}
+    ammunition = set(filter(is_thrown, lone))
+    places = Counter(body.pose[:2] for body in loose if body in ammunition or body.pose[:2] == (0, 0))
+    springs = [joint.ends for joint in contents.joints if joint.type is JointType.SPRING]
+    anchored = {end for ends in springs for end in ends if sum(bool(other and other.loose) for other in ends) == 1}
     found: dict[SceneBody, dict[str, Any]] = {}
     for body in loose:
         paths = ("/".join(body.path[:steps]) for steps in range(2, len(body.path) + 1))
         said = config.holds(*body.path, *paths, without_number(body.path[-1]), *body.kinds)
-        hold, thrown, at = body.hold, is_thrown(body), body.pose[:2]
+        hold, thrown, count = body.hold, body in ammunition, places[body.pose[:2]]
         if not hold and thrown and body in anchored:
             hold = Hold.SLING
-        elif not hold and contents.has_scripts and (_is_parked(body, places[at]) if thrown else places[at] >= _A_QUEUE):
+        elif not hold and (_is_parked(body, count, contents) if thrown else contents.has_scripts and count >= _A_QUEUE):
             hold = Hold.PARKED
         if said is False:
             found[body] = {}
@@ -45,17 +51,31 @@ def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Confi
             found[body] = {"gravity_scale": 0}
         elif hold or said:
             # Ammunition is put somewhere else before it can be in anything's way.
-            is_away = thrown or hold in (Hold.ABSENT, Hold.PARKED)
+            is_away = thrown or hold in (Hold.ABSENT, Hold.PARKED, Hold.SLING)
             found[body] = {"held": hold.value if hold else HELD_BY_CONFIG, "ghost": is_away}
         else:
             is_target = looks_like_target(body.path[-1], *body.kinds, *body.scripts)
-            found[body] = {"scripted": (thrown and contents.has_scripts) or (body.is_steered and not is_target)}
+            is_in_doubt = body.is_steered or (body.is_mentioned and body in lone)
+            found[body] = {"scripted": (thrown and contents.scripts_may_hold) or (is_in_doubt and not is_target)}
     return found
 
 
-def _is_parked(body: SceneBody, in_one_place: int) -> bool:
+def is_stacked(body: SceneBody, loose: Sequence[SceneBody]) -> bool:
+    """Whether it lies on another loose body, or carries one."""
+    own = bounds_of(body.shape, body.pose)
+    reach = min(own.right - own.left, own.bottom - own.top) / 4
+    others = (bounds_of(other.shape, other.pose) for other in loose if other is not body)
+    return any(
+        min(own.right, other.right) - max(own.left, other.left) > reach / 4
+        and min(abs(own.bottom - other.top), abs(own.top - other.bottom)) < reach
+        for other in others
+    )
+
+
+def _is_parked(body: SceneBody, in_one_place: int, contents: SceneContents) -> bool:
     """A click in the editor may have nudged it off the origin."""
-    return in_one_place > 1 or math.hypot(*body.pose[:2]) < figure_of(body.shape).size / 2
+    is_at_origin = math.hypot(*body.pose[:2]) < figure_of(body.shape).size / 2
+    return contents.has_scripts if is_at_origin else in_one_place > 1 and contents.scripts_may_hold
 
 
 def _is_touched(body: SceneBody, loose: Sequence[SceneBody]) -> bool:

@@ -1,8 +1,12 @@
 """Whether a scene that has been read is a level."""
 
+from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 
+from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.roles import looks_thrown, names_one_of
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.model.wording import listed
@@ -36,7 +40,7 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
         return f"{NO_LOOSE_BODY}: every body in it is static" if fixed else NO_LOOSE_BODY
     if candidate is None:
         return None
-    if fixed and not (lacks or is_numbered(path)) and all(looks_thrown(item.name, item.type) for item in loose):
+    if fixed and not (lacks or is_numbered(path)) and _is_only_ammunition(loose):
         return "its only loose bodies are what the player throws"
     if len(loose) == 1 and not fixed and not (is_named and level.host):
         return f"it is one body, {loose[0].label}, and so a prefab"
@@ -50,3 +54,11 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
     if is_whole or (is_named and not TRIAL.search(path.stem)) or path.suffix.lower() == ".unity":
         return None
     return "it has nothing to stand on, and no scene was found that adds it: if it is a level, set `host`"
+
+
+def _is_only_ammunition(loose: Sequence[LevelObject]) -> bool:
+    """Bodies that touch are a structure, whatever they are called."""
+    if not all(looks_thrown(item.name, item.type) for item in loose):
+        return False
+    boxes = {solid_of(item).bounds for item in loose}
+    return not any(first.near(second, 0) for first, second in combinations(boxes, 2))

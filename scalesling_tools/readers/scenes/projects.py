@@ -106,10 +106,16 @@ class MissingError(Exception):
     """Something that a scene refers to cannot be had, or modelled."""
 
 
+class AbsentError(MissingError):
+    """The project has not got the file at all, so the game cannot load it either."""
+
+
 def source_within(root: Path, path: Path, files: Files) -> Source:
     """Raises MissingError."""
     if not is_within(root, path):
         raise MissingError(f"`{path.name}` lies outside the project")
+    if not files.exists(path):
+        raise AbsentError(f"the project has no `{Path(os.path.relpath(path, root)).as_posix()}`")
     try:
         return files.source(path)
     except LevelError as failure:

@@ -32,6 +32,8 @@ _SWITCHES = {
     "gravityscale": (r"(?:0+\.?0*|\.0+)f?", Hold.WEIGHTLESS, r"[\d.]+f?"),
 }
 _MOVES = re.compile(r"(?:global|local|move)?position|(?:linear)?velocity|(?:global)?transform")
+_GROUP_CALL = re.compile(r"(?:call|set)_?group", re.IGNORECASE)
+_SWITCH = re.compile(r"freeze|mode|gravity_?scale", re.IGNORECASE)
 _CAST = re.compile(r"^\(\w+\)(?=\w)|^\((.*)\)$|^(?:base|gameObject)\.")
 
 
@@ -95,6 +97,27 @@ class Script:
         changes = (*filter(None, map(change_in, steps)), *self.start_up)
         return list(dict.fromkeys(each.owner for each in changes if _MOVES.fullmatch(each.key)))
 
+    @cached_property
+    def freezes(self) -> list[str]:
+        """The owners that any of its functions may hold still. A group has no owner that can be looked up."""
+        changes = filter(None, map(change_in, self.steps()))
+        owners = [change.owner for change in changes if change.key in _SWITCHES and _state(change) is not False]
+        by_group = any(
+            _GROUP_CALL.search(step.target) and _SWITCH.search("".join(step.values)) for step in self.steps()
+        )
+        return list(dict.fromkeys([*owners, "a group"] if by_group else owners))
+
+    @cached_property
+    def may_hold(self) -> bool:
+        """Whether it freezes or places anything at any time, or could not be read."""
+        changes = filter(None, map(change_in, self.steps()))
+        return not self.classes or bool(self.freezes) or any(_MOVES.fullmatch(change.key) for change in changes)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        strings = (step for own in self.classes for text in own.strings for step in text.split("/"))
+        return frozenset(strings).union(*(own.words for own in self.classes))
+
     def has_function(self, *names: str) -> bool:
         return any(name in each.functions for each in self.classes for name in names)
 
@@ -138,14 +161,19 @@ def may_hold(change: Change) -> bool:
     return change.key in _SWITCHES
 
 
+def _state(change: Change) -> bool | None:
+    """True if a change holds its body, False if it frees it, and None if its value is not known."""
+    holding, _, freeing = _SWITCHES[change.key]
+    value = change.value.lower()
+    return True if re.fullmatch(holding, value) else False if re.fullmatch(freeing, value) else None
+
+
 def effect_of(changes: Sequence[Change]) -> Effect:
     """The last change to each property counts. One that may or may not happen leaves the body in doubt."""
     holds: dict[Hold, bool | None] = {}
     for change in changes:
         if change.key in _SWITCHES:
-            holding, how, freeing = _SWITCHES[change.key]
-            value = change.value.lower()
-            state = True if re.fullmatch(holding, value) else False if re.fullmatch(freeing, value) else None
+            how, state = _SWITCHES[change.key][1], _state(change)
             holds[how] = state if change.is_sure or state == holds.get(how, False) else None
     frees = any(each.is_sure and each.key != "constraints" for each in changes) and holds.get(Hold.FROZEN) is False
     return Effect(next((how for how in Hold if holds.get(how)), None), None in holds.values(), frees)

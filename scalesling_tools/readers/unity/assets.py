@@ -15,6 +15,7 @@ from scalesling_tools.readers.files import ANY_FILE, Files
 from scalesling_tools.readers.scenes.outlines import MOST_POINTS
 from scalesling_tools.readers.scenes.projects import (
     UNITY_SETTINGS,
+    AbsentError,
     MissingError,
     check_expansion,
     paths_by_id,
@@ -146,7 +147,7 @@ class Thing:
 
 
 class Unexpanded(NamedTuple):
-    why: str
+    why: MissingError
     name: str
     parent: tuple[Node | None, Scope]
     span: Span
@@ -184,7 +185,7 @@ class UnityProject:
             self.disk.depend_on(self.root / ANY_FILE)
             if other := paths_by_id(self.root, (".meta",), _GUID).get(guid):
                 raise MissingError(f"its {what} is made by importing `{other.name}`, which is not read")
-            raise MissingError(f"no {what} in the project has the guid {guid}")
+            raise AbsentError(f"no {what} in the project has the guid {guid}")
         self.disk.depend_on(Path(f"{path}.meta"))
         return source_within(self.root, path, self.disk) if path.suffix.lower() in _TEXT_ASSETS else None
 
@@ -264,7 +265,7 @@ class UnityProject:
             )
             name, position = text_of(given.get("m_Name")), None if x is None or y is None or placed_by else (x, -y)
             self.unexpanded.append(
-                Unexpanded(str(failure), name or "a prefab instance", parent, placed_by or instance.heading, position)
+                Unexpanded(failure, name or "a prefab instance", parent, placed_by or instance.heading, position)
             )
             return {}
         for rank, each in enumerate(self.unexpanded[first_unexpanded:], first_unexpanded):

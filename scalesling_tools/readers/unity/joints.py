@@ -50,6 +50,8 @@ def joint_of(
                 groove, why_not = None, "a slider that is turned, or off its line, is not modelled"
             else:
                 kind, end = JointType.SLIDER, start
+        case "HingeJoint2D" if not joint.number("m_UseConnectedAnchor", 1):
+            why_not = "a motor or limit with no anchor is not modelled"
         case "HingeJoint2D" | "FixedJoint2D" if apart > _SNUG:
             why_not = "its two anchors are apart, so it would jerk together"
         case "HingeJoint2D":

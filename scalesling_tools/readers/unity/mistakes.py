@@ -25,7 +25,7 @@ def note_not_solid(contents: SceneContents, node: GameObject, scripts: SceneScri
     if rigid and is_loose and not flat:
         if has_gravity and _is_seen_to_fall(node, rigid, scripts):
             what, cure = "has a Rigidbody 2D and no 2D collider, so it falls for ever", "add a Collider 2D to it"
-            contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, rigid.document.heading)
+            contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, rigid.document.heading, is_lost=True)
     elif deep and node.is_active:
         (x, y), size = deep.pair("m_Center"), deep.pair("m_Size", 2 * deep.number("m_Radius", 0.5))
         region = region_of([transformed(Part(Box(*map(abs, size)), x, -y), node.world)])

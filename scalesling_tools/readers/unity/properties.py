@@ -37,7 +37,7 @@ _COMPONENTS = {
         f"{_COLLIDER} CompositePaths GeometryType EdgeRadius",
         f"{_COLLIDER_IDLE} GenerationType ColliderPaths VertexDistance OffsetDistance CompositeGameObject",
     ),
-    "HingeJoint2D": (_JOINT, "Motor AngleLimits UseConnectedAnchor"),
+    "HingeJoint2D": (f"{_JOINT} UseConnectedAnchor", "Motor AngleLimits"),
     "FixedJoint2D": (f"{_JOINT} Frequency", "DampingRatio"),
     "DistanceJoint2D": (f"{_JOINT} AutoConfigureDistance Distance MaxDistanceOnly", ""),
     "SpringJoint2D": (f"{_JOINT} AutoConfigureDistance Distance DampingRatio Frequency", ""),

@@ -17,7 +17,7 @@ from scalesling_tools.model.level import ANYWHERE, Level, MistakeKind, Region
 from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.settings import Profile, Settings
 from scalesling_tools.model.shapes import Edges, Vec
-from scalesling_tools.model.source import FILE_START, Source, Typed
+from scalesling_tools.model.source import FILE_START, Source, Span, Typed
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import (
@@ -30,7 +30,7 @@ from scalesling_tools.readers.scenes.contents import (
 )
 from scalesling_tools.readers.scenes.hosts import in_its_host
 from scalesling_tools.readers.scenes.outlines import shape_of
-from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, MissingError, as_fault_of_project
+from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, AbsentError, MissingError, as_fault_of_project
 from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.readers.unity.assets import Thing, UnityProject, id_in
 from scalesling_tools.readers.unity.colliders import parts_of_collider, region_of_colliders
@@ -119,7 +119,9 @@ class _Scene:
             roots[0].placed_at, (x, y) = at, roots[0].transform.pair(roots[0].position_key)
             self.contents.root_offset = (x, -y) if x or y else None
         self._scripts = SceneScripts(list(self._objects.values()), project)
-        self.placement, self.contents.has_scripts = self._scripts.placement, bool(self._scripts.on)
+        self.placement = self._scripts.placement
+        self.contents.has_scripts = bool(self._scripts.on)
+        self.contents.scripts_may_hold = any(script.may_hold for _, script in self._scripts.on.values())
         self._bodies: dict[GameObject, SceneBody] = {}
         for why, name, (parent, scope), span, local in project.unexpanded:
             above = self._objects.get(scope[id_in(parent)]) if id_in(parent) in scope else None
@@ -129,7 +131,8 @@ class _Scene:
                 point = None
                 with suppress(MissingError):
                     point = local and (above.world.point(local) if above else None if id_in(parent) else local)
-                self.contents.note((*(above.path if above else ()), name), why, span, at=point)
+                note = self.contents.note_absent if isinstance(why, AbsentError) else self.contents.note
+                note((*(above.path if above else ()), name), str(why), span, at=point)
         placed = {component for each in self._objects.values() for component in each.components}
         for thing in project.things:
             if thing.kind.endswith("Collider2D") and not (thing.removed or thing in placed or project.unexpanded):
@@ -141,7 +144,7 @@ class _Scene:
                 holder = next((node for node in (each, *each.ancestors()) if node.component("Rigidbody2D")), each)
                 colliders.setdefault(holder, []).append((each, collider))
         # Parents first, since they carry their children.
-        for holder in sorted(colliders, key=lambda each: (each.span_in(source), len(each.path))):
+        for holder in sorted(colliders, key=lambda node: (self._place_in_file(node), len(node.path))):
             self._guarded(holder, partial(self._body, holder, colliders[holder]))
         for body, holder in ((body, holder) for holder, body in self._bodies.items()):
             body.carrier = next(
@@ -157,6 +160,11 @@ class _Scene:
 
     def scripts(self) -> Iterator[tuple[Thing, Script]]:
         return ((thing, script) for thing, (_, script) in self._scripts.on.items())
+
+    def _place_in_file(self, node: GameObject) -> Span:
+        """The objects of an instance share its heading, so that a new override does not change their order."""
+        member, is_written_out = node.transform.member, node.transform.document.source.path == self._source.path
+        return member.instance.heading if member and not is_written_out else node.span_in(self._source)
 
     def _guarded(self, node: GameObject, read_it: Callable[[], None]) -> None:
         try:
@@ -243,6 +251,7 @@ class _Scene:
             hold=None if static else effect.hold,
             scripts=tuple(each.name for script in self._scripts.of(holder) for each in script.classes),
             is_steered=effect.is_unsure or holder in self._scripts.steered,
+            is_mentioned=not self._scripts.perhaps_frozen.isdisjoint((*holder.path, *prefabs, tag)),
         )
         self.contents.bodies.append(body)
         if keys:
@@ -272,6 +281,11 @@ class _Scene:
         other = next((each for each in self._objects.values() if rigid in each.components), None) if rigid else None
         own, far, span = self._bodies.get(node), self._bodies.get(other) if other else None, node.span_in(self._source)
         if (other and not other.is_active) or not (own or far):
+            return
+        if not component.number("m_UseConnectedAnchor", 1) and not any(unread_keys(component)):
+            what, cure = "has a hinge that holds nothing, since it has no anchor", "tick its Use Connected Anchor"
+            span = component.span_of("m_UseConnectedAnchor")
+            self.contents.note_mistake(MistakeKind.IDLE_JOINT, node.path, what, cure, span, node, only_as_cause=True)
             return
         if own is far:
             what, cure = (

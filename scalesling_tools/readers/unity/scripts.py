@@ -34,7 +34,13 @@ class SceneScripts:
         }
         self.changes: dict[GameObject, list[Change]] = {}
         self.steered = {each for each, script in self.on.values() if not script.classes}
+        self.perhaps_frozen: set[str] = set()
+        """The names in each script that freezes something other than an object that it plainly names."""
         for thing, (_, script) in self.on.items():
+            if not all(any(self._meant(thing, script, owner)) for owner in script.freezes):
+                self.perhaps_frozen |= script.names
+                linked = (self._owners.get(link) for link in self._links(thing) if link)
+                self.perhaps_frozen.update(node.path[-1] for node in linked if node)
             for change in filter(may_hold, script.start_up):
                 for target in self._meant(thing, script, change.owner):
                     self.changes.setdefault(target, []).append(change)
@@ -76,6 +82,12 @@ class SceneScripts:
         for name in self._fields[key]:
             if (linked := thing.linked(name) if name else thing) in self._owners:
                 yield self._owners[linked]
+
+    def _links(self, thing: Thing) -> Iterator[Thing | None]:
+        """What the inspector links a script's fields to, alone or in a list."""
+        for key in thing.document.root.entries:
+            if not key.startswith("m_"):
+                yield from map(thing.linked, (key, *thing.members(key)))
 
     def _script_of(self, thing: Thing) -> Script:
         if (guid := guid_in(thing.node("m_Script"))) not in self._by_guid:
