@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from scalesling_tools.fixes.plan import Plan
-from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, Planner
+from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, THOROUGH, Planner
 from scalesling_tools.fixes.proposal import Proposal, propose
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial, fault_key
@@ -62,10 +62,20 @@ def with_offers_checked(report: Report, inspection: Inspection, tried: Scope | N
     for offer in filter(offers.__contains__, Offer):
         scope = Scope(settle=True, overlaps=False, posts=False) if offer is Offer.SETTLE else Scope(lower=True)
         was_tried = inspection.level.recorded or (tried and (tried.settle if offer is Offer.SETTLE else tried.lower))
-        refusal = "" if was_tried else _refusal(propose(inspection, replace(scope, stars=False), GLANCE), report, offer)
+        effort = GLANCE if _statics_can_tell(inspection) else THOROUGH
+        refusal = "" if was_tried else _refusal(propose(inspection, replace(scope, stars=False), effort), report, offer)
         if refusal is not None:
             report = without_offer(report, offer, refusal)
     return report
+
+
+def _statics_can_tell(inspection: Inspection) -> bool:
+    """Only a run shows whether joints let a structure rest, or whether something that rolls has a place to stop."""
+    if inspection.level.recorded or not inspection.simulated:
+        return True
+    layout, tracks = inspection.layout, inspection.settling.run.tracks
+    swings = any(tracks[index].peak > layout.tolerances.visible_move for index in layout.jointed & tracks.keys())
+    return not swings and inspection.aftermath.falls.keys() <= inspection.fallen.keys()
 
 
 def without_offer(report: Report, offer: Offer, reason: str) -> Report:

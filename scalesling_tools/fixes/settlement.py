@@ -46,7 +46,9 @@ def settlement(start: Plan, whole: Inspection, island: Island, scope: Scope, sim
                 reason = reason or str(failure)
                 continue
             trial = Trial(candidate.excerpt(members), simulate)
-            problem = trial.first_fault or trial.knife_edge(trial.inspection.layout.loose, REAL_MARGIN)
+            problem = (
+                trial.first_fault or trial.late_fall or trial.knife_edge(trial.inspection.layout.loose, REAL_MARGIN)
+            )
             if not problem and simulate and whole.engine_run:
                 problem = trial.engine_harm_since(before) or (_engine_drift(trial) if before.sound else None)
             if not problem:

@@ -40,6 +40,13 @@ class Trial:
         return [finding for finding in found if finding.severity is Severity.ERROR]
 
     @property
+    def late_fall(self) -> str | None:
+        """What would fall once the time is up, even if only by chance."""
+        falls = self.inspection.aftermath.falls if self._simulate else {}
+        items = (item for item in map(self.inspection.layout.item, falls) if not is_meant_to_move(item))
+        return next((f"{item.label} would not stay" for item in items), None)
+
+    @property
     def faults(self) -> set[tuple[str, ...]]:
         return set(map(fault_key, self._static_faults))
 

@@ -17,6 +17,8 @@ from scalesling_tools.syntax.unity import UnityDocument
 
 # A float holds no more.
 _QUATERNION_DECIMALS = 8
+# As a share of a body's size: a change of shape that keeps it within touching of where it was planned.
+_SLIGHT_SHEAR = 1e-3
 
 
 class UnityWriter(SceneWriter):
@@ -36,6 +38,9 @@ class UnityWriter(SceneWriter):
             transform: Thing = step.node.transform
             if step.node.placed_at:
                 raise UnwritableError(f"the game places {step.node.path[-1]} itself")
+            across, down = step.node.parent.world.scale if step.node.parent else (1, 1)
+            if abs(math.radians(step.turn) * (across - down)) > _SLIGHT_SHEAR * max(across, down):
+                raise UnwritableError(f"turning {step.node.path[-1]} would shear it, since its parent is stretched")
             for path, number in _numbers(step).items():
                 # The old format has both the transform and the instance's override of it.
                 if transform.document.source.path == self.editor.source.path:
