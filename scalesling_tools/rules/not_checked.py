@@ -2,7 +2,8 @@
 
 ## What it measures
 Whether every measurement finished. It fires when a solver gives up or would take too long, when the process
-checking the level dies, and when so much is unread that no structure can be judged.
+checking the level dies, when so much is unread that no structure can be judged, and when the level fits together only
+under another anchor, scale or axis than the config gives.
 
 ## Why it matters
 A level that was never checked must not look like one that passed.

@@ -2,7 +2,7 @@
 
 ## What it measures
 The `distance` from the level's `bounds` to each object that lies wholly beyond them. It is an error where the level
-or the config gives `bounds`, and a warning where they are only the size of a Tiled map.
+or the config gives `bounds`, and for a target. Otherwise, where they are only the size of a Tiled map, it is a warning.
 
 ## Why it matters
 The player can never see it or hit it, or the game destroys it at once. If it is a target, the level cannot be won,
@@ -56,7 +56,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
                     (item.name,),
                     {"distance": rounded(distance)},
                     measure=rounded(distance),
-                    harmless=level.world.implied and RULE.name not in level.settings.rules,
+                    harmless=level.world.implied and not item.target and RULE.name not in level.settings.rules,
                 )
 
 

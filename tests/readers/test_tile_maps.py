@@ -202,11 +202,11 @@ def test_waiving_the_warning_brings_the_errors_back(game):
     assert "floating" in errors(check_level(parse_level(PARTLY_READ["unmarked"], config=config)))
 
 
-def test_under_a_hint_nothing_is_an_error_or_moved(game, cli):
+def test_under_a_hint_the_level_is_not_checked_and_nothing_is_moved(game, cli):
     stack = [box("a", 370, 540, 60, 60), box("b", 350, 520, 100, 20), box("c", 390, 440, 20, 80)]
     path = game("a.json", text := json.dumps({"objects": stack}))
     result = cli("fix", path, "--lower")
-    assert (result.code, path.read_text()) == (0, text)
+    assert (result.code, path.read_text()) == (1, text)
     assert "top-left" in result.out
     assert "warning[overlap]" in result.out
 
