@@ -18,9 +18,9 @@ from typing import Any
 from benchmarks import outside
 from benchmarks.godot_scenes import Scene
 from scalesling_tools import check_level, load_level
+from scalesling_tools.game.godot import IN_GODOT_3
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.layout import block_size, solid_of
-from scalesling_tools.recorders.godot import IN_GODOT_3
 
 Seen = dict[str, dict[str, Any]]
 

@@ -144,4 +144,5 @@ def grid_stack(rng):
 
 def heed_ctrl_c():
     """A test run that was started in the background hands SIGINT down as ignored."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for ending in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        signal.signal(ending, signal.SIG_DFL)

@@ -39,7 +39,7 @@ def test_each_form_of_the_package_runs_outside_the_checkout(project, game, form)
         (package,) = Path("dist").glob("scalesling-*")
     if form == "wheel":
         shipped = {name.removeprefix("scalesling_tools/") for name in zipfile.ZipFile(package).namelist()}
-        assert {"schemas/level.schema.json", "recorders/inside/godot.gd", "recorders/inside/love.lua"} <= shipped
+        assert {"schemas/level.schema.json", "game/agents/godot.gd", "game/agents/love.lua"} <= shipped
     run(uv, "venv", "--python", sys.executable, "env", check=True)
     run(uv, "pip", "install", "--python", "env", package, check=True)
     game("levels/a.yaml", SOUND)

@@ -14,7 +14,7 @@ LAYERS = [
     ["fields"],
     ["config"],
     ["readers", "simulation", "statics"],
-    ["inspection", "recorders"],
+    ["inspection", "game"],
     ["shots"],
     ["rules"],
     ["verdict"],

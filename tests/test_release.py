@@ -16,7 +16,7 @@ from scalesling_tools.model.source import Source
 from tests.repositories import git
 from tests.scenes import ROOT
 
-RELEASES = ["eadff45", "b2e09f8"]
+RELEASES = ["eadff45", "b2e09f8", "b46ccaa"]
 LEVELS = ["levels/03-watchtower.yaml", "examples/before", "examples/joints"]
 
 
@@ -57,6 +57,15 @@ def test_its_examples_get_the_same_verdicts_under_the_same_keys(old, cli, releas
 def test_its_baseline_still_excuses_everything(old, cli):
     assert old("check", *LEVELS, "--write-baseline", "known.json").returncode == 0
     assert cli("check", *LEVELS, "--baseline", "known.json", "--strict").code == 0
+
+
+def test_its_baseline_still_excuses_what_it_said_about_files(old, cli, release):
+    text = '{"objects": [{"type": "Wood", "x": "400", "y": 580, "w": 40, "h": 40, "angel": 0},]}'
+    (release / "odd.json").write_text(text)
+    (release / "broken.yaml").write_text("objects:\n  - {type: wood, x: 1, x: 2}")
+    assert old("check", "odd.json", "broken.yaml", "--write-baseline", "files.json").returncode == 0
+    assert cli("check", "odd.json", "broken.yaml", "--strict").code == 1
+    assert cli("check", "odd.json", "broken.yaml", "--baseline", "files.json", "--strict").code == 0
 
 
 def test_its_configs_still_open(release):

@@ -1,5 +1,6 @@
 """How a run ends."""
 
+import signal
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -17,3 +18,19 @@ def verdict(reports: Sequence[Report], strict: bool) -> ExitCode:
     failed = any(report.findings if strict else not report.ok for report in reports)
     failed |= any(report.solution and not report.solution.won for report in reports)
     return ExitCode.LEVEL_FAILED if failed else ExitCode.PASSED
+
+
+def interrupt_on_signals() -> None:
+    """Treat each signal that ends a process as Ctrl-C, so that a running game is stopped and its copy removed."""
+    endings = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
+
+    def interrupt(*_: object) -> None:
+        # A second signal would cut the clean-up short.
+        for ending in endings:
+            signal.signal(ending, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for ending in endings:
+        # Under `nohup`, a hang-up is meant to be ignored.
+        if signal.getsignal(ending) is not signal.SIG_IGN:
+            signal.signal(ending, interrupt)

@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import signal
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -14,13 +13,15 @@ import typer
 
 from scalesling_tools.check.sifting import Sifted, sift
 from scalesling_tools.cli import terminal
+from scalesling_tools.cli.exits import interrupt_on_signals
 from scalesling_tools.config.config import PRESETS
 from scalesling_tools.model.engines import ENGINES
 from scalesling_tools.model.play import Shot
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.baseline_file import Baseline
-from scalesling_tools.project.discovery.search import Search, find_targets
+from scalesling_tools.project.discovery.search import Search
+from scalesling_tools.project.selection import select_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.shots.solving import DEFAULT_BUDGET, SolveRequest
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
@@ -153,15 +154,14 @@ class Selection:
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True
     ) -> list[Target]:
         search = self.search(outputs, limits, through_hosts)
-        if self.run:
-            # The games must be stopped on the way out.
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
         with terminal.waiting("Running the game" if self.run else "Finding the levels"):
-            return find_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+            return select_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 
     def search(
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True
     ) -> Search:
+        if self.run:
+            interrupt_on_signals()
         return Search(
             self.paths or (),
             self.config,
@@ -175,7 +175,6 @@ class Selection:
             through_hosts,
             self.engine,
             self.run,
-            self.jobs,
         )
 
     def known_findings(self) -> Baseline | None:

@@ -64,8 +64,10 @@ class Results:
             self._send(_plain(lines(reports)).encode(errors="backslashreplace"))
         else:
             terminal.print_lines(lines(reports))
-        # Some formats have no place to say that a run was cut short.
-        unsaid = self._output.format not in _WITH_SUMMARY and any(report.cut_short for report in reports)
+        # Some formats have no place to say that a run was cut short, or saw only one level.
+        unsaid = self._output.format not in _WITH_SUMMARY and any(
+            report.cut_short or report.only_opening for report in reports
+        )
         if self._output.format not in _WITH_SUMMARY:
             terminal.print_lines((line for report in reports for line in solution_lines(report)), stderr=True)
         if unsaid or (destination and diff is None):

@@ -33,6 +33,8 @@ def run_checks(
     against: Path | None = None,
     quick: bool = False,
 ) -> NoReturn:
+    if quick and selection.run:
+        raise RunError("--run follows the game for the whole time, so it cannot go with --quick")
     results = Results(family, selection, output)
     targets = selection.targets([output.output, output.write_baseline, against], limits, family is not Family.BODIES)
     if against and len(targets) != 1:

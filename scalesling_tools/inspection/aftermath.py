@@ -16,7 +16,11 @@ from scalesling_tools.inspection.neighbours import Neighbours
 from scalesling_tools.inspection.settling import Settling
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.settings import USUAL_FALL
-from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR, LONGEST_FOLLOW_UP, SOON_FACTOR, STRAIGHT_FALL
+from scalesling_tools.model.tolerances import (
+    SOON_FACTOR,
+    STRAIGHT_FALL,
+    follow_up_horizon,
+)
 from scalesling_tools.simulation.results import FRAMES_PER_LOOK, FRAMES_PER_SECOND, Motion, Track, frame_count
 
 Rerun = Callable[[Layout, Island], Settling]
@@ -53,11 +57,11 @@ class Fall(NamedTuple):
 
 class Aftermath:
     def __init__(
-        self, layout: Layout, settling: Settling, rerun: Rerun | None, together: Iterable[Iterable[int]] = ()
+        self, layout: Layout, settling: Settling, rerun: Rerun, together: Iterable[Iterable[int]] = ()
     ) -> None:
         self.settling, self._layout, self._rerun, self._together = settling, layout, rerun, list(together)
         seconds = layout.limits.seconds
-        self.horizon = min(FOLLOW_UP_FACTOR * seconds, seconds + LONGEST_FOLLOW_UP)
+        self.horizon = follow_up_horizon(seconds)
         self.soon = min(SOON_FACTOR * seconds, self.horizon)
 
     @cached_property
@@ -95,7 +99,7 @@ class Aftermath:
         longer, later = replace(layout, limits=replace(layout.limits, seconds=self.horizon)), None
         # A level that is too large to follow is still reported as moving.
         with suppress(UndecidedError):
-            while self._rerun and members and not (later and members <= later.run.tracks.keys()):
+            while members and not (later and members <= later.run.tracks.keys()):
                 later = self._rerun(longer, members)
                 met = islands_of(layout, {**run.tracks, **later.run.tracks}, self._first_islands)
                 members = self._members_of(met, members)

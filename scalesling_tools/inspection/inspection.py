@@ -6,7 +6,7 @@ No waiver plays a part here, but that statics holds two bodies in place if they 
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from scalesling_tools.geometry.broad_phase import connected_groups
@@ -26,6 +26,7 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, WALL_SLOPE
 from scalesling_tools.simulation.reference.request import Impact
+from scalesling_tools.simulation.results import FRAMES_PER_SECOND
 from scalesling_tools.statics.balls import balls_lie_free
 from scalesling_tools.statics.joint_loads import joint_forces
 from scalesling_tools.statics.landing import gaps_below, landing_drops
@@ -135,8 +136,14 @@ class Inspection:
     @cached_property
     def aftermath(self) -> Aftermath:
         wholes = self._statics_if_known.wholes if self._statics_if_known else ()
-        rerun = None if self.level.recorded else partial(run_on, after=self.settling.run)
-        return Aftermath(self.layout, self.settling, rerun, (each.loose for each in wholes))
+        return Aftermath(self.layout, self.settling, self._run_on, (each.loose for each in wholes))
+
+    def _run_on(self, longer: Layout, members: Island) -> Settling:
+        if not self.level.recorded:
+            return run_on(longer, members, self.settling.run)
+        from scalesling_tools.inspection.recorded import as_settling
+
+        return as_settling(longer, self.level.recorded)
 
     @cached_property
     def engine_run(self) -> "EngineRun | None":
@@ -304,8 +311,14 @@ class Inspection:
         """The bodies that settling destroys, each with the impact that does it."""
         layout = self.layout
         if recorded := self.level.recorded:
-            gone = (index for index in layout.movable if recorded.destroyed_at(layout.item(index).name) is not None)
-            return {index: Impact(0, index) for index in gone}
+            ends = {index: recorded.destroyed_at(layout.item(index).name) or math.inf for index in layout.movable}
+            # After the time is up, a game may clear the board for reasons of its own.
+            return {
+                index: Impact(0, index)
+                for index, end in ends.items()
+                if end <= layout.limits.seconds + 1 / FRAMES_PER_SECOND
+                or (end < math.inf and self.settling.run.tracks[index].speed > layout.tolerances.visible_speed)
+            }
         if not any(item.breaks_at for item in self.level.objects):
             return {}
         return {

@@ -11,7 +11,7 @@ from scalesling_tools.simulation.tracks import tracks_of
 
 
 def as_settling(layout: Layout, recorded: Recorded) -> Settling:
-    """A body that is destroyed stays where it was last seen."""
+    """For the layout's time. A body that is destroyed, or whose recording ends, stays where it was last seen."""
     seconds, columns = layout.limits.seconds, []
     times = np.linspace(0, seconds, frame_count(seconds) + 1)[1:]
     for index in layout.movable:

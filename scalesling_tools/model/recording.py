@@ -12,6 +12,8 @@ class Recorded(NamedTuple):
     times: Sequence[float]
     poses: Mapping[str, Sequence[tuple[float, float, float]]]
     """Each loose object's x, y and degrees at each of the times, for as long as it lasted."""
+    is_opening: bool = False
+    """Whether it is only whatever level the game opens with."""
 
     def destroyed_at(self, name: str) -> float | None:
         return self.times[count] if (count := len(self.poses[name])) < len(self.times) else None

@@ -48,6 +48,11 @@ UNKNOWN_REACH = 50
 ROUND_FILL = 0.7
 
 
+def follow_up_horizon(seconds: float) -> float:
+    """How long something that is still going after `seconds` is followed, from the start."""
+    return min(FOLLOW_UP_FACTOR * seconds, seconds + LONGEST_FOLLOW_UP)
+
+
 @dataclass(frozen=True, slots=True)
 class Tolerances:
     block_size: float

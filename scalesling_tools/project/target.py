@@ -43,7 +43,7 @@ class Target:
                 raise LevelError(Source(self.path, ""), cause).for_project()
             source = files.read(self.path) if self.content is None else decode(self.content, self.path, LevelError)
             if self.capture:
-                yield self.loader.recorded(source, self.capture, files, has_lines=bool(finder))
+                yield self.loader.recorded(source, self.capture, files, has_lines=bool(finder), upright=not any_scene)
                 return
         except LevelError as failure:
             failure.fragment = self.capture.name if self.capture else None

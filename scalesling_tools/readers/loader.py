@@ -64,13 +64,15 @@ class Loader:
                 failure.fragment = fragment
                 yield failure
 
-    def recorded(self, source: Source, capture: "Capture", files: Files, has_lines: bool) -> Level:
+    def recorded(self, source: Source, capture: "Capture", files: Files, has_lines: bool, upright: bool) -> Level:
         """The level that the game built. `has_lines` is true where its file says where bodies are typed."""
         from scalesling_tools.readers.recording.reader import read  # Only `--run` needs it.
 
         typed = next(self.levels(source, files)) if has_lines else None
         file = LevelFile(source, self.config, self.preset, files)
-        form = Format((), lambda _: True, lambda *_: read(file, capture, typed if isinstance(typed, Level) else None))
+        form = Format(
+            (), lambda _: True, lambda *_: read(file, capture, typed if isinstance(typed, Level) else None, upright)
+        )
         level = self._level(file, form, [capture.name], 0, self._reopener(source.path))
         assert level.recorded
         if (seconds := level.recorded.times[-1]) < level.settings.limits.seconds * _LEAST_SHARE_RECORDED:

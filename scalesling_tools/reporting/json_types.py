@@ -142,6 +142,7 @@ class LevelJson(TypedDict):
     peak_drift: NotRequired[float | None]
     simulated_seconds: NotRequired[float | None]
     quick: NotRequired[bool]
+    only_opening: NotRequired[bool]
     engine: NotRequired[EngineJson | None]
     tilt_object: NotRequired[str | None]
     hint: NotRequired[str | None]

@@ -208,6 +208,8 @@ def summary(reports: Sequence[Report]) -> Text:
     checked = f"Checked {counted(len(reports), 'level')}: "
     known = sum(report.baselined for report in reports)
     end = f" ({counted(known, 'finding')} in the baseline)." if known else "."
+    if any(report.only_opening for report in reports):
+        end += " Only the level that the game opens with was run: `levels` and `enter` under `run` reach the others."
     if quick := [report.simulated_seconds or 0 for report in reports if report.cut_short]:
         end += f" In {counted(len(quick), 'level')}, --quick ran what is proved stable for only {min(quick):g} s."
     if not severities:

@@ -55,7 +55,7 @@ class Verdict(NamedTuple):
 
 def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
     level, unread = inspection.level, Omissions(inspection)
-    cases = _borne_out(
+    cases = _confirmed_by_recording(
         inspection, cases_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
     )
     is_checked = family in _PHYSICAL and not any(case.rule is not_checked.RULE for case in cases)
@@ -69,6 +69,10 @@ def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
             cases.append(question_about(inspection, unsure))
             structures = {island: each for island, each in structures.items() if island not in unsure} or None
     cases = [_with_excuse(inspection, case, unread, hint) for case in cases]
+
+    if hint and hint.explains_findings:
+        cause = "the level is either broken or misread, so its faults are only listed"
+        cases.append(not_checked_case(cause, "follow the hint, and check it again"))
 
     judged = [each for each in (structures or {}).values() if not unread.may_explain(each)]
     outcome = max((each.outcome for each in judged), key=[*Outcome].index, default=Outcome.STANDS)
@@ -93,12 +97,16 @@ def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
     )
 
 
-def _borne_out(inspection: Inspection, cases: list[Case]) -> list[Case]:
-    """Where the game itself was run, that it keeps a body still outranks our statics, which knows no script."""
+def _confirmed_by_recording(inspection: Inspection, cases: list[Case]) -> list[Case]:
+    """Drop motion faults for bodies that did not move in the game. Statics knows nothing of its scripts."""
     if not inspection.level.recorded:
         return cases
     layout, tracks = inspection.layout, inspection.settling.run.tracks
-    moved = {layout.item(index).name for index, track in tracks.items() if track.peak > layout.tolerances.visible_move}
+    moved = {
+        layout.item(index).name
+        for index, track in tracks.items()
+        if track.peak > layout.tolerances.visible_move or index in inspection.fallen
+    }
     is_exact = inspection.level.settings.profile is Profile.EXACT
     return [
         case
@@ -117,7 +125,9 @@ def _structures(inspection: Inspection, cases: Sequence[Case], family: Family) -
         with suppress(UndecidedError):
             return judge_structures(
                 inspection,
-                cases if family is Family.ALL else _borne_out(inspection, cases_of(inspection, MOTION_RULES)),
+                cases
+                if family is Family.ALL
+                else _confirmed_by_recording(inspection, cases_of(inspection, MOTION_RULES)),
             )
     return None
 

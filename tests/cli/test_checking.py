@@ -208,4 +208,4 @@ def test_a_worker_that_dies_costs_only_its_own_level(game):
 def test_explain_and_version(cli):
     assert "39 px beyond the support" in cli("explain", "unsupported").out
     assert "stars-stale" in cli("explain").out
-    assert cli("--version").out == cli("check", "--version").out == "scalesling 0.1.0\n"
+    assert cli("--version").out == cli("check", "--version").out == "scalesling 0.2.0\n"

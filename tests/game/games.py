@@ -1,6 +1,6 @@
 """One small game for each platform. In level 1 a crate stands; in level 2 it falls 300 px; in level 3 it is destroyed.
 
-Each has a bird that hangs in the air, and makes its crate on the one line that has `HEIGHTS`.
+Each has a bird that waits on the floor, and makes its crate on the one line that has `HEIGHTS`.
 """
 
 import sys
@@ -15,7 +15,7 @@ class Box:
 def load(level):
     global doomed
     space.add(pymunk.Segment(space.static_body, (0, 610), (900, 610), 10))
-    bird = Box(50, 100)
+    bird = Box(50, 580)
     crate = Box(400 + random.random(), [0, 580, 280, 580][level])  # HEIGHTS
     for shape in space.shapes: shape.friction = 1
     doomed = [crate.body] if level == 3 else []
@@ -23,7 +23,7 @@ def load(level):
 doomed = []
 for frame in range(10_000):
     space.step(1 / 60)
-    if frame == 60 and doomed:
+    if frame == 90 and doomed:
         space.remove(*doomed, *doomed[0].shapes)
 """
 BOX2D = """\
@@ -35,14 +35,14 @@ def make_box(x, y):
     return body
 def load(level):
     world.CreateStaticBody(position=(0, -6.1), shapes=Box2D.b2PolygonShape(box=(9, 0.1)))
-    bird = make_box(0.5, -1)
+    bird = make_box(0.5, -5.785)
     crate = make_box(4, [0, -5.785, -2.785, -5.785][level])  # HEIGHTS
     return [crate] if level == 3 else []
 def main():
     doomed = []
     for frame in range(10_000):
         world.Step(1 / 60, 8, 3)
-        if frame == 60 and doomed:
+        if frame == 90 and doomed:
             world.DestroyBody(doomed[0])
 main()
 """
@@ -53,7 +53,7 @@ class Box {
 }
 window.load = (level) => {
   Matter.Composite.add(engine.world, Matter.Bodies.rectangle(450, 610, 900, 20, {isStatic: true}));
-  const bird = new Box(50, 100);
+  const bird = new Box(50, 580);
   const crate = new Box(400 + Math.random(), [0, 580, 280, 580][level]); // HEIGHTS
   if (level === 3) setTimeout(() => Matter.Composite.remove(engine.world, crate.body), 1000);
 };
@@ -65,7 +65,7 @@ function makeBox(x, y) { const body = world.createDynamicBody({x, y});
   body.createFixture(new planck.Box(0.2, 0.2), 12.5); return body; }
 window.load = (level) => {
   world.createBody({x: 0, y: -6.1}).createFixture(new planck.Box(9, 0.1));
-  const bird = makeBox(0.5, -1);
+  const bird = makeBox(0.5, -5.785);
   const crate = makeBox(4, [0, -5.785, -2.785, -5.785][level]); // HEIGHTS
   if (level === 3) setTimeout(() => world.destroyBody(crate), 1000);
 };
@@ -75,7 +75,7 @@ PHASER = """\
 new Phaser.Game({type: Phaser.CANVAS, physics: {default: "matter"}, scene: {create() {
   window.load = (level) => {
     this.matter.add.rectangle(450, 610, 900, 20, {isStatic: true});
-    const bird = this.matter.add.rectangle(50, 100, 40, 40);
+    const bird = this.matter.add.rectangle(50, 580, 40, 40);
     const crate = this.matter.add.rectangle(400, [0, 580, 280, 580][level], 40, 40); // HEIGHTS
     if (level === 3) this.time.delayedCall(1000, () => this.matter.world.remove(crate));
   };
@@ -90,7 +90,7 @@ local function box(x, y, w, h, kind)
 end
 function load_level(level)
   box(450, 610, 900, 20, "static")
-  local bird = box(50, 100, 40, 40, "dynamic")
+  local bird = box(50, 579.6, 40, 40, "dynamic")
   local crate = box(400, ({579.6, 279.6, 579.6})[level], 40, 40, "dynamic") -- HEIGHTS
   doomed = level == 3 and crate
 end

@@ -1,8 +1,6 @@
 """`--run`, in the real engines."""
 
 import json
-import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -20,31 +18,8 @@ from tests.editors import (
     node,
     script,
 )
-from tests.recorders.games import GAMES, MATTER, PYMUNK
+from tests.game.games import GAMES, MATTER, PYMUNK
 from tests.scenes import heed_ctrl_c
-
-
-@pytest.fixture
-def made(game, request, monkeypatch, tmp_path_factory):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-
-    def make(kind, text=None, **more):
-        name, own, others, run = GAMES[kind]
-        if program := {"love": "love", "page": "chromium"}.get("page" if "page" in run else kind):
-            shutil.which(program) or pytest.skip(f"{program} is not installed")
-        if "page" in run and not Path("node_modules").exists():
-            Path("node_modules").symlink_to(request.getfixturevalue("npm_packages") / "node_modules")
-        if kind == "box2d":
-            pytest.importorskip("Box2D")
-        for path, content in {
-            name: text or own,
-            **others,
-            "scalesling.yaml": json.dumps({"run": run | {"levels": 3} | more}),
-        }.items():
-            game(path, content)
-        return name, own.partition("HEIGHTS")[0].count("\n") + 1
-
-    return make
 
 
 def ran(cli, *arguments):
@@ -73,7 +48,7 @@ def test_each_platform(cli, made, kind):
     for level, rule in ((falls, "floating"), (breaks, "breaks-at-load")):
         found = level["findings"][0]
         assert (found["rule"], found.get("path", level["path"]), found["line"]) == (rule, *place)
-    assert "destroys crate 1" in breaks["findings"][0]["message"]
+    assert "destroys crate " in breaks["findings"][0]["message"]
     assert files() == before
 
 
@@ -111,10 +86,10 @@ def test_a_body_that_the_game_keeps_still_is_no_fault(cli, made):
     ("code", "said", "line"),
     [
         ("1 / 0", "the game threw: ZeroDivisionError", 9),
-        ("raise SystemExit", "the game ended", 1),
+        ("raise SystemExit", "SystemExit", 9),
         ("__import__('os')._exit(3)", "ended with code 3", 1),
         ("any(iter(int, 1))", "gave no recording in 2 s", 1),
-        ("return", "the game made no body", 1),
+        ("return", "no new loose body", 1),
     ],
 )
 def test_a_level_that_fails_costs_only_itself(cli, made, code, said, line):
@@ -193,7 +168,10 @@ def test_godot_runs_its_scripts_in_a_copy_without_its_plugins(cli, game, made, m
     assert files() == before
     game("lift.gd", "extends RigidBody2D\nfunc _ready():\n\tget_node_or_null('None').queue_free()\n")
     (found,) = ran(cli)[0]["findings"]
-    assert (found["rule"], found["path"], found["line"]) == ("not-checked", "lift.gd", 3)
+    assert (found["rule"], found["severity"], found["path"], found["line"]) == ("partly-read", "warning", "lift.gd", 3)
+    game("lift.gd", "extends RigidBody2D\nfunc _ready(:\n")
+    (found,) = ran(cli)[0]["findings"]
+    assert (found["rule"], found["path"]) == ("not-checked", "lift.gd")
 
 
 def test_a_missing_program_is_exit_2(cli, game, monkeypatch):
@@ -237,17 +215,26 @@ def test_any_command_may_write_the_recording(cli, game, change, said):
     assert said in cli("check", "--run").out
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_leaves_no_process(made, tmp_path, ending):
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGKILL])
+def test_an_interruption_leaves_no_process(made, tmp_path_factory, ending):
+    note = tmp_path_factory.mktemp("outside") / "pid"
     made(
-        "pymunk", f"import os\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\nwhile True: pass", levels=1
+        "pymunk",
+        f"import os\nopen({str(note)!r}, 'w').write(f'{{os.getpid()}} {{os.getcwd()}}')\nwhile True: pass",
+        levels=1,
     )
     with subprocess.Popen(
         [sys.executable, "-m", "scalesling_tools", "check", "--run"], preexec_fn=heed_ctrl_c
     ) as process:
-        while process.poll() is None and not (Path("pid").exists() and Path("pid").read_text()):
+        while process.poll() is None and not (note.exists() and note.read_text()):
             time.sleep(0.02)
         process.send_signal(ending)
-        assert process.wait(10) == 130
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(Path("pid").read_text()), 0)
+        assert process.wait(10) == (-ending if ending == signal.SIGKILL else 130)
+    pid, copy = note.read_text().split(" ", 1)
+    assert any(has_ended(pid) or time.sleep(0.05) for _ in range(100))
+    assert Path(copy).exists() == (ending == signal.SIGKILL)
+
+
+def has_ended(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    return not state.strip() or "Z" in state

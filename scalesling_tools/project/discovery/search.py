@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,7 +16,6 @@ from scalesling_tools.project.discovery.folders import DEFAULT_FOLDER, files_at,
 from scalesling_tools.project.discovery.scenes import Found, is_passed_over, is_scene, through_users
 from scalesling_tools.project.discovery.scripts import is_script
 from scalesling_tools.project.paths import same_file
-from scalesling_tools.project.processors import processors
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
@@ -47,13 +45,10 @@ class Search:
     engine: str | None = None
     run: bool = False
     """Whether to start the game, and take the levels that it builds."""
-    jobs: int | None = None
 
 
 def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
     """Sorted by path, each file once, so that the order of the arguments changes nothing."""
-    if search.run:
-        return _recorded(search)
     paths, configs = search.paths, Configs(search.config)
     forget_scenes()
 
@@ -86,26 +81,6 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
     if STDIN in paths:
         targets.insert(0, target("<stdin>", Path(), read_input()))
     return targets
-
-
-def _recorded(search: Search) -> list[Target]:
-    from scalesling_tools.project.discovery.games import recorded_targets  # Only `--run` needs it.
-
-    if STDIN in search.paths:
-        raise RunError("--run starts the game, so it cannot go with standard input")
-    named = Path(search.paths[0]) if search.paths and not search.only_levels else Path()
-    config = Configs(search.config).for_folder(named if named.is_dir() else named.parent)
-
-    def scenes() -> list[Target]:
-        with suppress(NoLevelsError):
-            return [each for each in find_targets(replace(search, run=False)) if is_scene(Path(each.path))]
-        return []
-
-    is_selective = search.changed_since or search.only_levels
-    if is_selective and not config.values.get("run") and not scenes():
-        return []
-    loader = Loader(config, search.preset, dict(search.limits), search.profile)
-    return recorded_targets(loader, scenes, search.jobs or processors())
 
 
 def _refuse_no_levels(config: Config) -> NoReturn:

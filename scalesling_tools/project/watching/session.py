@@ -14,9 +14,10 @@ from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery.configs import nearest_config_path
 from scalesling_tools.project.discovery.folders import searched
 from scalesling_tools.project.discovery.scenes import is_scene
-from scalesling_tools.project.discovery.search import Search, find_targets
+from scalesling_tools.project.discovery.search import Search
 from scalesling_tools.project.running.jobs import check_target, killed
 from scalesling_tools.project.running.workers import results_for
+from scalesling_tools.project.selection import select_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.files import ANY_FILE, Files
 from scalesling_tools.readers.registry import FORMATS
@@ -99,7 +100,7 @@ class Session:
         baseline = Baseline.read(self.search.baseline) if self.search.baseline else None
         paths = [path for path in self.search.paths if os.path.lexists(path)]
         try:
-            found = find_targets(replace(self.search, paths=paths)) if paths or not self.search.paths else []
+            found = select_targets(replace(self.search, paths=paths)) if paths or not self.search.paths else []
         except NoLevelsError:
             found = []
         self._owed.update(self._targets if baseline != self._baseline else ())

@@ -67,6 +67,9 @@ _BODY = _record(
         "shapes": fields.list_of(_SHAPE),
         "static": FLAG,
         "frozen": FLAG.about("True for a loose kind of body that is static for now."),
+        "asleep": FLAG.about("True if it stays where it is until something touches it."),
+        "steered": FLAG.about("True if a script walks it, or it is the player's shot."),
+        "drawn": FLAG.about("False if the player never sees it. Default: true."),
         "mass": NOT_NEGATIVE,
         "centre": _POINT.about("Of its mass, in its own frame. Default: that of its shapes."),
         "fixed_rotation": FLAG,
@@ -98,6 +101,7 @@ _FRAME = _record(
         ),
     },
 )
+_ERROR = _record("message", {"message": TEXT, "stack": _STACK})
 RECORDING = _record(
     "",
     {
@@ -110,7 +114,8 @@ RECORDING = _record(
         "bodies": fields.list_of(_BODY).about("As the engine has them just before the level's first step."),
         "joints": fields.list_of(_JOINT),
         "frames": fields.list_of(_FRAME).about("About 30 a second, until the time in SCALESLING_SECONDS has passed."),
-        "error": _record("message", {"message": TEXT, "stack": _STACK}).about("In place of all the rest."),
+        "warnings": fields.list_of(_ERROR).about("The errors that the game survived."),
+        "error": _ERROR.about("In place of all the rest."),
     },
 )
 

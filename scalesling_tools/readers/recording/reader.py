@@ -2,37 +2,40 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+from scalesling_tools.config.config import Config
 from scalesling_tools.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import around_circle, convex_hull
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.errors import NotRunError
-from scalesling_tools.model.level import GROUND_NAME, Level, Notation
+from scalesling_tools.model.level import GROUND_NAME, Level, Mistake, Notation, Unread
 from scalesling_tools.model.objects import JointType, Spring
 from scalesling_tools.model.properties import DEFAULTS, Filter
 from scalesling_tools.model.recording import Recorded
-from scalesling_tools.model.roles import looks_like_target, looks_thrown
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
 from scalesling_tools.model.shapes import Box, Circle, Part, Polygon, Vec
-from scalesling_tools.model.source import FILE_START, Source
+from scalesling_tools.model.source import FILE_START, Source, Span
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.recording.format import read_recording
+from scalesling_tools.readers.recording.holding import Evidence
 from scalesling_tools.readers.recording.places import Maker, Places
 from scalesling_tools.readers.scenes.assembly import assemble
-from scalesling_tools.readers.scenes.contents import EditorWords, Hold, SceneBody, SceneContents, SceneJoint
-from scalesling_tools.readers.scenes.outlines import chained, rounded_edge, shape_of
+from scalesling_tools.readers.scenes.contents import EditorWords, SceneBody, SceneContents, SceneJoint
+from scalesling_tools.readers.scenes.outlines import bounds_of, chained, rounded_edge, shape_of
 from scalesling_tools.syntax.nodes import ReadError
 
 _ROUND_SIDES = 8
+_SLIGHT_SLANT = 1e-3
+_MOST_WARNINGS = 5
 _WORDS = EditorWords("make it static", "give it a solid shape", "resize its shape")
 Values = Mapping[str, Any]
 
@@ -40,43 +43,109 @@ Values = Mapping[str, Any]
 class Capture(NamedTuple):
     """What came of starting the game for one level."""
 
-    text: str
-    """Its recording."""
+    recording: "str | Values"
+    """Text if the game's own recorder wrote it."""
     folder: Path
     """That the paths in it are relative to."""
+    seconds: float
+    """How long a level is judged for. The recording may go on."""
     name: str | None = None
+    is_opening: bool = False
+    """Whether it is only whatever level the game opens with."""
 
 
-def read(file: LevelFile, capture: Capture, typed: Level | None) -> Level:
-    """`typed` is the level as its own file has it, if it has one, which knows the lines. Raises NotRunError."""
+def read(file: LevelFile, capture: Capture, typed: Level | None, upright: bool = True) -> Level:
+    """`typed` is the level as its own file has it, if it has one, which knows the lines. Raises NotRunError.
+
+    A world whose gravity is slanted is turned until that points down, unless `upright` is false.
+    """
     places, context = Places(capture.folder, file.source, file.files), file.context()
-    try:
-        given = read_recording(capture.text, context)
-    except ReadError as failure:
-        line, _ = Source("", capture.text).position(failure.span.start)
-        raise NotRunError(file.source, f"line {line} of the game's recording is wrong: {failure.cause}") from None
+    if absent := next((piece for piece in (typed.unread if typed else ()) if piece.is_lost), None):
+        raise NotRunError(file.files.sources.get(absent.span.file, file.source), absent.message, absent.span)
+    given = _checked(file, capture, places)
+    across, down = given["gravity"]
+    up = -1 if down < 0 else 1
+    if upright and abs(across) > abs(down) * _SLIGHT_SLANT:
+        given = _turned(given, math.atan2(up * across, abs(down)))
+    makers = places.makers(given["bodies"])
+    contents = _contents(given, math.hypot(across, down), up, makers, typed, capture.seconds)
+    level, bodies, _, _ = assemble(file, contents, context, up < 0, None)
+    names = {body.node: item.name for body, item in zip(bodies, level.objects, strict=True) if item.loose}
+    lost = tuple(_lost_bodies(given, up, makers, typed, file.config))
+    if not (names or lost):
+        raise NotRunError(file.source, "the game made no loose body, other than what it holds still")
+    poses = {name: _poses(given, rank, up) for rank, name in names.items()}
+    times = [0, *(frame["time"] for frame in given["frames"])]
+    engine = given.get("engine", "the game"), given.get("version", "")
+    # The game's own run is the answer, so a guess from the bodies or the scene adds nothing.
+    return replace(
+        level,
+        unread=tuple(_survived(warning, places) for warning in given.get("warnings", ())[:_MOST_WARNINGS]),
+        mistakes=(*lost, *(mistake for mistake in (typed.mistakes if typed else ()) if not mistake.is_lost)),
+        notation=Notation(up < 0, misreadings=(), from_editor=bool(typed), dragged=bool(typed)),
+        recorded=Recorded(*engine, times, poses, capture.is_opening),
+    )
+
+
+def _checked(file: LevelFile, capture: Capture, places: Places) -> Values:
+    given = capture.recording
+    if isinstance(text := given, str):
+        try:
+            given = read_recording(text, file.context())
+        except ReadError as failure:
+            line, _ = Source("", text).position(failure.span.start)
+            raise NotRunError(file.source, f"line {line} of the game's recording is wrong: {failure.cause}") from None
+    assert not isinstance(given, str)
     if error := given.get("error"):
-        span = next((place.span for frame in error.get("stack", ()) if (place := places.of(frame))), FILE_START)
+        span = _span_of(error, places)
         raise NotRunError(file.files.sources.get(span.file, file.source), error["message"], span)
     if cause := _why_unusable(given):
         raise NotRunError(file.source, cause)
-    across, down = given["gravity"]
-    up = -1 if down < 0 else 1
-    contents = _contents(given, math.hypot(across, down), up, places.makers(given["bodies"]), typed)
-    level, bodies, _, _ = assemble(file, contents, context, up < 0, None)
-    names = {body.node: item.name for body, item in zip(bodies, level.objects, strict=True) if item.loose}
-    if not names:
-        raise NotRunError(file.source, "the game made no loose body, other than what it throws")
-    poses = {name: _poses(given, rank, up) for rank, name in names.items()}
-    times = [0, *(frame["time"] for frame in given["frames"])]
-    # The game's own run is the answer, so nothing is unread, and a guess from the bodies alone adds nothing.
-    return replace(
-        level,
-        unread=(),
-        mistakes=typed.mistakes if typed else (),
-        notation=Notation(up < 0, misreadings=(), from_editor=bool(typed), dragged=bool(typed)),
-        recorded=Recorded(given.get("engine", "the game"), given.get("version", ""), times, poses),
-    )
+    return given
+
+
+def _span_of(error: Values, places: Places) -> Span:
+    return next((place.span for frame in error.get("stack", ()) if (place := places.of(frame))), FILE_START)
+
+
+def _survived(error: Values, places: Places) -> Unread:
+    cure = "the game went on, but may have built only part of the level: fix that error"
+    return Unread(error["message"], cure, _span_of(error, places), region=None)
+
+
+def _lost_bodies(
+    given: Values, up: int, makers: Sequence[Maker], typed: Level | None, config: Config
+) -> Iterator[Mistake]:
+    """The loose bodies that have no solid shape, and that the recording shows falling past everything."""
+    lowest = max(up * body["y"] for body in given["bodies"])
+    known = [mistake for mistake in (typed.mistakes if typed else ()) if mistake.is_lost]
+    for rank, (body, maker) in enumerate(zip(given["bodies"], makers, strict=True)):
+        name, is_solid = body.get("name", maker.name), any(not shape.get("sensor") for shape in body["shapes"])
+        if is_solid or body.get("static") or not body.get("drawn", True) or config.skips(name, *name.split("/")):
+            continue
+        way = _poses(given, rank, up)
+        if len(way) > 2 and way[-1].y > max(lowest, way[-2].y):
+            what, cure = f"{name} has no solid shape, so it falls out of the world", "give it a collider that is solid"
+            in_scene = (mistake for mistake in known if f"{mistake.name}/".startswith(f"{name}/"))
+            yield next(in_scene, Mistake(what, cure, maker.span or FILE_START, name, region=None, is_lost=True))
+
+
+def _turned(given: Values, radians: float) -> Values:
+    """The same recording, with the whole world turned about its origin."""
+
+    def point(x: float, y: float) -> list[float]:
+        return [x * math.cos(radians) - y * math.sin(radians), x * math.sin(radians) + y * math.cos(radians)]
+
+    def pose(x: float, y: float, angle: float) -> list[float]:
+        return [*point(x, y), angle + radians]
+
+    bodies = [
+        {**body, **dict(zip(("x", "y", "angle"), pose(body["x"], body["y"], body.get("angle", 0)), strict=True))}
+        for body in given["bodies"]
+    ]
+    joints = [{**joint, "from": point(*joint["from"]), "to": point(*joint["to"])} for joint in given.get("joints", ())]
+    frames = [{**frame, "poses": [seen and pose(*seen) for seen in frame["poses"]]} for frame in given["frames"]]
+    return {**given, "bodies": bodies, "joints": joints, "frames": frames}
 
 
 def _why_unusable(given: Values) -> str | None:
@@ -87,11 +156,7 @@ def _why_unusable(given: Values) -> str | None:
         return "the frames of the game's recording must be in order, each with a pose or null for every body"
     if any(max(joint["a"], joint.get("b", 0)) >= count for joint in given.get("joints", ())):
         return "a joint in the game's recording names a body that is not there"
-    return (
-        "the game's gravity does not point straight up or down"
-        if abs(given["gravity"][0]) > abs(given["gravity"][1]) / 1e3
-        else None
-    )
+    return None
 
 
 def _pose(x: float, y: float, angle: float, up: int) -> Pose:
@@ -99,12 +164,16 @@ def _pose(x: float, y: float, angle: float, up: int) -> Pose:
 
 
 def _poses(given: Values, rank: int, up: int) -> list[Pose]:
-    body = given["bodies"][rank]
-    seen = takewhile(bool, (frame["poses"][rank] for frame in given["frames"]))
-    return [_pose(x, y, angle, up) for x, y, angle in ((body["x"], body["y"], body.get("angle", 0)), *seen)]
+    """For as long as it lasted. A frozen body has no pose until it is released."""
+    body, seen = given["bodies"][rank], [frame["poses"][rank] for frame in given["frames"]]
+    start = body["x"], body["y"], body.get("angle", 0)
+    waiting = sum(1 for _ in takewhile(lambda pose: not pose, seen)) if body.get("frozen") else 0
+    return [_pose(x, y, angle, up) for x, y, angle in (*[start] * (waiting + 1), *takewhile(bool, seen[waiting:]))]
 
 
-def _contents(given: Values, gravity: float, up: int, makers: Sequence[Maker], typed: Level | None) -> SceneContents:
+def _contents(
+    given: Values, gravity: float, up: int, makers: Sequence[Maker], typed: Level | None, seconds: float
+) -> SceneContents:
     def pushes(own: Filter, other: Filter) -> bool:
         return (
             bool(own.mask & other.category or other.mask & own.category)
@@ -114,10 +183,11 @@ def _contents(given: Values, gravity: float, up: int, makers: Sequence[Maker], t
 
     physics = Physics(
         gravity or Physics().gravity,
-        given.get("friction_mix", FrictionMix.SQRT),
+        FrictionMix(given.get("friction_mix", FrictionMix.SQRT)),
         resting_gap=given.get("resting_gap", 0),
     )
     contents = SceneContents(Settings(profile=Profile.PLAYABLE, physics=physics, stars=None, types={}), pushes, _WORDS)
+    contents.is_recorded = True
     names = [body.get("name", maker.name) for body, maker in zip(given["bodies"], makers, strict=True)]
     names = [name.capitalize() if name == GROUND_NAME and not typed else name for name in names]
     counts, seen, by_rank = Counter(names), Counter[str](), dict[int, SceneBody]()
@@ -134,8 +204,8 @@ def _contents(given: Values, gravity: float, up: int, makers: Sequence[Maker], t
                     known.type,
                     known.origin.hidden,
                 )
-                body.hold = body.hold or (Hold.SLING if known.held and known.ghost and body.loose else None)
             contents.bodies.append(body)
+    anchors: dict[SceneBody, Vec] = {}
     for values in given.get("joints", ()):
         ends, points = (
             (by_rank.get(values["a"]), by_rank.get(values.get("b", -1))),
@@ -145,6 +215,15 @@ def _contents(given: Values, gravity: float, up: int, makers: Sequence[Maker], t
             ends, points = ends[::-1], points[::-1]
         if ends[0] and ends[0] is not ends[1]:
             contents.joints.append(_joint(values, (ends[0], ends[1]), (points[0], points[1])))
+            loose = [rank for rank, end in enumerate(ends) if end and end.loose]
+            if values["type"] == JointType.SPRING and len(loose) == 1:
+                anchors[ends[loose[0]] or ends[0]] = points[1 - loose[0]]
+    count = 1 + sum(frame["time"] <= seconds for frame in given["frames"])
+    ways = {body: _poses(given, body.node, up)[:count] for body in contents.bodies if body.loose}
+    floor = max((bounds_of(body.shape, body.pose).bottom for body in contents.bodies), default=0)
+    evidence = Evidence(ways, count, floor)
+    for body in ways:
+        body.hold = evidence.hold_of(body, given["bodies"][body.node], anchors.get(body))
     sizes = [figure_of(body.shape).size for body in contents.bodies if body.loose]
     if sizes and median(sizes) < SMALLEST_BLOCK_IN_PIXELS:
         contents.settings = replace(contents.settings, unit="m")
@@ -159,10 +238,10 @@ def _body(rank: int, given: Values, path: tuple[str, ...], maker: Maker, up: int
     ]
     if not (shape := shape_of(parts, is_loose, (centre and is_loose and (centre[0], up * centre[1])) or None)):
         return None
-    first, is_thrown = solid[0], looks_thrown(*path[-1:], *maker.kinds)
-    values = {key: given[key] for key in ("fixed_rotation", "linear_drag", "angular_drag") if key in given}
+    first = solid[0]
+    values = {key: given[key] for key in ("fixed_rotation", "linear_drag", "angular_drag", "asleep") if key in given}
     values |= {
-        "static": not (is_loose or is_thrown),
+        "static": not is_loose,
         "mass": given.get("mass") or None,
         "friction": abs(first.get("friction", DEFAULTS["friction"])),
         "bounce": abs(first.get("bounce", 0)),
@@ -170,9 +249,8 @@ def _body(rank: int, given: Values, path: tuple[str, ...], maker: Maker, up: int
     }
     meets = Filter(first.get("category", 1) % 2**32, first.get("mask", -1) % 2**32, first.get("group", 0))
     pose = _pose(given["x"], given["y"], given.get("angle", 0), up)
-    hold = Hold.FROZEN if given.get("static") and not values["static"] else Hold.SLING if is_thrown else None
     kind = maker.kinds[0] if maker.kinds else None
-    return SceneBody(rank, path, maker.kinds, kind, maker.span or FILE_START, pose, shape, values, meets, hold=hold)
+    return SceneBody(rank, path, maker.kinds, kind, maker.span or FILE_START, pose, shape, values, meets)
 
 
 def _parts(points: Sequence[Vec], radius: float) -> list[Part]:
@@ -193,15 +271,6 @@ def _parts(points: Sequence[Vec], radius: float) -> list[Part]:
 
 def _joint(given: Values, ends: tuple[SceneBody, SceneBody | None], points: tuple[Vec, Vec]) -> SceneJoint:
     kind, apart = JointType(given["type"]), math.dist(*points)
-    loose = [end for end in ends if end and end.loose]
-    # Whatever a game calls it, a ball on a lone spring is in the sling.
-    if (
-        kind is JointType.SPRING
-        and len(loose) == 1
-        and figure_of(loose[0].shape).is_round
-        and not looks_like_target(*loose[0].path, *loose[0].kinds)
-    ):
-        loose[0].hold, loose[0].kinds = Hold.SLING, (*loose[0].kinds, "projectile")
     slack = given.get("length", apart) - apart if kind in (JointType.ROPE, JointType.SPRING) else 0
     spring = Spring(given["stiffness"], 0) if kind is JointType.SPRING and given.get("stiffness") else None
     kind = JointType.ROD if kind is JointType.SPRING and not spring else kind

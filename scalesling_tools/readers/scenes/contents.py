@@ -24,6 +24,7 @@ class Hold(Enum):
     WEIGHTLESS = "a script takes its gravity away as the level opens"
     SLING = "it hangs on the sling's spring"
     STILL = "the game kept it still"
+    STEERED = "a script or the player moves it"
     PARKED = "it waits for a script to place it"
 
 
@@ -111,6 +112,8 @@ class SceneContents:
     words: EditorWords
     bodies: list[SceneBody] = field(default_factory=list)
     joints: list[SceneJoint] = field(default_factory=list)
+    is_recorded: bool = False
+    """Whether the game was seen running, so that what it holds is known and nothing need be guessed."""
     root_offset: Vec | None = None
     """The position of the scene's one root, if that is not the origin."""
     has_scripts: bool = False

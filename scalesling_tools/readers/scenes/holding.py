@@ -40,7 +40,7 @@ def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Confi
         paths = ("/".join(body.path[:steps]) for steps in range(2, len(body.path) + 1))
         said = config.holds(*body.path, *paths, without_number(body.path[-1]), *body.kinds)
         hold, thrown, count = body.hold, body in ammunition, places[body.pose[:2]]
-        if not hold and thrown and body in anchored:
+        if not hold and thrown and body in anchored and not contents.is_recorded:
             hold = Hold.SLING
         elif not hold and (_is_parked(body, count, contents) if thrown else contents.has_scripts and count >= _A_QUEUE):
             hold = Hold.PARKED
@@ -51,7 +51,7 @@ def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Confi
             found[body] = {"gravity_scale": 0}
         elif hold or said:
             # Ammunition is put somewhere else before it can be in anything's way.
-            is_away = thrown or hold in (Hold.ABSENT, Hold.PARKED, Hold.SLING)
+            is_away = thrown or hold in (Hold.ABSENT, Hold.PARKED, Hold.SLING, Hold.STEERED)
             found[body] = {"held": hold.value if hold else HELD_BY_CONFIG, "ghost": is_away}
         else:
             is_target = looks_like_target(body.path[-1], *body.kinds, *body.scripts)

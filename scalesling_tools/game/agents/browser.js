@@ -1,0 +1,257 @@
+// The agent for a game's page. It runs before the page's own scripts, gives them a clock, and finds their engine.
+// It decides nothing: see "The running game" in docs/development.md.
+() => {
+  const FRAME = 1000 / 60, LONGEST_LOAD = 5000, MOST_ERRORS = 50;
+  const real = { setTimeout: setTimeout.bind(window), now: performance.now.bind(performance) };
+  const page = String(performance.timeOrigin);
+  let ticks = [], errors = [], made = 0, game;
+
+  const wrap = (owner, name, wrapper) => {
+    const own = owner[name];
+    owner[name] = function (...values) { return wrapper.call(this, () => own.apply(this, values), ...values); };
+  };
+  const threw = (error, place = "") => {
+    // A browser refuses sound and full screen until someone clicks, and we refuse the network. Neither is a game's fault.
+    const isRefusal = error instanceof DOMException || error instanceof Event || error?.message === "Failed to fetch";
+    const kind = error instanceof SyntaxError && place ? "script" : "exception";
+    if (!isRefusal && errors.length < MOST_ERRORS) errors.push({ kind, message: `the game threw: ${error}`, stack: `${error?.stack}\n${place}` });
+  };
+  addEventListener("error", (event) => threw(event.error ?? event.message, `at ${event.filename}:${event.lineno}:${event.colno}`));
+  addEventListener("unhandledrejection", (event) => threw(event.reason));
+  Error.stackTraceLimit = 40;
+  window.alert = window.confirm = window.prompt = () => true;
+
+  // Nobody sees the page, and painting it would take most of the time.
+  const skip = (kind, names) => names.split(" ").forEach((name) => {
+    const own = kind.prototype[name];
+    kind.prototype[name] = function (...values) { if (!this.canvas.isConnected) own.apply(this, values); };
+  });
+  skip(CanvasRenderingContext2D, "drawImage fill stroke fillRect strokeRect clearRect fillText strokeText");
+  [WebGLRenderingContext, WebGL2RenderingContext].forEach((kind) => skip(kind, "clear drawArrays drawElements bufferSubData"));
+
+  let state = 0;
+  Math.random = () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.imul(state ^ (state >>> 16), 0x45d9f3b) / 2 ** 32 + 0.5;
+  };
+
+  // The clock. It stands still while anything is loading, so that two runs agree.
+  let now = 0, frames = 0, loading = 0, lastTimer = 0;
+  const timers = new Map(), start = Date.UTC(2030, 0);
+  const later = (action, delay, every, values) => {
+    const run = typeof action === "function" ? action : () => (0, eval)(action);
+    timers.set(++lastTimer, { at: now + Math.max(+delay || 0, 0), every, run, values });
+    return lastTimer;
+  };
+  performance.now = () => now;
+  Date.now = () => start + Math.round(now);
+  window.Date = new Proxy(Date, { construct: (own, values, kind) => Reflect.construct(own, values.length ? values : [own.now()], kind) });
+  window.setTimeout = (action, delay, ...values) => later(action, delay, 0, values);
+  window.setInterval = (action, delay, ...values) => later(action, delay, Math.max(+delay || 0, 1), values);
+  window.requestAnimationFrame = (action) => later(() => action(now), FRAME - 1e-6, 0, []);
+  window.clearTimeout = window.clearInterval = window.cancelAnimationFrame = (id) => timers.delete(id);
+  const awaited = (owner, ...names) => names.forEach((name) => wrap(owner, name, (own) => {
+    loading++;
+    return own().finally(() => loading--);
+  }));
+  const awaitEvent = (target, ...names) => {
+    let isLoading = ++loading;
+    names.forEach((name) => target.addEventListener(name, () => { loading -= !!isLoading; isLoading = 0; }, { once: true }));
+  };
+  awaited(window, "fetch", "createImageBitmap");
+  awaited(Response.prototype, "json", "text", "blob", "arrayBuffer");
+  awaited(BaseAudioContext.prototype, "decodeAudioData");
+  wrap(XMLHttpRequest.prototype, "send", function (own) { awaitEvent(this, "loadend"); return own(); });
+  const source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
+  Object.defineProperty(HTMLImageElement.prototype, "src", { ...source, set(value) { awaitEvent(this, "load", "error"); source.set.call(this, value); } });
+
+  const channel = new MessageChannel();
+  const nextTask = () => new Promise((resolve) => { channel.port1.onmessage = resolve; channel.port2.postMessage(0); });
+  const sleep = (milliseconds) => new Promise((resolve) => real.setTimeout(resolve, milliseconds));
+  async function frame() {
+    // A game that has not begun to draw may be waiting for something that is not counted.
+    await (timers.size || made ? nextTask() : sleep(3));
+    const until = real.now() + LONGEST_LOAD;
+    while (loading > 0 && real.now() < until) await sleep(1);
+    if (real.now() >= until) loading = 0;
+    now = ++frames * FRAME;
+    for (const [id, timer] of [...timers].filter(([, { at }]) => at <= now + 1e-3).sort((a, b) => a[1].at - b[1].at)) {
+      if (!timers.has(id)) continue;
+      if (timer.every) timer.at = Math.max(timer.at + timer.every, now - FRAME); else timers.delete(id);
+      try { timer.run(...timer.values); } catch (error) { threw(error); }
+    }
+  }
+
+  // What is known of each world and body. A tick tells what has changed, just before a world's first step in a frame.
+  const stacks = new WeakMap(), worlds = new WeakMap();
+  let lastId = 0;
+  function observe(engine, world, known) {
+    const tick = { world: known.id, time: known.time, bodies: {}, poses: {}, pushes: {}, gone: [] };
+    const bodies = new Set(engine.bodies(world));
+    for (const [body, { id }] of known.bodies) if (!bodies.has(body)) { tick.gone.push(id); known.bodies.delete(body); }
+    for (const body of bodies) {
+      if (!known.bodies.has(body)) known.bodies.set(body, { id: String(++lastId), pose: [] });
+      const seen = known.bodies.get(body), stamp = engine.stamp(body), pose = engine.pose(body);
+      if (stamp !== seen.stamp) tick.bodies[seen.id] = { ...engine.describe(body), stack: stacks.get(body) };
+      if (pose.some((number, axis) => number !== seen.pose[axis])) tick.poses[seen.id] = pose;
+      const [x, y, speed] = seen.stepped ?? [], speedNow = engine.speed(body);
+      if (seen.stepped && (x !== pose[0] || y !== pose[1] || speed !== speedNow)) seen.push = [pose[0] - x, pose[1] - y, speed, speedNow];
+      if (seen.push) tick.pushes[seen.id] = seen.push;
+      Object.assign(seen, { stamp, pose, push: null });
+    }
+    const joints = engine.joints(world);
+    if (Object.keys(tick.bodies).length || joints.length !== known.joints) {
+      tick.settings = engine.settings(world, joints, (body) => known.bodies.get(body)?.id ?? null);
+    }
+    known.joints = joints.length;
+    ticks.push(tick);
+  }
+  function stepped(engine, world, seconds, step) {
+    if (!worlds.has(world)) worlds.set(world, { id: `${page} ${++lastId}`, time: 0, bodies: new Map() });
+    const known = worlds.get(world);
+    if (known.frame !== frames && known.time !== known.observed) observe(engine, world, Object.assign(known, { frame: frames, observed: known.time }));
+    const result = step(known);
+    known.time += seconds();
+    for (const [body, seen] of known.bodies) seen.stepped = [...engine.pose(body).slice(0, 2), engine.speed(body)];
+    return result;
+  }
+
+  // A bundler hides an engine's globals and shortens its variables, but leaves the names of its properties.
+  const onAssignment = (name, action) => Object.defineProperty(Object.prototype, name, {
+    configurable: true,
+    set(value) {
+      Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
+      action(this);
+    },
+  });
+  const noteMaker = (body) => { made++; stacks.set(body, new Error().stack); return body; };
+  const xy = ({ x, y }) => [x, y];
+
+  const inFrame = (body, { x, y }) => {
+    const [dx, dy, cos, sin] = [x - body.position.x, y - body.position.y, Math.cos(body.angle), Math.sin(body.angle)];
+    return [dx * cos + dy * sin, dy * cos - dx * sin];
+  };
+  const within = (composite, key) => [...composite[key], ...composite.composites.flatMap((inner) => within(inner, key))];
+  const matter = {
+    bodies: (engine) => within(engine.world, "bodies"),
+    joints: (engine) => within(engine.world, "constraints").filter((joint) => !/^(Mouse|Pointer) Constraint$/.test(joint.label)),
+    stamp: (body) => `${body.isStatic} ${body.area} ${body.parts.length} ${body.isSensor}`,
+    pose: (body) => [...xy(body.position), body.angle],
+    speed: (body) => 60 * (body.position.x - body.positionPrev.x),
+    describe: (body) => ({
+      name: (!/Body$/.test(body.label) && typeof body.label === "string" && body.label) || body.gameObject?.name || body.gameObject?.texture?.key || null,
+      static: body.isStatic, asleep: body.isSleeping, centre: [0, 0],
+      mass: body.isStatic ? null : body.mass, fixed_rotation: body.inertia === Infinity, gravity_scale: body.ignoreGravity ? 0 : 1,
+      linear_drag: -60 * Math.log(1 - Math.min(Math.max(body.frictionAir, 0), 0.8)),
+      shapes: body.parts.slice(body.parts.length > 1).map((part) => ({
+        points: (part.circleRadius ? [part.position] : part.vertices).map((point) => inFrame(body, point)),
+        radius: part.circleRadius || 0, friction: body.friction, bounce: body.restitution, sensor: !!(part.isSensor || body.isSensor),
+        category: body.collisionFilter.category, mask: body.collisionFilter.mask, group: body.collisionFilter.group,
+      })),
+    }),
+    settings(engine, joints, idOf) {
+      const { x, y, scale = 0.001 } = engine.world.gravity ?? engine.gravity;
+      const anchor = (body, point) => [(body?.position.x ?? 0) + (point?.x ?? 0), (body?.position.y ?? 0) + (point?.y ?? 0)];
+      const described = joints.map((joint) => {
+        const ends = [[joint.bodyA, joint.pointA], [joint.bodyB, joint.pointB]].sort((a, b) => !!idOf(b[0]) - !!idOf(a[0]));
+        const [a, b] = ends.map(([body]) => idOf(body));
+        return { type: joint.stiffness < 0.7 ? "spring" : "rod", a, b, from: anchor(...ends[0]), to: anchor(...ends[1]), length: joint.length, collide: true };
+      });
+      return { engine: "matter", version: window.Matter?.version, gravity: [x * scale * 1e6, y * scale * 1e6], friction_mix: "min", joints: described };
+    },
+  };
+  // Matter calls a game's handlers in the middle of a step, so what they set is seen only as they set it.
+  let stepping = null;
+  const notePush = (own, body) => {
+    const seen = stepping?.bodies.get(body), [x, y] = xy(body.position), speed = seen && matter.speed(body), result = own();
+    if (seen) seen.push = [body.position.x - x, body.position.y - y, speed, matter.speed(body)];
+    return result;
+  };
+  onAssignment("setParts", (Body) => Body.create && Body.nextGroup && wrap(Body, "create", (own) => noteMaker(own())));
+  onAssignment("applyForce", (Body) => Body.nextGroup && ["setPosition", "setVelocity"].forEach((name) => Body[name] && wrap(Body, name, notePush)));
+  onAssignment("merge", (Engine) => Engine.update && Engine.create && wrap(Engine, "update", (own, engine) => {
+    const before = engine?.timing?.timestamp;
+    if (before === undefined) return own();
+    return stepped(matter, engine, () => (engine.timing.timestamp - before) / 1000, (known) => {
+      stepping = known;
+      try { return own(); } finally { stepping = null; }
+    });
+  }));
+
+  const chain = (first) => { const all = []; for (let link = first; link; link = link.getNext()) all.unshift(link); return all; };
+  const outlines = (shape) => {
+    const points = (shape.m_vertices ?? [shape.m_p ?? shape.m_vertex1, shape.m_vertex2].filter(Boolean)).slice(0, shape.m_count).map(xy);
+    return shape.m_type === "chain" ? points.slice(1).map((point, rank) => [points[rank], point]) : [points];
+  };
+  const nameIn = (data) => [data, data?.name, data?.type, data?.label].find((name) => name && typeof name === "string");
+  const JOINTS = { "revolute-joint": "hinge", "weld-joint": "weld", "rope-joint": "rope", "distance-joint": "rod" };
+  const planck = {
+    bodies: (world) => chain(world.getBodyList()).filter((body) => body.isActive()),
+    joints: (world) => chain(world.getJointList()).filter((joint) => JOINTS[joint.getType()]),
+    stamp: (body) => `${body.isDynamic()} ${body.getMass()} ${chain(body.getFixtureList()).length}`,
+    pose: (body) => [...xy(body.getPosition()), body.getAngle()],
+    speed: (body) => body.getLinearVelocity().x,
+    describe: (body) => ({
+      name: nameIn(body.getUserData()) ?? nameIn(body.getFixtureList()?.getUserData()),
+      static: !body.isDynamic(), asleep: !body.isAwake(),
+      mass: body.getMass(), centre: xy(body.getLocalCenter()), fixed_rotation: body.isFixedRotation(),
+      gravity_scale: body.getGravityScale(), linear_drag: body.getLinearDamping(), angular_drag: body.getAngularDamping(),
+      shapes: chain(body.getFixtureList()).flatMap((fixture) => outlines(fixture.getShape()).map((points) => ({
+        points, radius: points.length === 1 ? fixture.getShape().m_radius : 0, sensor: fixture.isSensor(),
+        friction: fixture.getFriction(), bounce: fixture.getRestitution(),
+        category: fixture.m_filterCategoryBits, mask: fixture.m_filterMaskBits, group: fixture.m_filterGroupIndex,
+      }))),
+    }),
+    settings: (world, joints, idOf) => ({
+      engine: "planck", gravity: xy(world.getGravity()), resting_gap: 0.015,
+      joints: joints.map((joint) => ({
+        type: joint.getType() === "distance-joint" && joint.getFrequency() ? "spring" : JOINTS[joint.getType()],
+        a: idOf(joint.getBodyA()), b: idOf(joint.getBodyB()), from: xy(joint.getAnchorA()), to: xy(joint.getAnchorB()),
+        length: joint.getMaxLength?.(), collide: joint.getCollideConnected(),
+      })),
+    }),
+  };
+  onAssignment("m_sleepTime", noteMaker);
+  onAssignment("m_warmStarting", (world) => world.step && wrap(world, "step", (own, seconds) => stepped(planck, world, () => seconds, own)));
+  onAssignment("hasFocus", (owner) => { if (owner.scene && owner.loop) game = owner; });
+
+  const asData = (value) => { try { return JSON.parse(JSON.stringify(value ?? null)); } catch { return true; } };
+  let pressed = null;
+  const COMMANDS = {
+    async step(command) { for (let count = 0; count < command.frames; count++) await frame(); },
+    seed() { state = 0; },
+    evaluate({ code, statement }) {
+      window.scaleslingScope = game ? { game, scene: game.scene.getScenes(true).find((scene) => scene.matter) } : {};
+      try {
+        const value = (0, eval)(`with (scaleslingScope) {${statement ? code : `(${code}\n)`}\n}`);
+        return { value: statement ? null : asData(value) };
+      } catch (error) {
+        return { failure: { message: String(error), stack: error?.stack } };
+      }
+    },
+    pointer({ action, x, y }) {
+      const target = document.elementFromPoint(x, y) ?? document.body;
+      const wasPressed = pressed;
+      pressed = action === "down" ? target : action === "up" ? null : pressed;
+      const shared = { bubbles: true, cancelable: true, composed: true, view: window, clientX: x, clientY: y, buttons: pressed ? 1 : 0 };
+      const pointer = { ...shared, pointerId: 1, pointerType: "mouse", isPrimary: true, button: action === "move" ? -1 : 0 };
+      target.dispatchEvent(new PointerEvent(`pointer${action}`, pointer));
+      target.dispatchEvent(new MouseEvent(`mouse${action}`, shared));
+      if (action === "up" && wasPressed === target) target.dispatchEvent(new MouseEvent("click", shared));
+    },
+    key({ action, name }) {
+      const keyCode = { Enter: 13, Space: 32, Escape: 27 }[name] ?? name.toUpperCase().charCodeAt(0);
+      const code = name.length > 1 ? name : `${/\d/.test(name) ? "Digit" : "Key"}${name.toUpperCase()}`;
+      const values = { bubbles: true, cancelable: true, key: name === "Space" ? " " : name, code, keyCode, which: keyCode };
+      (document.activeElement ?? document.body).dispatchEvent(new KeyboardEvent(`key${action}`, values));
+    },
+  };
+  const loaded = new Promise((resolve) => addEventListener("load", () => real.setTimeout(resolve)));
+  window.scalesling = async (text) => {
+    await loaded;
+    const command = JSON.parse(text), result = await COMMANDS[command.do](command);
+    const answer = JSON.stringify({ ...result, ticks, errors, made });
+    [ticks, errors] = [[], []];
+    return answer;
+  };
+}

@@ -1,0 +1,536 @@
+"""The agent for a Python game. It runs in the game's own interpreter, and starts the game's script.
+
+It decides nothing: see "The running game" in docs/development.md. It imports nothing of scalesling's, and keeps to
+what Python 3.8 has. Its arguments are the script, the copy of the project, and the real project.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import importlib
+import itertools
+import json
+import math
+import os
+import random
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import Any, Callable, NoReturn
+
+SCRIPT, COPY, PROJECT = sys.argv[1:4]
+MAILBOX = Path(os.environ["SCALESLING_MAILBOX"])
+FRAME = 1 / 60
+START = 1893456000
+# A game that reads its clock this often without a frame is waiting for the time to pass.
+SPINS = 2000
+real_sleep = time.sleep
+
+
+class State:
+    clock = 0.0
+    frames = 0
+    frames_left = 0
+    spins = 0
+    answered = 0
+    is_answer_due = False
+    is_serving = False
+    draws = False
+    pointer = (0, 0)
+    is_pressed = False
+
+
+SCOPE: dict[str, Any] = {"__name__": "__main__", "__file__": SCRIPT}
+STACKS: dict[Any, Any] = {}
+"""By body or shape. Each is kept alive, so that no other can take its identity."""
+WORLDS: dict[int, dict[str, Any]] = {}
+TICKS: list[Any] = []
+ERRORS: list[Any] = []
+IDS = map(str, itertools.count(1))
+
+
+def answer(result: dict[str, Any]) -> None:
+    State.answered, State.is_answer_due = State.answered + 1, False
+    part = MAILBOX / f"{State.answered}.part"
+    part.write_text(json.dumps({**result, "ticks": TICKS, "errors": ERRORS, "made": len(STACKS)}), encoding="utf-8")
+    part.rename(part.with_suffix(".answer"))
+    TICKS.clear()
+    ERRORS.clear()
+
+
+def ended(message: str, stack: object = ()) -> NoReturn:
+    ERRORS.append({"kind": "exit", "message": message, "stack": stack})
+    answer({})
+    os._exit(0)
+
+
+def next_frame(seconds: float = FRAME) -> None:
+    """The game is between two frames, where it takes commands."""
+    State.frames, State.frames_left, State.spins = State.frames + 1, State.frames_left - 1, 0
+    State.clock += seconds
+    while State.frames_left <= 0 and not State.is_serving:
+        if State.is_answer_due:
+            answer({})
+        letter = MAILBOX / f"{State.answered + 1}.command"
+        while not letter.exists():
+            real_sleep(0.0005)
+        command = json.loads(letter.read_bytes())
+        if command["do"] == "step":
+            State.frames_left, State.is_answer_due = command["frames"], True
+        else:
+            State.is_serving = True
+            answer(COMMANDS[command["do"]](command) or {})
+            State.is_serving = False
+
+
+def seed(command: object = None) -> None:
+    random.seed(0)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(0)
+
+
+def evaluate(command: dict[str, Any]) -> dict[str, Any]:
+    """Among the script's globals. A game whose loop is in `main()` has its state in that function's locals."""
+    frames = [frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_globals is SCOPE]
+    frame = next((found for found in frames[::-1] if found.f_locals is not SCOPE), None)
+    own, shared = dict(frame.f_locals) if frame else {}, dict(SCOPE)
+    SCOPE.update(own)
+    try:
+        value = eval(compile(command["code"], "<command>", "exec" if command["statement"] else "eval"), SCOPE)
+        return {"value": value if isinstance(value, (int, float, str, type(None))) else bool(value)}
+    except BaseException as error:
+        return {"failure": described(error)}
+    finally:
+        own = {key: SCOPE.pop(key) for key in own if key in SCOPE}
+        SCOPE.update({key: shared[key] for key in own.keys() & shared.keys()})
+        if frame:
+            frame.f_locals.update(own)
+            if sys.version_info < (3, 13):
+                ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), 0)
+
+
+def pointer(command: dict[str, Any]) -> None:
+    action, (x, y), (last_x, last_y) = command["action"], (round(command["x"]), round(command["y"])), State.pointer
+    State.pointer, State.is_pressed = (x, y), {"down": True, "up": False}.get(action, State.is_pressed)
+    pygame = sys.modules.get("pygame")
+    if pygame and pygame.display.get_init():
+        kind = {"move": pygame.MOUSEMOTION, "down": pygame.MOUSEBUTTONDOWN, "up": pygame.MOUSEBUTTONUP}[action]
+        moved = {"rel": (x - last_x, y - last_y), "buttons": (int(State.is_pressed), 0, 0)}
+        pygame.event.post(pygame.event.Event(kind, pos=(x, y), **(moved if action == "move" else {"button": 1})))
+    for window in pyglet_windows():
+        if action != "move":
+            window.dispatch_event(
+                "on_mouse_press" if action == "down" else "on_mouse_release", x, window.height - y, 1, 0
+            )
+        elif State.is_pressed:
+            window.dispatch_event("on_mouse_drag", x, window.height - y, x - last_x, last_y - y, 1, 0)
+        else:
+            window.dispatch_event("on_mouse_motion", x, window.height - y, x - last_x, last_y - y)
+
+
+def key(command: dict[str, Any]) -> None:
+    name, is_down = command["name"], command["action"] == "down"
+    pygame = sys.modules.get("pygame")
+    if pygame and pygame.display.get_init():
+        code = {"Enter": 13, "Space": 32, "Escape": 27}.get(name) or ord(name.lower())
+        pygame.event.post(
+            pygame.event.Event(pygame.KEYDOWN if is_down else pygame.KEYUP, key=code, mod=0, unicode=chr(code))
+        )
+    for window in pyglet_windows():
+        symbol = getattr(sys.modules["pyglet.window.key"], f"_{name}" if name.isdigit() else name.upper())
+        window.dispatch_event("on_key_press" if is_down else "on_key_release", symbol, 0)
+
+
+def pyglet_windows() -> list[Any]:
+    return list(getattr(sys.modules.get("pyglet.app"), "windows", ()))
+
+
+COMMANDS: dict[str, Callable[[Any], Any]] = {"seed": seed, "evaluate": evaluate, "pointer": pointer, "key": key}
+
+
+def described(error: BaseException) -> dict[str, Any]:
+    stack = stack_of(traceback.walk_tb(error.__traceback__))[::-1]
+    if isinstance(error, SyntaxError) and error.lineno and (error.filename or "").startswith(COPY):
+        stack.insert(0, {"file": os.path.relpath(error.filename or "", COPY), "line": error.lineno})
+    message = f"{type(error).__name__}: {error}".replace(COPY + os.sep, "").replace(COPY, ".")
+    if isinstance(error, ModuleNotFoundError):
+        message += "; name the Python that has it under `run: {program: …}`"
+    return {"message": message, "stack": stack}
+
+
+def stack_of(frames: Any) -> list[dict[str, Any]]:
+    found = []
+    for frame, line in frames:
+        path, own = frame.f_code.co_filename, frame.f_locals.get("self") if frame.f_code.co_name == "__init__" else None
+        if path.startswith(COPY):
+            name = frame.f_code.co_name if own is None else type(own).__name__
+            found.append({"file": os.path.relpath(path, COPY), "line": line, "in": None if "<" in name else name})
+    return found
+
+
+def stack_here() -> list[dict[str, Any]]:
+    """Up to the command under way, if there is one: the game's loop had no part in what that does."""
+    frames = traceback.walk_stack(sys._getframe(1))
+    return stack_of(itertools.takewhile(lambda call: call[0].f_code.co_filename != "<command>", frames))
+
+
+def wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
+    own = getattr(owner, name)
+    setattr(owner, name, lambda *values, **more: wrapper(own, *values, **more))
+
+
+def observe(engine: Any, world: Any, known: dict[str, Any]) -> None:
+    """Tells what has changed, just before a world's first step in a frame."""
+    tick = {"world": known["id"], "time": known["time"], "bodies": {}, "poses": {}, "pushes": {}}
+    bodies, before = engine.bodies(world), known["bodies"]
+    known["bodies"] = {identity: before.pop(identity, None) or {"id": next(IDS)} for identity in bodies}
+    tick["gone"] = [seen["id"] for seen in before.values()]
+    for identity, body in bodies.items():
+        seen, stamp, (x, y, angle, speed) = known["bodies"][identity], engine.stamp(body), engine.motion(body)
+        if stamp != seen.get("stamp"):
+            tick["bodies"][seen["id"]] = {**engine.describe(world, body), "stack": STACKS.get(identity)}
+        if (x, y, angle) != seen.get("pose"):
+            tick["poses"][seen["id"]] = x, y, angle
+        last_x, last_y, _, last_speed = seen.get("stepped", (x, y, angle, speed))
+        if (x, y, speed) != (last_x, last_y, last_speed):
+            tick["pushes"][seen["id"]] = x - last_x, y - last_y, last_speed, speed
+        seen.update(stamp=stamp, pose=(x, y, angle), body=body)
+    joints = engine.joints(world)
+    if tick["bodies"] or len(joints) != known.get("joints"):
+        tick["settings"] = engine.settings(
+            world, joints, {identity: seen["id"] for identity, seen in known["bodies"].items()}
+        )
+    known.update(joints=len(joints), frame=State.frames, observed=known["time"])
+    TICKS.append(tick)
+
+
+def stepped(engine: Any, world: Any, seconds: float, step: Callable[[], Any]) -> Any:
+    known = WORLDS.setdefault(id(world), {"id": str(len(WORLDS)), "time": 0.0, "bodies": {}, "world": world})
+    if known.get("frame") != State.frames and known.get("observed") != known["time"]:
+        observe(engine, world, known)
+    result = step()
+    known["time"] += seconds
+    for identity, seen in known["bodies"].items():
+        if engine.is_alive(identity):
+            seen["stepped"] = engine.motion(seen["body"])
+    # A game that draws nothing has a frame whenever it has stepped for as long as one.
+    if not State.draws and (not seconds or known["time"] - known["observed"] > FRAME - 1e-6):
+        next_frame(known["time"] - known["observed"] or FRAME)
+    return result
+
+
+class Pymunk:
+    """Each body is a pymunk body with its shapes. A shape of the space's static body is a body of its own."""
+
+    def __init__(self, module: Any) -> None:
+        self.pymunk = module
+        for kind in (module.Body, module.Circle, module.Poly, module.Segment):
+            wrap(kind, "__init__", self.made)
+        wrap(module.Space, "step", lambda own, space, dt: stepped(self, space, dt, lambda: own(space, dt)))
+
+    def made(self, own: Any, thing: Any, *values: Any, **more: Any) -> None:
+        own(thing, *values, **more)
+        STACKS[thing] = stack_here()
+
+    def is_alive(self, identity: Any) -> bool:
+        return True
+
+    def bodies(self, space: Any) -> dict[Any, Any]:
+        shapes: dict[Any, list[Any]] = {}
+        for shape in space.shapes:
+            shapes.setdefault(shape if shape.body is space.static_body else shape.body, []).append(shape)
+        added = dict.fromkeys(space.bodies)
+        for body in added:
+            shapes.setdefault(body, [])
+        bodies = {identity: own[0].body if own else identity for identity, own in shapes.items()}
+        return {
+            identity: (
+                body,
+                shapes[identity],
+                body.body_type != body.DYNAMIC or body not in added or body.mass == math.inf,
+            )
+            for identity, body in bodies.items()
+        }
+
+    def stamp(self, found: Any) -> Any:
+        return tuple(found[1]), found[2]
+
+    def motion(self, found: Any) -> tuple[float, float, float, float]:
+        (x, y), body = found[0].position, found[0]
+        return x, y, body.angle, body.velocity[0]
+
+    def describe(self, space: Any, found: Any) -> dict[str, Any]:
+        body, shapes, is_static = found
+        drag = -math.log(min(max(space.damping, 1e-9), 1))
+        loose = {"mass": body.mass, "centre": [*body.center_of_gravity], "fixed_rotation": body.moment == math.inf}
+        loose.update(linear_drag=drag, angular_drag=drag, asleep=body.is_sleeping)
+        return {**({"static": True} if is_static else loose), "shapes": [self.shape(shape) for shape in shapes]}
+
+    def shape(self, shape: Any) -> dict[str, Any]:
+        if hasattr(shape, "get_vertices"):
+            points = shape.get_vertices()
+        else:
+            points = [shape.a, shape.b] if hasattr(shape, "a") else [shape.offset]
+        group, category, mask = shape.filter
+        surface = {"friction": shape.friction, "bounce": shape.elasticity, "sensor": bool(shape.sensor)}
+        bits = {"category": category, "mask": mask, "group": -(group % 2**31)}
+        return {"points": points, "radius": shape.radius, **surface, **bits}
+
+    def joints(self, space: Any) -> list[Any]:
+        return list(space.constraints)
+
+    def settings(self, space: Any, joints: list[Any], ids: dict[Any, str]) -> dict[str, Any]:
+        kinds = {"PivotJoint": "hinge", "PinJoint": "rod", "SlideJoint": "rope", "DampedSpring": "spring"}
+        described = []
+        for joint in (joint for joint in joints if type(joint).__name__ in kinds):
+            anchors = ((joint.a, joint.anchor_a), (joint.b, joint.anchor_b))
+            ends = [(ids.get(body), body.local_to_world(anchor)) for body, anchor in anchors]
+            (a, start), (b, end) = sorted(ends, key=lambda found: found[0] is None)
+            length = getattr(joint, "rest_length", getattr(joint, "max", None))
+            more = {
+                "length": length,
+                "stiffness": getattr(joint, "stiffness", None),
+                "collide": bool(joint.collide_bodies),
+            }
+            described.append({"type": kinds[type(joint).__name__], "a": a, "b": b, "from": start, "to": end, **more})
+        head = {"engine": "pymunk", "version": self.pymunk.version, "friction_mix": "product"}
+        return {**head, "gravity": [*space.gravity], "joints": described}
+
+
+class Box2D:
+    """Its bodies are new objects each time that they are listed, so each is known by a serial number."""
+
+    def __init__(self, module: Any) -> None:
+        self.version = module.__version__
+        self.serials: dict[int, int] = {}
+        self.destroyed: set[Any] = set()
+        wrap(module.b2World, "CreateBody", self.made)
+        wrap(module.b2World, "DestroyBody", self.destroy)
+        wrap(
+            module.b2World,
+            "Step",
+            lambda own, world, dt, *rest: stepped(self, world, dt, lambda: own(world, dt, *rest)),
+        )
+
+    def made(self, own: Any, *values: Any, **more: Any) -> Any:
+        """A new body may have the address of one that was destroyed."""
+        body = own(*values, **more)
+        self.serials[int(body.this)] = serial = len(STACKS) + 1
+        STACKS[serial] = stack_here()
+        return body
+
+    def destroy(self, own: Any, world: Any, body: Any) -> Any:
+        self.destroyed.add(self.serial(body))
+        return own(world, body)
+
+    def is_alive(self, serial: Any) -> bool:
+        return serial not in self.destroyed
+
+    def serial(self, body: Any) -> Any:
+        return self.serials.get(int(body.this))
+
+    def bodies(self, world: Any) -> dict[Any, Any]:
+        return {self.serial(body): body for body in world.bodies if body.active}
+
+    def stamp(self, body: Any) -> Any:
+        return body.type, body.mass, len(body.fixtures)
+
+    def motion(self, body: Any) -> tuple[float, float, float, float]:
+        return body.position.x, body.position.y, body.angle, body.linearVelocity.x
+
+    def describe(self, world: Any, body: Any) -> dict[str, Any]:
+        return {
+            "static": body.type != 2,
+            "asleep": not body.awake,
+            "mass": body.mass,
+            "centre": [*body.localCenter],
+            "fixed_rotation": body.fixedRotation,
+            "gravity_scale": body.gravityScale,
+            "linear_drag": body.linearDamping,
+            "angular_drag": body.angularDamping,
+            "shapes": [shape for fixture in body.fixtures for shape in self.shapes(fixture)],
+        }
+
+    def shapes(self, fixture: Any) -> list[dict[str, Any]]:
+        shape, bits = fixture.shape, fixture.filterData
+        shared = {"friction": fixture.friction, "bounce": fixture.restitution, "sensor": fixture.sensor}
+        shared.update(category=bits.categoryBits, mask=bits.maskBits, group=bits.groupIndex)
+        if shape.type == 0:
+            return [{"points": [[*shape.pos]], "radius": shape.radius, **shared}]
+        points = [[*point] for point in shape.vertices]
+        return [{"points": part, **shared} for part in ([points] if shape.type == 2 else zip(points, points[1:]))]
+
+    def joints(self, world: Any) -> list[Any]:
+        return list(world.joints)
+
+    def settings(self, world: Any, joints: list[Any], ids: dict[Any, str]) -> dict[str, Any]:
+        described = []
+        for joint in joints:
+            kinds = {1: "hinge", 3: "spring" if getattr(joint, "frequency", 0) else "rod", 8: "weld", 10: "rope"}
+            a, b = (ids.get(self.serial(body)) for body in (joint.bodyA, joint.bodyB))
+            if joint.type in kinds and a and b:
+                more = {"length": getattr(joint, "maxLength", None), "collide": joint.collideConnected}
+                anchors = {"from": [*joint.anchorA], "to": [*joint.anchorB]}
+                described.append({"type": kinds[joint.type], "a": a, "b": b, **anchors, **more})
+        head = {"engine": "box2d", "version": self.version, "resting_gap": 0.015}
+        return {**head, "gravity": [*world.gravity], "joints": described}
+
+
+def drawn(*_: Any) -> None:
+    State.draws = True
+    next_frame()
+
+
+def take_over_pygame(pygame: Any) -> None:
+    """A frame takes exactly as long as the game asks for, and no real time."""
+
+    class Clock:
+        last = 1000 * FRAME
+
+        def tick(self, framerate: float = 0) -> int:
+            self.last = 1000 / (framerate or 60)
+            return round(self.last)
+
+        tick_busy_loop = tick
+
+        def get_time(self) -> int:
+            return round(self.last)
+
+        get_rawtime = get_time
+
+        def get_fps(self) -> float:
+            return 1000 / self.last
+
+    def shown(*_: Any) -> None:
+        # Nobody sees the game, and painting it would take most of the time.
+        pygame.display.get_surface().set_clip(0, 0, 0, 0)
+        drawn()
+
+    pygame.time.Clock, pygame.time.get_ticks = Clock, lambda: round(1000 * State.clock)
+    pygame.time.wait = pygame.time.delay = lambda milliseconds: wait(milliseconds / 1000)
+    pygame.display.flip = pygame.display.update = shown
+    pygame.mouse.get_pos = lambda *_, **__: State.pointer
+    pygame.mouse.get_pressed = lambda *_, **__: (State.is_pressed, False, False)
+
+
+def take_over_pyglet(app: Any) -> None:
+    """Its loop waits for the system's events, and arcade's has none without a display. This one serves both."""
+
+    def run(*_: Any, **__: Any) -> None:
+        # As pyglet's own loop does, so that events reach their handlers at once.
+        for window in pyglet_windows():
+            window._enable_event_queue = False
+        while True:
+            sys.modules["pyglet.clock"].tick()
+            drawn()
+
+    app.run = run
+
+
+def take_over_arcade(arcade: Any) -> None:
+    def run(*view: Any, **__: Any) -> None:
+        if view and view[-1] is not arcade.get_window() and view[-1] is not None:
+            arcade.get_window().show_view(view[-1])
+        importlib.import_module("pyglet.app").run()
+
+    arcade.run = arcade.Window.run = run
+
+
+TAKE_OVER: dict[str, Callable[[Any], Any]] = {
+    "pymunk": Pymunk,
+    "Box2D": Box2D,
+    "pygame": take_over_pygame,
+    "numpy.random": lambda module: module.seed(0),
+    "pyglet.app": take_over_pyglet,
+    "arcade": take_over_arcade,
+}
+
+
+class Importer:
+    """Takes each library over as it is imported, and gives the game its copy of whatever is in the real project."""
+
+    @staticmethod
+    def find_spec(name: str, path: Any = None, target: Any = None) -> Any:
+        finders = (finder for finder in sys.meta_path if finder is not Importer and hasattr(finder, "find_spec"))
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
+        if spec and spec.origin and in_copy(spec.origin) != spec.origin:
+            spec = importlib.import_module("importlib.util").spec_from_file_location(name, in_copy(spec.origin))
+        elif spec and not spec.origin and spec.submodule_search_locations:
+            spec.submodule_search_locations = [in_copy(folder) for folder in spec.submodule_search_locations]
+        if spec and spec.loader and name in TAKE_OVER:
+            wrap(spec.loader, "exec_module", lambda own, module: (own(module), TAKE_OVER[name](module)))
+        return spec
+
+
+def in_copy(path: str) -> str:
+    """An editable install leads to the real project, through a path, a finder or a link."""
+    real = Path(os.path.realpath(path))
+    if PROJECT in map(str, (real, *real.parents)) and Path(COPY, real.relative_to(PROJECT)).exists():
+        return str(Path(COPY, real.relative_to(PROJECT)))
+    return path
+
+
+def guard_project(event: str, values: tuple[Any, ...]) -> None:
+    """Whatever path leads the game there, it may not change the real project."""
+    if event == "open":
+        paths = values[:1] if values[2] & (os.O_WRONLY | os.O_RDWR) else ()
+    else:
+        paths = values[
+            : {"os.rename": 2, "os.remove": 1, "os.rmdir": 1, "os.truncate": 1, "shutil.rmtree": 1}.get(event, 0)
+        ]
+    for path in paths:
+        if isinstance(path, (str, bytes, os.PathLike)):
+            real = Path(os.path.realpath(os.fsdecode(path)))
+            above = set(map(str, real.parents))
+            if PROJECT in above and above.isdisjoint((COPY, str(MAILBOX))):
+                raise PermissionError(f"scalesling does not let the game change {real}")
+
+
+def wait(seconds: float) -> None:
+    State.clock += seconds
+
+
+def read_clock() -> float:
+    State.spins += 1
+    if State.spins > SPINS and not State.is_serving:
+        State.spins = 0
+        State.clock += FRAME
+    return State.clock
+
+
+def main() -> None:
+    package = Path(SCRIPT).parent
+    while (package / "__init__.py").exists() and package != Path(COPY):
+        package = package.parent
+    sys.argv, sys.path[:] = [SCRIPT], [str(Path(SCRIPT).parent), str(package), *map(in_copy, sys.path[1:])]
+    sys.meta_path.insert(0, Importer)
+    sys.addaudithook(guard_project)
+    if sys.platform == "linux":
+        os.environ.update(PYGLET_HEADLESS="true", ARCADE_HEADLESS="true")
+    clocks = {"time": lambda: START + read_clock(), "perf_counter": read_clock, "sleep": wait}
+    for name, clock in clocks.items():
+        setattr(time, name, clock)
+    wrap(random, "seed", lambda own, value=None, *rest: own(0 if value is None else value, *rest))
+    seed()
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    vars(module).update(SCOPE)
+    globals()["SCOPE"] = vars(module)
+    try:
+        exec(compile(Path(SCRIPT).read_bytes(), SCRIPT, "exec", dont_inherit=True), SCOPE)
+    except SystemExit:
+        pass
+    except BaseException as error:
+        found = described(error)
+        ended(f"the game threw: {found['message']}", found["stack"])
+    ended(
+        "the game ended before it had recorded the level"
+        if STACKS
+        else "the game ended, and made no body in pymunk or Box2D"
+    )
+
+
+if __name__ == "__main__":
+    # The game takes this module's name, which would let it be collected.
+    sys.modules["scalesling_agent"] = sys.modules[__name__]
+    main()

@@ -1,0 +1,188 @@
+"""Runs a game's page in headless Chromium. Every request is answered from the project, or refused."""
+
+import asyncio
+import json
+import mimetypes
+import os
+import re
+import shutil
+from collections.abc import Awaitable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import quote
+
+from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
+from scalesling_tools.game.pages import ORIGIN, own_file, package_file, package_in
+from scalesling_tools.game.processes import program_named
+from scalesling_tools.game.source_maps import UnusableMapError, original
+from scalesling_tools.model.errors import RunError
+from scalesling_tools.model.extras import install_command
+
+if TYPE_CHECKING:
+    from playwright.async_api import BrowserContext, Page, Route
+
+T = TypeVar("T")
+_WINDOW = 1280, 720
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+_OPTIONS = [
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    # Chromium obeys the first of these, and its headless shell the second.
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--autoplay-policy=no-user-gesture-required",
+    "--mute-audio",
+]
+_CALL = re.compile(r"at (?:(?:async |new )*([^\s(]+) [^(\n]*\()?(http\S+?):(\d+):(\d+)")
+_LIBRARY = re.compile(r"(?:^|/)(?:node_modules/|(?:matter|planck|phaser|p5|jquery)[\w.-]*\.m?js$)")
+_INTEGRITY = re.compile(rb"""integrity=["']sha[^"']*["']""")
+_NEEDS_BUILDING = (".ts", ".tsx", ".jsx", ".vue", ".svelte")
+_CLOSING_SECONDS = 5
+
+
+class PageGame:
+    """One browser serves every start, each in a context of its own."""
+
+    engines = "Matter.js or Planck"
+
+    def __init__(self, folder: Path, program: str | None) -> None:
+        try:
+            from playwright.async_api import async_playwright
+        except ImportError:
+            raise RunError(f"to run a page needs Playwright: {install_command('playwright')}") from None
+        self.served: dict[Path, None] = {}
+        """The project's files that the page has loaded."""
+        self.missing_packages: dict[str, None] = {}
+        self._folder, self._program, self._page_file = folder, program, Path()
+        self._errors: list[Message] = []
+        self._context: BrowserContext | None = None
+        self._page: Page | None = None
+        self._stack_of = cache(lambda text: list(self._calls_in(text)))
+        self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(lambda *_: None)
+        self._playwright = self._wait(async_playwright().start())
+
+    def launch(self) -> None:
+        from playwright.async_api import Error
+
+        named = self._program
+        program = (
+            program_named(named, self._folder) if named else next(filter(None, map(shutil.which, _BROWSERS)), None)
+        )
+        if named and not program:
+            raise RunError(f"there is no browser `{named}`")
+        if not Path(program or self._playwright.chromium.executable_path).is_file():
+            raise RunError("to run a page needs Chromium: `apt install chromium`, or `playwright install chromium`")
+        try:
+            self._browser = self._wait(self._playwright.chromium.launch(executable_path=program, args=_OPTIONS))
+        except Error as error:
+            raise RunError(f"cannot start the browser: {error.message.splitlines()[0]}") from None
+
+    def start(self, run: Mapping[str, Any]) -> None:
+        self.stop()
+        name, mark, query = run["page"].partition("?")
+        self._page_file, self._errors = self._folder / name, []
+        self._wait(self._open(f"{ORIGIN}/{quote(Path(name).as_posix())}{mark}{query}", run.get("window", _WINDOW)))
+
+    def ask(self, command: Message, seconds: float) -> Message:
+        answer: Message = json.loads(self._wait(asyncio.wait_for(self._ask(command), seconds)))
+        described = (body for tick in answer["ticks"] for body in tick["bodies"].values())
+        for found in (*described, *answer["errors"], *filter(None, [answer.get("failure")])):
+            found["stack"] = self._stack_of(found.get("stack") or "")
+        answer["errors"], self._errors = [*self._errors, *answer["errors"]], []
+        return answer
+
+    def stop(self) -> None:
+        if context := self._context:
+            self._context = None
+            with suppress(Exception):
+                self._wait(asyncio.wait_for(context.close(), _CLOSING_SECONDS))
+
+    def close(self) -> None:
+        """Playwright takes the browser down with it. After Ctrl-C it may have gone already."""
+        for task in asyncio.all_tasks(self._loop):
+            if task.get_name() == "scalesling":
+                task.cancel()
+        with suppress(Exception):
+            self._wait(asyncio.wait_for(self._playwright.stop(), _CLOSING_SECONDS))
+        for task in (tasks := asyncio.all_tasks(self._loop)):
+            task.cancel()
+        if tasks:
+            self._wait(asyncio.wait(tasks, timeout=1))
+        self._loop.close()
+
+    def _wait(self, work: Awaitable[T]) -> T:
+        task = asyncio.ensure_future(work, loop=self._loop)
+        task.set_name("scalesling")
+        return self._loop.run_until_complete(task)
+
+    async def _open(self, url: str, window: tuple[float, float]) -> None:
+        self._context = await self._browser.new_context(
+            viewport={"width": round(window[0]), "height": round(window[1])},
+            service_workers="block",
+            accept_downloads=False,
+        )
+        await self._context.route("**/*", self._serve)
+        agent = (Path(__file__).with_name("agents") / "browser.js").read_text(encoding="utf-8")
+        await self._context.add_init_script(f"if (window === top) ({agent})()")
+        self._page = await self._context.new_page()
+        await self._page.goto(url, wait_until="commit")
+
+    async def _ask(self, command: Message) -> str:
+        from playwright.async_api import Error
+
+        assert self._page
+        while True:
+            try:
+                answer = await self._page.evaluate("(text) => window.scalesling?.(text)", json.dumps(command))
+                if not isinstance(answer, str):
+                    raise StoppedError(ErrorKind.EXIT, "the game left its page for one that is not in its folder")
+                return answer
+            except Error as error:
+                if "context was destroyed" not in error.message:
+                    raise StoppedError(ErrorKind.EXIT, f"the page failed: {error.message.splitlines()[0]}") from None
+            # The game has gone to another of its pages. Only a step is worth asking for again there.
+            command = command if command["do"] == "step" else {"do": "step", "frames": 0}
+
+    async def _serve(self, route: "Route") -> None:
+        url, kind = route.request.url, route.request.resource_type
+        path, package = own_file(url, self._folder, self._page_file), package_in(url)
+        if path:
+            self.served[path] = None
+        if package and not (path := package_file(package[0], package[2], self._folder)) and kind == "script":
+            self.missing_packages["@".join(package[:2])] = None
+        if path and path.suffix in _NEEDS_BUILDING:
+            self._note(ErrorKind.SCRIPT, f"{path.name} must be built first: build the game, and name the built page")
+        if path:
+            media = "text/javascript" if path.suffix in (".js", ".mjs") else mimetypes.guess_type(path.name)[0]
+            # The package in node_modules is seldom the CDN's, byte for byte.
+            body = _INTEGRITY.sub(b"", path.read_bytes()) if media == "text/html" else path.read_bytes()
+            await route.fulfill(body=body, content_type=media, headers={"Access-Control-Allow-Origin": "*"})
+        elif url.startswith(f"{ORIGIN}/"):
+            name = url.removeprefix(f"{ORIGIN}/")
+            if kind == "script":
+                self._note(ErrorKind.SCRIPT, f"the page's script {name} did not load: the project has no such file")
+            elif kind in ("fetch", "xhr"):
+                self._note(ErrorKind.REQUEST, name)
+            await route.fulfill(status=404)
+        else:
+            if kind in ("script", "fetch", "xhr") and not package:
+                self._note(ErrorKind.REQUEST, url)
+            await route.abort()
+
+    def _note(self, kind: ErrorKind, message: str) -> None:
+        self._errors.append({"kind": kind, "message": message})
+
+    def _calls_in(self, stack: str) -> Iterator[Message]:
+        for function, url, line, column in _CALL.findall(stack):
+            path = own_file(url, self._folder, self._page_file)
+            place = (path, int(line), int(column)) if path else None
+            try:
+                place = place and original(place, self._folder)
+            except UnusableMapError as failure:
+                self._note(ErrorKind.EXCEPTION, f"{failure}, so findings point into the built script")
+            if place and not _LIBRARY.search(name := Path(os.path.relpath(place[0], self._folder)).as_posix()):
+                # A minifier's names say nothing.
+                named = function if len(function.rpartition(".")[2]) > 2 and "<" not in function else None
+                yield {"file": name, "line": place[1], "column": place[2], "in": named}

@@ -1,0 +1,178 @@
+"""Runs a Godot game in the author's own Godot, headless, with our agent as its last autoload."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
+from scalesling_tools.game.copies import Copy
+from scalesling_tools.game.import_cache import import_into
+from scalesling_tools.game.processes import Process, program_named
+from scalesling_tools.model.errors import RunError
+from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, bytes_of
+
+_NAMES = ("godot", "godot{}", "godot{}-server", "Godot")
+_IMPORT_SECONDS = 300
+_AGENT, _OVERRIDES = Path("scalesling_agent.gd"), Path("override.cfg")
+_SETTINGS = f"""
+[autoload]
+ScaleslingAgent="res://{_AGENT}"
+[debug]
+file_logging/enable_file_logging=false
+file_logging/enable_file_logging.pc=false
+[logging]
+file_logging/enable_file_logging=false
+file_logging/enable_file_logging.pc=false
+"""
+_BUILT_C_SHARP = (".godot/mono", ".mono")
+_PLUGINS = re.compile(rb"^\[editor_plugins\].*?(?=^\[|\Z)", re.MULTILINE | re.DOTALL)
+_RANDOMIZE = re.compile(rb"(?<!func )(\.?)\brandomize\(\)")
+_NEW_GENERATOR = re.compile(rb"\bRandomNumberGenerator\.new\(\)")
+_SEEDED_GENERATOR = Path("scalesling_random.gd")
+_GENERATOR_SCRIPT = b"""extends Object
+static func make() -> RandomNumberGenerator:
+\tvar generator = RandomNumberGenerator.new()
+\tgenerator.seed = randi()
+\treturn generator
+"""
+_SCRIPT_ERROR = re.compile(r"SCRIPT ERROR: (?:\w+(?:::\w+)?: )?(.*)\n\s*[aA]t: .*?res://([^:\n]*)(?:::\w+)?:(\d+)")
+_NOT_COMPILED = re.compile(r"(?:Parse|Compile) Error")
+_NOT_LOADED = re.compile(
+    r"^\W*ERROR\W*: (?:\w+: )?((?:No loader found|Failed (?:to load|loading)|Cannot (?:open|load|instantiate C#)|"
+    r"(?:Attempt to open|Resource file not found)).*res://.*?\.(gd|cs|t?scn)\b.*)",
+    re.MULTILINE,
+)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+# The agent is written for Godot 4.
+IN_GODOT_3 = {
+    "PhysicsServer2D": "Physics2DServer",
+    "PhysicsShapeQueryParameters2D": "Physics2DShapeQueryParameters",
+    "instantiate": "instance",
+    "scene_file_path": "filename",
+    "JSON.parse_string": "parse_json",
+    "JSON.stringify": "to_json",
+    "FileAccess.open(path, FileAccess.WRITE)": "File.new(); file.open(path, File.WRITE)",
+    "FileAccess.open(path, FileAccess.READ)": "File.new(); file.open(path, File.READ)",
+    "FileAccess.file_exists": "File.new().file_exists",
+    "DirAccess.rename_absolute": "Directory.new().rename",
+    "process_mode = Node.PROCESS_MODE_ALWAYS": "pause_mode = Node.PAUSE_MODE_PROCESS",
+    "process_physics_priority": "process_priority",
+    "box.size": "box.extents",
+    '"tree_changed", on_tree_changed': '"tree_changed", self, "on_tree_changed"',
+    "query.shape = box": "query.set_shape(box)",
+    "event.physical_keycode": "event.scancode",
+    "event.keycode": "event.scancode",
+    "find_keycode_from_string": "find_scancode_from_string",
+}
+
+
+class GodotGame:
+    """A `run` section for it has `scene`, and may have `host`, `at` and `swapped`: the levels that the host loads."""
+
+    engines = "Godot's 2D physics"
+
+    def __init__(self, root: Path, program: str | None, config_folder: Path, scratch: Path) -> None:
+        self._major = 4 if re.search(rb"config_version\s*=\s*[5-9]", bytes_of(root / GODOT_PROJECT)) else 3
+        self._program, version = _find_godot(self._major, program, config_folder, scratch)
+        self.copy = Copy(root, scratch / "game", _BUILT_C_SHARP, self._patch)
+        self.copy.write(_SEEDED_GENERATOR, _GENERATOR_SCRIPT)
+        import_into(self.copy, version, self._import)
+        agent = (Path(__file__).with_name("agents") / "godot.gd").read_text(encoding="utf-8")
+        for new, old in IN_GODOT_3.items() if self._major == 3 else ():
+            agent = agent.replace(new, old)
+        self.copy.write(_AGENT, agent.encode())
+        self.copy.write(_OVERRIDES, bytes_of(self.copy.folder / _OVERRIDES) + _SETTINGS.encode())
+        self._process: Process | None = None
+
+    def start(self, run: Mapping[str, Any]) -> None:
+        self.stop()
+        self.copy.restore()
+        asked = json.dumps({key: run.get(key) for key in ("scene", "host", "at", "swapped", "window")})
+        command = [*self._headless(), "--fixed-fps", "60", run.get("host") or run["scene"]]
+        self._process = Process(command, self.copy.folder, {"SCALESLING_REQUEST": asked})
+
+    def ask(self, command: Message, seconds: float) -> Message:
+        """Godot tells of a script's errors only in its output."""
+        assert self._process
+        try:
+            answer = self._process.ask(command, seconds)
+        except (StoppedError, TimeoutError):
+            self._refuse_missing_scripts(list(self._errors()))
+            raise
+        self._refuse_missing_scripts(errors := list(self._errors()))
+        return {**answer, "errors": [*answer["errors"], *errors]}
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.stop()
+            self._process = None
+
+    def _errors(self) -> Iterator[Message]:
+        assert self._process
+        output = _COLOUR.sub("", self._process.output)
+        for message, file, line in dict.fromkeys(_SCRIPT_ERROR.findall(output)):
+            stack = [{"file": file, "line": int(line)}]
+            if _NOT_COMPILED.search(message):
+                yield {"kind": ErrorKind.SCRIPT, "message": f"{file} did not load: {message}", "stack": stack}
+            elif file != _AGENT.name:
+                yield {"kind": ErrorKind.EXCEPTION, "message": f"the game threw: {message}", "stack": stack}
+        for message, suffix in dict.fromkeys(_NOT_LOADED.findall(output)):
+            cure = ". A game in C# needs the .NET build of Godot, and must have been built" if suffix == "cs" else ""
+            yield {
+                "kind": ErrorKind.SCRIPT,
+                "message": f"Godot could not load a file: {message.rstrip('.')}{cure}",
+                "stack": (),
+            }
+
+    def _refuse_missing_scripts(self, errors: list[Message]) -> None:
+        """Godot goes on without them, and what it then builds is not the game's level."""
+        if missing := next((error for error in errors if error["kind"] is ErrorKind.SCRIPT), None):
+            raise StoppedError(**missing)
+
+    def _headless(self) -> list[str]:
+        no_window = "--no-window" if self._major == 3 else "--headless"
+        return [self._program, no_window, "--audio-driver", "Dummy", "--path", str(self.copy.folder)]
+
+    def _import(self) -> None:
+        # Godot 3 has no such option, but imports before it finds that an export has no preset.
+        options = ["--export-pack", "no preset", os.devnull] if self._major == 3 else ["--import"]
+        with Process([*self._headless(), *options], self.copy.folder, {}) as process:
+            if not process.wait(_IMPORT_SECONDS):
+                raise RunError(f"Godot did not finish importing the project in {_IMPORT_SECONDS} s")
+
+    def _patch(self, path: Path) -> None:
+        """Turn editor plug-ins off, and seed the random numbers."""
+        if path.name in (GODOT_PROJECT, _OVERRIDES.name):
+            path.write_bytes(_PLUGINS.sub(b"", path.read_bytes()))
+        elif path.suffix in (".gd", ".tscn"):
+            before = path.read_bytes()
+            text = _RANDOMIZE.sub(lambda call: b".set_seed(randi())" if call[1] else b"seed(0)", before)
+            if self._major == 4:
+                text = _NEW_GENERATOR.sub(f"preload('res://{_SEEDED_GENERATOR}').make()".encode(), text)
+            if text != before:
+                path.write_bytes(text)
+
+
+def _find_godot(major: int, program: str | None, folder: Path, scratch: Path) -> tuple[str, str]:
+    """Its path and its version."""
+    names = [program] if program else [os.environ.get("GODOT", ""), *(name.format(major) for name in _NAMES)]
+    for found in filter(None, (program_named(name, folder if program else Path()) for name in names if name)):
+        # A wrapper may keep the real program in the user's home or cache.
+        kept = {name: os.environ[name] for name in ("HOME", "XDG_CACHE_HOME") if name in os.environ}
+        for variables in ({}, kept):
+            with Process([found, "--version"], scratch, variables) as process:
+                if process.wait(_IMPORT_SECONDS) and (version := re.search(rf"^{major}\.\d\S*", process.output, re.M)):
+                    return found, version[0]
+    install = (
+        "`apt install godot3-server`"
+        if major == 3
+        else "`brew install godot` or `flatpak install org.godotengine.Godot`"
+    )
+    where = f"`{program}`" if program else "GODOT or on the PATH"
+    raise RunError(
+        f"this project needs Godot {major}, and none was found as {where}. "
+        f"Install it, as with {install}, and name it in GODOT or under `run: {{program: …}}`"
+    )

@@ -1,0 +1,119 @@
+"""Runs a game that is a program: in Python, in LÖVE, or a command that writes its own recording."""
+
+import os
+import site
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
+from scalesling_tools.game.copies import Copy
+from scalesling_tools.game.processes import Process, program_named
+from scalesling_tools.game.session import USUAL_TIMEOUT
+from scalesling_tools.model.errors import RunError
+from scalesling_tools.readers.scenes.projects import bytes_of, is_within
+
+_AGENTS = Path(__file__).with_name("agents")
+_ENVIRONMENTS = (".venv/bin/python", "venv/bin/python", ".venv/Scripts/python.exe", "venv/Scripts/python.exe")
+MAX_RECORDING_BYTES = 200_000_000
+
+
+class _Program:
+    def __init__(self, copy: Copy) -> None:
+        self.copy = copy
+        self._process: Process | None = None
+
+    def ask(self, command: Message, seconds: float) -> Message:
+        assert self._process
+        return self._process.ask(command, seconds)
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.stop()
+            self._process = None
+
+    def _search_paths(self) -> dict[str, str]:
+        """The variables that would lead the game back into the real project."""
+        names = (name for name in ("PYTHONPATH", "NODE_PATH", "LUA_PATH") if name in os.environ)
+        return {name: os.pathsep.join(map(self.copy.translated, os.environ[name].split(os.pathsep))) for name in names}
+
+
+class PythonGame(_Program):
+    engines = "pymunk or Box2D"
+
+    def __init__(self, folder: Path, program: str | None, scratch: Path) -> None:
+        names = [program] if program else [*_ENVIRONMENTS, "python3", "python"]
+        if not (python := next(filter(None, (program_named(name, folder) for name in names)), None)):
+            cure = "name its Python under `run: {program: …}`"
+            raise RunError(f"there is no `{names[-1]}` to run the game with; {cure}")
+        super().__init__(Copy(folder, scratch / "game"))
+        self._python = python
+
+    def start(self, run: Mapping[str, Any]) -> None:
+        self.stop()
+        self.copy.restore()
+        script = self.copy.folder / run["python"]
+        variables = {"PYTHONHASHSEED": "0", "PYTHONUSERBASE": site.getuserbase(), **self._search_paths()}
+        folders = str(self.copy.folder), str(self.copy.project.resolve())
+        command = [self._python, "-B", str(_AGENTS / "python.py"), str(script), *folders]
+        self._process = Process(command, script.parent, variables)
+
+
+class LoveGame(_Program):
+    """The agent takes the place of main.lua, and then loads it."""
+
+    engines = "love.physics"
+
+    def __init__(self, folder: Path, run: Mapping[str, Any], scratch: Path) -> None:
+        name = run.get("program", run["command"][0])
+        if not (program := program_named(name, folder)):
+            raise RunError(f"there is no program `{name}` to run; install it, as with `apt install love`")
+        super().__init__(Copy(folder, scratch / "game"))
+        self._program, self._home = program, love_folder(folder, run) or Path()
+        self.copy.write(self._home / "scalesling_main.lua", bytes_of(folder / self._home / "main.lua"))
+        self.copy.write(self._home / "main.lua", (_AGENTS / "love.lua").read_bytes())
+
+    def start(self, run: Mapping[str, Any]) -> None:
+        self.stop()
+        self.copy.restore()
+        # LÖVE cannot start without OpenGL, which this driver has without a window.
+        variables = {"SDL_VIDEODRIVER": "offscreen", "SCALESLING_FOLDER": self._home.as_posix(), **self._search_paths()}
+        variables["SCALESLING_LEVEL"] = run.get("level", "")
+        arguments = map(self.copy.translated, run["command"][1:])
+        self._process = Process([self._program, *arguments], self.copy.folder, variables)
+
+
+def love_folder(folder: Path, run: Mapping[str, Any]) -> Path | None:
+    """Where main.lua is in the project, if the command starts LÖVE on it."""
+    name, *arguments = run["command"]
+    home = folder / (arguments or ["."])[0]
+    if Path(name).stem.lower() in ("love", "lovec") and (home / "main.lua").is_file() and is_within(folder, home):
+        return Path(os.path.relpath(home, folder))
+    return None
+
+
+class Recorder(_Program):
+    """A command of the author's own. It takes no commands, and writes one recording each time that it is run."""
+
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        super().__init__(Copy(folder, scratch / "game", also=["node_modules"]))
+
+    def record(self, run: Mapping[str, Any], seconds: float) -> str:
+        """Raises StoppedError."""
+        name, *arguments = run["command"]
+        if not (program := program_named(name, self.copy.project)):
+            raise RunError(f"there is no program `{name}` to run")
+        self.copy.restore()
+        variables = {f"SCALESLING_{key.upper()}": str(run.get(key, "")) for key in ("level", "enter", "ready")}
+        variables |= {"SCALESLING_SECONDS": f"{seconds:g}", **self._search_paths()}
+        command, timeout = list(map(self.copy.translated, (program, *arguments))), run.get("timeout", USUAL_TIMEOUT)
+        with Process(command, self.copy.folder, variables, log_bytes=MAX_RECORDING_BYTES) as process:
+            has_ended = process.wait(timeout)
+            if len(written := bytes_of(process.recording, MAX_RECORDING_BYTES + 1)) > MAX_RECORDING_BYTES:
+                raise StoppedError(ErrorKind.NO_LEVEL, f"the game's recording is over {MAX_RECORDING_BYTES:,} bytes")
+            printed = (line for line in reversed(process.output.splitlines()) if line[:1] == "{" and '"bodies"' in line)
+            if text := written.decode("utf-8-sig", "replace") or next(printed, ""):
+                return text
+            if has_ended:
+                raise StoppedError(ErrorKind.EXIT, process.ending())
+            raise StoppedError(ErrorKind.TIMEOUT, f"the game gave no recording in {timeout:g} s")

@@ -1,0 +1,94 @@
+"""A running game that takes commands. One session serves many levels, and many tries at each."""
+
+import time
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from scalesling_tools.fields.fields import LARGEST_NUMBER
+from scalesling_tools.game.agent import Agent, ErrorKind, GameError, Message, StoppedError
+from scalesling_tools.game.timeline import Body, World
+
+# A level that takes longer than this, in real seconds, has hung.
+USUAL_TIMEOUT = 30
+_MOST_ERRORS = 50
+
+
+class Session:
+    """Every command raises StoppedError if the game ends, or runs out of time."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+        self.run: Mapping[str, Any] = {}
+        self.frames = 0
+        self.worlds: dict[str, World] = {}
+        self.errors: list[GameError] = []
+        self.has_made_bodies = False
+        self._deadline = 0.0
+
+    def restart(self, run: Mapping[str, Any]) -> None:
+        """Start the game afresh, as a `run` section says."""
+        self.run, self.frames, self.worlds, self.errors, self.has_made_bodies = run, 0, {}, [], False
+        self.agent.start(run)
+        self.reset_timeout()
+
+    def reset_timeout(self) -> None:
+        self._deadline = time.monotonic() + self.run.get("timeout", USUAL_TIMEOUT)
+
+    def step(self, frames: int) -> None:
+        self._ask({"do": "step", "frames": frames})
+
+    def bodies(self) -> list[Body]:
+        """The bodies of the worlds that were stepped last."""
+        latest = max((world.last_frame for world in self.worlds.values()), default=0)
+        worlds = (world for world in self.worlds.values() if world.last_frame == latest)
+        return [body for world in worlds for body in world.bodies.values() if body.died > world.time]
+
+    def evaluate(self, expression: str) -> Any:
+        """Its value as JSON has it, or True for an object that JSON cannot hold."""
+        return self._run(expression, is_statement=False)
+
+    def execute(self, statement: str) -> None:
+        self._run(statement, is_statement=True)
+
+    def seed(self) -> None:
+        self._ask({"do": "seed"})
+
+    def pointer(self, action: Literal["move", "down", "up"], x: float, y: float) -> None:
+        """In the window's pixels. The game sees it in its next frame."""
+        self._ask({"do": "pointer", "action": action, "x": x, "y": y})
+
+    def key(self, action: Literal["down", "up"], name: str) -> None:
+        """`name` is a letter, a digit, `Enter`, `Space` or `Escape`."""
+        self._ask({"do": "key", "action": action, "name": name})
+
+    def _run(self, code: str, is_statement: bool) -> Any:
+        answer = self._ask({"do": "evaluate", "code": code, "statement": is_statement})
+        if failure := answer.get("failure"):
+            raise StoppedError(ErrorKind.EVALUATION, failure["message"], failure.get("stack") or ())
+        return answer.get("value")
+
+    def _ask(self, command: Message) -> Message:
+        try:
+            answer = self.agent.ask(command, max(self._deadline - time.monotonic(), 0))
+        except TimeoutError:
+            limit = self.run.get("timeout", USUAL_TIMEOUT)
+            cure = "if it is only slow, raise `timeout` under `run`"
+            raise StoppedError(ErrorKind.TIMEOUT, f"the game gave no recording in {limit:g} s; {cure}") from None
+        self.frames += command.get("frames", 0)
+        self.has_made_bodies |= bool(answer.get("made") or answer.get("ticks"))
+        for found in answer.get("errors") or ():
+            error = GameError(ErrorKind(found["kind"]), found["message"], found.get("stack") or ())
+            if error.kind is ErrorKind.EXIT:
+                self._add_ticks(answer)
+                raise StoppedError(*error)
+            if error not in self.errors and len(self.errors) < _MOST_ERRORS:
+                self.errors.append(error)
+        self._add_ticks(answer)
+        return answer
+
+    def _add_ticks(self, answer: Message) -> None:
+        for tick in answer.get("ticks") or ():
+            numbers = (number for pose in dict(tick.get("poses") or ()).values() for number in pose)
+            if not all(number is not None and abs(number) <= LARGEST_NUMBER for number in numbers):
+                raise StoppedError(ErrorKind.NO_LEVEL, "the game's physics became unstable")
+            self.worlds.setdefault(tick["world"], World()).add(tick, self.frames)

@@ -1,0 +1,234 @@
+"""Under `--run`: which levels to enter in the game, and a target for what it recorded of each."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from scalesling_tools.config.config import CONFIG_NAME, Config
+from scalesling_tools.config.run import WAYS
+from scalesling_tools.game.levels import Run
+from scalesling_tools.game.programs import love_folder
+from scalesling_tools.game.starting import record_game
+from scalesling_tools.model.errors import NoLevelsError, NotALevelError, RunError
+from scalesling_tools.model.level import Host, Level
+from scalesling_tools.model.settings import Settings
+from scalesling_tools.project.discovery import git
+from scalesling_tools.project.discovery.configs import Configs
+from scalesling_tools.project.discovery.scenes import is_scene, scenes_in
+from scalesling_tools.project.discovery.search import STDIN, Search, find_targets
+from scalesling_tools.project.paths import same_file, shortened
+from scalesling_tools.project.target import Target
+from scalesling_tools.readers.godot.resources import located
+from scalesling_tools.readers.loader import Loader
+from scalesling_tools.readers.recording.reader import Capture
+from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, bytes_of, is_within, root_of
+from scalesling_tools.rules.rule import grouped
+
+_MAIN_SCENE = re.compile(rb'run/main_scene\s*=\s*"([^"]*)"')
+
+
+class Visit(NamedTuple):
+    """One level to enter."""
+
+    target: Target
+    folder: Path
+    """The game's."""
+    run: Run
+    is_opening: bool = False
+    """Whether it is only whatever level the game opens with."""
+
+
+def recorded_targets(search: Search) -> list[Target]:
+    """Start the game, and record each level that was asked for. Raises RunError."""
+    _refuse_unused_options(search)
+    visits, passed_over = plan_visits(search)
+    targets = []
+    for (folder, config), own in grouped(visits, lambda visit: (visit.folder, visit.target.loader.config)).items():
+        seconds = config.over(Settings()).limits.with_given(search.limits).seconds
+        recordings = record_game(folder, [visit.run for visit in own], config.folder, seconds)
+        for visit, recording in zip(own, recordings, strict=True):
+            capture = Capture(recording, folder, seconds, visit.run.get("level"), visit.is_opening)
+            targets.append(replace(visit.target, candidate=None, capture=capture))
+    return targets + passed_over
+
+
+def plan_visits(search: Search) -> tuple[list[Visit], list[Target]]:
+    """The levels to enter, and the scenes that are none."""
+    configs = Configs(search.config)
+    named = [Path(path) for path in search.paths if not search.only_levels]
+    if missing := next((path for path in named if not path.exists()), None):
+        raise RunError(f"{missing}: no such file or folder")
+    visits: list[Visit] = []
+    passed_over: list[Target] = []
+    by_config = grouped(sorted(named), lambda path: configs.for_folder(path if path.is_dir() else path.parent))
+    for config, paths in (by_config or {configs.for_folder(Path()): []}).items():
+        loader = Loader(config, search.preset, dict(search.limits), search.profile)
+        if way := next((way for way in WAYS if way in config.values.get("run", {})), None):
+            visits += _configured_visits(loader, way, paths) if _is_affected(search, config.folder) else []
+        else:
+            own = replace(search, paths=[path.as_posix() for path in paths]) if paths else search
+            found, others = _godot_visits(own, loader)
+            visits, passed_over = visits + found, passed_over + others
+    return visits, passed_over
+
+
+def _refuse_unused_options(search: Search) -> None:
+    if STDIN in search.paths:
+        raise RunError("--run starts the game, so it cannot go with standard input")
+    for option, given in (("--engine", search.engine), ("--preset", search.preset)):
+        if given:
+            raise RunError(f"--run takes its physics from the game itself, so it cannot go with {option}")
+
+
+def _is_affected(search: Search, folder: Path) -> bool:
+    """Any file of a game may change what it builds."""
+    if search.only_levels and not any(is_within(folder, Path(path)) for path in search.paths):
+        return False
+    if search.changed_since is None:
+        return True
+    return any(is_within(folder, path) for path in git.changes_since(search.changed_since, [folder]))
+
+
+def _runs_of(config: Config) -> list[dict[str, Any]]:
+    """The config's `run`, for each of its levels."""
+    run: dict[str, Any] = config.values.get("run", {})
+    is_own_recorder = "command" in run and love_folder(config.folder, run) is None
+    if "window" in run and ("python" in run or "command" in run):
+        raise RunError(f"{config.source.path}: `window` under `run` is for a page or a Godot game")
+    if "program" in run and is_own_recorder:
+        raise RunError(f"{config.source.path}: `program` under `run` cannot go with a `command`, which names its own")
+    if "levels" not in run:
+        if "$level" in str(run):
+            raise RunError(f"{config.source.path}: `run` uses $level, and has no `levels` to say what that stands for")
+        return [dict(run)]
+    if len(run["levels"]) > 1 and "$level" not in str(run) and not is_own_recorder:
+        raise RunError(
+            f"{config.source.path}: `run` has {len(run['levels'])} `levels`, and nothing uses $level, so each would be "
+            'the same one. Say how a level is entered, as with `enter: "load_level($level)"`'
+        )
+    return [{**_filled(run, name), "level": name} for name in run["levels"]]
+
+
+def _filled(value: Any, name: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _filled(inner, name) for key, inner in value.items()}
+    if isinstance(value, tuple):
+        return [_filled(inner, name) for inner in value]
+    return value.replace("$level", name) if isinstance(value, str) else value
+
+
+def _configured_visits(loader: Loader, way: str, paths: Sequence[Path]) -> list[Visit]:
+    config, visits = loader.config, []
+    for run in _runs_of(config):
+        target, is_opening = Target(_file_of(run, way, config), loader), not {"level", "enter"} & run.keys()
+        if way == "scene":
+            level = next(target.levels(any_scene=True))
+            is_opening = is_opening and not (isinstance(level, Level) and any(item.loose for item in level.objects))
+            visits.append(_scene_visit(target, run, level.host if isinstance(level, Level) else None, is_opening))
+        else:
+            visits.append(Visit(target, config.folder, run, is_opening))
+    chosen: list[Visit] = []
+    for path in paths:
+        is_whole = path.is_dir() and is_within(path, config.folder)
+        own = [visit for visit in visits if is_whole or same_file(path, Path(visit.target.path))]
+        if not own:
+            raise RunError(
+                f"--run starts the game as {config.source.path} says, so it cannot check {path} alone. "
+                "Leave the path out, or choose a level with --level"
+            )
+        chosen += own
+    return [visit for visit in visits if not paths or visit in chosen]
+
+
+def _file_of(run: Run, way: str, config: Config) -> str:
+    """The file that a level goes by."""
+    if way == "command":
+        words = (config.folder / word for word in reversed(run[way]))
+        files = (path for word in words for path in (word, word / "main.lua") if is_within(config.folder, path))
+        texts = (path for path in files if (head := bytes_of(path, 4096)) and b"\0" not in head)
+        return shortened(next(texts, Path(config.source.path))).as_posix()
+    path = config.folder / run[way].removeprefix("res://").partition("?")[0]
+    if not (os.path.isfile(path) and is_within(config.folder, path)):  # noqa: PTH113
+        raise RunError(f"{config.source.path}: the `{way}` under `run`, {run[way]}, is no file in this config's folder")
+    return shortened(path).as_posix()
+
+
+def _godot_visits(search: Search, loader: Loader) -> tuple[list[Visit], list[Target]]:
+    found: list[Target] = []
+    with suppress(NoLevelsError):
+        found = find_targets(
+            replace(search, changed_since=None, only_levels=False, paths=() if search.only_levels else search.paths)
+        )
+    scenes = [target for target in found if is_scene(Path(target.path)) and root_of(Path(target.path), GODOT_PROJECT)]
+    if not scenes and (search.only_levels or search.changed_since):
+        return [], []
+    if not scenes:
+        raise RunError(
+            f"--run needs a Godot project, or `run` in {CONFIG_NAME} to say how the game starts. "
+            "`scalesling init` drafts that"
+        )
+    named = (path for path in search.paths if not search.only_levels and Path(path).is_file())
+    if other := next((path for path in named if not is_scene(Path(path))), None):
+        raise RunError(f"--run opens a Godot project's scenes, so it cannot check {other}")
+    visits, passed_over = [], []
+    for root, own in grouped(scenes, lambda target: _root_of(target)).items():
+        if _is_affected(search, root):
+            read = [(target, next(target.levels(any_scene=True))) for target in own]
+            levels = [(target, level) for target, level in read if not isinstance(level, NotALevelError)]
+            opening = [] if levels else list(_main_scene(root, own[0].loader))
+            passed_over += [
+                target
+                for target, level in read
+                if isinstance(level, NotALevelError) and target.path not in [main.path for main in opening]
+            ]
+            for target, level in levels:
+                host = level.host if isinstance(level, Level) else None
+                visits += [_scene_visit(target, run, host) for run in _runs_of(target.loader.config)]
+            for target in opening:
+                visits += [
+                    _scene_visit(target, run, None, not {"level", "enter"} & run.keys())
+                    for run in _runs_of(target.loader.config)
+                ]
+    return _with_siblings(visits), passed_over
+
+
+def _root_of(target: Target) -> Path:
+    if root := root_of(Path(target.path), GODOT_PROJECT):
+        return root
+    raise RunError(f"there is no {GODOT_PROJECT} above {target.path}, so Godot cannot run it")
+
+
+def _main_scene(root: Path, loader: Loader) -> Iterator[Target]:
+    """Scripts may build all of a level."""
+    if main := _MAIN_SCENE.search(bytes_of(root / GODOT_PROJECT)):
+        yield Target(shortened(located(root, main[1].decode(errors="replace"), "", root)).as_posix(), loader)
+
+
+def _resource(root: Path, path: str) -> str:
+    return f"res://{Path(os.path.relpath(path, root)).as_posix()}"
+
+
+def _scene_visit(target: Target, run: Run, host: Host | None, is_opening: bool = False) -> Visit:
+    root = _root_of(target)
+    more: Run = {"host": _resource(root, host.path), "at": host.at, "swapped": []} if host else {}
+    return Visit(target, root, {**run, **more, "scene": _resource(root, target.path), "file": target.path}, is_opening)
+
+
+def _with_siblings(visits: list[Visit]) -> list[Visit]:
+    """A host's script may load any of its levels, and must get the one that is being checked."""
+    hosted: dict[tuple[Path, str], set[str]] = {}
+    for root, own in grouped((visit for visit in visits if "host" in visit.run), lambda visit: visit.folder).items():
+        for path, candidate in scenes_in(root).items():
+            level = next(Target(path.as_posix(), own[0].target.loader, None, candidate).levels())
+            if isinstance(level, Level) and level.host:
+                hosted.setdefault((root, _resource(root, level.host.path)), set()).add(_resource(root, level.path))
+    return [
+        visit._replace(run={**visit.run, "swapped": sorted(hosted.get((visit.folder, visit.run["host"]), ()))})
+        if "host" in visit.run
+        else visit
+        for visit in visits
+    ]
