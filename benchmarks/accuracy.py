@@ -5,9 +5,9 @@ from pathlib import Path
 
 from benchmarks import outside
 from scalesling_tools import Report, check_level, load_level
-from scalesling_tools.check.runner import run_rules
-from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Family
+from scalesling_tools.verdict.reports import run_rules
 
 
 def show(what: str, outcomes: Sequence[bool]) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from benchmarks import outside
 from scalesling_tools import LevelError, Report
-from scalesling_tools.check.configs import NO_CONFIG, load_config
 from scalesling_tools.fixes.repair import Repair, repair
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.readers.loader import Loader
+from scalesling_tools.rules.configs import NO_CONFIG, load_config
 from scalesling_tools.rules.rule import Family
 
 

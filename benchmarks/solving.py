@@ -8,10 +8,10 @@ from pathlib import Path
 
 from benchmarks import outside
 from scalesling_tools import load_level
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.shots.aims import Aims
-from scalesling_tools.shots.game import Game
-from scalesling_tools.shots.solving import SolveRequest, solve
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.solve.aims import Aims
+from scalesling_tools.solve.game import Game
+from scalesling_tools.solve.solving import SolveRequest, solve
 
 CONFIG = """\
 launcher: {x: 100, y: 500}

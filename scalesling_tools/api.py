@@ -6,18 +6,18 @@ import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from scalesling_tools.check.configs import load_config
-from scalesling_tools.check.runner import run_rules
 from scalesling_tools.config.config import PRESETS
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.project.discovery.configs import nearest_config_path
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.scenes.survey import forget_scenes
+from scalesling_tools.rules.configs import load_config
 from scalesling_tools.syntax.decoding import decode, read_source
+from scalesling_tools.verdict.reports import run_rules
 
 AnyPath = str | os.PathLike[str]
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import settings
 
 from scalesling_tools.cli.main import main
-from scalesling_tools.project.running import workers
+from scalesling_tools.project import workers
 from tests.scenes import ROOT
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)

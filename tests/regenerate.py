@@ -8,11 +8,11 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from scalesling_tools import load_level
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.reporting.json_types import ReportJson
-from scalesling_tools.reporting.manual import rule_reference
-from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
-from scalesling_tools.shots.solving import SolveRequest, solve
+from scalesling_tools.output.json_types import ReportJson
+from scalesling_tools.output.manual import rule_reference
+from scalesling_tools.output.schemas import SCHEMAS, render_schema
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.solve.solving import SolveRequest, solve
 from tests import test_snapshots
 from tests.scenes import ROOT
 
@@ -29,7 +29,7 @@ if __name__ == "__main__":
             for path in sorted(ROOT.glob("levels/[0-9]*"))
         }
         text = json.dumps({name: ",".join(map(str, shots)) for name, shots in wins.items()}, indent=1)
-        (ROOT / "tests/shots/wins.json").write_text(text + "\n")
+        (ROOT / "tests/solve/wins.json").write_text(text + "\n")
     (ROOT / "schemas/report.schema.json").write_text(json.dumps(report_schema()))
     for name in SCHEMAS:
         text = render_schema(name)

@@ -6,14 +6,14 @@ import signal
 from pathlib import Path
 
 from scalesling_tools import LevelError, check_level, parse_level
-from scalesling_tools.check.configs import NO_CONFIG
-from scalesling_tools.check.runner import run_rules
 from scalesling_tools.fixes.repair import repair
 from scalesling_tools.fixes.scope import Scope
-from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.readers.loader import Loader
+from scalesling_tools.rules.configs import NO_CONFIG
 from scalesling_tools.rules.rule import Family
 from scalesling_tools.syntax.decoding import decode
+from scalesling_tools.verdict.reports import run_rules
 
 ROOT = Path(__file__).parent.parent
 

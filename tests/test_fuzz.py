@@ -8,21 +8,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scalesling_tools import ConfigError, LevelError
-from scalesling_tools.check.configs import NO_CONFIG, config_from
-from scalesling_tools.check.runner import run_rules, unreadable
-from scalesling_tools.drafting.config import draft_config
 from scalesling_tools.fixes.repair import repair
 from scalesling_tools.fixes.scope import Scope
-from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.init.config import draft_config
 from scalesling_tools.model.source import Source
-from scalesling_tools.pictures.page import card_for
+from scalesling_tools.output.json_report import render_json
+from scalesling_tools.output.pictures.page import card_for
+from scalesling_tools.output.text import text_lines
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.reporting.json_report import render_json
-from scalesling_tools.reporting.text import text_lines
+from scalesling_tools.rules.configs import NO_CONFIG, config_from
 from scalesling_tools.rules.rule import Family
 from scalesling_tools.syntax.decoding import decode
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Items, ReadError, Scalar
+from scalesling_tools.verdict.reports import run_rules, unreadable
 from tests.scenes import ROOT, block, science_birds
 
 NATIVE = """\

@@ -6,13 +6,13 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scalesling_tools.check.configs import config_from
-from scalesling_tools.check.runner import run_rules
 from scalesling_tools.geometry.layout import layout_of
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.source import Source
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.simulation.runs import simulate
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.simulation.runs import simulate
+from scalesling_tools.rules.configs import config_from
+from scalesling_tools.verdict.reports import run_rules
 from tests.scenes import box, check, inspect, tower, troll
 
 

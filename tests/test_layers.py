@@ -11,35 +11,38 @@ PACKAGE = ROOT / "scalesling_tools"
 LAYERS = [
     ["model"],
     ["geometry", "syntax"],
-    ["fields"],
+    ["files"],
     ["config"],
-    ["readers", "simulation", "statics"],
-    ["inspection", "game"],
-    ["shots"],
+    ["readers", "physics.simulation", "physics.statics"],
+    ["physics.inspection"],
+    ["game"],
     ["rules"],
     ["verdict"],
-    ["check"],
-    ["fixes", "drafting"],
-    ["reporting"],
-    ["pictures"],
+    ["fixes", "solve", "init"],
+    ["output"],
     ["project"],
     ["api", "cli"],
 ]
 RANK = {layer: rank for rank, row in enumerate(LAYERS) for layer in row}
 ONLY_IMPORTER = {
-    "pymunk": "simulation",
-    "highspy": "statics",
+    "pymunk": "physics.simulation",
+    "highspy": "physics.statics",
     "typer": "cli",
-    "jinja2": "pictures",
+    "jinja2": "output",
+    "playwright": "game",
     "yaml": "syntax",
     "tree_sitter": "syntax",
     "shapely": "geometry",
 }
 
 
+def layer_of(parts):
+    return ".".join(parts[: 2 if parts[0] == "physics" else 1])
+
+
 def imports():
     for path in PACKAGE.rglob("*.py"):
-        layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        layer = layer_of(path.relative_to(PACKAGE).with_suffix("").parts)
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import | ast.ImportFrom) and not layer.startswith("__"):
                 names = [node.module] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
@@ -49,8 +52,23 @@ def imports():
 def test_imports_run_one_way():
     for path, layer, module in imports():
         if module[0] == "scalesling_tools":
-            assert module[1] == layer or RANK[module[1]] < RANK[layer], path
+            imported = layer_of(module[1:])
+            assert imported == layer or RANK[imported] < RANK[layer], path
         assert ONLY_IMPORTER.get(module[0], layer) == layer, path
+
+
+def test_the_manual_draws_these_layers():
+    drawing = (ROOT / "docs/development.md").read_text().partition("scalesling_tools/\n")[2].partition("```")[0]
+    rows = [line[:42].replace("/ ", " ").replace("/", ".").split() for line in drawing.splitlines()]
+    assert [sorted(row) for row in rows] == [sorted(name.replace("api", "api.py") for name in row) for row in LAYERS]
+
+
+def test_readers_reach_the_disk_only_through_the_workspace():
+    """A read that is not recorded would leave a stale result, which is a silent pass."""
+    direct = {"read_bytes", "read_text", "open", "is_file", "is_dir", "isfile", "isdir", "stat", "glob", "iterdir"}
+    for path in (path for folder in ("readers", "syntax", "rules") for path in (PACKAGE / folder).rglob("*.py")):
+        calls = (node.func for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call))
+        assert not direct & {getattr(call, "attr", getattr(call, "id", "")) for call in calls}, path
 
 
 def test_rules_are_named_only_by_the_rules():

@@ -7,9 +7,9 @@ import yaml
 
 from benchmarks import outside
 from scalesling_tools import LevelError, check_level, load_level, parse_level
-from scalesling_tools.check.runner import run_rules
-from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Family
+from scalesling_tools.verdict.reports import run_rules
 from tests.scenes import rules, supports
 
 

@@ -11,8 +11,8 @@ import jsonschema
 import pytest
 import yaml
 
-from scalesling_tools.check.configs import config_from
 from scalesling_tools.model.source import Source
+from scalesling_tools.rules.configs import config_from
 from tests.repositories import git
 from tests.scenes import ROOT
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.scenes.survey import forget_scenes
+from scalesling_tools.rules.configs import NO_CONFIG
 from tests.editors import game_object, godot_level, godot_project, node, placed, unity_level, unity_project, xy
 from tests.scenes import ROOT
 from tests.test_fuzz import damaged, survives

@@ -11,8 +11,8 @@ import yaml
 
 import scalesling_tools
 from scalesling_tools import api, check_level, load_level
-from scalesling_tools.reporting.manual import rule_reference
-from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
+from scalesling_tools.output.manual import rule_reference
+from scalesling_tools.output.schemas import SCHEMAS, render_schema
 from tests.readers.test_config import EVERY_KEY
 from tests.regenerate import report_schema
 from tests.scenes import FENCE, ROOT, shipped_schema

@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks import levels
 from scalesling_tools.fixes.trial import Trial
-from scalesling_tools.inspection import settling
-from scalesling_tools.simulation.results import Motion
-from scalesling_tools.statics import causes
+from scalesling_tools.physics.inspection import settling
+from scalesling_tools.physics.simulation.results import Motion
+from scalesling_tools.physics.statics import causes
 from tests.scenes import box, check, inspect, on_ramp, supports, troll
 
 

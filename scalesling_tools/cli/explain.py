@@ -6,7 +6,7 @@ import typer
 
 from scalesling_tools.cli import terminal
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.reporting.manual import rule_index, rule_page
+from scalesling_tools.output.manual import rule_index, rule_page
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.syntax.spelling import suggestion
 

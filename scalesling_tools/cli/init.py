@@ -9,9 +9,9 @@ from rich.text import Text
 
 from scalesling_tools.cli import terminal
 from scalesling_tools.config.config import CONFIG_NAME
+from scalesling_tools.files.saving import write_result
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.project.atomic_files import write_result
-from scalesling_tools.reporting.escaping import inert
+from scalesling_tools.output.escaping import inert
 
 
 def init(

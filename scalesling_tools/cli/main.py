@@ -15,7 +15,7 @@ from scalesling_tools.cli.commands import app_for
 from scalesling_tools.cli.exits import ExitCode
 from scalesling_tools.cli.options import Output, OutputFormat, Selection
 from scalesling_tools.model.errors import ConfigError, IncompleteError, RunError
-from scalesling_tools.project.running.workers import stop_workers
+from scalesling_tools.project.workers import stop_workers
 
 
 def _usual_check(arguments: Sequence[str]) -> tuple[Selection, Output] | None:

@@ -11,7 +11,6 @@ from typing import Annotated, Any
 
 import typer
 
-from scalesling_tools.check.sifting import Sifted, sift
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import interrupt_on_signals
 from scalesling_tools.config.config import PRESETS
@@ -22,8 +21,9 @@ from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery.search import Search
 from scalesling_tools.project.selection import select_targets
+from scalesling_tools.project.sifting import Sifted, sift
 from scalesling_tools.project.target import Target
-from scalesling_tools.shots.solving import DEFAULT_BUDGET, SolveRequest
+from scalesling_tools.solve.solving import DEFAULT_BUDGET, SolveRequest
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 from scalesling_tools.syntax.spelling import suggestion
 

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from scalesling_tools.check.runner import unreadable
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import ExitCode
 from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request_of
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import LevelError, NotALevelError, RunError
-from scalesling_tools.reporting.text import text_lines
+from scalesling_tools.output.text import text_lines
 from scalesling_tools.syntax.spelling import suggestion
+from scalesling_tools.verdict.reports import unreadable
 
 
 def render(
@@ -27,8 +27,8 @@ def render(
     play: Play = None,
 ) -> None:
     """Draw one level and its findings."""
-    from scalesling_tools.pictures import image
-    from scalesling_tools.project.running.pictures import panels_of
+    from scalesling_tools.output.pictures import image
+    from scalesling_tools.project.drawing import panels_of
 
     if output.suffix.lower() not in (".svg", ".png"):
         raise RunError(f"{output}: a picture's name must end in .svg or .png")

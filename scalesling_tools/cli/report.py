@@ -10,7 +10,7 @@ from scalesling_tools.cli import terminal
 from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request_of
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.project.running.workers import results_for
+from scalesling_tools.project.workers import results_for
 
 PAGE_SUFFIXES = (".html", ".htm")
 
@@ -28,8 +28,8 @@ def report(
     play: Play = None,
 ) -> None:
     """Write one HTML page that shows many levels."""
-    from scalesling_tools.pictures.page import render_page, worst_first
-    from scalesling_tools.project.running.pictures import cards_of, killed_cards
+    from scalesling_tools.output.pictures.page import render_page, worst_first
+    from scalesling_tools.project.drawing import cards_of, killed_cards
 
     require_page_name(output)
     targets, request = selection.targets([output]), request_of(solve, budget, play)

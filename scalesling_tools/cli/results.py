@@ -14,15 +14,15 @@ from rich.text import Text
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import ExitCode, verdict
 from scalesling_tools.cli.options import Output, OutputFormat, Selection, installed_version
+from scalesling_tools.files.paths import path_from
+from scalesling_tools.files.saving import write_result
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.report import Report
-from scalesling_tools.project.atomic_files import write_result
+from scalesling_tools.output.json_report import render_json
+from scalesling_tools.output.solutions import solution_lines
+from scalesling_tools.output.text import summary, text_lines
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery import git
-from scalesling_tools.project.paths import path_from
-from scalesling_tools.reporting.json_report import render_json
-from scalesling_tools.reporting.solutions import solution_lines
-from scalesling_tools.reporting.text import summary, text_lines
 from scalesling_tools.rules.rule import Family
 
 _MOST_MENTIONED = 10
@@ -84,7 +84,7 @@ class Results:
     def _rendered(self, reports: Sequence[Report], passed_over: Sequence[Report], lines: Iterable[Text]) -> str:
         if self._output.format is OutputFormat.JSON:
             return render_json(reports, self._family is Family.BODIES, passed_over)
-        from scalesling_tools.reporting import github, gitlab, junit, sarif  # Only CI pays for loading these.
+        from scalesling_tools.output import github, gitlab, junit, sarif  # Only CI pays for loading these.
 
         root = git.repository_root(Path.cwd()) or Path.cwd()
         rooted = [_from_root(root, report) for report in reports]

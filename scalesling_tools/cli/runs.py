@@ -12,16 +12,16 @@ from scalesling_tools.cli import terminal
 from scalesling_tools.cli.exits import ExitCode
 from scalesling_tools.cli.options import Output, Selection
 from scalesling_tools.cli.results import Results
+from scalesling_tools.files.saving import SaveError, replace_file
 from scalesling_tools.fixes.scope import Scope
-from scalesling_tools.inspection.dump import load_dump
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import Source
-from scalesling_tools.project.atomic_files import SaveError, replace_file
+from scalesling_tools.physics.inspection.dump import load_dump
+from scalesling_tools.project.check import check_target, killed
 from scalesling_tools.project.discovery.dependents import Dependents
 from scalesling_tools.project.discovery.search import STDIN
-from scalesling_tools.project.running.jobs import check_target, killed
-from scalesling_tools.project.running.workers import results_for
+from scalesling_tools.project.workers import results_for
 from scalesling_tools.rules.rule import Family
 
 
@@ -44,7 +44,7 @@ def run_checks(
     found, dependents = list(checked), Dependents(targets, selection.config)
     for rank, target in enumerate(targets):
         if target.content is None and not target.capture and any(report.findings for report in found[rank]):
-            from scalesling_tools.project.running.fixing import with_promises_kept  # A clean run never needs the fixes.
+            from scalesling_tools.project.fixing import with_promises_kept  # A clean run never needs the fixes.
 
             found[rank] = with_promises_kept(target, found[rank], dependents)
     raise typer.Exit(results.publish([report for reports in found for report in reports]))
@@ -63,8 +63,8 @@ def run_checks_or_fixes(
 
 
 def run_fixes(family: Family, selection: Selection, output: Output, scope: Scope, diff: bool) -> NoReturn:
-    from scalesling_tools.project.running.fixing import ProjectFix
-    from scalesling_tools.reporting.diff import unified_diff
+    from scalesling_tools.output.diff import unified_diff
+    from scalesling_tools.project.fixing import ProjectFix
 
     if selection.run:
         raise RunError("`fix` does not edit a game's code; `scalesling check --run` says what to move, and how far")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.reporting.schemas import SCHEMAS, render_schema
+from scalesling_tools.output.schemas import SCHEMAS, render_schema
 from scalesling_tools.syntax.spelling import suggestion
 
 

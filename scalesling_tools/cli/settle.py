@@ -7,8 +7,8 @@ import typer
 
 from scalesling_tools.cli.options import Output, Selection
 from scalesling_tools.cli.runs import run_checks
-from scalesling_tools.fields.fields import LARGEST_NUMBER, SMALLEST_SIZE
-from scalesling_tools.fields.shared import MAX_SECONDS
+from scalesling_tools.config.fields.fields import LARGEST_NUMBER, SMALLEST_SIZE
+from scalesling_tools.config.fields.shared import MAX_SECONDS
 from scalesling_tools.rules.rule import Family
 
 

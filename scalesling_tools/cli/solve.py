@@ -9,8 +9,8 @@ from scalesling_tools.cli.options import Budget, Output, Play, Selection, reques
 from scalesling_tools.cli.render import render
 from scalesling_tools.cli.report import PAGE_SUFFIXES, report
 from scalesling_tools.cli.results import Results
-from scalesling_tools.project.running.jobs import killed, solve_target
-from scalesling_tools.project.running.workers import results_for
+from scalesling_tools.project.check import killed, solve_target
+from scalesling_tools.project.workers import results_for
 from scalesling_tools.rules.rule import Family
 
 

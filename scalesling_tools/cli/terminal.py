@@ -10,7 +10,7 @@ from typing import TypeVar
 from rich.console import Console
 from rich.text import Text
 
-from scalesling_tools.reporting.escaping import inert
+from scalesling_tools.output.escaping import inert
 
 T = TypeVar("T")
 

@@ -10,13 +10,13 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from scalesling_tools.check.sifting import sift
 from scalesling_tools.cli import terminal
 from scalesling_tools.cli.options import Selection
 from scalesling_tools.cli.report import require_page_name
 from scalesling_tools.model.errors import ConfigError, RunError
+from scalesling_tools.output.text import summary, text_lines
 from scalesling_tools.project.discovery.search import STDIN
-from scalesling_tools.reporting.text import summary, text_lines
+from scalesling_tools.project.sifting import sift
 
 
 def watch(
@@ -26,10 +26,10 @@ def watch(
     ] = None,
 ) -> None:
     """Check again on every save. Never writes a level."""
+    from scalesling_tools.output.news import News
     from scalesling_tools.project.watching.live_page import LivePage  # Only `watch` needs these.
     from scalesling_tools.project.watching.saves import Saves
     from scalesling_tools.project.watching.session import Session
-    from scalesling_tools.reporting.news import News
 
     _refuse_wrong_uses(selection, output)
     session, news = Session(selection.search([output]), selection.jobs, with_cards=bool(output)), News()

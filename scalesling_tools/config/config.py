@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from scalesling_tools.config.engine import ENGINE
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.body import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
+from scalesling_tools.config.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
+from scalesling_tools.config.fields.shared import BOUNDS, LAUNCHER, LIMITS, POINT, SHOTS, VERSION, WAIVABLE_RULE
 from scalesling_tools.config.run import RUN
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.body import BODY_FIELDS, SHAPE_KEYS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
-from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
-from scalesling_tools.fields.shared import BOUNDS, LAUNCHER, LIMITS, POINT, SHOTS, VERSION, WAIVABLE_RULE
 from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import FLAG, POSITIVE, Context, Field
-from scalesling_tools.fields.keys import require
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import FLAG, POSITIVE, Context, Field
+from scalesling_tools.config.fields.keys import require
 from scalesling_tools.model.engines import ENGINES, MOST_SUBSTEPS, Iterations
 from scalesling_tools.syntax.nodes import Node, ReadError, Table
 

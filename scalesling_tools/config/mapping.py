@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from itertools import product
 from typing import Any
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.body import BODY_FIELDS, PART_FIELDS, VERSION_2_FIELDS
-from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
-from scalesling_tools.fields.shared import POINT, SIDES
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.body import BODY_FIELDS, PART_FIELDS, VERSION_2_FIELDS
+from scalesling_tools.config.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
+from scalesling_tools.config.fields.shared import POINT, SIDES
 from scalesling_tools.syntax.documents import JAVASCRIPT, SUFFIXES, TILED, Expectation
 from scalesling_tools.syntax.nodes import (
     Items,

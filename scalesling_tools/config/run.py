@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import TEXT, Context, Field
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import TEXT, Context, Field
 from scalesling_tools.syntax.nodes import Items, Node, ReadError
 from scalesling_tools.syntax.size_limits import MAX_LEVELS
 

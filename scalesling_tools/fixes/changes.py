@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from scalesling_tools.fixes.plan import Plan
-from scalesling_tools.inspection.star_wording import as_list
 from scalesling_tools.model import wording
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, rounded
 from scalesling_tools.model.report import Change
+from scalesling_tools.physics.inspection.star_wording import as_list
 
 
 def changes_of(plan: Plan, result: Level) -> Iterator[Change]:

@@ -10,7 +10,7 @@ from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.separation import separation
 from scalesling_tools.geometry.solids import near_pieces
 from scalesling_tools.model.shapes import Vec
-from scalesling_tools.statics.programme import Programme
+from scalesling_tools.physics.statics.programme import Programme
 
 # What the programme pays for each grid step, where moving a body by one step costs 1. Leaving a pair inside each other
 # is the last resort. Of two equally short ways, it takes the one that moves both bodies alike, or that closes a gap.

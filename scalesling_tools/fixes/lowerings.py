@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.geometry.broad_phase import connected_groups
-from scalesling_tools.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.statics.landing import gaps_below, landing_drops
 from scalesling_tools.rules import floating
-from scalesling_tools.statics.landing import gaps_below, landing_drops
 
 
 def lowerings(plan: Plan, inspection: Inspection) -> Iterator[dict[int, tuple[float, float]]]:

@@ -7,10 +7,10 @@ from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, THOROUGH, Planner
 from scalesling_tools.fixes.proposal import Proposal, propose
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial, fault_key
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Finding, Offer, Severity
 from scalesling_tools.model.report import Leniency, Outcome, Report
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Remedy
 from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of

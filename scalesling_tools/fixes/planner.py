@@ -13,10 +13,10 @@ from scalesling_tools.fixes.separations import obstacle, separations
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.fixes.wrong_sizes import too_tall
 from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.moves import UnwritableError, ValueKey
 from scalesling_tools.model.source import Span
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules import unsupported as unsupported_rule
 from scalesling_tools.rules.rule import Remedy
 

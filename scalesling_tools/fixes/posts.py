@@ -16,7 +16,7 @@ from scalesling_tools.model import wording
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.roles import special_role
 from scalesling_tools.model.shapes import Box
-from scalesling_tools.statics.results import Failure, Unsupported
+from scalesling_tools.physics.statics.results import Failure, Unsupported
 
 _MOST_PLACES = 8
 # A copy that must be cut to under half of its model's length is a shim, and one over twice as long is a stilt.

@@ -11,12 +11,12 @@ from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.settlement import settlement
 from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.poses import is_upright
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
-from scalesling_tools.inspection.scoring import expected_stars, pasted_twice
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.moves import Move, UnwritableError
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.islands import Island
+from scalesling_tools.physics.inspection.scoring import expected_stars, pasted_twice
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Remedy
 from scalesling_tools.verdict.causes import mistakes_behind, perhaps_held

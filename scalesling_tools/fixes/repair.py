@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
-from scalesling_tools.check.runner import run_rules
 from scalesling_tools.fixes.changes import changes_of
 from scalesling_tools.fixes.edits import edited_sources, read_back
 from scalesling_tools.fixes.offers import with_offers_checked
@@ -13,7 +12,6 @@ from scalesling_tools.fixes.planner import STRUCTURAL
 from scalesling_tools.fixes.proposal import Proposal, propose
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import Finding
@@ -22,9 +20,11 @@ from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.report import Change, Fixes, Report
 from scalesling_tools.model.source import Source
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Family, Remedy, grouped
 from scalesling_tools.verdict.downgrades import Omissions
+from scalesling_tools.verdict.reports import run_rules
 
 Guard = Callable[[Mapping[str, Source]], str | None]
 """Takes the edited texts, and says what harm they would do to the levels of other files."""

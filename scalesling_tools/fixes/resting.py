@@ -10,7 +10,7 @@ from scalesling_tools.geometry.penetration import way_out
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.solids import Solid, place
 from scalesling_tools.model.tolerances import DEGREE_DECIMALS, SMALLEST_BLOCK_IN_PIXELS
-from scalesling_tools.simulation.results import Track
+from scalesling_tools.physics.simulation.results import Track
 
 # Degrees from lying flat within which a body may be doing so: the solver leaves narrow ones this far askew.
 _NEARLY_FLAT = 1.5

@@ -11,11 +11,11 @@ from scalesling_tools.fixes.wrong_sizes import unlike_its_twin
 from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice, lie_side_by_side
 from scalesling_tools.geometry.penetration import way_out
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.moves import ValueKey
 from scalesling_tools.model.shapes import Box, Edges, Terrain, Vec
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
-from scalesling_tools.statics.landing import gaps_below
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.statics.landing import gaps_below
 
 _HALVINGS = 24
 # A body moves at most this many times the deepest overlap, or else all of them laid end to end, as in a sunk stack.

@@ -10,15 +10,15 @@ from scalesling_tools.fixes.resting import resting_poses
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.geometry.overlaps import is_pasted_twice
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.moves import Move, UnwritableError
 from scalesling_tools.model.settings import USUAL_FALL
 from scalesling_tools.model.tolerances import REAL_MARGIN
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.islands import Island
+from scalesling_tools.physics.simulation.results import Run
 from scalesling_tools.rules import engine_drift
-from scalesling_tools.simulation.results import Run
 from scalesling_tools.verdict.policy import findings_of
 from scalesling_tools.verdict.waivers import is_meant_to_move
 

@@ -5,16 +5,16 @@ from functools import cached_property
 
 from scalesling_tools.fixes.wrong_sizes import is_borne, lies_flush
 from scalesling_tools.geometry.broad_phase import near_pairs
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.tolerances import REAL_MARGIN
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.simulation.results import Motion
 from scalesling_tools.rules import breaks_at_load, drift, engine_drift, fragile, not_checked
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
-from scalesling_tools.simulation.results import Motion
 from scalesling_tools.verdict.policy import findings_of
 from scalesling_tools.verdict.waivers import is_meant_to_move
 

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from scalesling_tools.files.cache_folder import cache_folder
 from scalesling_tools.game.copies import Copy
-from scalesling_tools.model.cache_folder import cache_folder
 
 MOST_BYTES = 1 << 30
 _MANIFEST = "manifest.json"

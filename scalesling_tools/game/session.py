@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from scalesling_tools.fields.fields import LARGEST_NUMBER
+from scalesling_tools.config.fields.fields import LARGEST_NUMBER
 from scalesling_tools.game.agent import Agent, ErrorKind, GameError, Message, StoppedError
 from scalesling_tools.game.timeline import Body, World
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from scalesling_tools.files.paths import relative_to
+from scalesling_tools.files.saving import write_result
 from scalesling_tools.model.errors import ConfigError, RunError
 from scalesling_tools.model.report import Report
-from scalesling_tools.project.atomic_files import write_result
-from scalesling_tools.project.paths import relative_to
-from scalesling_tools.reporting.escaping import as_json
+from scalesling_tools.output.escaping import as_json
 from scalesling_tools.rules.registry import RULE_NAMES, RULES
 from scalesling_tools.rules.rule import Concern, Family
 from scalesling_tools.verdict.baseline import against_baseline, entries_for

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.config.run import WAYS
+from scalesling_tools.files.paths import same_file, shortened
 from scalesling_tools.game.levels import Run
 from scalesling_tools.game.programs import love_folder
 from scalesling_tools.game.starting import record_game
@@ -20,7 +21,6 @@ from scalesling_tools.project.discovery import git
 from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.scenes import is_scene, scenes_in
 from scalesling_tools.project.discovery.search import STDIN, Search, find_targets
-from scalesling_tools.project.paths import same_file, shortened
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.godot.resources import located
 from scalesling_tools.readers.loader import Loader

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError, NotALevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source
-from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.registry import finder_of

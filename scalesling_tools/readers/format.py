@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.config.config import Config
-from scalesling_tools.fields.fields import Context
+from scalesling_tools.config.fields.fields import Context
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source
-from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.imports import Imports
 from scalesling_tools.syntax.documents import Document, Expectation, parse_document
 from scalesling_tools.syntax.quirks import Quirks

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.source import Source
-from scalesling_tools.readers.files import Files
 from scalesling_tools.syntax.documents import SCRIPT_SUFFIXES
 
 _READABLE = (*SCRIPT_SUFFIXES, ".json")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scalesling_tools.config.config import Config
+from scalesling_tools.files.sources import Files
 from scalesling_tools.geometry.layout import block_size
 from scalesling_tools.model.errors import LevelError, NotRunError
 from scalesling_tools.model.level import Level
@@ -15,7 +16,6 @@ from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.settings import Profile, Settings
 from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
-from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.registry import FORMATS
 from scalesling_tools.readers.surroundings import with_surroundings

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from scalesling_tools.fields.fields import TEXT, Context
+from scalesling_tools.config.fields.fields import TEXT, Context
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.level import GROUND_NAME
 from scalesling_tools.model.objects import LevelObject

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from scalesling_tools.config.config import HELD_BY_CONFIG, Config
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.body import shape_from
-from scalesling_tools.fields.keys import require
-from scalesling_tools.fields.shared import world_of
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.body import shape_from
+from scalesling_tools.config.fields.keys import require
+from scalesling_tools.config.fields.shared import world_of
 from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.level import Launcher, Level

@@ -25,9 +25,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scalesling_tools.geometry.figures import figure_of
-from scalesling_tools.inspection.body_diff import Difference, difference, match
-from scalesling_tools.inspection.dump import DumpedBody
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity, SharedCause
@@ -36,6 +33,9 @@ from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import shape_keys
 from scalesling_tools.model.source import FILE_START
+from scalesling_tools.physics.inspection.body_diff import Difference, difference, match
+from scalesling_tools.physics.inspection.dump import DumpedBody
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 _RESIZED = "was the sprite resized after its body was made?"

@@ -30,10 +30,10 @@ The simulation goes on as if nothing had broken, so what would follow from the b
 
 from collections.abc import Iterator
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Offer, Severity
 from scalesling_tools.model.numbers import in_full, rounded, shown
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 

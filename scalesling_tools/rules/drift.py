@@ -38,15 +38,15 @@ all that happens, the finding is a warning. Nothing bounces, breaks or explodes 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scalesling_tools.inspection.aftermath import Fall, FallKind
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded, shown
 from scalesling_tools.model.settings import Profile
+from scalesling_tools.physics.inspection.aftermath import Fall, FallKind
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.simulation.results import Motion, Track
 from scalesling_tools.rules.motion_causes import explain_motion
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in, fault_of
-from scalesling_tools.simulation.results import Motion, Track
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:

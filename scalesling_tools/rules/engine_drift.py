@@ -27,16 +27,16 @@ down may well stand in the game today, and fall after any edit.
 
 from collections.abc import Iterator, Sequence
 
-from scalesling_tools.inspection.aftermath import FallKind
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import EngineMovement
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.settings import Profile
+from scalesling_tools.physics.inspection.aftermath import FallKind
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.simulation.results import Motion
 from scalesling_tools.rules.drift import fall_in_words
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in, fault_of
-from scalesling_tools.simulation.results import Motion
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:

@@ -20,11 +20,11 @@ A concave polygon is always built from convex pieces. A game that hands one to P
 
 from collections.abc import Iterator, Sequence
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.objects import Joint, JointType, LevelObject
 from scalesling_tools.model.shapes import Edges, Terrain, parts_of
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 _STAND_INS = {

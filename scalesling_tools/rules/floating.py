@@ -28,11 +28,11 @@ all lies below.
 
 from collections.abc import Iterator, Sequence
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Hover
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded, shown
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule, bodies_in, fault_of, grouped
 
 

@@ -30,9 +30,9 @@ Nor is it measured for one structure of over 1,200 blocks, or of over 350 that i
 
 from collections.abc import Iterator
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 

@@ -34,11 +34,11 @@ share a load in several ways, the kindest is taken. A weld's twisting moment is 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.tolerances import UNBALANCED_SHARE
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 

@@ -29,10 +29,10 @@ Only two objects in contact are compared, so the summed weight of a tall fort do
 
 from collections.abc import Iterator, Sequence
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded, shown
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.nearness import causes_by_island
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import Mistake, MistakeKind
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.nearness import causes_by_island
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scalesling_tools.inspection.collapse import Causes
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Offer
 from scalesling_tools.model.tolerances import REAL_MARGIN
-from scalesling_tools.simulation.results import Motion
-from scalesling_tools.statics.causes import describe
-from scalesling_tools.statics.results import Failure
+from scalesling_tools.physics.inspection.collapse import Causes
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.islands import Island
+from scalesling_tools.physics.simulation.results import Motion
+from scalesling_tools.physics.statics.causes import describe
+from scalesling_tools.physics.statics.results import Failure
 
 
 class Explanation(NamedTuple):

@@ -26,9 +26,9 @@ A liberty that recurs in a file is reported at its first place only.
 
 from collections.abc import Iterator
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 

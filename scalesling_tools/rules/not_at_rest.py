@@ -31,10 +31,10 @@ Circles meet no rolling resistance in the simulation, so one that has been set r
 
 from collections.abc import Iterator, Sequence
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.drift import fall_in_words
 from scalesling_tools.rules.motion_causes import explain_motion
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, bodies_in, fault_of

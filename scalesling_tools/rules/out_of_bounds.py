@@ -33,10 +33,10 @@ import math
 from collections.abc import Iterator
 
 from scalesling_tools.geometry.layout import solid_of
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 

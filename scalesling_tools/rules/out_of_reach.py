@@ -26,11 +26,11 @@ from scalesling_tools.geometry.flights import envelope, least_speed
 from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.geometry.polygons import around_circle, edges
 from scalesling_tools.geometry.solids import Solid
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import in_full, rounded, shown
 from scalesling_tools.model.shapes import Vec
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 _SIDE_POINTS, _AROUND = 8, 32

@@ -41,13 +41,13 @@ from typing import NamedTuple
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice, lie_side_by_side
 from scalesling_tools.geometry.penetration import way_out
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Intersection
 from scalesling_tools.model.finding import OVERLAP, Severity, SharedCause
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.shapes import Edges, Terrain, Vec
 from scalesling_tools.model.tolerances import WALL_SLOPE
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 
 _DUPLICATES = "they are identical and in one place, so these are probably duplicates from a paste: keep one"

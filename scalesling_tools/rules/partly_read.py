@@ -33,10 +33,10 @@ falls out of the world. Where this rule is waived, the other findings are errors
 
 from collections.abc import Iterator
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity, SharedCause
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from typing import TypeVar
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.evidence import Evidence, Overhang
 from scalesling_tools.model.finding import Datum, Finding, Offer, Place, Severity, SharedCause
 from scalesling_tools.model.level import Level, MistakeKind
 from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.source import Source, Span
+from scalesling_tools.physics.inspection.inspection import Inspection
 
 T = TypeVar("T")
 K = TypeVar("K")

@@ -28,11 +28,11 @@ A fall that has not begun to show when the time is up is an error only under `ex
 
 from collections.abc import Iterator, Sequence
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Offer, Severity
 from scalesling_tools.model.numbers import rounded
 from scalesling_tools.model.source import Span
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.motion_causes import explain_motion
 from scalesling_tools.rules.rule import Concern, Fault, Rule
 

@@ -29,8 +29,8 @@ Under `--run` the woken level is simulated in our model, from the bodies that th
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Severity
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules import floating, unsupported
 from scalesling_tools.rules.drift import fall_in_words
 from scalesling_tools.rules.motion_causes import explain_motion

@@ -31,11 +31,11 @@ A level without `stars` is not checked. Thresholds above the total are reported 
 
 from collections.abc import Iterator
 
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.scoring import expected_stars, stars_reachable
-from scalesling_tools.inspection.star_wording import as_list, cure, what_changed
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import plain
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.scoring import expected_stars, stars_reachable
+from scalesling_tools.physics.inspection.star_wording import as_list, cure, what_changed
 from scalesling_tools.rules import stars_unreachable
 from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 

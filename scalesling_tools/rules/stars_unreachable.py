@@ -30,11 +30,11 @@ are not known here.
 
 from collections.abc import Iterator
 
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.scoring import expected_stars, stars_reachable
-from scalesling_tools.inspection.star_wording import cure, what_changed
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import plain
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.scoring import expected_stars, stars_reachable
+from scalesling_tools.physics.inspection.star_wording import cure, what_changed
 from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
 
 

@@ -30,7 +30,6 @@ from typing import NamedTuple
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
 from scalesling_tools.geometry.layout import Layout
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded, shown
@@ -38,6 +37,7 @@ from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.properties import Filter
 from scalesling_tools.model.settings import Projectile
 from scalesling_tools.model.tolerances import ROUNDING
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Fault, Rule, grouped
 
 _USUAL_STEP = 1 / 60

@@ -36,13 +36,13 @@ jam a block that fits its place exactly; `drift` catches what that lets through.
 import math
 from collections.abc import Iterator
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import Overhang
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.numbers import rounded, shown
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.statics.results import Failure, Unsupported
 from scalesling_tools.rules.rule import Concern, Family, Fault, Remedy, Rule
-from scalesling_tools.statics.results import Failure, Unsupported
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import TEXT, Context, Field
-from scalesling_tools.fields.shared import ANY_RULE, VERSION
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import TEXT, Context, Field
+from scalesling_tools.config.fields.shared import ANY_RULE, VERSION
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Outcome

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import FILE_START
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules import not_checked
 from scalesling_tools.rules.registry import RANKS
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped

@@ -6,9 +6,6 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
-from scalesling_tools.inspection.nearness import causes_by_island
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Hover, Intersection, Remark
@@ -16,6 +13,9 @@ from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.level import Mistake
 from scalesling_tools.model.roles import patterns_for
 from scalesling_tools.model.settings import Profile
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.islands import Island
+from scalesling_tools.physics.inspection.nearness import causes_by_island
 from scalesling_tools.rules import drift, not_at_rest, not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Fault

@@ -1,12 +1,12 @@
 """Faults that may be the reader's and not the level's, and are therefore only warnings."""
 
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
-from scalesling_tools.inspection.nearness import Nearness
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.level import GROUND_NAME, Unread
 from scalesling_tools.model.report import Outcome
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.islands import Island
+from scalesling_tools.physics.inspection.nearness import Nearness
 from scalesling_tools.rules.rule import Concern
 from scalesling_tools.verdict.cases import Case
 from scalesling_tools.verdict.structures import JudgedStructure, island_for

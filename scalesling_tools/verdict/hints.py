@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scalesling_tools.inspection.authorship import is_dragged
-from scalesling_tools.inspection.inspection import Inspection
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.report import NO_LENIENCY, Leniency, Outcome
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
+from scalesling_tools.physics.inspection.authorship import is_dragged
+from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.verdict.structures import JudgedStructure, is_duplicate
 

@@ -16,12 +16,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.report import NO_LENIENCY, Leniency, Outcome
 from scalesling_tools.model.settings import Profile
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.rules import not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern, Family, Rule

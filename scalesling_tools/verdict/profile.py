@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model.report import Outcome
 from scalesling_tools.model.settings import Profile
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.rules import not_at_rest, settles
 from scalesling_tools.rules.rule import Concern, fault_of, grouped
 from scalesling_tools.verdict.cases import Case

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scalesling_tools.inspection.inspection import Inspection
-from scalesling_tools.inspection.islands import Island
 from scalesling_tools.model.evidence import Intersection
 from scalesling_tools.model.report import Outcome
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.rules import floating, overlap, unsupported
 from scalesling_tools.rules.rule import Concern, grouped
 from scalesling_tools.verdict.cases import Case

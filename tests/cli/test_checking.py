@@ -6,9 +6,9 @@ import sys
 import jsonschema
 import pytest
 
+from scalesling_tools.project import jobs
 from scalesling_tools.project.discovery.search import Search, find_targets
-from scalesling_tools.project.running import jobs
-from scalesling_tools.project.running.workers import results_for
+from scalesling_tools.project.workers import results_for
 from tests.scenes import (
     ALL_FAULTS,
     FENCE,

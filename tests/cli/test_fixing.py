@@ -8,7 +8,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from scalesling_tools.project.running import fixing
+from scalesling_tools.project import fixing
 from tests.scenes import ALL_FAULTS, PLANKS, ROOT, shipped_schema
 
 

@@ -12,12 +12,12 @@ from unittest.mock import Mock
 import pytest
 
 from benchmarks import levels
-from scalesling_tools.inspection import inspection
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.project.running import workers
+from scalesling_tools.physics.inspection import inspection
+from scalesling_tools.physics.simulation import runs
+from scalesling_tools.physics.statics import structure
+from scalesling_tools.project import workers
 from scalesling_tools.project.target import Target
-from scalesling_tools.simulation import runs
-from scalesling_tools.statics import structure
 from tests.scenes import FENCE, SOUND, box, check, errors, fence, heed_ctrl_c, named
 
 COMMAND = [sys.executable, "-m", "scalesling_tools"]

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from scalesling_tools.check.configs import NO_CONFIG
 from scalesling_tools.fixes.repair import repair
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.readers.loader import Loader
+from scalesling_tools.rules.configs import NO_CONFIG
 from scalesling_tools.rules.rule import Family
 from tests.scenes import block, box, check, fence, fixed, inspect, named, science_birds, troll
 

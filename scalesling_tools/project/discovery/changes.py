@@ -4,8 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from scalesling_tools.config.config import CONFIG_NAME
+from scalesling_tools.files.sources import ANY_FILE
 from scalesling_tools.project.target import Target
-from scalesling_tools.readers.files import ANY_FILE
 from scalesling_tools.readers.registry import FORMATS
 
 

@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from scalesling_tools.check.configs import NO_CONFIG, load_config
 from scalesling_tools.config.config import CONFIG_NAME, Config
+from scalesling_tools.files.paths import same_file, shortened
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.project.paths import same_file, shortened
+from scalesling_tools.rules.configs import NO_CONFIG, load_config
 
 
 def nearest_config_path(folder: Path) -> Path | None:

@@ -5,29 +5,29 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from scalesling_tools.check.configs import NO_CONFIG, config_from
-from scalesling_tools.check.runner import unreadable
-from scalesling_tools.check.sifting import sift
 from scalesling_tools.config.config import CONFIG_NAME
-from scalesling_tools.drafting.config import draft_config, draft_for_running, suggest_engine
-from scalesling_tools.drafting.draft import Draft
-from scalesling_tools.drafting.games import Game, game_in, language_of
-from scalesling_tools.drafting.scenes import draft_for_scenes
-from scalesling_tools.inspection.authorship import is_dragged
+from scalesling_tools.files.paths import relative_to
+from scalesling_tools.init.config import draft_config, draft_for_running, suggest_engine
+from scalesling_tools.init.draft import Draft
+from scalesling_tools.init.games import Game, game_in, language_of
+from scalesling_tools.init.scenes import draft_for_scenes
 from scalesling_tools.model.errors import ConfigError, LevelError, NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.source import Source
+from scalesling_tools.physics.inspection.authorship import is_dragged
 from scalesling_tools.project.discovery.folders import levels_of
 from scalesling_tools.project.discovery.scenes import is_scene, project_around, scenes_in
 from scalesling_tools.project.discovery.scripts import is_script
-from scalesling_tools.project.paths import relative_to
+from scalesling_tools.project.sifting import sift
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.scenes.projects import files_under
 from scalesling_tools.readers.scenes.survey import forget_scenes
+from scalesling_tools.rules.configs import NO_CONFIG, config_from
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.documents import JAVASCRIPT, KNOWN_SUFFIXES
+from scalesling_tools.verdict.reports import unreadable
 
 _MOST_QUESTIONS = 8
 _LEVEL_FILE = re.compile("level|lvl|stage", re.IGNORECASE)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
+from scalesling_tools.files.paths import shortened
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.discovery.scenes import Found, is_scene, looks_like_level, project_around, scenes_in
 from scalesling_tools.project.discovery.scripts import may_hold_levels
-from scalesling_tools.project.paths import shortened
 from scalesling_tools.readers.registry import LEVEL_SUFFIXES
 from scalesling_tools.readers.scenes.projects import is_left_out
 

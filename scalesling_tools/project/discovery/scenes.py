@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from scalesling_tools.config.config import Config
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.level import Level
 from scalesling_tools.project.target import Target
-from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.registry import FORMATS, finder_of

@@ -5,8 +5,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from scalesling_tools.config.config import Config
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError
-from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.documents import SCRIPT_SUFFIXES

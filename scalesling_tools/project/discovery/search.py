@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
+from scalesling_tools.files.paths import same_file
 from scalesling_tools.model.errors import NoLevelsError, RunError
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.discovery import git
@@ -15,7 +16,6 @@ from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
 from scalesling_tools.project.discovery.scenes import Found, is_passed_over, is_scene, through_users
 from scalesling_tools.project.discovery.scripts import is_script
-from scalesling_tools.project.paths import same_file
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from scalesling_tools.pictures.page import Card, render_page, worst_first
-from scalesling_tools.project.atomic_files import write_result
+from scalesling_tools.files.saving import write_result
+from scalesling_tools.output.pictures.page import Card, render_page, worst_first
 
 
 class LivePage:

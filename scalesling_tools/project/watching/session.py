@@ -8,24 +8,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.config.config import CONFIG_NAME
+from scalesling_tools.files.sources import ANY_FILE, Files
 from scalesling_tools.model.errors import NoLevelsError
 from scalesling_tools.model.report import Report
 from scalesling_tools.project.baseline_file import Baseline
+from scalesling_tools.project.check import check_target, killed
 from scalesling_tools.project.discovery.configs import nearest_config_path
 from scalesling_tools.project.discovery.folders import searched
 from scalesling_tools.project.discovery.scenes import is_scene
 from scalesling_tools.project.discovery.search import Search
-from scalesling_tools.project.running.jobs import check_target, killed
-from scalesling_tools.project.running.workers import results_for
 from scalesling_tools.project.selection import select_targets
 from scalesling_tools.project.target import Target
-from scalesling_tools.readers.files import ANY_FILE, Files
+from scalesling_tools.project.workers import results_for
 from scalesling_tools.readers.registry import FORMATS
 from scalesling_tools.readers.scenes.projects import is_left_out
 from scalesling_tools.syntax.documents import KNOWN_SUFFIXES
 
 if TYPE_CHECKING:
-    from scalesling_tools.pictures.page import Card
+    from scalesling_tools.output.pictures.page import Card
 
 _MAY_MATTER = KNOWN_SUFFIXES | {suffix for form in FORMATS for suffix in (*form.suffixes, *form.dependency_suffixes)}
 # These say where other files are, or which are levels.
@@ -157,7 +157,7 @@ def _setting_of(target: Target) -> object:
 def _checked(target: Target, baseline: Baseline | None, with_cards: bool) -> Checked:
     files, cards = Files(), []
     if with_cards:
-        from scalesling_tools.project.running.pictures import cards_of
+        from scalesling_tools.project.drawing import cards_of
 
         cards = cards_of(target, baseline, files=files)
         reports = [card.report for card in cards]

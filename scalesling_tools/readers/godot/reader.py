@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from scalesling_tools.fields.fields import SMALLEST_SIZE
+from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.transforms import Affine, transformed, upside_down
 from scalesling_tools.model.level import Level, MistakeKind

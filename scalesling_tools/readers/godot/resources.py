@@ -5,10 +5,10 @@ import re
 from pathlib import Path, PurePath
 from typing import Any, Self
 
-from scalesling_tools.fields.fields import LARGEST_NUMBER
+from scalesling_tools.config.fields.fields import LARGEST_NUMBER
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Source, Span
-from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.scenes.projects import (
     GODOT_PROJECT,
     MissingError,

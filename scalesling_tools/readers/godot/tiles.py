@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple, cast
 
-from scalesling_tools.fields.fields import LARGEST_NUMBER
+from scalesling_tools.config.fields.fields import LARGEST_NUMBER
 from scalesling_tools.geometry.tiles import Tile, flip, tile_of
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model.shapes import Part, Terrain, Vec

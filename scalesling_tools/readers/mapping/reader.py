@@ -8,11 +8,11 @@ from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, cast
 
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.body import SHAPE_KEYS, check_part_count
+from scalesling_tools.config.fields.fields import NUMBER, Context, Field
+from scalesling_tools.config.fields.shared import world_of
 from scalesling_tools.config.mapping import CENTROID, RECORD_KINDS, FormatMapping, Value
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.body import SHAPE_KEYS, check_part_count
-from scalesling_tools.fields.fields import NUMBER, Context, Field
-from scalesling_tools.fields.shared import world_of
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.level import ANYWHERE, Ground, Launcher, Level, Notation, Stars, Unread

@@ -7,8 +7,8 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple, cast
 
+from scalesling_tools.config.fields.fields import TEXT, Context
 from scalesling_tools.config.mapping import FormatMapping, Value
-from scalesling_tools.fields.fields import TEXT, Context
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, select, steps_of
 from scalesling_tools.readers.mapping.values import ValueReader

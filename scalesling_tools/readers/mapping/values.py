@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from scalesling_tools.config.fields.fields import NUMBER, Context, Field, exact
 from scalesling_tools.config.mapping import Value
-from scalesling_tools.fields.fields import NUMBER, Context, Field, exact
 from scalesling_tools.model.properties import PROPERTIES, Kind
 from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, value_at
 from scalesling_tools.syntax.code import require_constant

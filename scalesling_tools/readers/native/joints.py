@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import POSITIVE, TEXT, Context, Field
-from scalesling_tools.fields.keys import note_near_misses, require
-from scalesling_tools.fields.shared import POINT, WAIVED_RULES
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import POSITIVE, TEXT, Context, Field
+from scalesling_tools.config.fields.keys import note_near_misses, require
+from scalesling_tools.config.fields.shared import POINT, WAIVED_RULES
 from scalesling_tools.model.level import GROUND_NAME
 from scalesling_tools.model.objects import TYPED_JOINTS, Joint, JointType, LevelObject
 from scalesling_tools.model.source import Origin

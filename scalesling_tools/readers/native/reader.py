@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from scalesling_tools.config.config import Config
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.body import BODY_FIELDS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
-from scalesling_tools.fields.fields import NUMBER, TEXT, Context, Field
-from scalesling_tools.fields.keys import LONG_FORMS, near_miss, note_near_misses, require
-from scalesling_tools.fields.shared import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVED_RULES, world_of
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.body import BODY_FIELDS, VERSION_2_FIELDS, WEIGHT_FIELDS, shape_from
+from scalesling_tools.config.fields.fields import NUMBER, TEXT, Context, Field
+from scalesling_tools.config.fields.keys import LONG_FORMS, near_miss, note_near_misses, require
+from scalesling_tools.config.fields.shared import BOUNDS, LAUNCHER, LIMITS, SHOTS, VERSION, WAIVED_RULES, world_of
 from scalesling_tools.model.level import Ground, Level, Stars
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.settings import Settings

@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, TEXT, Field
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, TEXT, Field
 from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Node, ReadError

@@ -10,7 +10,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from scalesling_tools.config.config import Config
-from scalesling_tools.fields.fields import SMALLEST_SIZE
+from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import around_circle, convex_hull

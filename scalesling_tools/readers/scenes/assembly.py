@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from scalesling_tools.config.config import Config
-from scalesling_tools.fields.fields import Context
+from scalesling_tools.config.fields.fields import Context
 from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.model.level import GROUND_NAME, Host, Level, Mistake, MistakeKind, Notation, Quirk, Unread
 from scalesling_tools.model.numbers import in_full

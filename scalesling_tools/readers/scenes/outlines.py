@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from scalesling_tools.fields.fields import SMALLEST_SIZE
+from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.figures import edge_part, figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path, PurePath
 
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.source import Source, Span
-from scalesling_tools.readers.files import Files
 from scalesling_tools.syntax.nodes import ReadError, errors_in
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 

@@ -9,7 +9,7 @@ from json import detect_encoding
 from pathlib import Path
 from typing import NamedTuple
 
-from scalesling_tools.readers.files import Files
+from scalesling_tools.files.sources import Files
 from scalesling_tools.readers.scenes.contents import Hold
 from scalesling_tools.readers.scenes.projects import is_within
 from scalesling_tools.syntax.behaviours import Behaviour, Step, parse_behaviour

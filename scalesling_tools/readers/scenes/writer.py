@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from scalesling_tools.fields.fields import SMALLEST_SIZE
+from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.level import Level, Writer

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from scalesling_tools.config.config import PRESETS, preset_settings
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import NUMBER, Context
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import NUMBER, Context
 from scalesling_tools.geometry.transforms import upside_down
 from scalesling_tools.model.level import GROUND_NAME, Ground, Launcher, Level, Notation
 from scalesling_tools.model.objects import LevelObject

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import Context
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import Context
 from scalesling_tools.readers.tiled.elements import children
 from scalesling_tools.syntax.nodes import Element, Items, ReadError, Table, text_of
 

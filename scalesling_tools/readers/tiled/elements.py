@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import Context
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import Context
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
 from scalesling_tools.syntax.nodes import Element, Entry, Items, Node, Scalar, Table, one_or_many, text_of

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from scalesling_tools.config.fields.fields import NUMBER, Context
 from scalesling_tools.config.mapping import ANCHORS, Value
-from scalesling_tools.fields.fields import NUMBER, Context
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model import wording

@@ -6,10 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.body import SHAPE_KEYS, VERSION_2_FIELDS
+from scalesling_tools.config.fields.fields import NUMBER
 from scalesling_tools.config.mapping import RECORD_KINDS, FormatMapping, RecordRule, Value
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.body import SHAPE_KEYS, VERSION_2_FIELDS
-from scalesling_tools.fields.fields import NUMBER
 from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.model.level import Ground, Level, Notation, Unread
 from scalesling_tools.model.objects import LevelObject

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.fields import Context
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.fields import Context
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.geometry.clearance import clearance
 from scalesling_tools.geometry.layout import solid_of, tolerances_of

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import NamedTuple, cast
 
+from scalesling_tools.config.fields import fields
+from scalesling_tools.config.fields.body import check_part_count
+from scalesling_tools.config.fields.fields import Context
 from scalesling_tools.config.mapping import ANCHORS, RECORD_KINDS
-from scalesling_tools.fields import fields
-from scalesling_tools.fields.body import check_part_count
-from scalesling_tools.fields.fields import Context
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.shapes import Box, Part, Shape, Simple, Vec
 from scalesling_tools.model.source import Span
-from scalesling_tools.readers.files import Files
 from scalesling_tools.readers.mapping.placement import placed
 from scalesling_tools.readers.mapping.values import ValueReader
 from scalesling_tools.readers.tiled.elements import SHAPES, children, is_on, own_values, properties_of, table_of

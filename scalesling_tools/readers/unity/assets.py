@@ -8,10 +8,10 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple, cast
 
-from scalesling_tools.fields.fields import NUMBER, Context
+from scalesling_tools.config.fields.fields import NUMBER, Context
+from scalesling_tools.files.sources import ANY_FILE, Files
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Source, Span
-from scalesling_tools.readers.files import ANY_FILE, Files
 from scalesling_tools.readers.scenes.outlines import MOST_POINTS
 from scalesling_tools.readers.scenes.projects import (
     UNITY_SETTINGS,

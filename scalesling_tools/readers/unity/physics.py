@@ -9,7 +9,7 @@ from itertools import product
 from operator import or_
 from typing import Any, NamedTuple
 
-from scalesling_tools.fields.fields import SMALLEST_SIZE
+from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.model.settings import FrictionMix, Physics
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.unity.assets import Thing, UnityProject

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
-from scalesling_tools.fields.fields import SMALLEST_SIZE
+from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.solids import place

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from scalesling_tools.fields.fields import SMALLEST_SIZE
+from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.unity.assets import Thing
 

@@ -1,1 +1,0 @@
-"""A level's report: its verdict, with the measurements and tables that go with it."""

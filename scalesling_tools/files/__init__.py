@@ -1,0 +1,1 @@
+"""The project's files: one walk, recorded reads, texts that stand in for a trial, kept results, and safe writes."""

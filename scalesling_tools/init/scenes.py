@@ -1,0 +1,72 @@
+"""Drafting the config of a Godot or Unity project from its levels."""
+
+import glob
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.init.draft import Draft, numbered_glob
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.roles import looks_like_target, looks_thrown, patterns_for, without_number
+from scalesling_tools.model.settings import Profile
+from scalesling_tools.model.wording import counted
+
+
+def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Sequence[str]) -> Draft:
+    """`broken` are the paths of the scenes that could not be read, and `others` of those that are no levels."""
+    draft = Draft(
+        top={"levels": _patterns([*(each.path for each in levels), *broken], others), "profile": Profile.PLAYABLE.value}
+    )
+    draft.guesses.append(f"the game has {counted(len(levels), 'level')}, in the scenes under `levels`")
+    hosts = {level.host for level in levels if level.host}
+    if len(hosts) == 1 and not any(
+        piece.message.startswith("the scene is") for level in levels for piece in level.unread
+    ):
+        path, at = hosts.pop()
+        draft.top["host"] = {"scene": path, "at": list(at)} if at else path
+        draft.guesses.append(f"a script adds the levels to {path}, which has the floor")
+    movable = [item for level in levels for item in level.objects if not item.static]
+    thrown = [item for item in movable if looks_thrown(item.name.rpartition("/")[2], item.type)]
+    held = [item for item in movable if item.held or (item.origin.scripted and item in thrown)]
+    if held:
+        draft.top["held"] = patterns_for(held, [item for item in movable if item not in held and item not in thrown])
+        draft.guesses.append("scripts hold the bodies under `held` still until they are thrown")
+    names = [[without_number(item.name.rpartition("/")[2]) for item in level.objects if item.loose] for level in levels]
+    if all(any(map(looks_like_target, each)) for each in names):
+        targets = sorted(
+            {re.split(r"[^A-Za-z]", name)[0] or name for each in names for name in each if looks_like_target(name)}
+        )
+        draft.types = {f"{glob.escape(name)}*": {"target": True} for name in targets if looks_like_target(name)}
+        draft.guesses.append("the bodies under `types` must be destroyed to win")
+    _add_launcher(draft, levels)
+    return draft
+
+
+def _patterns(paths: Sequence[str], others: Sequence[str]) -> list[str]:
+    """They also find the levels that will differ from these by a number."""
+    taken = set(map(numbered_glob, others))
+    return sorted({glob.escape(path) if numbered_glob(path) in taken else numbered_glob(path) for path in paths})
+
+
+def _add_launcher(draft: Draft, levels: Sequence[Level]) -> None:
+    """The bird in the sling is the highest that is not parked at the origin."""
+    places: Counter[tuple[float, float, float]] = Counter()
+    for level in levels:
+        birds = [
+            item
+            for item in level.objects
+            if not item.static and looks_thrown(item.name.rpartition("/")[2], item.type) and (item.x or item.y)
+        ]
+        if bird := min(birds, key=lambda item: item.y, default=None):
+            places[
+                round(bird.x, 2),
+                round(-bird.y if level.notation.y_up else bird.y, 2),
+                round(figure_of(bird.shape).size / 2, 2),
+            ] += 1
+    for (x, y, radius), _ in places.most_common(1):
+        draft.top["launcher"] = {"x": x, "y": y}
+        draft.suggestions["projectile"] = {"r": radius, "speed": "TODO: its top speed"}
+        draft.guesses.append(
+            "shots start where the first bird is; give `projectile` its speed to use `scalesling solve`"
+        )

@@ -1,0 +1,1 @@
+"""Reports as text, in the formats of CI, and as pictures."""

@@ -1,0 +1,1 @@
+"""Statics, simulation, and the inspection that takes each measurement of a level once."""

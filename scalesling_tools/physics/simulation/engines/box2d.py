@@ -1,0 +1,108 @@
+"""A blueprint in native Box2D 2.3. Lengths are metres."""
+
+import warnings
+from array import array
+from importlib.metadata import version
+from typing import Any
+
+from scalesling_tools.model.engines import GameEngine
+from scalesling_tools.model.errors import RunError, UndecidedError
+from scalesling_tools.model.extras import install_command
+from scalesling_tools.model.objects import JointType
+from scalesling_tools.model.properties import Filter
+from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, Fixture, JointSpec, Recording
+from scalesling_tools.physics.simulation.filters import filter_bits
+
+try:
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        import Box2D
+except ImportError:
+    raise RunError(f"the engine `box2d` needs the package Box2D: run `{install_command('Box2D')}`") from None
+
+# The counts that Box2D's manual suggests.
+_VELOCITY_ITERATIONS, _POSITION_ITERATIONS = 8, 3
+_FILTER_BITS = 16
+
+
+def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
+    world = Box2D.b2World((0, blueprint.gravity), doSleep=blueprint.sleeping is not False)
+    velocity, position, _ = blueprint.iterations
+    poses = array("d")
+    try:
+        filters = _filters(blueprint)
+        bodies = [_body(world, plan, blueprint, filters[plan.properties.filter]) for plan in blueprint.bodies]
+        fixed = world.CreateStaticBody() if blueprint.joints else None
+        for joint in blueprint.joints:
+            _join(world, joint, bodies[joint.a], fixed if joint.b is None else bodies[joint.b])
+        for a, b in blueprint.passing:
+            # Box2D keeps two bodies from colliding through a joint, so this one has no strength.
+            world.CreateFrictionJoint(bodyA=bodies[a], bodyB=bodies[b], collideConnected=False)
+        for steps in (0, *blueprint.frames):
+            for _ in range(steps):
+                world.Step(blueprint.step, velocity or _VELOCITY_ITERATIONS, position or _POSITION_ITERATIONS)
+            for index in blueprint.followed:
+                poses.extend((*bodies[index].position, bodies[index].angle))
+    except (AssertionError, ValueError) as failure:
+        raise UndecidedError(f"{engine.name} refused the level: {failure}") from None
+    return Recording(version("Box2D"), poses.tobytes())
+
+
+def _filters(blueprint: Blueprint) -> dict[Filter, dict[str, int]]:
+    found = filter_bits((plan.properties.filter for plan in blueprint.bodies), _FILTER_BITS)
+    # Each negative group gets a small number, since Box2D has only 16 bits for it.
+    groups = sorted({0, *(group for group, _, _ in found.values())})
+    return {
+        own: {"groupIndex": -groups.index(group), "categoryBits": category, "maskBits": mask}
+        for own, (group, category, mask) in found.items()
+    }
+
+
+def _body(world: Any, plan: BodyPlan, blueprint: Blueprint, bits: dict[str, int]) -> Any:
+    own = plan.properties
+    body = world.CreateBody(
+        type=Box2D.b2_staticBody if own.static else Box2D.b2_dynamicBody,
+        position=(plan.x, plan.y),
+        angle=plan.angle,
+        awake=not own.asleep,
+        fixedRotation=own.fixed_rotation,
+        gravityScale=own.gravity_scale,
+        linearDamping=own.linear_drag or blueprint.air_friction or 0,
+        angularDamping=own.angular_drag,
+    )
+    for each in plan.fixtures:
+        body.CreateFixture(
+            shape=_shape(each), density=each.density, friction=each.friction, restitution=own.bounce, **bits
+        )
+    if plan.centre and not own.static:
+        # Box2D takes the inertia about the origin, so it moves with the centre.
+        shift = sum(each**2 for each in plan.centre) - body.localCenter.lengthSquared
+        body.massData = Box2D.b2MassData(mass=body.mass, center=plan.centre, I=body.inertia + body.mass * shift)
+    return body
+
+
+def _shape(fixture: Fixture) -> Any:
+    numbers = fixture.numbers
+    if fixture.kind == "box":
+        x, y, w, h, angle = numbers
+        return Box2D.b2PolygonShape(box=(w / 2, h / 2, (x, y), angle))
+    if fixture.kind == "circle":
+        return Box2D.b2CircleShape(pos=numbers[:2], radius=numbers[2])
+    points = list(zip(numbers[::2], numbers[1::2], strict=True))
+    return (Box2D.b2PolygonShape if fixture.kind == "polygon" else Box2D.b2EdgeShape)(vertices=points)
+
+
+def _join(world: Any, joint: JointSpec, first: Any, second: Any) -> None:
+    ends = {"bodyA": first, "bodyB": second, "collideConnected": True}
+    match joint.kind:
+        case JointType.HINGE:
+            world.CreateRevoluteJoint(anchor=joint.start, **ends)
+        case JointType.WELD:
+            world.CreateWeldJoint(anchor=joint.start, **ends)
+        case JointType.ROD:
+            world.CreateDistanceJoint(anchorA=joint.start, anchorB=joint.end, **ends)
+        case JointType.ROPE:
+            anchors = {
+                "localAnchorA": first.GetLocalPoint(joint.start),
+                "localAnchorB": second.GetLocalPoint(joint.end),
+            }
+            world.CreateRopeJoint(maxLength=joint.length, **anchors, **ends)

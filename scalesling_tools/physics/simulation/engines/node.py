@@ -1,0 +1,134 @@
+"""The Node process that runs a game's JavaScript engine. It starts on first use, and serves until this process ends."""
+
+import base64
+import json
+import os
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from multiprocessing.util import Finalize
+from pathlib import Path
+from typing import Any
+
+from scalesling_tools.model.engines import GameEngine
+from scalesling_tools.model.errors import RunError, UndecidedError
+from scalesling_tools.model.properties import PROPERTIES, Kind
+from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, Recording
+from scalesling_tools.physics.simulation.engines.confinement import socket_blocker
+
+_SCRIPT = Path(__file__).with_name("supervisor.mjs")
+# A run is a hang after this long, plus forty times what it should take.
+PATIENCE = 10.0
+_SECONDS_PER_BODY_STEP = 2e-4
+_LONGEST_CAUSE = 200
+
+
+class _Server:
+    def __init__(self, program: str, is_trusted: bool) -> None:
+        self.is_trusted = is_trusted
+        self.process = subprocess.Popen(
+            [program, _SCRIPT, str(os.getpid()), "trusted" if is_trusted else "confined"],
+            preexec_fn=None if is_trusted else socket_blocker(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        # Unlike `atexit`, this runs when a worker process ends too.
+        self.stop = Finalize(None, self._reap, exitpriority=0)
+
+    def ask(self, request: bytes, seconds: float) -> dict[str, Any] | str:
+        """The answer, or else what became of the process."""
+        assert self.process.stdin and self.process.stdout
+        alarm, started = threading.Timer(seconds, self._kill), time.monotonic()
+        alarm.daemon = True
+        alarm.start()
+        try:
+            with suppress(OSError, ValueError):
+                self.process.stdin.write(request + b"\n")
+                self.process.stdin.flush()
+            with suppress(OSError, ValueError):
+                # A package may print as it pleases, so an answer is marked.
+                for line in self.process.stdout:
+                    if line.startswith(b"scalesling:"):
+                        return dict(json.loads(line.partition(b":")[2]))
+        finally:
+            alarm.cancel()
+        return f"gave no answer in {seconds:.0f} s" if time.monotonic() - started >= seconds else "crashed"
+
+    def _kill(self) -> None:
+        """With its group, since `node` is often a version manager's script that starts the real one."""
+        with suppress(OSError):
+            if hasattr(os, "killpg"):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.kill()
+
+    def _reap(self) -> None:
+        self._kill()
+        with suppress(OSError), self.process:
+            pass
+
+
+_servers: dict[int, _Server] = {}
+"""By the id of the process that owns each, as a forked worker must not talk to its parent's."""
+
+
+def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
+    packages = engine.kind.npm_names
+    if os.getpid() in _servers and _servers[os.getpid()].is_trusted != engine.is_trusted:
+        stop()
+    if os.getpid() not in _servers:
+        if not (program := shutil.which("node")):
+            raise RunError(
+                f"the engine `{engine.name}` runs under Node.js, and `node` is not on the PATH. Install it, as with "
+                f"`apt install nodejs npm` or `brew install node`, and then run `npm install {packages[0]}`"
+            )
+        _servers[os.getpid()] = _Server(program, engine.is_trusted)
+    request = {
+        "adapter": engine.kind.adapter,
+        "packages": packages,
+        "folder": engine.folder,
+        "blueprint": _as_json(blueprint),
+    }
+    answer: dict[str, Any] | str = "was interrupted"
+    try:
+        answer = _servers[os.getpid()].ask(
+            json.dumps(request).encode(), PATIENCE + blueprint.work * _SECONDS_PER_BODY_STEP
+        )
+    finally:
+        if isinstance(answer, str) or "unconfined" in answer:
+            stop()
+    if isinstance(answer, str):
+        raise UndecidedError(f"{engine.name} {answer}")
+    if "unconfined" in answer:
+        raise RunError(
+            f"`engine: {engine.name}` runs the code in node_modules, which Node {answer['unconfined']} cannot confine "
+            f"on this machine. Use Node 25 or later, or pass `--engine {engine.name}` if you trust that code"
+        )
+    if answer.get("missing"):
+        raise RunError(f"Node finds no `{packages[0]}` from {engine.folder}: run `npm install {packages[0]}` there")
+    if "error" in answer:
+        raise UndecidedError(f"{engine.name} crashed: {answer['error'][:_LONGEST_CAUSE]}")
+    return Recording(answer["version"], base64.b64decode(answer["poses"]))
+
+
+def stop() -> None:
+    if server := _servers.pop(os.getpid(), None):
+        server.stop()
+
+
+def _as_json(blueprint: Blueprint) -> dict[str, object]:
+    """Only numbers and our own words: nothing that a level names is sent."""
+    return blueprint._asdict() | {
+        "bodies": [*map(_body_as_json, blueprint.bodies)],
+        "joints": [joint._asdict() for joint in blueprint.joints],
+        "iterations": blueprint.iterations._asdict(),
+    }
+
+
+def _body_as_json(body: BodyPlan) -> dict[str, object]:
+    own = {key: getattr(body.properties, key) for key, each in PROPERTIES.items() if each.kind is not Kind.EXACT}
+    return body._asdict() | own | {"fixtures": [each._asdict() for each in body.fixtures], "properties": None}

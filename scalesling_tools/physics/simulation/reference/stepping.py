@@ -1,0 +1,39 @@
+"""The engine that every verdict rests on: pymunk, with the aids that keep its own error out of the result."""
+
+import math
+
+from scalesling_tools.geometry.layout import Layout
+from scalesling_tools.physics.simulation.reference.request import Request, Trace
+from scalesling_tools.physics.simulation.reference.space import World
+
+
+def run(layout: Layout, request: Request) -> Trace:
+    aids, step = request.aids, request.step
+    world = World(layout, request.members, aids.slop_share, primed=aids.priming is not None)
+    for index, (pose, velocity, spin) in request.start.items():
+        rigid = world.built[index]
+        rigid.angle, rigid.position, rigid.velocity, rigid.angular_velocity = (
+            math.radians(pose.angle),
+            pose[:2],
+            velocity,
+            spin,
+        )
+    if request.wants_impacts:
+        world.collisions.watch_impacts()
+    if aids.priming:
+        world.prime(aids.priming, step)
+    else:
+        world.space.iterations = aids.first_iterations
+        world.space.step(step)
+    world.space.iterations = request.iterations
+
+    forces: dict[int, list[float]] = {rank: [] for rank in world.joints}
+    advance, steps = world.step, range(request.steps_per_frame)
+    for _ in range(request.frames):
+        for _ in steps:
+            advance(step)
+        world.record()
+        for rank, joint in world.joints.items():
+            forces[rank].append(joint.impulse / step)
+    ends = {index: (world.built[index].velocity, world.built[index].angular_velocity) for index in request.members}
+    return Trace(world.recording(), forces, world.collisions.impacts, ends)

@@ -1,0 +1,191 @@
+"""Fixing a project. Workers plan; a file is then saved only if no level that is built on it comes out worse."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from itertools import zip_longest
+from typing import NamedTuple
+
+from scalesling_tools.files.sources import Files
+from scalesling_tools.fixes.offers import without_offer
+from scalesling_tools.fixes.repair import Guard, repair_levels
+from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.trial import Trial
+from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.finding import Offer, Severity
+from scalesling_tools.model.level import Level
+from scalesling_tools.model.report import Fixes, Leniency, Report
+from scalesling_tools.model.source import Source
+from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.project.check import killed
+from scalesling_tools.project.discovery.dependents import Dependents
+from scalesling_tools.project.target import Target
+from scalesling_tools.project.workers import results_for
+from scalesling_tools.rules.rule import Family
+from scalesling_tools.verdict.reports import run_rules, unreadable
+
+# One repair can open the way for another. Past this many rounds a level is only checked.
+_MOST_ROUNDS = 5
+_NOTHING = Scope(overlaps=False, posts=False, stars=False)
+Save = Callable[[Source, Source], bool]
+"""Takes a file before and after, and says whether it was saved."""
+Progress = Callable[[Iterable["Repairs"], int], Iterable["Repairs"]]
+
+
+class Repairs(NamedTuple):
+    """What `fix` would make of one file's levels. Nothing has been saved."""
+
+    reports: list[Report]
+    unrepaired: list[Report]
+    rewrites: list[tuple[Source, Source]]
+    """Each file that changes, before and after."""
+    uses: frozenset[str]
+    """The real paths of all that it was planned from."""
+
+
+@dataclass
+class ProjectFix:
+    scope: Scope
+    family: Family
+    dependents: Dependents
+    save: Save
+    reports: dict[str, list[Report]] = field(default_factory=dict)
+    """By target: as things stand at the end, with all the changes that led there."""
+    rewrites: dict[str, tuple[Source, Source]] = field(default_factory=dict)
+    """By real path: each file as it was found, and as it ends."""
+    edited_by: dict[str, set[str]] = field(default_factory=dict)
+    """The real paths that each target's repairs changed."""
+
+    def run(self, targets: Sequence[Target], jobs: int | None, progress: Progress) -> None:
+        uses: dict[str, frozenset[str]] = {}
+        pending, unsaved = list(targets), set[str]()
+        for round_ in range(_MOST_ROUNDS + 1):
+            scope = self.scope if round_ < _MOST_ROUNDS else _NOTHING
+            job = partial(repair_target, scope=scope, family=self.family, texts=self._texts)
+            planned = list(progress(results_for(pending, job, _killed, jobs), len(pending)))
+            changed, stale = set[str](), set[str]()
+            # What others are built on comes first, or they would override the very faults that it is about to lose.
+            for target, found in sorted(zip(pending, planned, strict=True), key=lambda pair: len(pair[1].uses)):
+                if target.path in unsaved or not changed.isdisjoint(found.uses):
+                    found = repair_target(
+                        target, _NOTHING if target.path in unsaved else scope, self.family, self._texts
+                    )
+                found = self._guarded(target, found)
+                saved = self._commit(target, found)
+                unsaved.update([target.path] * (len(saved) < len(found.rewrites)))
+                uses[target.path], changed = found.uses, changed | saved
+                if saved:
+                    stale.update(path for path, used in uses.items() if not saved.isdisjoint(used))
+                if not (saved and any(report.findings for report in self.reports[target.path])):
+                    stale.discard(target.path)
+            if not (pending := [target for target in targets if target.path in stale]):
+                return
+
+    @property
+    def _texts(self) -> list[Source]:
+        return [after for _, after in self.rewrites.values()]
+
+    def _guarded(self, target: Target, found: Repairs) -> Repairs:
+        """Planned again, if other levels are built on what it changes. It then depends on those too."""
+        others = self.dependents.of(target, (before.path for before, _ in found.rewrites))
+        if not others:
+            return found
+        found = repair_target(target, self.scope, self.family, self._texts, guard_for(others, self._texts))
+        theirs = (path for each in others for path in (os.path.realpath(each.path), *self.dependents.uses(each)))
+        return found._replace(uses=found.uses.union(theirs))
+
+    def _commit(self, target: Target, found: Repairs) -> set[str]:
+        """Returns the real paths that were saved."""
+        saved = set()
+        for before, after in found.rewrites:
+            if not self.save(before, after):
+                break
+            saved.add(real := os.path.realpath(before.path))
+            self.rewrites[real] = self.rewrites.get(real, (before,))[0], after
+        self.edited_by.setdefault(target.path, set()).update(saved)
+        latest = found.reports if len(saved) == len(found.rewrites) else found.unrepaired
+        earlier = {report.fragment: report.fixes for report in self.reports.get(target.path, ())}
+        self.reports[target.path] = [_after(earlier.get(report.fragment), report) for report in latest]
+        return saved
+
+
+def _after(earlier: Fixes | None, report: Report) -> Report:
+    if not (earlier and earlier.changes and (fixes := report.fixes)):
+        return report
+    first = next((each for each in (earlier.drift_before, fixes.drift_before) if each is not None), None)
+    last = next((each for each in (fixes.drift_after, earlier.drift_after) if each is not None), None)
+    return replace(report, fixes=Fixes((*earlier.changes, *fixes.changes), first, last, declined=fixes.declined))
+
+
+def repair_target(
+    target: Target, scope: Scope, family: Family, texts: Sequence[Source] = (), guard: Guard | None = None
+) -> Repairs:
+    files = Files(texts)
+    read = list(target.levels(files))
+    repairs = repair_levels([level for level in read if isinstance(level, Level)], scope, family, guard)
+    done = iter(repairs)
+    each = [unreadable(level, target.path) if isinstance(level, LevelError) else next(done) for level in read]
+    before = {path: source for one in repairs for path, source in one.before.sources.items()}
+    after = {path: source for one in repairs for path, source in one.after.sources.items()}
+    return Repairs(
+        [one if isinstance(one, Report) else one.report for one in each],
+        [one if isinstance(one, Report) else one.unrepaired for one in each],
+        [(source, after[path]) for path, source in sorted(before.items()) if after.get(path, source) != source],
+        frozenset(map(os.path.realpath, (target.path, *files.asked_for))),
+    )
+
+
+def _killed(target: Target) -> Repairs:
+    return Repairs(killed(target), killed(target), [], frozenset())
+
+
+def guard_for(others: Sequence[Target], texts: Sequence[Source]) -> Guard:
+    as_they_are = cache(lambda: [list(_inspections(each, texts)) for each in others])
+
+    def guard(edited: Mapping[str, Source]) -> str | None:
+        for other, before in zip(others, as_they_are(), strict=True):
+            after = list(_inspections(other, [*texts, *edited.values()]))
+            for old, new in zip_longest(before, after):
+                if harm := old and (_harm(old, new) if new else "it could no longer be read"):
+                    return f"{other.path} is built on this level, and there {harm}"
+        return None
+
+    return guard
+
+
+def _inspections(target: Target, texts: Sequence[Source]) -> Iterator[Inspection | None]:
+    return (Inspection(level) if isinstance(level, Level) else None for level in target.levels(Files(texts)))
+
+
+def _harm(old: Inspection, new: Inspection) -> str | None:
+    before, after = Trial(old.level, True, old), Trial(new.level, True, new)
+    if harm := after.harm_since(before) or after.engine_harm_since(before):
+        return harm
+    # A level that had no finding may not gain even a warning.
+    known = {(found.rule, found.severity) for found in run_rules(old).findings}
+    gained = (found for found in run_rules(new).findings if (found.rule, found.severity) not in known)
+    return next((found.message for found in gained if not known or found.severity is Severity.ERROR), None)
+
+
+def with_promises_kept(target: Target, reports: list[Report], dependents: Dependents) -> list[Report]:
+    """A worker sees one file, and so cannot know that `fix` would refuse a repair for the sake of another."""
+    has_marks = any(found.fixable for report in reports for found in report.findings)
+    offers = {found.offer for report in reports for found in report.findings if found.offer}
+    offers.update(Offer.SETTLE for report in reports if Leniency.FIX_SETTLE in report.passes_with)
+    if not (has_marks or offers) or not (others := dependents.of(target, [target.path])):
+        return reports
+    guard = guard_for(others, ())
+
+    def harm_of(scope: Scope) -> str | None:
+        rewrites = repair_target(target, scope, Family.ALL).rewrites
+        return guard({after.path: after for _, after in rewrites}) if rewrites else None
+
+    if has_marks and harm_of(Scope()):
+        reports = [
+            replace(each, findings=tuple(replace(found, fixable=False) for found in each.findings)) for each in reports
+        ]
+    for offer in sorted(offers):
+        if harm := harm_of(Scope(settle=offer is Offer.SETTLE, lower=offer is Offer.LOWER)):
+            reports = [without_offer(report, offer, harm) for report in reports]
+    return reports

@@ -1,1 +1,0 @@
-"""Checking, fixing or drawing many levels."""

@@ -1,1 +1,0 @@
-"""Renderers. They return text and never print."""

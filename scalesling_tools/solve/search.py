@@ -1,0 +1,148 @@
+"""The search: a tree of turns, gone through again and again along its few best lines."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from statistics import fmean
+
+from scalesling_tools.model.play import Shot
+from scalesling_tools.physics.simulation.reference.shot_simulator import Position
+from scalesling_tools.solve.aims import Aims
+from scalesling_tools.solve.game import ROUGH_TRIES, Game
+
+_LINES_KEPT = 2
+_FEWEST_TRIES, _PASSES = 6, 5
+# The shares of tries that vary a good shot, and of the budget that is kept for telling wins from flukes.
+_REFINING, _TESTING = 0.3, 0.25
+_MOST_FINALISTS = 5
+
+
+@dataclass(eq=False)
+class Line:
+    shots: tuple[Shot, ...]
+    position: Position
+    score: Fraction
+    won: bool
+    near_misses: float = 0
+    """For each target that is left, how near its hardest hit in the last turn came to destroying it."""
+    onward: "dict[Shot, Line]" = field(default_factory=dict)
+    robustness: float | None = None
+
+
+class Search:
+    def __init__(self, game: Game, aims: Aims, shots: int, budget: int, on_shot: Callable[[], object]) -> None:
+        self._game, self._aims, self._shots, self._budget, self._on_shot = game, aims, shots, budget, on_shot
+        self._root = Line((), game.start, game.score(game.start, 0), game.is_won(game.start))
+        self._lines = [self._root]
+        self.wins = [self._root] if self._root.won else []
+        self.simulations = 0
+        self.touched = set(game.start.gone)
+
+    def best(self) -> Line:
+        """The best win, or else the line that came nearest to one."""
+        tries = max(_FEWEST_TRIES, self._budget // (_PASSES * self._shots))
+        # A pass that finds nothing new to try still counts, so that the search ends.
+        for rank in range(self._budget if self._game.targets and not self._root.won else 0):
+            if self._left() <= 0 or self._is_perfect():
+                break
+            self._pass(tries, for_points=bool(self.wins), width=1 if rank == 0 and self._shots > 2 else _LINES_KEPT)
+        return self._most_robust() if self.wins else max(self._lines, key=self._nearness)
+
+    def _left(self) -> int:
+        """Until there is a win with every star, nothing is kept back."""
+        on_offer = len(self._game.level.stars.thresholds) if self._game.level.stars else 0
+        content = any(self._game.stars(win.score) == on_offer for win in self.wins)
+        return (
+            self._budget
+            - self.simulations
+            - (int(_TESTING * self._budget) if content or (self.wins and self._shots <= 3) else 0)
+        )
+
+    def _is_perfect(self) -> bool:
+        perfect = [win for win in self.wins if win.score >= self._game.level.best_score and len(win.shots) == 1]
+        return len(perfect) >= _MOST_FINALISTS
+
+    def _pass(self, tries: int, for_points: bool, width: int) -> None:
+        value, beam = self._promise if for_points else self._nearness, [self._root]
+        for _ in range(self._shots):
+            for line in beam:
+                for _ in range(min(math.ceil(tries / len(beam)), self._left())):
+                    self._extend(line, self._next_shot(line, value, for_points))
+            if self.wins and not for_points:
+                return
+            onward = sorted((each for line in beam for each in line.onward.values() if not each.won), key=value)
+            # Lines that have destroyed the same things are much the same line.
+            beam = list({each.position.gone: each for each in onward}.values())
+            beam = sorted(beam, key=value, reverse=True)[:width]
+
+    def _next_shot(self, line: Line, value: Callable[[Line], float], for_points: bool) -> Shot:
+        dice, best = self._aims.random, sorted(line.onward.values(), key=value)[-3:]
+        if len(line.onward) >= _FEWEST_TRIES and dice.random() < _REFINING:
+            return self._aims.near(dice.choice(best).shots[-1])
+        targets = len(self._game.targets - line.position.gone)
+        spare = self._shots - len(line.shots) > targets or self._shots <= 2
+        return self._aims.fresh(line.position, for_points and spare and dice.random() < 0.8)
+
+    def _extend(self, line: Line, shot: Shot) -> Line:
+        if shot not in line.onward:
+            game, turn = self._game, self._game.fire(line.position, shot)
+            self.simulations += 1
+            self._on_shot()
+            self.touched.update(turn.hits, turn.after.gone, moved_in(game, line.position, turn.after))
+            left = game.targets - turn.after.gone
+            near_misses = sum(min(1, turn.hits.get(index, 0) / game.simulator.strengths[index]) for index in left)
+            shots = (*line.shots, shot)
+            new = Line(shots, turn.after, game.score(turn.after, len(shots)), game.is_won(turn.after), near_misses)
+            line.onward[shot] = new
+            self._lines.append(new)
+            self.wins += [new] if new.won else []
+        return line.onward[shot]
+
+    def _share(self, line: Line) -> float:
+        return float(line.score / (self._game.level.best_score or 1))
+
+    def _nearness(self, line: Line) -> float:
+        """What is destroyed is out of the next shot's way, so points count a little too."""
+        left = len(self._game.targets - line.position.gone)
+        return -left + 0.2 * line.near_misses / (left or 1) + 0.5 * self._share(line) - 0.001 * len(line.shots)
+
+    def _promise(self, line: Line) -> float:
+        """Targets are points that can be had later, so long as there are shots left for them."""
+        game = self._game
+        left = game.targets - line.position.gone
+        later = float(sum(game.layout.item(index).points for index in left) / (game.level.best_score or 1))
+        return self._share(line) + 0.8 * later - 0.2 * max(0, len(left) - (self._shots - len(line.shots)))
+
+    def _most_robust(self) -> Line:
+        def merit(win: Line) -> tuple[float, ...]:
+            return self._game.stars(win.score), (1 + (win.robustness or 0)) * (0.1 + self._share(win)), -len(win.shots)
+
+        def company(win: Line) -> int:
+            """A win with others close beside it is likely to be no fluke."""
+            alike = (other.shots for other in self.wins if len(other.shots) == len(win.shots))
+            return sum(all(abs(a.angle - b.angle) < 2 for a, b in zip(win.shots, each, strict=True)) for each in alike)
+
+        ranked = sorted(self.wins, key=lambda win: (merit(win), company(win)), reverse=True)
+        ranked = [win for win in ranked[:40] if merit(win)[0] == merit(ranked[0])[0]]
+        finalists = [ranked[0], *sorted(ranked[1:], key=lambda win: (len(win.shots), -company(win)))]
+        for win in finalists:
+            if self._budget - self.simulations < ROUGH_TRIES * len(win.shots) or len(ranked) == 1:
+                continue
+            win.robustness = fmean(self._is_a_win(aims) for aims in self._game.rough_aims(win.shots))
+            if win.robustness == 1 and win.score == ranked[0].score:
+                break
+        return max(finalists, key=merit)
+
+    def _is_a_win(self, shots: Sequence[Shot]) -> bool:
+        line = self._root
+        for shot in shots:
+            line = line if line.won else self._extend(line, shot)
+        return line.won
+
+
+def moved_in(game: Game, before: Position, after: Position) -> Iterator[int]:
+    for index in game.targets & after.poses.keys():
+        old = before.poses.get(index, game.layout.bodies[index].solid.pose)
+        if math.dist(old[:2], after.poses[index][:2]) > game.layout.limits.drift:
+            yield index
