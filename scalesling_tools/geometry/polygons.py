@@ -106,7 +106,14 @@ def narrowest_width(outline: Outline) -> float:
 @lru_cache(maxsize=1024)
 def convex_pieces(outline: Outline) -> tuple[Outline, ...]:
     """Cuts a tidy outline into convex pieces."""
-    return (outline,) if _is_convex(outline) else joined(_triangles(outline))
+    if _is_convex(outline):
+        return (outline,)
+    import shapely  # Slow to import, and most outlines are convex.
+
+    cut = shapely.constrained_delaunay_triangles(shapely.make_valid(shapely.Polygon(outline), method="structure"))
+    corners = shapely.get_coordinates(shapely.orient_polygons(cut)).reshape(-1, 4, 2)[:, :3].tolist()
+    triangles = (tuple((x, y) for x, y in triangle) for triangle in corners)
+    return joined(triangle for triangle in triangles if turn(*triangle) > _flatness(outline))
 
 
 def joined(triangles: Iterable[Outline]) -> tuple[Outline, ...]:
@@ -121,30 +128,6 @@ def joined(triangles: Iterable[Outline]) -> tuple[Outline, ...]:
             del pieces[absorbed]
             owner.update(dict.fromkeys(edges(both), kept))
     return tuple(pieces.values())
-
-
-def _triangles(outline: Outline) -> Iterator[Outline]:
-    """Ear clipping, shortest cut first, which keeps slivers out of the physics engine."""
-    left = list(outline)
-    flat = _flatness(outline)
-    while len(left) > 3:
-        corners = [(left[i - 1], left[i], left[(i + 1) % len(left)]) for i in range(len(left))]
-        dents = [b for a, b, c in corners if turn(a, b, c) <= flat]
-        tips = sorted(
-            (corner for corner in corners if turn(*corner) > flat),
-            key=lambda corner: (corner[0][0] - corner[2][0]) ** 2 + (corner[0][1] - corner[2][1]) ** 2,
-        )
-        if not tips:
-            return
-        ear = next((tip for tip in tips if not any(_covers(tip, dent, flat) for dent in dents)), tips[0])
-        left.remove(ear[1])
-        yield ear
-    if turn(*left) > flat:
-        yield tuple(left)
-
-
-def _covers(triangle: Outline, point: Vec, flat: float) -> bool:
-    return point not in triangle and all(turn(a, b, point) >= -flat for a, b in edges(triangle))
 
 
 def _flatness(points: Sequence[Vec]) -> float:
