@@ -54,8 +54,8 @@ def against_baseline(report: Report, entries: Sequence[KnownFinding]) -> tuple[l
         matches.remove(recorded)
         if worsening := _worsening(finding, recorded):
             remaining.append(_worse(finding, worsening))
-    # The first release hid these behind an overlap. If nothing else is new, they were there all along.
-    if any(entry.chaotic is None for entry in entries) and all(
+    # If nothing else is new, the faults that an overlap hid were there all along.
+    if any(entry.covers_effects for entry in entries) and all(
         _is_behind_overlap(found) for found in remaining if RULES[found.rule].implies_motion
     ):
         remaining = [found for found in remaining if not _is_behind_overlap(found)]
@@ -107,9 +107,8 @@ def _follows_from(finding: Finding, entries: Sequence[KnownFinding]) -> bool:
     if movement.chaotic:
         # A collapse ends differently after any small change.
         return _had_collapsed(movement, entries)
-    # Version 1 did not see the swaying that a recorded fault sets off.
-    released_fault = any(entry.chaotic is None and RULES[entry.rule].implies_motion for entry in entries)
-    return released_fault and (finding.measure is None or not movement.ended_away)
+    is_covered = any(entry.covers_effects and RULES[entry.rule].implies_motion for entry in entries)
+    return is_covered and (finding.measure is None or not movement.ended_away)
 
 
 def _worsening(finding: Finding, recorded: KnownFinding) -> str | None:
@@ -120,8 +119,7 @@ def _worsening(finding: Finding, recorded: KnownFinding) -> str | None:
     if isinstance(movement := finding.evidence, Movement):
         if movement.chaotic and recorded.chaotic is False and movement.lists_all:
             return "more objects tumble"
-        if recorded.chaotic is None and measure is not None:
-            # Version 1 knew only where things ended.
+        if recorded.measured_at_end and measure is not None:
             objects, measure = set(movement.ended_away), max(movement.ended_away.values(), default=0)
         if movement.lists_all and not objects <= set(recorded.objects):
             return "more objects move"
@@ -132,7 +130,7 @@ def _worsening(finding: Finding, recorded: KnownFinding) -> str | None:
 
 
 def _had_collapsed(now: Movement, entries: Sequence[KnownFinding]) -> bool:
-    """A version 1 entry is of this collapse if the same things moved, and further than mere settling takes them."""
+    """Where an entry does not say, it did if the same things moved, and further than settling takes them."""
     moved = next((entry for entry in entries if entry.rule == drift.RULE.name), None)
     if moved is None or moved.chaotic is not None:
         return any(entry.chaotic for entry in entries)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from scalesling_tools.config.fields import fields
 from scalesling_tools.config.fields.fields import TEXT, Context, Field
 from scalesling_tools.config.fields.shared import ANY_RULE, VERSION
+from scalesling_tools.files.disk import read_source
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Outcome
 from scalesling_tools.rules import engine_stand_in, invalid_level, nonstandard_file, partly_read
-from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Node, ReadError, Table, errors_in
 
@@ -28,7 +28,11 @@ class KnownFinding(NamedTuple):
     outcome: Outcome | None = None
     """The level's, if it was simulated."""
     chaotic: bool | None = None
-    """Whether several things tumbled. None in the first release, which knew only where things ended."""
+    """Whether several things tumbled, if that is known."""
+    measured_at_end: bool = False
+    """Whether a drift's measure and objects are where things ended, and not how far they got."""
+    covers_effects: bool = False
+    """Whether it also excuses the swaying that its fault sets off, and what an overlap hides."""
 
 
 _RECORD = fields.record(
@@ -78,12 +82,14 @@ def load_baseline(path: Path, rule_names: Mapping[str, bool]) -> dict[str, tuple
             raise ReadError("this is not a baseline; make one with --write-baseline", root.span)
     entries: dict[str, tuple[KnownFinding, ...]] = values["baseline"]
     if values.get("scalesling", 1) == 1:
-        return {path: tuple(map(_without_message, known)) for path, known in entries.items()}
+        return {path: tuple(map(_from_version_1, known)) for path, known in entries.items()}
     return entries
 
 
-def _without_message(entry: KnownFinding) -> KnownFinding:
-    """Version 1 kept the message of a finding about the file in place of its objects."""
+def _from_version_1(entry: KnownFinding) -> KnownFinding:
+    """The first release wrote no `chaotic`, and saw less. All of version 1 kept a remark's message as its object."""
+    if entry.chaotic is None:
+        entry = entry._replace(measured_at_end=True, covers_effects=True)
     if entry.rule not in _KEYED_BY_MESSAGE:
         return entry
     named = (_UNREAD_PIECE.match(message) for message in entry.objects)
@@ -91,5 +97,9 @@ def _without_message(entry: KnownFinding) -> KnownFinding:
 
 
 def baseline_document(entries: Mapping[str, Sequence[KnownFinding]]) -> dict[str, object]:
-    levels = {path: [entry._asdict() for entry in entries[path]] for path in sorted(entries) if entries[path]}
+    levels = {
+        path: [{key: getattr(entry, key) for key in _RECORD.schema["properties"]} for entry in entries[path]]
+        for path in sorted(entries)
+        if entries[path]
+    }
     return {"scalesling": 2, "baseline": levels}
