@@ -1,50 +1,14 @@
 """The `scalesling` command."""
 
-import argparse
 import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
-
-import typer
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.check import check
 from scalesling_tools.cli.commands import app_for
 from scalesling_tools.cli.exits import ExitCode
-from scalesling_tools.cli.options import Output, OutputFormat, Selection
 from scalesling_tools.model.errors import ConfigError, IncompleteError, RunError
 from scalesling_tools.project.workers import stop_workers
-
-
-def _usual_check(arguments: Sequence[str]) -> tuple[Selection, Output] | None:
-    """What a hook runs on every commit, to which Typer's parser would add a quarter. Anything else is left to that."""
-    # On Windows, Typer also expands the wildcards that the shell does not.
-    if arguments[:1] != ["check"] or "--" in arguments or os.name == "nt":
-        return None
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
-    parser.add_argument("--format", type=OutputFormat, default=OutputFormat.TEXT)
-    for flag in ("--only-levels", "--strict"):
-        parser.add_argument(flag, action="store_true")
-    with suppress(argparse.ArgumentError):
-        given, paths = parser.parse_known_args(arguments[1:])
-        if not any(each.startswith("-") for each in paths):
-            return Selection(paths, only_levels=given.only_levels, strict=given.strict), Output(given.format)
-    return None
-
-
-def _run(arguments: Sequence[str]) -> None:
-    usual = _usual_check(arguments)
-    if usual is None:
-        app_for(arguments)(prog_name="scalesling")
-        return
-    try:
-        check(*usual)
-    except typer.Exit as ending:
-        sys.exit(ending.exit_code)
-    except KeyboardInterrupt:
-        sys.exit(ExitCode.INTERRUPTED)
 
 
 def main() -> None:
@@ -55,7 +19,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            _run(sys.argv[1:])
+            app_for(sys.argv[1:])(prog_name="scalesling")
         finally:
             stop_workers()
             sys.stdout.flush()
