@@ -19,6 +19,7 @@ import yaml
 
 from benchmarks import differential, levels, outside
 from benchmarks.godot_scenes import Scene
+from scalesling_tools.files.cache_folder import cache_folder
 
 SCALESLING = str(Path(sys.executable).with_name("scalesling"))
 Command = Sequence[str | Path]
@@ -31,7 +32,10 @@ class Cost(NamedTuple):
     """Of the largest single process."""
 
 
-def cost_of(command: Command) -> Cost:
+def cost_of(command: Command, is_cold: bool = True) -> Cost:
+    """A cold run has no kept results."""
+    if is_cold:
+        shutil.rmtree(cache_folder() / "results", ignore_errors=True)
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
     start = time.perf_counter()
     with tempfile.TemporaryFile() as said:
@@ -194,6 +198,8 @@ def unity(scratch: Path) -> None:
     parse += " for _ in yaml.parse(text, yaml.CSafeLoader): pass"
     whole: Command = [SCALESLING, "check", game]
     compare("a Unity game, beside libyaml's parser", whole, [sys.executable, "-c", parse, *scenes], 2)
+    first, second = cost_of(whole).wall, min(cost_of(whole, is_cold=False).wall for _ in range(3))
+    print(f"a second check of it, beside the first: {second / first:.2f}x ({second:.2f} s beside {first:.2f} s)")
     with chdir(game):
         compare(
             "its median level in a hook, beside all",
@@ -208,18 +214,24 @@ def in_game(scratch: Path) -> None:
     if godot := differential.godot(4):
         (scratch / "project.godot").write_text("config_version=5\n")
         scene = f"{Scene(scratch, 'level-0', 4).name}.tscn"
-        (scratch / "scalesling.yaml").write_text(
-            json.dumps({"run": {"scene": scene, "program": str(godot), "levels": 6}})
-        )
+        copies = {"scene": "$level.tscn", "levels": 6, "program": str(godot)}
+        for rank in range(1, 7):
+            shutil.copy(scratch / scene, scratch / f"{rank}.tscn")
+        (scratch / "scalesling.yaml").write_text(json.dumps({"run": copies}))
         per_level(
             "Godot 4",
             scratch,
             [godot, "--headless", "--path", scratch, "--fixed-fps", "60", "--quit-after", "240", scene],
         )
     shutil.copy(Path(__file__).with_name("bare_pymunk.py"), scratch)
-    run = {"python": "bare_pymunk.py", "program": sys.executable, "levels": 6}
+    run = {"python": "bare_pymunk.py", "program": sys.executable}
     (scratch / "scalesling.yaml").write_text(json.dumps({"run": run}))
-    per_level("pymunk", scratch, [sys.executable, scratch / "bare_pymunk.py"])
+    compare(
+        "--run in pymunk, beside the bare game",
+        [SCALESLING, "check", "--run", scratch],
+        [sys.executable, scratch / "bare_pymunk.py"],
+        3,
+    )
 
 
 def per_level(what: str, game: Path, bare: Command) -> None:
@@ -227,6 +239,36 @@ def per_level(what: str, game: Path, bare: Command) -> None:
     cost_of(six)
     ours, theirs = map(min, zip(*((cost_of(six).wall / 6, cost_of(bare).wall) for _ in range(3)), strict=True))
     print(f"--run in {what}, beside the bare game: {ours / theirs:.2f}x ({ours:.2f} s beside {theirs:.2f} s)")
+
+
+def hosted(scratch: Path) -> None:
+    """Godot levels that have no floor, and that a script adds to the scene that has it."""
+    shape = '[sub_resource type="RectangleShape2D" id="s"]\nsize = Vector2({}, 40)\n'
+    body = '[node name="{0}" type="{1}Body2D" parent="."]\nposition = Vector2({2}, {3})\n'
+    body += '[node name="S" type="CollisionShape2D" parent="{0}"]\nshape = SubResource("s")\n'
+    head, root = "[gd_scene format=3]\n", '[node name="Root" type="Node2D"]\n'
+    script = '[ext_resource type="Script" path="res://main.gd" id="1"]\n'
+    for count in (200, 20):
+        (folder := scratch / str(count)).mkdir()
+        (folder / "project.godot").write_text("config_version=5\n")
+        (folder / "main.gd").write_text('func go(n):\n\tadd_child(load("res://level%d.tscn" % n).instantiate())\n')
+        floor = body.format("Floor", "Static", 0, 620)
+        (folder / "main.tscn").write_text(f'{head}{script}{shape.format(4000)}{root}script = ExtResource("1")\n{floor}')
+        for rank in range(count):
+            crates = "".join(body.format(f"Crate{y}", "Rigid", rank, y) for y in (565, 520))
+            (folder / f"level{rank}.tscn").write_text(f"{head}{shape.format(40)}{root}{crates}")
+    many, few = ([SCALESLING, "check", "--jobs", "1", str(scratch / name)] for name in ("200", "20"))
+    compare("200 hosted Godot levels, beside 20", many, few, 2)
+
+
+def phaser(scratch: Path) -> None:
+    game = shutil.copytree(outside.SHARED / "whole-games/trollfort", scratch / "game", copy_function=shutil.copyfile)
+    for words in (["install", "--silent"], ["run", "--silent", "build"]):
+        subprocess.run(["npm", *words], cwd=game, check=True, stdout=subprocess.DEVNULL)
+    run = {"page": "dist/index.html", "levels": 8, "enter": "game.scene.start('Game', {level: $level - 1})"}
+    (game / "scalesling.yaml").write_text(json.dumps({"run": run}))
+    eight: Command = [SCALESLING, "check", "--run", game]
+    compare("8 Phaser levels under --run, beside 1", eight, [*eight, "--level", "1"], 3)
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
@@ -240,7 +282,9 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "birds": birds,
     "watch": watch,
     "unity": unity,
+    "hosted": hosted,
     "run": in_game,
+    "phaser": phaser,
     "others": others,
 }
 
@@ -248,4 +292,5 @@ if __name__ == "__main__":
     outside.require_shared()
     for part in sys.argv[1:] or PARTS:
         with tempfile.TemporaryDirectory() as temporary:
+            os.environ["XDG_CACHE_HOME"] = str(Path(temporary, ".cache"))
             PARTS[part](Path(temporary))

@@ -7,17 +7,17 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from scalesling_tools.config.config import PRESETS
+from scalesling_tools.files.disk import read_source
+from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.project.check import Request, check
 from scalesling_tools.project.discovery.configs import nearest_config_path
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.readers.scenes.survey import forget_scenes
 from scalesling_tools.rules.configs import load_config
-from scalesling_tools.syntax.decoding import decode, read_source
-from scalesling_tools.verdict.reports import run_rules
+from scalesling_tools.syntax.decoding import decode
 
 AnyPath = str | os.PathLike[str]
 
@@ -63,13 +63,13 @@ def parse_level(
 
 def check_level(level: Level, *, quick: bool = False) -> Report:
     """Run every rule, as `scalesling check` does. `quick` is its `--quick`."""
-    return run_rules(Inspection(level, quick))
+    return check(level, Request(quick=quick)).report
 
 
 def _levels_in(
     path: Path, config: AnyPath | None, preset: str | None, profile: str | None
 ) -> Iterator[Level | LevelError]:
-    forget_scenes()
+    forget_searches()
     loader = _loader(config or nearest_config_path(path.parent), preset, profile)
     return loader.levels(read_source(path, LevelError))
 

@@ -38,6 +38,11 @@ class Outcome(NamedTuple):
         return json.loads(self.out)["levels"]
 
 
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
 @pytest.fixture
 def shared():
     folder = ROOT.parent / "shared"

@@ -13,7 +13,7 @@ from scalesling_tools.output.manual import rule_reference
 from scalesling_tools.output.schemas import SCHEMAS, render_schema
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.solve.solving import SolveRequest, solve
-from tests import test_snapshots
+from tests.output import test_snapshots
 from tests.scenes import ROOT
 
 

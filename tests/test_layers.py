@@ -59,7 +59,7 @@ def test_imports_run_one_way():
 
 def test_the_manual_draws_these_layers():
     drawing = (ROOT / "docs/development.md").read_text().partition("scalesling_tools/\n")[2].partition("```")[0]
-    rows = [line[:42].replace("/ ", " ").replace("/", ".").split() for line in drawing.splitlines()]
+    rows = [line[:48].replace("/ ", " ").replace("/", ".").split() for line in drawing.splitlines()]
     assert [sorted(row) for row in rows] == [sorted(name.replace("api", "api.py") for name in row) for row in LAYERS]
 
 
@@ -68,7 +68,8 @@ def test_readers_reach_the_disk_only_through_the_workspace():
     direct = {"read_bytes", "read_text", "open", "is_file", "is_dir", "isfile", "isdir", "stat", "glob", "iterdir"}
     for path in (path for folder in ("readers", "syntax", "rules") for path in (PACKAGE / folder).rglob("*.py")):
         calls = (node.func for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call))
-        assert not direct & {getattr(call, "attr", getattr(call, "id", "")) for call in calls}, path
+        names = {call.attr if isinstance(call, ast.Attribute) else getattr(call, "id", "") + "()" for call in calls}
+        assert not {*direct, "open()"} & names, path
 
 
 def test_rules_are_named_only_by_the_rules():

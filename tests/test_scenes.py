@@ -8,9 +8,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.readers.scenes.survey import forget_scenes
 from scalesling_tools.rules.configs import NO_CONFIG
 from tests.editors import game_object, godot_level, godot_project, node, placed, unity_level, unity_project, xy
 from tests.scenes import ROOT
@@ -68,5 +68,5 @@ SCENES = {
 @given(data=st.data())
 def test_damaged_scenes(game, name, data):
     (godot_project if name.endswith("tscn") else unity_project)(game)
-    forget_scenes()
+    forget_searches()
     survives(Loader(NO_CONFIG, limits={"seconds": 0.2}), Source(name, data.draw(damaged(SCENES[name]))))

@@ -13,7 +13,7 @@ import scalesling_tools
 from scalesling_tools import api, check_level, load_level
 from scalesling_tools.output.manual import rule_reference
 from scalesling_tools.output.schemas import SCHEMAS, render_schema
-from tests.readers.test_config import EVERY_KEY
+from tests.config.test_config import EVERY_KEY
 from tests.regenerate import report_schema
 from tests.scenes import FENCE, ROOT, shipped_schema
 

@@ -20,12 +20,12 @@ from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.baseline_file import Baseline
 from scalesling_tools.project.discovery.search import Search
-from scalesling_tools.project.selection import select_targets
-from scalesling_tools.project.sifting import Sifted, sift
+from scalesling_tools.project.selection import names_levels, require_one_level, select_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.solve.solving import DEFAULT_BUDGET, SolveRequest
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 from scalesling_tools.syntax.spelling import suggestion
+from scalesling_tools.verdict.sifting import Sifted, sift
 
 
 class OutputFormat(StrEnum):
@@ -88,6 +88,10 @@ class Selection:
             help="Files, folders, or - for standard input. Default: the project's levels.",
         ),
     ] = None
+    levels: Annotated[
+        list[str] | None,
+        typer.Option("--level", metavar="NAME", help="Only this level, as does the path FILE#NAME. May be repeated."),
+    ] = None
     config: Annotated[
         Path | None, typer.Option("--config", metavar="FILE", help="Use this config, not the nearest scalesling.yaml.")
     ] = None
@@ -143,7 +147,13 @@ class Selection:
     verbose: Annotated[
         bool, typer.Option("--verbose", help="Also list the scenes passed over and the bodies held, with the reasons.")
     ] = False
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write kept results.")] = False
     version: Version = False
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether only some of a file's levels may have been asked for."""
+        return bool(self.levels) or names_levels(self.paths or ())
 
     def sifted(self, reports: Iterable[Report]) -> Sifted:
         """A commit or a change need hold no level, but a run that was sent to look for one must find one."""
@@ -175,6 +185,8 @@ class Selection:
             through_hosts,
             self.engine,
             self.run,
+            self.levels or (),
+            not self.no_cache,
         )
 
     def known_findings(self) -> Baseline | None:
@@ -224,3 +236,8 @@ def request_of(solve: bool, budget: int | None, play: str | None) -> SolveReques
     if len(shots) < len(matches) or not all(shot.speed for shot in shots):
         raise typer.BadParameter('each shot is degrees@speed, as in "35@900,20@1100"', param_hint="--play")
     return SolveRequest(shots=shots)
+
+
+def require_shots_fit(targets: Sequence[Target], play: str | None) -> None:
+    for target in targets if play else ():
+        require_one_level([target], "the shots of --play are for one level of a file")

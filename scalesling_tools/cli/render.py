@@ -11,7 +11,8 @@ from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import LevelError, NotALevelError, RunError
 from scalesling_tools.output.text import text_lines
-from scalesling_tools.syntax.spelling import suggestion
+from scalesling_tools.project.check import Request
+from scalesling_tools.project.selection import require_one_level
 from scalesling_tools.verdict.reports import unreadable
 
 
@@ -21,7 +22,6 @@ def render(
     with_fix: Annotated[
         bool, typer.Option("--with-fix", help="Draw it before and after `fix`. The level is not changed.")
     ] = False,
-    name: Annotated[str | None, typer.Option("--level", metavar="NAME", help="Which of a file's levels.")] = None,
     solve: Solve = False,
     budget: Budget = None,
     play: Play = None,
@@ -35,22 +35,15 @@ def render(
     if with_fix and selection.run:
         raise RunError("`fix` does not edit a game's code, so --with-fix cannot go with --run")
     targets = selection.targets([output])
-    targets = [each for each in targets if each.capture and each.capture.name == name] or targets
     if len(targets) > 1:
         targets = [each for each in targets if not (each.candidate and isinstance(next(each.levels()), NotALevelError))]
-    levels = list(targets[0].levels(any_scene=True)) if len(targets) == 1 else []
-    if len(levels) > 1 or (levels and name):
-        fragments = [level.fragment or "" for level in levels]
-        if name not in fragments:
-            raise RunError(
-                f"name one of the levels in {targets[0].path} with --level; {suggestion(name or '', fragments)}"
-            )
-        levels = [levels[fragments.index(name)]]
-    if len(levels) != 1:
-        raise RunError(f"render draws one level, and {len(targets)} were found; `scalesling report` shows many")
+    require_one_level(targets, "render draws one level, and `scalesling report` shows many")
+    levels = list(targets[0].levels(any_scene=True))
     if isinstance(levels[0], LevelError):
         terminal.print_lines(text_lines([unreadable(levels[0], targets[0].path)]))
         raise typer.Exit(ExitCode.LEVEL_FAILED)
-    report, panels = panels_of(levels[0], selection.known_findings(), with_fix, request_of(solve, budget, play))
+    report, panels = panels_of(
+        levels[0], selection.known_findings(), with_fix, Request(solve=request_of(solve, budget, play))
+    )
     content = image.as_png(panels) if output.suffix.lower() == ".png" else image.as_svg(panels).encode()
     finish_picture(output, content, [report], selection)

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request_of
+from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request_of, require_shots_fit
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import RunError
+from scalesling_tools.project.check import Request
 from scalesling_tools.project.workers import results_for
 
 PAGE_SUFFIXES = (".html", ".htm")
@@ -33,7 +34,8 @@ def report(
 
     require_page_name(output)
     targets, request = selection.targets([output]), request_of(solve, budget, play)
-    job = partial(cards_of, baseline=selection.known_findings(), request=request)
+    require_shots_fit(targets, play)
+    job = partial(cards_of, baseline=selection.known_findings(), request=Request(solve=request))
     made = results_for(targets, job, killed_cards, selection.jobs, slow=bool(request))
     cards = worst_first(
         card for each in terminal.with_progress(made, len(targets), "Drawing", bool(request)) for card in each

@@ -34,9 +34,9 @@ class Results:
 
     def __init__(self, family: Family, selection: Selection, output: Output) -> None:
         self._family, self._selection, self._output = family, selection, output
-        if output.write_baseline and (selection.changed_since or selection.only_levels):
+        if output.write_baseline and (selection.changed_since or selection.only_levels or selection.is_narrowed):
             raise RunError(
-                "--write-baseline records every level, so it cannot go with --changed-since or --only-levels"
+                "--write-baseline records every level, so it cannot go with --changed-since, --only-levels or --level"
             )
         self._baseline = None if output.write_baseline else selection.known_findings()
 
@@ -49,7 +49,7 @@ class Results:
             baseline = Baseline.write(self._output.write_baseline, reports)
             terminal.print_note(f"findings recorded in {baseline.path}: {sum(map(len, baseline.entries.values()))}")
         if baseline:
-            reports, outdated = baseline.apply(reports, self._family)
+            reports, outdated = baseline.apply(reports, self._family, not self._selection.is_narrowed)
             for what in outdated[:_MOST_MENTIONED]:
                 terminal.print_note(f"{baseline.path}: an entry no longer applies: {what}")
             if outdated:

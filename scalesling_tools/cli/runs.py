@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -18,10 +17,10 @@ from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import Source
 from scalesling_tools.physics.inspection.dump import load_dump
-from scalesling_tools.project.check import check_target, killed
-from scalesling_tools.project.discovery.dependents import Dependents
+from scalesling_tools.project.check import Request, check_targets
+from scalesling_tools.project.dependents import Dependents
 from scalesling_tools.project.discovery.search import STDIN
-from scalesling_tools.project.workers import results_for
+from scalesling_tools.project.selection import require_one_level
 from scalesling_tools.rules.rule import Family
 
 
@@ -37,17 +36,19 @@ def run_checks(
         raise RunError("--run follows the game for the whole time, so it cannot go with --quick")
     results = Results(family, selection, output)
     targets = selection.targets([output.output, output.write_baseline, against], limits, family is not Family.BODIES)
-    if against and len(targets) != 1:
-        raise RunError(f"a dump is of one level, so --against needs exactly one; {len(targets)} were found")
-    job = partial(check_target, family=family, quick=quick, dump=load_dump(against) if against else None)
-    checked = terminal.with_progress(results_for(targets, job, killed, selection.jobs), len(targets), "Checking")
-    found, dependents = list(checked), Dependents(targets, selection.config)
-    for rank, target in enumerate(targets):
-        if target.content is None and not target.capture and any(report.findings for report in found[rank]):
-            from scalesling_tools.project.fixing import with_promises_kept  # A clean run never needs the fixes.
+    if against:
+        require_one_level(targets, "a dump is of one level, so --against needs exactly one")
+    request = Request(family, quick, load_dump(against) if against else None)
+    checked = list(terminal.with_progress(check_targets(targets, request, selection.jobs), len(targets), "Checking"))
+    reads = {target.path: result.reads for target, result in zip(targets, checked, strict=True)}
+    dependents, reports = Dependents(targets, selection.config, reads), []
+    for target, (own, _) in zip(targets, checked, strict=True):
+        if any(report.offers_a_fix for report in own) and dependents.of(target, [target.path]):
+            from scalesling_tools.project.fixing import without_harmful_fixes  # Few runs need the fixes here.
 
-            found[rank] = with_promises_kept(target, found[rank], dependents)
-    raise typer.Exit(results.publish([report for reports in found for report in reports]))
+            own = without_harmful_fixes(target, own, dependents)
+        reports += own
+    raise typer.Exit(results.publish(reports))
 
 
 def run_checks_or_fixes(

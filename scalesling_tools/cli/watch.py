@@ -16,7 +16,8 @@ from scalesling_tools.cli.report import require_page_name
 from scalesling_tools.model.errors import ConfigError, RunError
 from scalesling_tools.output.text import summary, text_lines
 from scalesling_tools.project.discovery.search import STDIN
-from scalesling_tools.project.sifting import sift
+from scalesling_tools.project.selection import names_levels
+from scalesling_tools.verdict.sifting import sift
 
 
 def watch(
@@ -78,5 +79,5 @@ def _refuse_wrong_uses(selection: Selection, output: Path | None) -> None:
     if selection.changed_since or selection.only_levels:
         raise RunError("watch follows every level, so it cannot go with --changed-since or --only-levels")
     for path in selection.paths or ():
-        if path == STDIN or not os.path.lexists(path):
+        if path == STDIN or not (os.path.lexists(path) or names_levels([path])):
             raise RunError("standard input cannot be watched" if path == STDIN else f"{path}: no such file or folder")

@@ -15,13 +15,13 @@ from scalesling_tools.config.fields.body import BODY_FIELDS, SHAPE_KEYS, VERSION
 from scalesling_tools.config.fields.fields import FLAG, NOT_NEGATIVE, NUMBER, POSITIVE, TEXT, Context, Field
 from scalesling_tools.config.fields.shared import BOUNDS, LAUNCHER, LIMITS, POINT, SHOTS, VERSION, WAIVABLE_RULE
 from scalesling_tools.config.run import RUN
+from scalesling_tools.files.disk import read_source
 from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import Host
 from scalesling_tools.model.settings import FrictionMix, ObjectType, Profile, Projectile, Settings, type_over
 from scalesling_tools.model.source import FILE_START, Source, Span
-from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
 from scalesling_tools.syntax.yaml import parse_yaml
 

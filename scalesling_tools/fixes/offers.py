@@ -8,7 +8,7 @@ from scalesling_tools.fixes.proposal import Proposal, propose
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial, fault_key
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Finding, Offer, Severity
+from scalesling_tools.model.finding import Finding, Fix, Offer, Severity
 from scalesling_tools.model.report import Leniency, Outcome, Report
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.registry import RULES
@@ -19,10 +19,20 @@ from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
 _MOST_TRIED = 30
 
 
-def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
+def with_fixes(report: Report, inspection: Inspection, tried: Scope | None = None) -> Report:
+    """Give each finding the repair that cures it, if any does. `tried` is what `fix` has just done to the level."""
+    report = report if tried else _with_plain_fixes(report, inspection)
+    offers = {found.offer for found in report.findings}
+    if Leniency.FIX_SETTLE in report.passes_with:
+        offers.add(Offer.SETTLE)
+    for offer in filter(offers.__contains__, Offer):
+        was_tried = tried and (tried.settle if offer is Offer.SETTLE else tried.lower)
+        report = without_offer(report, offer, "") if was_tried else _with_offer(report, inspection, offer)
+    return report
+
+
+def _with_plain_fixes(report: Report, inspection: Inspection) -> Report:
     """The repairs are really made, on the model. A glance by statics comes first, to spare hopeless levels that."""
-    if inspection.level.recorded:
-        return report
     remedies, hopeful = {RULES[finding.rule].remedy for finding in report.findings}, False
     structural = sum(RULES[finding.rule].remedy in STRUCTURAL for finding in report.findings)
     if structural and max(structural, _pieces_to_part(inspection)) <= _MOST_TRIED:
@@ -45,7 +55,14 @@ def with_fixable_marked(report: Report, inspection: Inspection) -> Report:
             is_kept and rule.level_wide and rule.implies_motion and finding.severity is Severity.ERROR and after.sound
         )
 
-    return replace(report, findings=tuple(replace(found, fixable=is_fixable(found)) for found in report.findings))
+    findings = (_fixed_by(found, plan, None) if is_fixable(found) else found for found in report.findings)
+    return replace(report, findings=tuple(findings))
+
+
+def _fixed_by(finding: Finding, plan: Plan, option: Offer | None) -> Finding:
+    moves = {plan.original.objects[index].name: move for index, move in plan.moves.items()}
+    cure = f"{option}; or {finding.cure}" if option else finding.cure
+    return replace(finding, cure=cure, fix=Fix(option, moves, finding.cure))
 
 
 def _pieces_to_part(inspection: Inspection) -> int:
@@ -54,35 +71,34 @@ def _pieces_to_part(inspection: Inspection) -> int:
     return sum(len(bodies[overlap.mover].solid.pieces) for overlap in inspection.faulty_overlaps)
 
 
-def with_offers_checked(report: Report, inspection: Inspection, tried: Scope | None = None) -> Report:
-    """An option of `fix` is offered only if a glance by statics shows it working, and it has not just been `tried`."""
-    offers = {found.offer for found in report.findings}
-    if Leniency.FIX_SETTLE in report.passes_with:
-        offers.add(Offer.SETTLE)
-    for offer in filter(offers.__contains__, Offer):
-        scope = Scope(settle=True, overlaps=False, posts=False) if offer is Offer.SETTLE else Scope(lower=True)
-        was_tried = inspection.level.recorded or (tried and (tried.settle if offer is Offer.SETTLE else tried.lower))
-        effort = GLANCE if _statics_can_tell(inspection) else THOROUGH
-        refusal = "" if was_tried else _refusal(propose(inspection, replace(scope, stars=False), effort), report, offer)
-        if refusal is not None:
-            report = without_offer(report, offer, refusal)
-    return report
+def _with_offer(report: Report, inspection: Inspection, offer: Offer) -> Report:
+    """An option of `fix` is named only where it is seen to work."""
+    scope = Scope(settle=True, overlaps=False, posts=False) if offer is Offer.SETTLE else Scope(lower=True)
+    proposal = propose(inspection, replace(scope, stars=False), GLANCE if _statics_can_tell(inspection) else THOROUGH)
+    if (refusal := _refusal(proposal, report, offer)) is not None:
+        return without_offer(report, offer, refusal)
+    findings = (
+        _fixed_by(found, proposal.plan, offer) if found.offer is offer and not found.fix else found
+        for found in report.findings
+    )
+    return replace(report, findings=tuple(findings))
 
 
 def _statics_can_tell(inspection: Inspection) -> bool:
     """Only a run shows whether joints let a structure rest, or whether something that rolls has a place to stop."""
-    if inspection.level.recorded or not inspection.simulated:
+    if not inspection.simulated:
         return True
     layout, tracks = inspection.layout, inspection.settling.run.tracks
     swings = any(tracks[index].peak > layout.tolerances.visible_move for index in layout.jointed & tracks.keys())
     return not swings and inspection.aftermath.falls.keys() <= inspection.fallen.keys()
 
 
-def without_offer(report: Report, offer: Offer, reason: str) -> Report:
-    """Each finding keeps the edit to make by hand."""
+def without_offer(report: Report, offer: Offer | None, reason: str) -> Report:
+    """Withdraw an option of `fix`, or with None its plain repairs. Each finding keeps the edit to make by hand."""
+    refusal = f". `fix` cannot do it: {reason}" if reason else ""
     findings = (
-        replace(found, cure=found.cure_by_hand + (reason and f". `fix` cannot do it: {reason}"), offer=None)
-        if found.offer is offer
+        replace(found, cure=(found.fix.cure_by_hand if found.fix else found.cure) + refusal, offer=None, fix=None)
+        if (found.fix.option is offer if found.fix else offer and found.offer is offer)
         else found
         for found in report.findings
     )

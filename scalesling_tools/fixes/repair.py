@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from scalesling_tools.fixes.changes import changes_of
 from scalesling_tools.fixes.edits import edited_sources, read_back
-from scalesling_tools.fixes.offers import with_offers_checked
+from scalesling_tools.fixes.offers import with_fixes
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planner import STRUCTURAL
 from scalesling_tools.fixes.proposal import Proposal, propose
@@ -42,12 +42,14 @@ class Repair:
 
 
 def repair(level: Level, scope: Scope, family: Family) -> Repair:
-    return repair_levels([level], scope, family)[0]
+    return repair_levels([level], [scope], family)[0]
 
 
-def repair_levels(levels: Sequence[Level], scope: Scope, family: Family, guard: Guard | None = None) -> list[Repair]:
+def repair_levels(
+    levels: Sequence[Level], scopes: Sequence[Scope], family: Family, guard: Guard | None = None
+) -> list[Repair]:
     """All the edits are tried at once. Only if that fails is each structure's repair tried by itself."""
-    proposals = [propose(Inspection(level), scope) for level in levels]
+    proposals = [propose(Inspection(level), scope) for level, scope in zip(levels, scopes, strict=True)]
     plans = [each.plan for each in proposals]
     results, harms = _tried(proposals, plans, guard)
     if harms:
@@ -141,7 +143,7 @@ def _finished(proposal: Proposal, plan: Plan, after: Inspection, family: Family)
         for found in report.findings
     )
     fixes = replace(fixes, declined=tuple(_unexplained(proposal, plan, findings)))
-    report = with_offers_checked(replace(report, findings=findings, fixes=fixes), after, proposal.scope)
+    report = with_fixes(replace(report, findings=findings, fixes=fixes), after, proposal.scope)
     return Repair(before.level, after.level, report, replace(unrepaired, fixes=Fixes()))
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from scalesling_tools.files.folders import is_left_out, walk
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.readers.scenes.projects import is_left_out
 
 # Artists' working files and packaged builds, which no game loads.
 _NEVER_LOADED = (".psd", ".psb", ".xcf", ".kra", ".blend1", ".aup3", ".flp", ".apk", ".aab", ".ipa", ".dmg", ".iso")
@@ -88,30 +88,25 @@ class Copy:
 
     def _walk(self) -> Iterator[tuple[Path, bool]]:
         """A link is copied as what it leads to, or the game could write through it."""
-        for above, subfolders, names in os.walk(self.project, followlinks=True):
-            home = Path(above).relative_to(self.project)
-            subfolders[:] = [name for name in sorted(subfolders) if self._is_wanted(home / name)]
-            yield from ((home / name, True) for name in subfolders)
+        for folder, names in walk(self.project, self._skips, follows_links=True):
+            home = folder.relative_to(self.project)
+            if home != Path():
+                yield home, True
             if not any(Path(wanted).parent == home != Path() for wanted in self._also):
-                loaded = (name for name in sorted(names) if not name.lower().endswith(_NEVER_LOADED))
-                yield from ((home / name, False) for name in loaded if Path(above, name).is_file())
+                loaded = (name for name in names if not name.lower().endswith(_NEVER_LOADED))
+                yield from ((home / name, False) for name in loaded if (folder / name).is_file())
 
-    def _is_wanted(self, name: Path) -> bool:
-        path = self.project / name
-        if path.is_symlink() and any(above.resolve().is_relative_to(path.resolve()) for above in self._above(name)):
-            return False
+    def _skips(self, path: Path) -> bool:
+        name = path.relative_to(self.project)
         if any(name.is_relative_to(wanted) or Path(wanted).is_relative_to(name) for wanted in self._also):
-            return True
-        is_hidden_part = any(map(is_left_out, (self.project / part for part in (name, *name.parents[:-1]))))
-        return not (is_hidden_part or (path / "pyvenv.cfg").exists() or (path / "conda-meta").exists())
-
-    def _above(self, name: Path) -> Iterator[Path]:
-        return (self.project / parent for parent in name.parents)
+            return False
+        is_hidden = any(is_left_out(self.project / part) for part in (name, *name.parents[:-1]))
+        return is_hidden or (path / "pyvenv.cfg").exists() or (path / "conda-meta").exists()
 
     def _contents(self) -> Iterator[tuple[Path, bool]]:
-        for above, subfolders, names in os.walk(self.folder):
-            home = Path(above).relative_to(self.folder)
-            yield from ((home / name, not Path(above, name).is_symlink()) for name in subfolders)
+        for folder, names in walk(self.folder, lambda _: False):
+            home = folder.relative_to(self.folder)
+            yield home, True
             yield from ((home / name, False) for name in names)
 
 

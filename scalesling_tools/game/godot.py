@@ -7,12 +7,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import GODOT_PROJECT
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
 from scalesling_tools.game.copies import Copy
 from scalesling_tools.game.import_cache import import_into
 from scalesling_tools.game.processes import Process, program_named
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, bytes_of
 
 _NAMES = ("godot", "godot{}", "godot{}-server", "Godot")
 _IMPORT_SECONDS = 300

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from scalesling_tools.readers.scenes.projects import folders_above, is_within
+from scalesling_tools.files.folders import folders_above, is_within
 
 # No request leaves the browser, so nothing need listen here. It counts as a secure origin, which games may ask for.
 ORIGIN = "http://game.localhost"

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import is_within
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
 from scalesling_tools.game.copies import Copy
 from scalesling_tools.game.processes import Process, program_named
 from scalesling_tools.game.session import USUAL_TIMEOUT
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.readers.scenes.projects import bytes_of, is_within
 
 _AGENTS = Path(__file__).with_name("agents")
 _ENVIRONMENTS = (".venv/bin/python", "venv/bin/python", ".venv/Scripts/python.exe", "venv/Scripts/python.exe")

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from scalesling_tools.readers.scenes.projects import bytes_of
+from scalesling_tools.files.disk import bytes_of
 
 MAX_MAP_BYTES = 200_000_000
 _DIGITS = (string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/").encode()

@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import files_under, is_within
 from scalesling_tools.game.source_maps import sources_of
-from scalesling_tools.readers.scenes.projects import bytes_of, files_under, is_within
 
 _BUILD_FOLDERS = {"dist", "build", "out"}
 # A checkout writes its files in the order of their names, which puts `dist` a moment before `src`.
@@ -20,7 +21,7 @@ def newer_source(folder: Path, served: Iterable[Path]) -> tuple[Path, Path] | No
             continue
         sources = sources_of(script, folder)
         if not sources and _BUILD_FOLDERS.intersection(parts):
-            sources = dict.fromkeys(map(Path, files_under(folder / "src")))
+            sources = dict.fromkeys(map(Path, files_under(folder / "src", False)))
         for source, content in sources.items():
             if (
                 is_within(folder, source)

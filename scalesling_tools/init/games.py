@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scalesling_tools.readers.scenes.projects import bytes_of, files_of_kind
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import files_of_kind
 
 _MOST_READ = 200_000
 _PYTHON_ENGINE = re.compile(rb"\b(pymunk|Box2D)\b", re.IGNORECASE)
@@ -46,7 +47,9 @@ def language_of(path: Path) -> str | None:
 
 def game_in(folder: Path) -> Game | None:
     def files(*suffixes: str) -> list[Path]:
-        found = (each for each in files_of_kind(folder, suffixes) if not {"venv", "site-packages"} & {*each.parts})
+        found = (
+            each for each in files_of_kind(folder, suffixes, False) if not {"venv", "site-packages"} & {*each.parts}
+        )
         return sorted(found, key=lambda each: (each.stem not in ("main", "index"), len(each.parts), each))
 
     def engine(pattern: re.Pattern[bytes], paths: list[Path]) -> str:

@@ -20,10 +20,8 @@ def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Seq
     )
     draft.guesses.append(f"the game has {counted(len(levels), 'level')}, in the scenes under `levels`")
     hosts = {level.host for level in levels if level.host}
-    if len(hosts) == 1 and not any(
-        piece.message.startswith("the scene is") for level in levels for piece in level.unread
-    ):
-        path, at = hosts.pop()
+    if len(hosts) == 1 and all(host.is_placed for host in hosts):
+        path, at, _ = hosts.pop()
         draft.top["host"] = {"scene": path, "at": list(at)} if at else path
         draft.guesses.append(f"a script adds the levels to {path}, which has the floor")
     movable = [item for level in levels for item in level.objects if not item.static]

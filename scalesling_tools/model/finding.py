@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scalesling_tools.model.evidence import Evidence
+from scalesling_tools.model.moves import Move
 from scalesling_tools.model.source import Excerpt, Span
 
 Datum = float | list[int] | Mapping[str, object] | None
@@ -36,6 +37,17 @@ class SharedCause:
     cure: str
     at: Span | None = None
     """The line that it is about, if that need not be the first finding's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """A repair that was planned for a finding's level, and that cures the finding."""
+
+    option: Offer | None
+    """What `fix` needs for it. None if plain `fix` makes it."""
+    moves: Mapping[str, Move]
+    """By the objects' names."""
+    cure_by_hand: str
 
 
 class Place(NamedTuple):
@@ -72,11 +84,16 @@ class Finding:
     """How bad it is: larger is worse."""
     evidence: Evidence | None = field(default=None, repr=False)
     offer: Offer | None = field(default=None, repr=False)
+    """The option of `fix` that its rule expects to cure it. It is named only once that has been tried."""
+    fix: Fix | None = field(default=None, repr=False)
     is_echo: bool = field(default=False, repr=False)
     """Whether it tells people nothing that another finding does not."""
-    cure_by_hand: str = field(default="", repr=False)
-    """The cure, less the offer."""
-    fixable: bool = False
-    """Whether `fix` has a repair for it."""
+    tells_outcome: bool = field(default=False, repr=False)
+    """Whether its message says that the level settles or collapses."""
     not_fixed: str | None = None
     """Why `fix` left it alone."""
+
+    @property
+    def fixable(self) -> bool:
+        """Whether plain `fix` has a repair for it."""
+        return bool(self.fix and not self.fix.option)

@@ -124,6 +124,8 @@ class Host(NamedTuple):
     path: str
     at: Vec | None = None
     """Where the level's root is put, in the editor's own axes. None leaves it where it is."""
+    is_placed: bool = True
+    """False if a script puts the level somewhere that was not read."""
 
 
 class Writer:

@@ -187,6 +187,10 @@ class Report:
         return self.engine if any(isinstance(each.evidence, EngineMovement) for each in self.findings) else None
 
     @property
+    def offers_a_fix(self) -> bool:
+        return Leniency.FIX_SETTLE in self.passes_with or any(finding.fix for finding in self.findings)
+
+    @property
     def has_no_problems(self) -> bool:
         """Whether it was judged whole and nothing is wrong, which is more than having no findings."""
         return self.read_whole and not (self.findings or self.baselined or self.outcome is Outcome.COLLAPSES)

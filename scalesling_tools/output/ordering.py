@@ -32,7 +32,7 @@ def worst_first(reports: Sequence[Report]) -> list[Located]:
 def told_in_full(report: Report, finding: Finding) -> str:
     """For a format that shows each finding on its own: the message, the cure, and what becomes of the level."""
     said = f"{finding.message}. Cure: {finding.cure}" if finding.cure else finding.message
-    if report.outcome and RULES[finding.rule].implies_motion and report.outcome not in finding.message:
+    if report.outcome and RULES[finding.rule].implies_motion and not finding.tells_outcome:
         said += f". The level {report.outcome}"
     return inert(said)
 

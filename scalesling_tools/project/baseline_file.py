@@ -42,13 +42,13 @@ class Baseline:
         findings, unused = against_baseline(report, self.entries.get(_key(self.path, report), ()))
         return replace(report, findings=tuple(findings), baselined=len(report.findings) - len(findings)), unused
 
-    def apply(self, reports: Sequence[Report], family: Family) -> tuple[list[Report], list[str]]:
+    def apply(self, reports: Sequence[Report], family: Family, whole_files: bool) -> tuple[list[Report], list[str]]:
         """The reports without what is known, and the entries that no longer apply, in words."""
         looked_for = {
             name for name, rule in RULES.items() if rule.runs_in(family) and family not in rule.partial_checks
         }
         checked = {_key(self.path, report) for report in reports}
-        files = {name.partition("#")[0] for name in checked}
+        files = {name.partition("#")[0] for name in checked if whole_files}
         outdated = [
             f"{name} (the {'level' if name.partition('#')[0] in files else 'file'} is gone)"
             for name in self.entries

@@ -1,50 +1,92 @@
-"""What is done to one target, in whichever process it falls to."""
+"""The one `check`. Every front end gets a level's report from here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
-from scalesling_tools.files.sources import Files
+from scalesling_tools.files import kept
+from scalesling_tools.files.reads import Reads
 from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.physics.inspection.dump import Dump
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.project.target import Target
-from scalesling_tools.rules.rule import Family
+from scalesling_tools.project.workers import results_for
+from scalesling_tools.rules.registry import RULES
+from scalesling_tools.rules.rule import Concern, Family
 from scalesling_tools.solve.reports import with_solution
 from scalesling_tools.solve.solving import SolveRequest
 from scalesling_tools.verdict.reports import abandoned, run_rules, unreadable
 
 
-def check_target(
-    target: Target,
-    family: Family = Family.ALL,
-    quick: bool = False,
-    dump: Dump | None = None,
-    files: Files | None = None,
-) -> list[Report]:
-    reports = []
-    for level in target.levels(files, any_scene=family is Family.BODIES):
+class Request(NamedTuple):
+    """What to find out about each level."""
+
+    family: Family = Family.ALL
+    quick: bool = False
+    dump: Dump | None = None
+    solve: SolveRequest | None = None
+    on_shot: Callable[[], object] | None = None
+
+
+EVERY_RULE = Request()
+
+
+class Checked(NamedTuple):
+    report: Report
+    inspection: Inspection | None
+    """None for a file that could not be read as a level."""
+
+
+class Result(NamedTuple):
+    """Of one target."""
+
+    reports: list[Report]
+    reads: Reads
+
+
+def check(level: Level, request: Request = EVERY_RULE, is_writable: bool = True) -> Checked:
+    inspection = Inspection(level, request.quick, request.dump)
+    report = run_rules(inspection, request.family)
+    is_judged = all(RULES[finding.rule].concern is not Concern.CHECKING for finding in report.findings)
+    if report.findings and is_writable and is_judged:
+        from scalesling_tools.fixes.offers import with_fixes  # A clean run never needs the fixes.
+
+        report = with_fixes(report, inspection)
+    if request.solve:
+        report = with_solution(report, inspection, request.solve, request.on_shot or (lambda: None))
+    return Checked(report, inspection)
+
+
+def check_levels(target: Target, request: Request = EVERY_RULE) -> Iterator[Checked]:
+    for level in target.levels(any_scene=request.family is Family.BODIES):
         if isinstance(level, LevelError):
-            reports.append(unreadable(level, target.path))
-            continue
-        inspection = Inspection(level, quick, dump)
-        report = run_rules(inspection, family)
-        if report.findings and target.content is None:
-            # Start-up is paid on every commit, and a clean run never needs the fixes.
-            from scalesling_tools.fixes.offers import with_fixable_marked, with_offers_checked
-
-            report = with_offers_checked(with_fixable_marked(report, inspection), inspection)
-        reports.append(report)
-    return reports
+            yield Checked(unreadable(level, target.path), None)
+        else:
+            yield check(level, request, target.is_writable)
 
 
-def solve_target(target: Target, request: SolveRequest, on_shot: Callable[[], object] = lambda: None) -> list[Report]:
-    return [
-        unreadable(level, target.path)
-        if isinstance(level, LevelError)
-        else with_solution(run_rules(inspection := Inspection(level), Family.SOLVE), inspection, request, on_shot)
-        for level in target.levels()
-    ]
+def check_targets(targets: Sequence[Target], request: Request, jobs: int | None) -> Iterator[Result]:
+    """One result a target, in order. Only those that were not kept from an earlier run are worked out."""
+    known = [kept.recall(key) if (key := _key(target, request)) else None for target in targets]
+    todo = [target for target, found in zip(targets, known, strict=True) if not found]
+    fresh = results_for(todo, partial(_result_of, request=request), killed, jobs, slow=bool(request.solve))
+    return (Result(*found) if found else next(fresh) for found in known)
 
 
-def killed(target: Target) -> list[Report]:
-    return [abandoned(target.path, "the process that was checking this level died")]
+def killed(target: Target) -> Result:
+    return Result([abandoned(target.path, "the process that was checking this level died")], Reads())
+
+
+def _result_of(target: Target, request: Request) -> Result:
+    return Result(
+        *kept.compute(lambda: [found.report for found in check_levels(target, request)], _key(target, request))
+    )
+
+
+def _key(target: Target, request: Request) -> object:
+    """None where a result rests on more than files: on an engine's own code, a dump, or a search with a clock."""
+    if not target.key or request.dump or request.solve or target.loader.config.engine(target.loader.engine):
+        return None
+    return target.key, request.family, request.quick

@@ -1,11 +1,13 @@
 """The levels that are built on a file, whether or not the command named them."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from scalesling_tools.config.config import Config
+from scalesling_tools.files.reads import Reads
+from scalesling_tools.project.changes import Uses, places_of, uses_in, uses_of
 from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.folders import files_at, folders_with_configs, levels_of
 from scalesling_tools.project.discovery.scenes import is_passed_over, is_scene, project_around, scenes_in
@@ -17,44 +19,52 @@ _REUSERS = [form for form in FORMATS if form.finder or form.is_code]
 
 
 class Dependents:
-    def __init__(self, named: Sequence[Target], config: Path | None) -> None:
+    def __init__(self, named: Sequence[Target], config: Path | None, reads: Mapping[str, Reads] | None = None) -> None:
+        """`reads` is what each of the named targets read, where that is known already."""
         self._named, self._configs = named, Configs(config)
-        self._candidates: dict[tuple[Config, Path | None], list[Target]] = {}
-        self._uses: dict[str, frozenset[str]] = {}
+        self._reads, self._uses = reads or {}, dict[str, Uses]()
+        self._users: dict[tuple[Config, Path | None, tuple[str, ...]], dict[Path, list[Target]]] = {}
 
     def of(self, target: Target, paths: Iterable[str]) -> list[Target]:
         """The other levels that use any of these files of a target."""
-        real = {os.path.realpath(path) for path in paths}
-        suffixes = {Path(path).suffix.lower() for path in real}
-        kinds = tuple(
-            each for form in _REUSERS if suffixes.intersection(form.dependency_suffixes) for each in form.suffixes
-        )
+        changes = places_of(map(Path, paths))
+        suffixes = {path.suffix.lower() for path in changes}
+        kinds = tuple(kind for form in _REUSERS if suffixes & {*form.dependency_suffixes} for kind in form.suffixes)
         if not kinds or not (is_scene(Path(target.path)) or target.loader.config.mapping):
             return []
-        found = {os.path.realpath(each.path): each for each in self._near(target) if each.path.lower().endswith(kinds)}
+        users = self._users_near(target, kinds)
+        found = {os.path.realpath(user.path): user for path in changes for user in users.get(path, ())}
         found.pop(os.path.realpath(target.path), None)
-        return [each for path, each in sorted(found.items()) if path in real or not real.isdisjoint(self.uses(each))]
+        return [found[path] for path in sorted(found)]
 
-    def uses(self, target: Target) -> Collection[str]:
-        """The real paths of the files that a target draws on."""
+    def uses(self, target: Target) -> Uses:
         if target.path not in self._uses:
-            self._uses[target.path] = frozenset(map(os.path.realpath, target.loader.dependencies(Path(target.path))))
+            reads = self._reads.get(target.path)
+            self._uses[target.path] = uses_in(target, reads) if reads else uses_of(target)
         return self._uses[target.path]
 
-    def _near(self, target: Target) -> list[Target]:
+    def _users_near(self, target: Target, kinds: tuple[str, ...]) -> dict[Path, list[Target]]:
+        """For each file, the levels with one of these suffixes that use it."""
+        path = Path(target.path)
+        key = target.loader.config, project_around(path.parent) if is_scene(path) else None, kinds
+        if key not in self._users:
+            self._users[key] = {}
+            for other in (other for other in self._near(target, key[1]) if other.path.lower().endswith(kinds)):
+                for used in self.uses(other):
+                    self._users[key].setdefault(used, []).append(replace(other, only=None))
+        return self._users[key]
+
+    def _near(self, target: Target, root: Path | None) -> list[Target]:
         path, config = Path(target.path), target.loader.config
-        root = project_around(path.parent) if is_scene(path) else None
-        if (config, root) not in self._candidates:
-            configs = {config, *map(self._configs.for_folder, folders_with_configs())}
-            files = {file: candidate for each in configs for file, candidate in levels_of(each).items()}
-            if root:
-                files = scenes_in(root) | files
-            elif config.level_globs is None:
-                files |= files_at(config.folder if config.source.text else path.parent, self._configs.for_folder)
-            self._candidates[config, root] = [
-                Target(
-                    file.as_posix(), replace(target.loader, config=self._configs.for_folder(file.parent)), None, each
-                )
-                for file, each in files.items()
-            ]
-        return [each for each in (*self._candidates[config, root], *self._named) if not is_passed_over(each.candidate)]
+        configs = {config, *map(self._configs.for_folder, folders_with_configs())}
+        files = {file: candidate for other in configs for file, candidate in levels_of(other).items()}
+        if root:
+            files = scenes_in(root) | files
+        elif config.level_globs is None:
+            files |= files_at(config.folder if config.source.text else path.parent, self._configs.for_folder)
+        found = [
+            Target(file.as_posix(), loader, None, candidate, use_cache=target.use_cache)
+            for file, candidate in files.items()
+            if (loader := replace(target.loader, config=self._configs.for_folder(file.parent)))
+        ]
+        return [other for other in (*found, *self._named) if not is_passed_over(other.candidate)]

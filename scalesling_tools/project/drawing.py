@@ -2,32 +2,27 @@
 
 from dataclasses import replace
 
-from scalesling_tools.files.sources import Files
-from scalesling_tools.fixes.offers import with_offers_checked
 from scalesling_tools.fixes.repair import repair
 from scalesling_tools.fixes.scope import Scope
-from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.pictures.drawing import Drawing, draw
 from scalesling_tools.output.pictures.page import Card, card_for
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.project.baseline_file import Baseline
-from scalesling_tools.project.check import killed
+from scalesling_tools.project.check import EVERY_RULE, Request, check, check_levels, killed
 from scalesling_tools.project.target import Target
 from scalesling_tools.rules.rule import Family
-from scalesling_tools.solve.reports import with_solution
-from scalesling_tools.solve.solving import SolveRequest
-from scalesling_tools.verdict.reports import run_rules, unreadable
 
 _MOST_CHANGES_LISTED = 12
 
 
 def panels_of(
-    level: Level, baseline: Baseline | None, with_fix: bool, request: SolveRequest | None
+    level: Level, baseline: Baseline | None, with_fix: bool, request: Request
 ) -> tuple[Report, list[Drawing]]:
-    inspection = Inspection(level)
-    report = _checked(inspection, baseline, request)
+    report, inspection = check(level, request, is_writable=not level.recorded)
+    assert inspection
+    report = _excused(report, baseline)
     title = f"{report.name} ({report.path})" if report.name else report.path
     before = draw(inspection, report, f"Before: {title}" if with_fix else title)
     if not with_fix:
@@ -39,22 +34,16 @@ def panels_of(
     return report, [before, replace(after, captions=captions)]
 
 
-def cards_of(
-    target: Target, baseline: Baseline | None, request: SolveRequest | None = None, files: Files | None = None
-) -> list[Card]:
+def cards_of(target: Target, baseline: Baseline | None, request: Request = EVERY_RULE) -> list[Card]:
     return [
-        Card(unreadable(level, target.path))
-        if isinstance(level, LevelError)
-        else card_for(inspection := Inspection(level), _checked(inspection, baseline, request))
-        for level in target.levels(files)
+        card_for(inspection, _excused(report, baseline)) if inspection else Card(_excused(report, baseline))
+        for report, inspection in check_levels(target, request)
     ]
 
 
 def killed_cards(target: Target) -> list[Card]:
-    return [Card(report) for report in killed(target)]
+    return [Card(report) for report in killed(target).reports]
 
 
-def _checked(inspection: Inspection, baseline: Baseline | None, request: SolveRequest | None) -> Report:
-    found = with_offers_checked(run_rules(inspection), inspection)
-    found = with_solution(found, inspection, request) if request else found
-    return baseline.excuse(found)[0] if baseline else found
+def _excused(report: Report, baseline: Baseline | None) -> Report:
+    return baseline.excuse(report)[0] if baseline else report

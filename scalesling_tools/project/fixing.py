@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import zip_longest
 from typing import NamedTuple
 
+from scalesling_tools.files.reads import recording
 from scalesling_tools.files.sources import Files
 from scalesling_tools.fixes.offers import without_offer
 from scalesling_tools.fixes.repair import Guard, repair_levels
@@ -19,7 +20,7 @@ from scalesling_tools.model.report import Fixes, Leniency, Report
 from scalesling_tools.model.source import Source
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.project.check import killed
-from scalesling_tools.project.discovery.dependents import Dependents
+from scalesling_tools.project.dependents import Dependents
 from scalesling_tools.project.target import Target
 from scalesling_tools.project.workers import results_for
 from scalesling_tools.rules.rule import Family
@@ -92,7 +93,7 @@ class ProjectFix:
         if not others:
             return found
         found = repair_target(target, self.scope, self.family, self._texts, guard_for(others, self._texts))
-        theirs = (path for each in others for path in (os.path.realpath(each.path), *self.dependents.uses(each)))
+        theirs = (str(path) for other in others for path in self.dependents.uses(other))
         return found._replace(uses=found.uses.union(theirs))
 
     def _commit(self, target: Target, found: Repairs) -> set[str]:
@@ -121,23 +122,26 @@ def _after(earlier: Fixes | None, report: Report) -> Report:
 def repair_target(
     target: Target, scope: Scope, family: Family, texts: Sequence[Source] = (), guard: Guard | None = None
 ) -> Repairs:
-    files = Files(texts)
-    read = list(target.levels(files))
-    repairs = repair_levels([level for level in read if isinstance(level, Level)], scope, family, guard)
+    # The file's other levels are read too, since an edit must leave them as they are.
+    with recording() as reads:
+        read = list(replace(target, only=None).levels(Files(texts)))
+    levels = [level for level in read if isinstance(level, Level)]
+    repairs = repair_levels(levels, [scope if target.wants(level) else _NOTHING for level in levels], family, guard)
     done = iter(repairs)
     each = [unreadable(level, target.path) if isinstance(level, LevelError) else next(done) for level in read]
+    each = [one for one, level in zip(each, read, strict=True) if target.wants(level)]
     before = {path: source for one in repairs for path, source in one.before.sources.items()}
     after = {path: source for one in repairs for path, source in one.after.sources.items()}
     return Repairs(
         [one if isinstance(one, Report) else one.report for one in each],
         [one if isinstance(one, Report) else one.unrepaired for one in each],
         [(source, after[path]) for path, source in sorted(before.items()) if after.get(path, source) != source],
-        frozenset(map(os.path.realpath, (target.path, *files.asked_for))),
+        frozenset(map(os.path.realpath, (target.path, *reads.paths))),
     )
 
 
 def _killed(target: Target) -> Repairs:
-    return Repairs(killed(target), killed(target), [], frozenset())
+    return Repairs(killed(target).reports, killed(target).reports, [], frozenset())
 
 
 def guard_for(others: Sequence[Target], texts: Sequence[Source]) -> Guard:
@@ -168,24 +172,16 @@ def _harm(old: Inspection, new: Inspection) -> str | None:
     return next((found.message for found in gained if not known or found.severity is Severity.ERROR), None)
 
 
-def with_promises_kept(target: Target, reports: list[Report], dependents: Dependents) -> list[Report]:
-    """A worker sees one file, and so cannot know that `fix` would refuse a repair for the sake of another."""
-    has_marks = any(found.fixable for report in reports for found in report.findings)
-    offers = {found.offer for report in reports for found in report.findings if found.offer}
-    offers.update(Offer.SETTLE for report in reports if Leniency.FIX_SETTLE in report.passes_with)
-    if not (has_marks or offers) or not (others := dependents.of(target, [target.path])):
+def without_harmful_fixes(target: Target, reports: list[Report], dependents: Dependents) -> list[Report]:
+    """Withdraw the repairs that `fix` would refuse for the sake of another level, which a worker cannot see."""
+    options = {found.fix.option for report in reports for found in report.findings if found.fix}
+    options.update(Offer.SETTLE for report in reports if Leniency.FIX_SETTLE in report.passes_with)
+    if not options or not (others := dependents.of(target, [target.path])):
         return reports
     guard = guard_for(others, ())
-
-    def harm_of(scope: Scope) -> str | None:
+    for option in sorted(options, key=str):
+        scope = Scope(settle=option is Offer.SETTLE, lower=option is Offer.LOWER)
         rewrites = repair_target(target, scope, Family.ALL).rewrites
-        return guard({after.path: after for _, after in rewrites}) if rewrites else None
-
-    if has_marks and harm_of(Scope()):
-        reports = [
-            replace(each, findings=tuple(replace(found, fixable=False) for found in each.findings)) for each in reports
-        ]
-    for offer in sorted(offers):
-        if harm := harm_of(Scope(settle=offer is Offer.SETTLE, lower=offer is Offer.LOWER)):
-            reports = [without_offer(report, offer, harm) for report in reports]
+        if rewrites and (harm := guard({after.path: after for _, after in rewrites})):
+            reports = [without_offer(report, option, harm if option else "") for report in reports]
     return reports

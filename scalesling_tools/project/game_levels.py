@@ -2,14 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.config.run import WAYS
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import GODOT_PROJECT, is_within, root_of
 from scalesling_tools.files.paths import same_file, shortened
 from scalesling_tools.game.levels import Run
 from scalesling_tools.game.programs import love_folder
@@ -17,6 +20,7 @@ from scalesling_tools.game.starting import record_game
 from scalesling_tools.model.errors import NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Host, Level
 from scalesling_tools.model.settings import Settings
+from scalesling_tools.project.changes import affects_game, places_of
 from scalesling_tools.project.discovery import git
 from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.scenes import is_scene, scenes_in
@@ -25,7 +29,6 @@ from scalesling_tools.project.target import Target
 from scalesling_tools.readers.godot.resources import located
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.recording.reader import Capture
-from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, bytes_of, is_within, root_of
 from scalesling_tools.rules.rule import grouped
 
 _MAIN_SCENE = re.compile(rb'run/main_scene\s*=\s*"([^"]*)"')
@@ -42,10 +45,11 @@ class Visit(NamedTuple):
     """Whether it is only whatever level the game opens with."""
 
 
-def recorded_targets(search: Search) -> list[Target]:
+def recorded_targets(search: Search, choose: Callable[[Sequence[tuple[str, str | None]]], list[bool]]) -> list[Target]:
     """Start the game, and record each level that was asked for. Raises RunError."""
     _refuse_unused_options(search)
     visits, passed_over = plan_visits(search)
+    visits = list(compress(visits, choose([(visit.target.path, visit.run.get("level")) for visit in visits])))
     targets = []
     for (folder, config), own in grouped(visits, lambda visit: (visit.folder, visit.target.loader.config)).items():
         seconds = config.over(Settings()).limits.with_given(search.limits).seconds
@@ -85,12 +89,9 @@ def _refuse_unused_options(search: Search) -> None:
 
 
 def _is_affected(search: Search, folder: Path) -> bool:
-    """Any file of a game may change what it builds."""
-    if search.only_levels and not any(is_within(folder, Path(path)) for path in search.paths):
+    if search.only_levels and not affects_game(places_of(map(Path, search.paths)), folder):
         return False
-    if search.changed_since is None:
-        return True
-    return any(is_within(folder, path) for path in git.changes_since(search.changed_since, [folder]))
+    return search.changed_since is None or affects_game(git.changes_since(search.changed_since, [folder]), folder)
 
 
 def _runs_of(config: Config) -> list[dict[str, Any]]:

@@ -1,14 +1,85 @@
 """The targets of a run: level files, or under `--run` the levels that the game built."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
+from scalesling_tools.files.paths import same_file
+from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.discovery.search import Search, find_targets
 from scalesling_tools.project.target import Target
+from scalesling_tools.syntax.spelling import suggestion
 
 
 def select_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
-    if not search.run:
-        return find_targets(search, read_input)
-    from scalesling_tools.project.game_levels import recorded_targets  # Only `--run` needs it.
+    """Raises RunError for a level's name that matches none."""
+    addresses = [_address(path) for path in search.paths]
+    search, choice = replace(search, paths=[path for path, _ in addresses]), Choice(search, addresses)
+    if search.run:
+        from scalesling_tools.project.game_levels import recorded_targets  # Only `--run` needs it.
 
-    return recorded_targets(search)
+        return recorded_targets(search, choice.of_game)
+    targets = find_targets(search, read_input)
+    return choice.of_files(targets) if choice.is_narrow else targets
+
+
+def require_one_level(targets: Sequence[Target], why: str) -> None:
+    """Raises RunError unless these targets hold just one level."""
+    if len(targets) != 1:
+        raise RunError(f"{why}; {len(targets)} were found. Name one, as a path or with --level")
+    if len(levels := list(targets[0].levels(any_scene=True))) > 1:
+        names = suggestion("", [level.fragment or "" for level in levels])
+        raise RunError(f"{why}; name one of those in {targets[0].path} with --level; {names}")
+
+
+def names_levels(paths: Sequence[str]) -> bool:
+    return any(name is not None for _, name in map(_address, paths))
+
+
+def _address(path: str) -> tuple[str, str | None]:
+    """`FILE#NAME` is one level of a file, unless there is a file of that very name."""
+    if not os.path.lexists(path):
+        for place in (place for place, letter in enumerate(path) if letter == "#"):
+            if os.path.lexists(path[:place]):
+                return path[:place], path[place + 1 :]
+    return path, None
+
+
+class Choice:
+    """The levels that `--level NAME` and `FILE#NAME` ask for."""
+
+    def __init__(self, search: Search, addresses: Sequence[tuple[str, str | None]]) -> None:
+        self._names, self._may_be_absent = list(search.levels), bool(search.changed_since or search.only_levels)
+        self._addresses = [(Path(path), name) for path, name in addresses]
+        self.is_narrow = bool(self._names) or any(name is not None for _, name in addresses)
+
+    def of_files(self, targets: Sequence[Target]) -> list[Target]:
+        names = [target.level_names() if self._wanted(target.path) else {} for target in targets]
+        self._require_matches([(target.path, [*own]) for target, own in zip(targets, names, strict=True)])
+        chosen = []
+        for target, own in zip(targets, names, strict=True):
+            if not (wanted := self._wanted(target.path)):
+                chosen.append(target)
+            elif fragments := frozenset(own[name] for name in wanted if name in own):
+                chosen.append(replace(target, only=fragments))
+        return chosen
+
+    def of_game(self, levels: Sequence[tuple[str, str | None]]) -> list[bool]:
+        """Takes each level's file and name in the game, and says which are wanted."""
+        named = [(path, [Path(path).stem if name is None else name]) for path, name in levels]
+        self._require_matches(named)
+        return [not (wanted := self._wanted(path)) or names[0] in wanted for path, names in named]
+
+    def _wanted(self, path: str) -> list[str]:
+        """The names that are asked of a file. Empty if all of its levels are."""
+        own = [name for file, name in self._addresses if same_file(file, Path(path))]
+        return [*self._names, *(name for name in own if name is not None and None not in own)]
+
+    def _require_matches(self, known: Sequence[tuple[str, Sequence[str]]]) -> None:
+        asked = [*((None, name) for name in self._names), *self._addresses]
+        for file, name in () if self._may_be_absent else asked:
+            names = [found for path, own in known if not file or same_file(file, Path(path)) for found in own]
+            if name is not None and name not in names:
+                where = f"{file} has no level" if file else "there is no level"
+                raise RunError(f"{where} called `{name}`; {suggestion(name, names)}")

@@ -1,5 +1,6 @@
 """One file of levels, with the config that applies to it."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,39 @@ class Target:
     """For a scene that was found, and not named."""
     capture: "Capture | None" = None
     """Under `--run`, what the game recorded."""
+    only: frozenset[str | None] | None = None
+    """The fragments of the levels that were asked for, if not all were."""
+    use_cache: bool = False
+
+    @property
+    def is_writable(self) -> bool:
+        return self.content is None and not self.capture
+
+    @property
+    def key(self) -> tuple[object, ...] | None:
+        """All that its levels depend on but files. None if a result of it may not be kept."""
+        loader, config = self.loader, self.loader.config.source
+        if not (self.use_cache and self.is_writable and os.path.isfile(self.path)):  # noqa: PTH113
+            return None
+        only = self.only and sorted(map(str, self.only))
+        return self.path, self.candidate, only, config.path, config.text, loader.preset, loader.limits, loader.profile
+
+    def level_names(self) -> dict[str, str | None]:
+        """The fragment of each level, by each name that it goes by. A file of one level also goes by its own."""
+        path = Path(self.path)
+        if finder_of(path):
+            return {} if self.candidate and self.candidate.passed_over else {path.stem: None}
+        names: dict[str, str | None] = {}
+        for level in self.levels():
+            if isinstance(level, Level) and level.name:
+                names.setdefault(level.name, level.fragment)
+            if level.fragment:
+                names.setdefault(level.fragment.rpartition(".")[2], level.fragment)
+            names[path.stem if level.fragment is None else level.fragment] = level.fragment
+        return names
+
+    def wants(self, level: Level | LevelError) -> bool:
+        return self.only is None or level.fragment in self.only
 
     @property
     def address(self) -> str:
@@ -49,7 +83,7 @@ class Target:
             failure.fragment = self.capture.name if self.capture else None
             yield failure
             return
-        for level in self.loader.levels(source, files):
+        for level in filter(self.wants, self.loader.levels(source, files)):
             reason = None
             if finder and isinstance(level, Level) and (self.candidate or not any_scene):
                 reason = finder.why_no_level(level, self.candidate)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from scalesling_tools.files.disk import exists
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.source import Source
 from scalesling_tools.syntax.documents import SCRIPT_SUFFIXES
@@ -41,7 +42,7 @@ class Imports:
 
 
 def _project_around(folder: Path) -> Path:
-    marked = (each for each in (folder, *folder.parents) if any((each / mark).exists() for mark in _PROJECT_MARKS))
+    marked = (each for each in (folder, *folder.parents) if any(exists(each / mark) for mark in _PROJECT_MARKS))
     return next(marked, folder)
 
 

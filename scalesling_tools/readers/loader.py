@@ -1,13 +1,13 @@
 """From a file to its levels: which format it is in, and which settings apply to it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scalesling_tools.config.config import Config
+from scalesling_tools.files.disk import read_source
 from scalesling_tools.files.sources import Files
 from scalesling_tools.geometry.layout import block_size
 from scalesling_tools.model.errors import LevelError, NotRunError
@@ -19,7 +19,6 @@ from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BL
 from scalesling_tools.readers.format import Format, LevelFile
 from scalesling_tools.readers.registry import FORMATS
 from scalesling_tools.readers.surroundings import with_surroundings
-from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.nodes import errors_in
 from scalesling_tools.syntax.size_limits import refuse_oversized
 
@@ -78,13 +77,6 @@ class Loader:
         if (seconds := level.recorded.times[-1]) < level.settings.limits.seconds * _LEAST_SHARE_RECORDED:
             raise NotRunError(source, f"the game's recording ends after {shown(seconds)} s")
         return replace(level, settings=replace(level.settings, engine=None))
-
-    def dependencies(self, path: Path) -> set[str]:
-        """The other files that the levels in a file draw on, as far as they can be read."""
-        files = Files()
-        with suppress(LevelError):
-            list(self.levels(read_source(path, LevelError), files))
-        return files.asked_for
 
     def _reopener(self, path: str) -> Reopener:
         """The levels of one file share its parse, so that reading them all back takes no longer than reading them."""

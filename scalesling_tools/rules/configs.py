@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from scalesling_tools.config.config import Config, read_config
+from scalesling_tools.files.disk import read_source
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.source import Source
 from scalesling_tools.rules.registry import RULE_NAMES
-from scalesling_tools.syntax.decoding import read_source
 
 NO_CONFIG = Config(RULE_NAMES)
 

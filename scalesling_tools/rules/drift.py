@@ -118,6 +118,7 @@ def _collapse(inspection: Inspection, fallen: list[int], moved: list[int]) -> Fa
         data={"drift": rounded(_distance(tracks[moved[0]], layout.limits.drift)), "peak_drift": peak},
         measure=peak,
         evidence=inspection.movement_of(moved, peak),
+        tells_outcome=True,
     )
 
 

@@ -72,6 +72,7 @@ class Fault:
     loses_a_piece: bool = False
     """An error, unless the config gives the rule a severity."""
     offer: Offer | None = None
+    tells_outcome: bool = False
     also_about: tuple[LevelObject | Joint, ...] = ()
     """What may waive it, besides its objects."""
 
@@ -152,9 +153,9 @@ class Rule:
             rule=self.name,
             severity=Severity.WARNING if fault.harmless else severity or usual,
             message=fault.message,
-            cure=f"{fault.offer}; or {fault.cure}" if fault.offer else fault.cure,
+            cure=fault.cure,
             offer=fault.offer,
-            cure_by_hand=fault.cure,
+            tells_outcome=fault.tells_outcome,
             line=line,
             column=column,
             objects=fault.objects,

@@ -64,6 +64,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
         measure=peak,
         evidence=inspection.movement_of([worst], peak, lists_all=False),
         offer=Offer.SETTLE,
+        tells_outcome=True,
     )
 
 

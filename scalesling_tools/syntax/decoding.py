@@ -2,26 +2,13 @@
 
 import codecs
 import re
-import stat
 from json import detect_encoding
-from pathlib import Path
 
 from scalesling_tools.model.errors import InputError
 from scalesling_tools.model.source import LINE_START, Source, Span
 from scalesling_tools.syntax.size_limits import MAX_FILE_BYTES
 
 _CONFLICT_MARKER = re.compile(LINE_START + r"(?:<{7}|>{7})(?=\s|$)")
-
-
-def read_source(path: Path, error: type[InputError]) -> Source:
-    try:
-        if stat.S_ISSOCK(mode := path.stat().st_mode) or stat.S_ISCHR(mode) or stat.S_ISBLK(mode):
-            raise OSError(0, "it is not a regular file")
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except OSError as failure:
-        raise error(Source(path.as_posix(), ""), f"cannot read the file: {failure.strerror}") from None
-    return decode(content, path.as_posix(), error)
 
 
 def decode(content: bytes, path: str, error: type[InputError]) -> Source:

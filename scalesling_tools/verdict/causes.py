@@ -47,7 +47,7 @@ def with_mistakes_cited(inspection: Inspection, findings: Sequence[Finding]) -> 
             first = causes[0]
             cure = f"fix the cause: {first.message} ({wording.line(inspection.level, first.span)}); {first.cure}"
             shared = found.shared_cause and replace(found.shared_cause, cure=cure)
-            found = replace(found, cure=cure, cure_by_hand=cure, offer=None, shared_cause=shared)
+            found = replace(found, cure=cure, offer=None, shared_cause=shared)
         cited.append(found)
     return cited
 

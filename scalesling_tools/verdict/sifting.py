@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from scalesling_tools.model.errors import IncompleteError
+from scalesling_tools.model.level_names import mentions_a_level
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.wording import counted
 
@@ -20,7 +21,7 @@ class Sifted(NamedTuple):
             return self
         common = Counter(each.passed_over for each in self.passed_over)
         # The likeliest level comes first.
-        ranked = sorted(self.passed_over, key=lambda each: ("level" not in each.path.lower(), common[each.passed_over]))
+        ranked = sorted(self.passed_over, key=lambda each: (not mentions_a_level(each.path), common[each.passed_over]))
         lines = [f"  {each.path}: {each.passed_over}" for each in ranked]
         more = [f"  and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
         advice = (

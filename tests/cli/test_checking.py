@@ -6,7 +6,7 @@ import sys
 import jsonschema
 import pytest
 
-from scalesling_tools.project import jobs
+from scalesling_tools.project import check as checking
 from scalesling_tools.project.discovery.search import Search, find_targets
 from scalesling_tools.project.workers import results_for
 from tests.scenes import (
@@ -165,7 +165,7 @@ def test_a_wrong_run_is_exit_2(game, cli, arguments, said):
 
 def test_an_internal_error_is_exit_2_and_names_the_level(game, cli, monkeypatch):
     game("a.yaml", SOUND)
-    monkeypatch.setattr(jobs, "run_rules", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(checking, "run_rules", lambda *arguments: 1 / 0)
     outcome = cli("check", "a.yaml")
     assert outcome.code == 2
     assert "internal error on a.yaml" in outcome.err

@@ -7,11 +7,6 @@ import pytest
 from tests.game.games import GAMES
 
 
-@pytest.fixture(autouse=True)
-def own_cache(monkeypatch, tmp_path_factory):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-
-
 @pytest.fixture
 def made(game, request):
     def make(kind, text=None, **more):

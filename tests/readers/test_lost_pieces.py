@@ -159,3 +159,22 @@ def test_a_few_bodies_of_one_instance_get_overrides(cli, game):
     game("Assets/Level.unity", unity_level(placed(100, "Yard", "Yard", 0, 0)))
     assert "`scalesling fix --settle` puts it at rest" in cli("check").out
     assert "no problems" in cli("fix", "--settle").out
+
+
+@pytest.mark.parametrize(
+    ("code", "held"), [("$Keg.freeze = true", ["Keg"]), ("if randf() > 0.5: $Keg.freeze = true", [])]
+)
+def test_only_a_freeze_that_always_happens_holds_a_body(cli, game, code, held):
+    godot_project(game)
+    with_script(game, f"func _ready():\n\t{code}", crate("A", 600, 580), crate("Keg", 100, 200))
+    (level,) = cli("check", "level.tscn", "--format", "json").levels
+    assert (level["held"], bool(level["findings"])) == (held, not held)
+
+
+def test_nothing_is_repaired_beside_what_is_unread_and_the_rest_is(cli, game):
+    godot_project(game)
+    near = crate("A", 100, 585), crate("Spinner", 142, 580, angular_velocity=6)
+    path = game("level.tscn", godot_level(*near, crate("Far", 900, 586)))
+    said = cli("fix", "--profile", "exact").out
+    assert "(100, 585)" in path.read_text() and "(900, 580)" in path.read_text()
+    assert "nothing is changed near what is only partly read" in said

@@ -125,3 +125,12 @@ def test_a_recorded_collapse_may_end_otherwise(game, cli, released):
             del entry["chaotic"], entry["outcome"]
     game("known.json", json.dumps(document))
     assert cli("check", "a.json", "--baseline", "known.json").code == 0
+
+
+def test_a_warning_that_has_become_an_error_is_no_longer_excused(game, cli):
+    game("a.json", json.dumps({"objects": [box("a", 400, 580), box("b", 436, 580)]}))
+    game("scalesling.yaml", "rules: {overlap: warning}")
+    cli("check", "a.json", "--write-baseline", "known.json")
+    game("scalesling.yaml", "rules: {overlap: error}")
+    result = cli("check", "a.json", "--baseline", "known.json")
+    assert (result.code, "it was a warning" in result.out) == (1, True)

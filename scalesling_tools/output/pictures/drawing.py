@@ -133,6 +133,6 @@ def _captions(report: Report, marks: Sequence[Mark]) -> list[tuple[Mark | None, 
     margin = "" if report.tilt_margin is None else f" Tilt margin {report.tilt_margin:.1f}°."
     if not told:
         lines.append((None, f"{no_findings([report]).capitalize()}.{margin}"))
-    elif report.outcome and not any(report.outcome in first.message for first in told):
+    elif report.outcome and not any(first.tells_outcome for first in told):
         lines.append((None, f"The level {report.outcome}."))
     return lines + [(None, line) for line in textwrap.wrap(inert(" ".join(solution_sentences(report))), _CAPTION_WIDTH)]

@@ -18,7 +18,7 @@ from scalesling_tools.output.pictures.templating import environment
 from scalesling_tools.output.solutions import solution_sentences
 from scalesling_tools.output.text import messages, summary
 from scalesling_tools.physics.inspection.inspection import Inspection
-from scalesling_tools.project.sifting import sift
+from scalesling_tools.verdict.sifting import sift
 from scalesling_tools.verdict.tables import drift_rows
 
 # Only this many levels, the worst, get a full picture, a replay and a drift table.

@@ -7,10 +7,10 @@ from scalesling_tools.config.fields import fields
 from scalesling_tools.config.fields.body import BODY_FIELDS, VERSION_2_FIELDS, shape_from
 from scalesling_tools.config.fields.fields import FLAG, NUMBER, TEXT, Context, Field
 from scalesling_tools.config.fields.keys import require
+from scalesling_tools.files.disk import read_source
 from scalesling_tools.model.errors import ConfigError
 from scalesling_tools.model.shapes import Shape
 from scalesling_tools.model.source import Source
-from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Table, errors_in
 

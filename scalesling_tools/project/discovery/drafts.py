@@ -6,31 +6,31 @@ from contextlib import suppress
 from pathlib import Path
 
 from scalesling_tools.config.config import CONFIG_NAME
+from scalesling_tools.files.disk import read_source
+from scalesling_tools.files.folders import files_under
 from scalesling_tools.files.paths import relative_to
+from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.init.config import draft_config, draft_for_running, suggest_engine
 from scalesling_tools.init.draft import Draft
 from scalesling_tools.init.games import Game, game_in, language_of
 from scalesling_tools.init.scenes import draft_for_scenes
 from scalesling_tools.model.errors import ConfigError, LevelError, NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.level_names import mentions_a_level
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.source import Source
 from scalesling_tools.physics.inspection.authorship import is_dragged
 from scalesling_tools.project.discovery.folders import levels_of
 from scalesling_tools.project.discovery.scenes import is_scene, project_around, scenes_in
 from scalesling_tools.project.discovery.scripts import is_script
-from scalesling_tools.project.sifting import sift
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.readers.scenes.projects import files_under
-from scalesling_tools.readers.scenes.survey import forget_scenes
 from scalesling_tools.rules.configs import NO_CONFIG, config_from
-from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.documents import JAVASCRIPT, KNOWN_SUFFIXES
 from scalesling_tools.verdict.reports import unreadable
+from scalesling_tools.verdict.sifting import sift
 
 _MOST_QUESTIONS = 8
-_LEVEL_FILE = re.compile("level|lvl|stage", re.IGNORECASE)
 _NOT_LEVELS = re.compile(
     rf"{CONFIG_NAME}|node_modules|dist|(?:package(?:-lock)?|[jt]sconfig.*|manifest|composer)\.json|.*\.min\.js|"
     r"(?i:licen[cs]e.*|ofl\.txt|readme.*|requirements.*|cmakelists\.txt|lib|libs|libraries|vendor|venv|(?:p5|matter|planck|phaser)[\w.-]*\.js)"
@@ -41,7 +41,7 @@ def draft_for(paths: Sequence[Path]) -> Draft:
     """Raises RunError where there is no good evidence for any."""
     if missing := next((path for path in paths if not path.exists()), None):
         raise RunError(f"{missing}: no such file or folder")
-    forget_scenes()
+    forget_searches()
     if all(is_scene(path) or (path.is_dir() and scenes_in(path)) for path in paths):
         return _for_scenes(paths)
     game = game_in(Path())
@@ -101,7 +101,7 @@ def _for_files(paths: Sequence[Path]) -> Draft:
     kinds: dict[tuple[bool, bool], list[Source]] = {}
     for each in sources:
         kinds.setdefault(
-            (is_code := is_script(Path(each.path)), is_code or not _LEVEL_FILE.search(each.path)), []
+            (is_code := is_script(Path(each.path)), is_code or not mentions_a_level(each.path)), []
         ).append(each)
     # Data comes before code, and files that are called levels before the rest.
     failures = []
@@ -115,7 +115,7 @@ def _for_files(paths: Sequence[Path]) -> Draft:
 
 
 def _samples_in(folder: Path) -> list[Path]:
-    files = map(Path, files_under(folder))
+    files = map(Path, files_under(folder, False))
     return [
         file
         for file in files

@@ -2,16 +2,17 @@
 
 import glob
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
+from scalesling_tools.files.folders import is_left_out, walk
 from scalesling_tools.files.paths import shortened
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.discovery.scenes import Found, is_scene, looks_like_level, project_around, scenes_in
 from scalesling_tools.project.discovery.scripts import may_hold_levels
 from scalesling_tools.readers.registry import LEVEL_SUFFIXES
-from scalesling_tools.readers.scenes.projects import is_left_out
 
 DEFAULT_FOLDER = "levels"
 
@@ -34,14 +35,7 @@ def levels_of(config: Config) -> Found:
 
 
 def folders_with_configs() -> Iterator[Path]:
-    for folder, subfolders, names in os.walk("."):
-        subfolders[:] = searched(folder, subfolders)
-        if CONFIG_NAME in names:
-            yield Path(folder)
-
-
-def searched(folder: str, subfolders: Iterable[str], own: bool = False) -> list[str]:
-    return sorted(name for name in subfolders if not is_left_out(Path(folder, name), own))
+    return (folder for folder, names in walk(Path()) if CONFIG_NAME in names)
 
 
 def files_at(path: Path, config_for: Callable[[Path], Config]) -> Found:
@@ -58,22 +52,13 @@ def files_at(path: Path, config_for: Callable[[Path], Config]) -> Found:
 
 
 def _walk(root: Path, config_for: Callable[[Path], Config], own: bool = False) -> Iterator[Path]:
-    def refuse(failure: OSError) -> None:
-        raise RunError(f"{failure.filename}: cannot search this folder: {failure.strerror}")
-
-    visited = set()
-    for folder, subfolders, names in os.walk(root, onerror=refuse, followlinks=True):
-        if (real := os.path.realpath(folder)) in visited:
-            subfolders.clear()
-            continue
-        visited.add(real)
-        subfolders[:] = searched(folder, subfolders, own)
+    for folder, names in walk(root, partial(is_left_out, own=own), follows_links=True, strict=True):
         if not names:
             continue
-        config = config_for(Path(folder))
+        config = config_for(folder)
         mapping = config.mapping
         for name in names:
             is_level = name[0] != "." and (mapping.covers(name) if mapping else name.lower().endswith(LEVEL_SUFFIXES))
             # A named pipe would be waited on for ever.
-            if is_level and not (file := Path(folder, name)).is_fifo() and may_hold_levels(file, config):
+            if is_level and not (file := folder / name).is_fifo() and may_hold_levels(file, config):
                 yield file

@@ -5,13 +5,14 @@ import re
 from pathlib import Path
 
 from scalesling_tools.config.config import Config
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import folders_above
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.level import Level
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.registry import FORMATS, finder_of
-from scalesling_tools.readers.scenes.projects import bytes_of, folders_above
 
 _DATA_LEVEL = re.compile(rb"objects|<map\b|tiledversion|GameObjects")
 _FINDERS = tuple(dict.fromkeys(form.finder for form in FORMATS if form.finder))

@@ -5,10 +5,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from scalesling_tools.config.config import Config
+from scalesling_tools.files.disk import read_source
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.readers.format import LevelFile
-from scalesling_tools.syntax.decoding import read_source
 from scalesling_tools.syntax.documents import SCRIPT_SUFFIXES
 from scalesling_tools.syntax.nodes import Node, ReadError
 

@@ -8,10 +8,11 @@ from typing import NoReturn
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.files.paths import same_file
+from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.model.errors import NoLevelsError, RunError
 from scalesling_tools.model.settings import Profile
+from scalesling_tools.project.changes import affects_target, may_be_dependency, places_of
 from scalesling_tools.project.discovery import git
-from scalesling_tools.project.discovery.changes import draws_on, is_affected, may_be_dependency
 from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
 from scalesling_tools.project.discovery.scenes import Found, is_passed_over, is_scene, through_users
@@ -19,7 +20,6 @@ from scalesling_tools.project.discovery.scripts import is_script
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
-from scalesling_tools.readers.scenes.survey import forget_scenes
 
 STDIN = "-"
 _OUR_FILES = (CONFIG_NAME, "scalesling-baseline.json")
@@ -45,16 +45,19 @@ class Search:
     engine: str | None = None
     run: bool = False
     """Whether to start the game, and take the levels that it builds."""
+    levels: Sequence[str] = ()
+    """The names of the only levels to take."""
+    use_cache: bool = False
 
 
 def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
     """Sorted by path, each file once, so that the order of the arguments changes nothing."""
     paths, configs = search.paths, Configs(search.config)
-    forget_scenes()
+    forget_searches()
 
     def target(name: str, folder: Path, content: bytes | None = None, candidate: Candidate | None = None) -> Target:
         loader = Loader(configs.for_folder(folder), search.preset, dict(search.limits), search.profile, search.engine)
-        return Target(name, loader, content, candidate)
+        return Target(name, loader, content, candidate, use_cache=search.use_cache)
 
     named = [files_at(Path(path), configs.for_folder) for path in paths if path != STDIN]
     # To name a scene outranks finding it in a folder.
@@ -77,7 +80,7 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
         raise NoLevelsError(f"no level found in {', '.join(paths) or DEFAULT_FOLDER}")
     if search.changed_since is not None and targets:
         changes = git.changes_since(search.changed_since, (Path(found.path).parent for found in targets))
-        targets = [each for each in targets if not is_passed_over(each.candidate) and is_affected(each, changes)]
+        targets = [each for each in targets if not is_passed_over(each.candidate) and affects_target(changes, each)]
     if STDIN in paths:
         targets.insert(0, target("<stdin>", Path(), read_input()))
     return targets
@@ -102,10 +105,10 @@ def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[
             _refuse_no_levels(config)
     every = {level: each for found in levels.values() for level, each in found.items()}
     known = {os.path.realpath(level): level for level, each in every.items() if not is_passed_over(each)}
-    others = {
-        file.resolve() for file in files if is_scene(file) or is_script(file) or os.path.realpath(file) not in known
-    }
-    if not known or may_be_dependency(others):
+    others = places_of(
+        file for file in files if is_scene(file) or is_script(file) or os.path.realpath(file) not in known
+    )
+    if not known or any(map(may_be_dependency, others)):
         for folder in folders_with_configs():
             every |= levels_of(configs.for_folder(folder))
         known = {os.path.realpath(level): level for level, each in every.items() if not is_passed_over(each)}
@@ -119,6 +122,8 @@ def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[
             level for level in known.values() if level in levels[config] or configs.for_folder(level.parent) is config
         ]
     chosen += [
-        level for level in known.values() if others and level not in chosen and draws_on(target_for(level), others)
+        level
+        for level in known.values()
+        if others and level not in chosen and affects_target(others, target_for(level))
     ]
     return {level: every[known[os.path.realpath(level)]] for level in chosen}

@@ -1,27 +1,26 @@
 """The latest results for a project's levels, and which of them a save makes stale."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.config.config import CONFIG_NAME
-from scalesling_tools.files.sources import ANY_FILE, Files
+from scalesling_tools.files.folders import is_left_out, walk
+from scalesling_tools.files.reads import forget_searches, recording
 from scalesling_tools.model.errors import NoLevelsError
 from scalesling_tools.model.report import Report
 from scalesling_tools.project.baseline_file import Baseline
-from scalesling_tools.project.check import check_target, killed
+from scalesling_tools.project.changes import affects, uses_in
+from scalesling_tools.project.check import EVERY_RULE, check_targets, killed
 from scalesling_tools.project.discovery.configs import nearest_config_path
-from scalesling_tools.project.discovery.folders import searched
 from scalesling_tools.project.discovery.scenes import is_scene
 from scalesling_tools.project.discovery.search import Search
-from scalesling_tools.project.selection import select_targets
+from scalesling_tools.project.selection import names_levels, select_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.project.workers import results_for
 from scalesling_tools.readers.registry import FORMATS
-from scalesling_tools.readers.scenes.projects import is_left_out
 from scalesling_tools.syntax.documents import KNOWN_SUFFIXES
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ class Session:
         between = {
             above for home in {*homes, *roots} for above in home.parents if not tops.isdisjoint((above, *above.parents))
         }
-        return homes | between | {folder for root in roots for folder in _tree(root)}
+        return homes | between | {folder for root in roots for folder, _ in walk(root)}
 
     def concerns(self, changed: set[Path]) -> bool:
         return bool(changed) and (bool(self._stale(changed)) or self._needs_a_survey(changed))
@@ -79,6 +78,7 @@ class Session:
     def refresh(self, changed: set[Path]) -> list[str]:
         """Returns the paths that were checked again, or are gone. Raises RunError and ConfigError."""
         before = self._targets
+        forget_searches()
         self._owed |= self._stale(changed)
         if not self._surveyed or self._needs_a_survey(changed):
             self._survey()
@@ -98,7 +98,7 @@ class Session:
     def _survey(self) -> None:
         self._surveyed = False
         baseline = Baseline.read(self.search.baseline) if self.search.baseline else None
-        paths = [path for path in self.search.paths if os.path.lexists(path)]
+        paths = [path for path in self.search.paths if os.path.lexists(path) or names_levels([path])]
         try:
             found = select_targets(replace(self.search, paths=paths)) if paths or not self.search.paths else []
         except NoLevelsError:
@@ -107,17 +107,7 @@ class Session:
         self._targets, self._baseline, self._surveyed = {each.address: each for each in found}, baseline, True
 
     def _stale(self, changed: set[Path]) -> set[str]:
-        folders = {path for path in changed if not path.is_file()}
-        return {
-            path
-            for path, checked in self.results.items()
-            if any(
-                used in changed
-                or not folders.isdisjoint(used.parents)
-                or (used.name == ANY_FILE and any(each.suffix.lower() in _MAY_MATTER for each in changed))
-                for used in checked.uses
-            )
-        }
+        return {path for path, checked in self.results.items() if affects(changed, checked.uses)}
 
     def _needs_a_survey(self, changed: set[Path]) -> bool:
         """Saving a known file, other than a scene, changes nothing about which files are levels."""
@@ -144,34 +134,23 @@ class Session:
         return False
 
 
-def _tree(root: Path) -> Iterator[Path]:
-    for folder, subfolders, _ in os.walk(root):
-        subfolders[:] = searched(folder, subfolders)
-        yield Path(folder)
-
-
 def _setting_of(target: Target) -> object:
     return target.loader.config.source, target.candidate, target.capture
 
 
 def _checked(target: Target, baseline: Baseline | None, with_cards: bool) -> Checked:
-    files, cards = Files(), []
     if with_cards:
         from scalesling_tools.project.drawing import cards_of
 
-        cards = cards_of(target, baseline, files=files)
-        reports = [card.report for card in cards]
-    else:
-        reports = [baseline.excuse(each)[0] if baseline else each for each in check_target(target, files=files)]
-    return Checked(reports, cards, _places_of(target.path, *files.asked_for))
+        with recording() as reads:
+            cards = cards_of(target, baseline)
+        return Checked([card.report for card in cards], cards, uses_in(target, reads))
+    ((reports, reads),) = check_targets([target], EVERY_RULE, 1)
+    return Checked(
+        [baseline.excuse(report)[0] if baseline else report for report in reports], [], uses_in(target, reads)
+    )
 
 
 def _killed(target: Target) -> Checked:
-    return Checked(killed(target), [], _places_of(target.path))
-
-
-def _places_of(*paths: str) -> frozenset[Path]:
-    """A link may be changed, or the file that it leads to."""
-    return frozenset(
-        each for path in map(Path, paths) for each in (Path(os.path.realpath(path)), path.parent.resolve() / path.name)
-    )
+    reports, reads = killed(target)
+    return Checked(reports, [], uses_in(target, reads))

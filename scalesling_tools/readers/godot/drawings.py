@@ -4,12 +4,14 @@ import struct
 from contextlib import suppress
 from pathlib import Path
 
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import is_within
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.contents import Drawing
-from scalesling_tools.readers.scenes.projects import MissingError, bytes_of, is_within
+from scalesling_tools.readers.scenes.projects import MissingError
 
 _PICTURES = ("Sprite", "Sprite2D")
 _OF_UNKNOWN_SIZE = ("AnimatedSprite", "AnimatedSprite2D", "TextureRect", "NinePatchRect", "MeshInstance2D", "Line2D")

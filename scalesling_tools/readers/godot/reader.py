@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from scalesling_tools.config.fields.fields import SMALLEST_SIZE
+from scalesling_tools.files.folders import GODOT_PROJECT
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.transforms import Affine, transformed, upside_down
 from scalesling_tools.model.level import Level, MistakeKind
@@ -38,7 +39,7 @@ from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import EditorWords, SceneBody, SceneContents, not_modelled
 from scalesling_tools.readers.scenes.hosts import in_its_host
 from scalesling_tools.readers.scenes.outlines import bounds_of, shape_of
-from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, AbsentError, MissingError, as_fault_of_project
+from scalesling_tools.readers.scenes.projects import AbsentError, MissingError, as_fault_of_project
 from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.syntax.nodes import ReadError
 

@@ -6,21 +6,12 @@ from pathlib import Path, PurePath
 from typing import Any, Self
 
 from scalesling_tools.config.fields.fields import LARGEST_NUMBER
+from scalesling_tools.files.disk import bytes_of, is_file
+from scalesling_tools.files.folders import GODOT_PROJECT, folders_above, id_of, is_within, paths_by_id, root_of
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Source, Span
-from scalesling_tools.readers.scenes.projects import (
-    GODOT_PROJECT,
-    MissingError,
-    as_fault_of_project,
-    bytes_of,
-    folders_above,
-    id_of,
-    is_within,
-    paths_by_id,
-    root_of,
-    source_within,
-)
+from scalesling_tools.readers.scenes.projects import MissingError, as_fault_of_project, source_within
 from scalesling_tools.syntax.godot import Call, Section, parse_godot, value_in
 from scalesling_tools.syntax.nodes import ReadError
 
@@ -157,7 +148,7 @@ def project_root(scene: Path) -> Path:
     if found := root_of(scene, GODOT_PROJECT):
         return found
     names = [name.decode(errors="replace") for name in _RESOURCE_PATH.findall(bytes_of(scene))[:_MOST_TRIED]]
-    above = (folder for folder in folders_above(scene.parent) if any(os.path.isfile(folder / each) for each in names))  # noqa: PTH113
+    above = (folder for folder in folders_above(scene.parent) if any(is_file(folder / name) for name in names))
     return next(above, scene.parent)
 
 

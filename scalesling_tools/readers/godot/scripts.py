@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from scalesling_tools.files.folders import paths_by_id
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers.godot.resources import GodotProject, located
 from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.hosts import level_variables, vector_in
-from scalesling_tools.readers.scenes.projects import MissingError, paths_by_id
+from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at, change_in
 from scalesling_tools.syntax.behaviours import Behaviour, parse_behaviour
 

@@ -33,4 +33,4 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
     )
 
 
-KIND = SceneKind(project_root, (".tscn",), _glance)
+KIND = SceneKind("godot", project_root, (".tscn",), _glance)

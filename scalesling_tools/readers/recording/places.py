@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from scalesling_tools.files.folders import is_within
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.source import Source, Span
-from scalesling_tools.readers.scenes.projects import is_within
 
 _NUMBER = re.compile(r"(?<![\w.\[])\d+(?:\.\d+)?")
 _VARIABLE = re.compile(r"\s*(?:(?:const|let|var|local)\s+)?(?:\w+\.)*(\w+)\s*[=:](?!=)")

@@ -4,8 +4,9 @@ from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 
+from scalesling_tools.files.folders import GODOT_PROJECT, UNITY_SETTINGS
+from scalesling_tools.model.level_names import is_numbered
 from scalesling_tools.readers.format import Finder, Format
-from scalesling_tools.readers.scenes.projects import GODOT_PROJECT, UNITY_SETTINGS
 
 
 def _module(name: str) -> ModuleType:
@@ -35,11 +36,13 @@ def _scene_format(engine: str, finder: Finder, suffixes: tuple[str, ...], others
 _GODOT, _UNITY = _finder("godot", GODOT_PROJECT), _finder("unity", UNITY_SETTINGS)
 _UNITY_ASSETS = (".prefab", ".meta", ".asset", ".physicsmaterial2d", ".cs")
 SCENES = (
-    _scene_format("godot", _GODOT, (".tscn", ".escn"), (".tscn", ".escn", ".tres", ".godot", ".cfg", ".gd", ".cs")),
+    _scene_format(
+        "godot", _GODOT, (".tscn", ".escn"), (".tscn", ".escn", ".tres", ".godot", ".cfg", ".gd", ".cs", ".png")
+    ),
     # A numbered scene is never taken for a floor, which spares a hook from reading every level when one changes.
     replace(
         _scene_format("unity", _UNITY, (".unity",), _UNITY_ASSETS),
-        may_be_host=lambda path: path.suffix.lower() == ".unity" and not _module("scenes.survey").is_numbered(path),
+        may_be_host=lambda path: path.suffix.lower() == ".unity" and not is_numbered(path),
     ),
     # Only a prefab is put into a scene by a script.
     _scene_format("unity", _UNITY, (".prefab",), (*_UNITY_ASSETS, ".unity")),

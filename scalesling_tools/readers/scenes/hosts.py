@@ -7,7 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from scalesling_tools.files.reads import ANY_FILE, depend_on
 from scalesling_tools.model.level import Host
+from scalesling_tools.model.level_names import is_named_like_a_level, mentions_a_level
 from scalesling_tools.model.roles import looks_thrown
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Source
@@ -16,11 +18,10 @@ from scalesling_tools.readers.scenes.contents import SceneContents
 from scalesling_tools.readers.scenes.holding import is_thrown
 from scalesling_tools.readers.scenes.mistakes import stands_on
 from scalesling_tools.readers.scenes.outlines import bounds_of
-from scalesling_tools.readers.scenes.projects import MissingError, bytes_of
+from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.scenes.scripts import Script
-from scalesling_tools.readers.scenes.survey import Survey, is_named_like_a_level, is_numbered
+from scalesling_tools.readers.scenes.survey import MAKES_A_SCENE, Survey, possible_floors, possible_hosts
 
-_MAKES_A_SCENE = re.compile(rb"[iI]nstan(?:ce|tiate)\s*[(<]")
 _VECTOR = re.compile(r"(?:new)?Vector[23]\((-?[\d.]+)f?,(-?[\d.]+)f?(?:,-?[\d.]+f?)?\)")
 _ZERO = re.compile(r"(?:new)?Vector[23](?:\.zero|\(\))", re.IGNORECASE)
 # The shortest start of a level's name that a script can be taken to complete.
@@ -71,8 +72,11 @@ def in_its_host(
             except MissingError:
                 what = f"a script of {host_path} places it, and where was not read. Give that in scalesling.yaml, as "
                 scene.contents.note((), f"{what}`host: {{scene: {host_path}, at: [x, y]}}`", FILE_START)
-                return scene, Host(host_path)
+                return scene, Host(host_path, is_placed=False)
     if not (host and outer):
+        if unfloored == sum(body.loose and not body.hold for body in scene.contents.bodies):
+            # Any scene or script may have been its host until it was changed.
+            depend_on(survey.root / ANY_FILE)
         return scene, None
     scene = scene if host.at is None else read(file.source, host.at)
     scene.contents.take_in(outer.contents)
@@ -92,8 +96,8 @@ def level_variables(script: Script, level: Path) -> set[str]:
     """The names under which a script keeps a level that it has made."""
     names = {name for each in script.classes for name in each.bindings}
     made = {name: " ".join((name, *script.meanings(name))) for name in names}
-    made = {name: text for name, text in made.items() if _MAKES_A_SCENE.search(text.encode())}
-    levels = {name for name, text in made.items() if re.search(f"level|stage|{re.escape(level.stem[:4])}", text, re.I)}
+    made = {name: text for name, text in made.items() if MAKES_A_SCENE.search(text.encode())}
+    levels = {name for name, text in made.items() if mentions_a_level(text) or level.stem[:4].lower() in text.lower()}
     return levels or {name for name, text in made.items() if len(made) == 1 and not looks_thrown(text)}
 
 
@@ -119,14 +123,11 @@ def _floors(
     file: LevelFile, survey: Survey, read: Callable[[Source, Vec | None], S], level: SceneContents
 ) -> Iterator[tuple[Host, S]]:
     """In a game that loads one scene beside another: those with no fort, and a floor for all of this one."""
-    if not survey.loads_scenes_together:
-        return
-    for path in filter(survey.kind.is_loaded_beside, survey.scenes):
-        if any(each.has_solid for each in survey.glances_within(path)) and not is_numbered(path):
-            outer = read(file.files.source(path), None)
-            together = replace(level, bodies=[*level.bodies, *outer.contents.bodies])
-            if _is_bare(outer.contents) and not _unfloored(together):
-                yield Host(file.files.depend_on(path)), outer
+    for path in possible_floors(survey.kind.editor, survey.root):
+        outer = read(file.files.source(path), None)
+        together = replace(level, bodies=[*level.bodies, *outer.contents.bodies])
+        if _is_bare(outer.contents) and not _unfloored(together):
+            yield Host(depend_on(path)), outer
 
 
 def _hosts(
@@ -134,17 +135,11 @@ def _hosts(
 ) -> Iterator[tuple[str, S, list[tuple[Any, Script]], bool]]:
     """Each scene with a floor and a script that makes scenes: its path, those scripts, and if it names the level."""
     level = os.path.abspath(file.source.path)  # noqa: PTH100
-    for path in survey.scenes:
-        glances = list(survey.glances_within(path))
-        is_other = level != os.path.abspath(path) and level not in survey.parts_of(path)  # noqa: PTH100
-        if not (is_other and any(each.has_solid for each in glances)) or survey.users_of(path):
-            continue
-        mentions = [each for glance in glances for each in glance.mentions()]
-        texts = [
-            text for each in mentions if each.suffix in (".gd", ".cs") and _MAKES_A_SCENE.search(text := bytes_of(each))
-        ]
-        is_listed = level in map(os.path.abspath, mentions)
-        if not texts or not (is_listed or may_guess or any(name[:_SHORTEST_PREFIX].encode() in each for each in texts)):
+    for path, parts, mentions, texts in possible_hosts(survey.kind.editor, survey.root):
+        is_other, is_listed = level != os.path.abspath(path) and level not in parts, level in mentions  # noqa: PTH100
+        if not (
+            is_other and (is_listed or may_guess or any(name[:_SHORTEST_PREFIX].encode() in text for text in texts))
+        ):
             continue
         outer = read(file.files.source(path), None)
         makers = [
@@ -156,8 +151,8 @@ def _hosts(
         bodies = outer.contents.bodies
         is_bare = _is_bare(outer.contents)
         about_levels = [
-            pair for pair in makers if any("level" in word.lower() for each in pair[1].classes for word in each.words)
+            pair for pair in makers if any(mentions_a_level(word) for each in pair[1].classes for word in each.words)
         ]
         adders = naming or (about_levels or makers if is_listed else about_levels if may_guess and is_bare else [])
         if adders and any(not each.loose for each in bodies):
-            yield file.files.depend_on(path), outer, adders, bool(naming or is_listed)
+            yield depend_on(path), outer, adders, bool(naming or is_listed)

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.level_names import is_named_like_a_level, is_numbered
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.roles import looks_thrown, names_one_of
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.model.wording import listed
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.scenes.assembly import has_floor, has_lost_its_floor
-from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, TRIAL, is_named_like_a_level, is_numbered, part_of
+from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, TRIAL, part_of
 
 _NO_BODIES = ("splash", "particle", "effect", "menu", "hud", "ui", "sound", "music", "audio", "camera", "background")
 

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from json import detect_encoding
 from pathlib import Path
 from typing import NamedTuple
 
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import is_within
 from scalesling_tools.files.sources import Files
 from scalesling_tools.readers.scenes.contents import Hold
-from scalesling_tools.readers.scenes.projects import is_within
 from scalesling_tools.syntax.behaviours import Behaviour, Step, parse_behaviour
 from scalesling_tools.syntax.size_limits import MAX_BEHAVIOUR_BYTES
 
@@ -56,9 +56,9 @@ class Effect(NamedTuple):
 
 
 def behaviour_at(path: Path, root: Path, files: Files) -> Behaviour | None:
-    with suppress(OSError, ValueError):
-        if is_within(root, path) and files.exists(path) and path.stat().st_size <= MAX_BEHAVIOUR_BYTES:
-            content = path.read_bytes()
+    if is_within(root, path) and files.exists(path):
+        content = bytes_of(path, MAX_BEHAVIOUR_BYTES + 1)
+        if len(content) <= MAX_BEHAVIOUR_BYTES:
             return parse_behaviour(content.decode(detect_encoding(content), "replace"), path.suffix == ".cs", path.stem)
     return None
 

@@ -5,21 +5,30 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import files_of_kind
+from scalesling_tools.files.reads import for_one_run, search
+from scalesling_tools.model.level_names import is_numbered
 from scalesling_tools.model.wording import listed
 from scalesling_tools.readers.format import Candidate
-from scalesling_tools.readers.scenes.projects import (
-    bytes_of,
-    files_of_kind,
-    files_under,
-    paths_by_id,
-)
 
 NO_LOOSE_BODY = "it has no loose body"
 TRIAL = re.compile(r"test|demo|sample|example|sandbox|playground|template|prototype", re.IGNORECASE)
-_LEVEL_NAME = re.compile(r"level|lvl|stage|fort|castle|niveau|nivel|fase|^\d|^(?:main|game|world|map\W?\d*)$", re.I)
+MAKES_A_SCENE = re.compile(rb"[iI]nstan(?:ce|tiate)\s*[(<]")
+_surveys = for_one_run()
+
+
+class PossibleHost(NamedTuple):
+    path: Path
+    parts: list[str]
+    """The absolute paths of all that it instances, and then of all else that it refers to."""
+    mentions: list[str]
+    scripts: list[bytes]
+    """The text of each of its scripts that makes scenes."""
 
 
 class Glance(NamedTuple):
@@ -39,6 +48,8 @@ class Glance(NamedTuple):
 class SceneKind:
     """How one editor keeps its scenes."""
 
+    editor: str
+    """The name of its folder among the readers."""
     root: Callable[[Path], Path]
     """The folder of a scene's project."""
     suffixes: tuple[str, ...]
@@ -52,7 +63,7 @@ class SceneKind:
     """A file that more scenes than this instance is a part of them."""
 
     def survey_around(self, path: Path) -> "Survey":
-        return _survey(self, self.root(path))
+        return survey_of(self, self.root(path))
 
     def candidates(self, folder: Path) -> dict[Path, Candidate]:
         surveys = ((path, self.survey_around(path)) for path in files_of_kind(folder, self.suffixes, True))
@@ -72,8 +83,12 @@ class Survey:
         return [path for path in found if not self.kind.why_not_in_game(path, self.root)]
 
     @cached_property
-    def loads_scenes_together(self) -> bool:
-        return any(b"LoadSceneMode.Additive" in bytes_of(path) for path in files_of_kind(self.root, (".cs",), True))
+    def _users(self) -> dict[str, list[Path]]:
+        users: dict[str, list[Path]] = {}
+        for scene in self.scenes:
+            for part in self.parts_of(scene):
+                users.setdefault(part, []).append(scene)
+        return users
 
     def glance(self, path: Path | str) -> Glance:
         if (key := os.path.abspath(path)) not in self._glances:  # noqa: PTH100
@@ -92,10 +107,10 @@ class Survey:
         return self._parts[key]
 
     def glances_within(self, path: Path) -> Iterable[Glance]:
-        return map(self.glance, (str(path), *self.parts_of(path)))
+        return map(self.glance, (str(path), *sorted(self.parts_of(path))))
 
     def users_of(self, path: Path) -> list[Path]:
-        return [each for each in self.scenes if os.path.abspath(path) in self.parts_of(each)]  # noqa: PTH100
+        return self._users.get(os.path.abspath(path), [])  # noqa: PTH100
 
     def candidate(self, path: Path) -> Candidate:
         if not any(each.has_loose_body for each in self.glances_within(path)):
@@ -111,20 +126,38 @@ def part_of(users: Iterable[str]) -> str:
     return f"it is a part of {listed(users)}"
 
 
-def is_numbered(path: Path) -> bool:
-    return bool(re.search(r"level|lvl|stage|\d", path.stem, re.IGNORECASE))
+def survey_of(kind: SceneKind, root: Path) -> Survey:
+    if (kind, root) not in _surveys:
+        _surveys[kind, root] = Survey(kind, root)
+    survey: Survey = _surveys[kind, root]
+    return survey
 
 
-def is_named_like_a_level(path: Path) -> bool:
-    return bool(_LEVEL_NAME.search(path.stem) or re.search("level|stage", path.parent.name, re.IGNORECASE))
+def _kind_called(editor: str) -> SceneKind:
+    kind: SceneKind = import_module(f"scalesling_tools.readers.{editor}.survey").KIND
+    return kind
 
 
-@cache
-def _survey(kind: SceneKind, root: Path) -> Survey:
-    return Survey(kind, root)
+@search
+def possible_hosts(editor: str, root: Path) -> list[PossibleHost]:
+    """The scenes that have something solid and a script that makes scenes, and that are no part of another."""
+    survey, found = survey_of(_kind_called(editor), root), []
+    maker = cache(lambda path: text if MAKES_A_SCENE.search(text := bytes_of(path)) else b"")
+    for path in survey.scenes:
+        glances = list(survey.glances_within(path))
+        if any(glance.has_solid for glance in glances) and not survey.users_of(path):
+            mentions = sorted({mention for glance in glances for mention in glance.mentions()})
+            if scripts := [text for file in mentions if file.suffix in (".gd", ".cs") and (text := maker(file))]:
+                named = sorted(map(os.path.abspath, mentions))
+                found.append(PossibleHost(path, sorted(survey.parts_of(path)), named, scripts))
+    return found
 
 
-def forget_scenes() -> None:
-    """What was found holds for one run."""
-    for each in (_survey, paths_by_id, files_of_kind, files_under):
-        each.cache_clear()
+@search
+def possible_floors(editor: str, root: Path) -> list[Path]:
+    """In a game that loads one scene beside another, those that have something solid and are not one of a series."""
+    survey = survey_of(_kind_called(editor), root)
+    if not any(b"LoadSceneMode.Additive" in bytes_of(path) for path in files_of_kind(root, (".cs",), True)):
+        return []
+    beside = (path for path in survey.scenes if survey.kind.is_loaded_beside(path) and not is_numbered(path))
+    return [path for path in beside if any(glance.has_solid for glance in survey.glances_within(path))]

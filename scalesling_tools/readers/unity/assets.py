@@ -9,19 +9,14 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, cast
 
 from scalesling_tools.config.fields.fields import NUMBER, Context
-from scalesling_tools.files.sources import ANY_FILE, Files
+from scalesling_tools.files.disk import exists
+from scalesling_tools.files.folders import UNITY_SETTINGS, paths_by_id, root_of
+from scalesling_tools.files.reads import ANY_FILE, depend_on
+from scalesling_tools.files.sources import Files
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.readers.scenes.outlines import MOST_POINTS
-from scalesling_tools.readers.scenes.projects import (
-    UNITY_SETTINGS,
-    AbsentError,
-    MissingError,
-    check_expansion,
-    paths_by_id,
-    root_of,
-    source_within,
-)
+from scalesling_tools.readers.scenes.projects import AbsentError, MissingError, check_expansion, source_within
 from scalesling_tools.syntax.nodes import Items, Node, Table, text_of
 from scalesling_tools.syntax.unity import UnityDocument, parse_unity
 
@@ -158,7 +153,7 @@ class Unexpanded(NamedTuple):
 class UnityProject:
     def __init__(self, scene: Source, files: Files) -> None:
         self.root, self.disk = project_root(Path(scene.path)), files
-        self.found = (self.root / UNITY_SETTINGS).exists()
+        self.found = exists(self.root / UNITY_SETTINGS)
         self._sizes: dict[str, int] = {}
         self.things: list[Thing] = []
         self.unexpanded: list[Unexpanded] = []
@@ -182,11 +177,11 @@ class UnityProject:
 
     def _source(self, guid: str, what: str) -> Source | None:
         if (path := asset_paths(self.root).get(guid)) is None:
-            self.disk.depend_on(self.root / ANY_FILE)
+            depend_on(self.root / ANY_FILE)
             if other := paths_by_id(self.root, (".meta",), _GUID).get(guid):
                 raise MissingError(f"its {what} is made by importing `{other.name}`, which is not read")
             raise AbsentError(f"no {what} in the project has the guid {guid}")
-        self.disk.depend_on(Path(f"{path}.meta"))
+        depend_on(Path(f"{path}.meta"))
         return source_within(self.root, path, self.disk) if path.suffix.lower() in _TEXT_ASSETS else None
 
     def _instances(self, source: Source) -> Iterator[tuple[UnityDocument, str, bool]]:

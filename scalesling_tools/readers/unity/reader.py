@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from scalesling_tools.config.fields.fields import SMALLEST_SIZE
+from scalesling_tools.files.folders import UNITY_SETTINGS
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.solids import place
@@ -30,7 +31,7 @@ from scalesling_tools.readers.scenes.contents import (
 )
 from scalesling_tools.readers.scenes.hosts import in_its_host
 from scalesling_tools.readers.scenes.outlines import shape_of
-from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, AbsentError, MissingError, as_fault_of_project
+from scalesling_tools.readers.scenes.projects import AbsentError, MissingError, as_fault_of_project
 from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.readers.unity.assets import Thing, UnityProject, id_in
 from scalesling_tools.readers.unity.colliders import parts_of_collider, region_of_colliders

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from scalesling_tools.files.reads import depend_on
+from scalesling_tools.model.level_names import mentions_a_level
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers.scenes.hosts import vector_in
 from scalesling_tools.readers.scenes.projects import MissingError
@@ -57,7 +59,9 @@ class SceneScripts:
             if re.search(r"\bInstantiate(?:<\w+>)?$", step.target) and step.values
         ]
         levels = [
-            each for each in calls if re.search("level|stage|Resources", " ".join(script.meanings(each[0])), re.I)
+            each
+            for each in calls
+            if mentions_a_level(text := " ".join(script.meanings(each[0]))) or "Resources" in text
         ]
         places: set[Vec | None] = set()
         for _, *rest in levels or calls:
@@ -92,6 +96,8 @@ class SceneScripts:
     def _script_of(self, thing: Thing) -> Script:
         if (guid := guid_in(thing.node("m_Script"))) not in self._by_guid:
             path = asset_paths(self._project.root).get(guid)
+            if path:
+                depend_on(Path(f"{path}.meta"))
             self._by_guid[guid] = Script.of(self._at(path) if path else None, self._base, runs_every_class=False)
         return self._by_guid[guid]
 

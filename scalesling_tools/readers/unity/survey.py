@@ -3,10 +3,13 @@
 import os
 import re
 from collections import Counter
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
-from scalesling_tools.readers.scenes.projects import UNITY_SETTINGS, bytes_of
+from scalesling_tools.files.disk import bytes_of, is_file, is_folder
+from scalesling_tools.files.folders import UNITY_SETTINGS
+from scalesling_tools.files.reads import search
+from scalesling_tools.model.level_names import is_only_a_number
 from scalesling_tools.readers.scenes.survey import TRIAL, Glance, SceneKind
 from scalesling_tools.readers.unity.assets import asset_paths, project_root
 from scalesling_tools.syntax.unity import NOT_TEXT
@@ -43,26 +46,27 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
 def _why_not_in_game(path: Path, root: Path) -> str | None:
     """A scene that is not in the build yet is kept if it lies beside those that are, and is named as they are."""
     own = Path(os.path.relpath(path, root))
-    if own.parts[0] != "Assets" and (root / "Assets").is_dir():
+    if own.parts[0] != "Assets" and is_folder(root / "Assets"):
         return "it is outside the project's Assets folder"
-    listed, built, families = _build_list(root, bytes_of(root / UNITY_SETTINGS / "EditorBuildSettings.asset"))
+    listed, built, families = _build_list(root)
     if path.suffix.lower() != ".unity":
         return "it is in a folder of samples" if any(map(TRIAL.match, own.parent.parts)) else None
     if not built or own in built:
         return None
     is_beside = own.parent in {each.parent for each in built}
     is_like = _first_word(own) in (families or (_first_word(each) for each in built))
-    is_level = re.match(r"(?:level|lvl|stage)?[\W_]*\d", own.stem, re.IGNORECASE)
+    is_level = is_only_a_number(own.stem)
     if not TRIAL.search(own.as_posix()) and (is_level or (is_beside and (is_like or not (families or own in listed)))):
         return None
     return "it is switched off in the build list" if own in listed else "it is not in the build list"
 
 
-@lru_cache(maxsize=4)
-def _build_list(root: Path, text: bytes) -> tuple[dict[Path, bool], set[Path], set[str]]:
+@search
+def _build_list(root: Path) -> tuple[dict[Path, bool], set[Path], set[str]]:
     """Whether each scene in it is switched on, those that are, and the words that several of those start with."""
+    text = bytes_of(root / UNITY_SETTINGS / "EditorBuildSettings.asset")
     listed = {Path(name.strip('"')): on == "1" for on, name in _BUILD_ENTRY.findall(text.decode(errors="replace"))}
-    built = {each for each, on in listed.items() if on and (root / each).is_file()}
+    built = {each for each, on in listed.items() if on and is_file(root / each)}
     return listed, built, {word for word, count in Counter(map(_first_word, built)).items() if count > 1}
 
 
@@ -77,6 +81,7 @@ def _first_word(path: Path) -> str:
 
 
 KIND = SceneKind(
+    "unity",
     project_root,
     (".unity", ".prefab"),
     _glance,

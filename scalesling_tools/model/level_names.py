@@ -1,0 +1,25 @@
+"""Whether a name suggests a level. Such a guess only chooses what to look at, or what to list first."""
+
+import re
+from pathlib import PurePath
+
+_LEVEL_WORD = re.compile(r"level|lvl|stage|niveau|nivel|fase", re.IGNORECASE)
+_OTHER_NAME = re.compile(r"fort|castle|^\d|^(?:main|game|world|map\W?\d*)$", re.IGNORECASE)
+
+
+def mentions_a_level(text: str) -> bool:
+    return bool(_LEVEL_WORD.search(text))
+
+
+def is_named_like_a_level(path: PurePath) -> bool:
+    return mentions_a_level(f"{path.parent.name}/{path.stem}") or bool(_OTHER_NAME.search(path.stem))
+
+
+def is_numbered(path: PurePath) -> bool:
+    """Whether it looks like one of a series."""
+    return mentions_a_level(path.stem) or any(map(str.isdigit, path.stem))
+
+
+def is_only_a_number(name: str) -> bool:
+    """True for `3` and `Level_3b`, and false for `Test3`."""
+    return bool(re.match(rf"(?:{_LEVEL_WORD.pattern})?[\W_]*\d", name, re.IGNORECASE))
