@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from scalesling_tools.fixes.plan import Plan
-from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, THOROUGH, Planner
+from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, Planner
 from scalesling_tools.fixes.proposal import Proposal, propose
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial, fault_key
@@ -74,7 +74,7 @@ def _pieces_to_part(inspection: Inspection) -> int:
 def _with_offer(report: Report, inspection: Inspection, offer: Offer) -> Report:
     """An option of `fix` is named only where it is seen to work."""
     scope = Scope(settle=True, overlaps=False, posts=False) if offer is Offer.SETTLE else Scope(lower=True)
-    proposal = propose(inspection, replace(scope, stars=False), GLANCE if _statics_can_tell(inspection) else THOROUGH)
+    proposal = propose(inspection, replace(scope, stars=False), GLANCE)
     if (refusal := _refusal(proposal, report, offer)) is not None:
         return without_offer(report, offer, refusal)
     findings = (
@@ -82,15 +82,6 @@ def _with_offer(report: Report, inspection: Inspection, offer: Offer) -> Report:
         for found in report.findings
     )
     return replace(report, findings=tuple(findings))
-
-
-def _statics_can_tell(inspection: Inspection) -> bool:
-    """Only a run shows whether joints let a structure rest, or whether something that rolls has a place to stop."""
-    if not inspection.simulated:
-        return True
-    layout, tracks = inspection.layout, inspection.settling.run.tracks
-    swings = any(tracks[index].peak > layout.tolerances.visible_move for index in layout.jointed & tracks.keys())
-    return not swings and inspection.aftermath.falls.keys() <= inspection.fallen.keys()
 
 
 def without_offer(report: Report, offer: Offer | None, reason: str) -> Report:

@@ -121,7 +121,9 @@ def _settle(proposal: Proposal, effort: Effort) -> list[tuple[list[int], dict[in
             if members[0] in proposal.left_alone:
                 proposal.not_settled |= dict.fromkeys(members, proposal.left_alone[members[0]])
                 continue
-            result = settlement(proposal.plan, inspection, island, proposal.scope, effort.simulate)
+            result = settlement(
+                proposal.plan, inspection, island, proposal.scope, effort.simulate or _needs_a_run(inspection, island)
+            )
             if isinstance(result, str):
                 proposal.not_settled |= dict.fromkeys(members, result)
             elif _tilts_a_block(result, members):
@@ -129,6 +131,13 @@ def _settle(proposal: Proposal, effort: Effort) -> list[tuple[list[int], dict[in
             else:
                 proposal.plan = result
     return leaning
+
+
+def _needs_a_run(inspection: Inspection, island: Island) -> bool:
+    """Statics cannot tell whether joints let a structure rest, or whether something that rolls has a place to stop."""
+    layout, tracks = inspection.layout, inspection.settling.run.tracks
+    swings = any(tracks[index].peak > layout.limits.drift for index in layout.jointed & island)
+    return swings or not island.isdisjoint(inspection.aftermath.falls.keys() - inspection.fallen.keys())
 
 
 def _tilts_a_block(plan: Plan, members: list[int]) -> bool:

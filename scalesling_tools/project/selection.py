@@ -55,7 +55,11 @@ class Choice:
         self.is_narrow = bool(self._names) or any(name is not None for _, name in addresses)
 
     def of_files(self, targets: Sequence[Target]) -> list[Target]:
-        names = [target.level_names() if self._wanted(target.path) else {} for target in targets]
+        addressed = [file for file, name in self._addresses if name is not None]
+        names = [
+            target.level_names() if self._names or any(same_file(file, Path(target.path)) for file in addressed) else {}
+            for target in targets
+        ]
         self._require_matches([(target.path, [*own]) for target, own in zip(targets, names, strict=True)])
         chosen = []
         for target, own in zip(targets, names, strict=True):

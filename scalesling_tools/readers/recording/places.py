@@ -18,6 +18,8 @@ _CALL_WITH_VALUES = re.compile(r"\w\s*[({](?!\s*(?:\(|function\b))[^;]*,")
 _MAKER = re.compile(r"(?:create|make|add|spawn|build|new)_?(\w+)", re.IGNORECASE)
 # What a variable is called where it says nothing of its body.
 _PLAIN = ("body", "b", "obj", "object", "item", "entity", "e")
+# A minified script is one line, of which only this much on each side of a call is looked at.
+_LONGEST_LINE = 200
 Frame = Mapping[str, Any]
 
 
@@ -51,7 +53,9 @@ class Places:
                     if frame.get("column")
                     else len(text) - len(text.lstrip())
                 )
-                return Place(Span(start + skipped, max(start + skipped, start + len(text.rstrip())), file), text)
+                end = start + min(len(text.rstrip()), skipped + _LONGEST_LINE)
+                near = text[max(skipped - _LONGEST_LINE, 0) : skipped + _LONGEST_LINE]
+                return Place(Span(start + skipped, max(start + skipped, end), file), near)
         return None
 
     def makers(self, bodies: Sequence[Mapping[str, Any]]) -> list[Maker]:
