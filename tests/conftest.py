@@ -35,6 +35,7 @@ class Outcome(NamedTuple):
 
     @property
     def levels(self):
+        assert self.out, self.err
         return json.loads(self.out)["levels"]
 
 
@@ -88,7 +89,7 @@ def npm_packages(tmp_path_factory):
     if not (shutil.which("node") and shutil.which("npm")):
         pytest.skip("Node is not installed")
     folder = tmp_path_factory.mktemp("engines")
-    packages = ["matter-js@0.20.0", "planck@1.4.2", "phaser@3.90.0", "esbuild@0.25"]
+    packages = ["matter-js@0.20.0", "planck@1.4.2", "phaser@3.90.0", "esbuild@0.25", "vite@6", "box2dweb@2.1.0"]
     subprocess.run(["npm", "install", "--no-audit", "--prefix", folder, *packages], check=True, capture_output=True)
     return folder
 

@@ -147,6 +147,7 @@ class Config:
     """Every rule, and whether it can be waived."""
     source: Source = field(default_factory=lambda: Source(CONFIG_NAME, ""))
     values: Mapping[str, Any] = field(default_factory=dict)
+    open_question: ConfigError | None = None
 
     @property
     def folder(self) -> Path:
@@ -224,17 +225,18 @@ def _merge_types(
 
 
 def read_config(source: Source, rule_names: Mapping[str, bool]) -> Config:
+    """A key that still has a TODO is left out. That stops whatever reads level files, and not the running game."""
     with errors_in(source, ConfigError):
-        root = parse_yaml(source.text)
-        _refuse_open_questions(root)
-        return Config(rule_names, source, CONFIG.read(root, CONFIG_NAME, Context(rules=rule_names)))
-
-
-def _refuse_open_questions(root: Node) -> None:
-    for node in scalars_in(root):
-        if node.text.startswith("TODO"):
-            question = node.text.removeprefix("TODO").lstrip(": ") or "what belongs here?"
-            raise ReadError(f"this TODO is still open: {question}", node.span)
+        root, question = parse_yaml(source.text), None
+        entries = root.entries if isinstance(root, Table) else {}
+        for key, entry in list(entries.items()):
+            if todo := next((node for node in scalars_in(entry.value) if node.text.startswith("TODO")), None):
+                asked = todo.text.removeprefix("TODO").lstrip(": ") or "what belongs here?"
+                question = question or ConfigError(source, f"this TODO is still open: {asked}", todo.span)
+                if key == "run":
+                    raise question
+                del entries[key]
+        return Config(rule_names, source, CONFIG.read(root, CONFIG_NAME, Context(rules=rule_names)), question)
 
 
 @cache

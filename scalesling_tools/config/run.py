@@ -17,6 +17,14 @@ def _levels(node: Node, key: str, context: Context) -> tuple[str, ...]:
     return tuple(map(str, range(1, _COUNT.read(node, key, context) + 1)))
 
 
+def _build(node: Node, key: str, context: Context) -> tuple[str, ...]:
+    if isinstance(node, Items):
+        return _NAMES.read(node, key, context)
+    if fields.FLAG.read(node, key, context):
+        raise fields.mismatch(node, key, "a command, as a list of words, or false")
+    return ()
+
+
 _RUN = fields.record(
     {
         "page": TEXT.about("The game's HTML page."),
@@ -27,6 +35,10 @@ _RUN = fields.record(
             _levels, {"anyOf": [_COUNT.schema, {"type": "array", "items": {"type": ["string", "number"]}}]}
         ).about("A count, from 1, or a list. `$level` stands for each in the other keys."),
         "enter": TEXT.about("A statement in the game's language, run once it has started."),
+        "press": _NAMES.about("What to press first, in turn: a label, an `#id`, a point `x, y`, `Enter` or `Space`."),
+        "build": Field(_build, {"anyOf": [_NAMES.schema, {"const": False}]}).about(
+            "The command that builds the page, or false to serve it as it is."
+        ),
         "ready": TEXT.about("An expression that is true once it has started."),
         "program": TEXT.about("The Python, Godot or browser to use."),
         "window": fields.list_of(fields.whole(100, 8000)).about("The width and height of the page's window."),

@@ -43,6 +43,8 @@ class Agent(Protocol):
 
     engines: str
     """The physics engines that it can see, in words."""
+    can_pin: bool
+    """Whether `start` honours a `pin`."""
 
     def start(self, run: Mapping[str, Any]) -> None:
         """Start the game afresh, as this `run` section says. Nothing of an earlier start is left."""
@@ -51,3 +53,6 @@ class Agent(Protocol):
         """Raises StoppedError if the game has ended, and TimeoutError if it gives no answer in time."""
 
     def stop(self) -> None: ...
+
+    def other_engine(self) -> str | None:
+        """A physics engine that the game has loaded, and that cannot be recorded."""

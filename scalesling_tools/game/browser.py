@@ -13,10 +13,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
 
+from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
-from scalesling_tools.game.pages import ORIGIN, own_file, package_file, package_in
+from scalesling_tools.game.builds import Build
+from scalesling_tools.game.libraries import MissingLibraryError, content_of, library_at, unsupported_engines
+from scalesling_tools.game.pages import ORIGIN, own_file
+from scalesling_tools.game.pins import Pin, pinned_script
 from scalesling_tools.game.processes import program_named
 from scalesling_tools.game.source_maps import UnusableMapError, original
+from scalesling_tools.game.stale_builds import newer_source
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.extras import install_command
 
@@ -35,26 +40,31 @@ _OPTIONS = [
     "--mute-audio",
 ]
 _CALL = re.compile(r"at (?:(?:async |new )*([^\s(]+) [^(\n]*\()?(http\S+?):(\d+):(\d+)")
-_LIBRARY = re.compile(r"(?:^|/)(?:node_modules/|(?:matter|planck|phaser|p5|jquery)[\w.-]*\.m?js$)")
+_LIBRARY = re.compile(r"(?:^|/)(?:node_modules/|(?:matter|planck|phaser|p5|jquery|box2d)[\w.-]*\.m?js$)", re.IGNORECASE)
 _INTEGRITY = re.compile(rb"""integrity=["']sha[^"']*["']""")
 _NEEDS_BUILDING = (".ts", ".tsx", ".jsx", ".vue", ".svelte")
 _CLOSING_SECONDS = 5
+_DECLARED = re.compile(rb"^(?:let|const|class)\s+([A-Za-z_$][\w$]*)", re.MULTILINE)
+_MOST_NAMES = 500
 
 
 class PageGame:
     """One browser serves every start, each in a context of its own."""
 
-    engines = "Matter.js or Planck"
+    engines, can_pin = "Matter.js, Planck or Box2dWeb", True
 
-    def __init__(self, folder: Path, program: str | None) -> None:
+    def __init__(self, folder: Path, program: str | None, build: Build | None, unbuilt: RunError | None) -> None:
+        """`unbuilt` is why there is no `build` of a game that has a bundler."""
         try:
             from playwright.async_api import async_playwright
         except ImportError:
             raise RunError(f"to run a page needs Playwright: {install_command('playwright')}") from None
-        self.served: dict[Path, None] = {}
-        """The project's files that the page has loaded."""
-        self.missing_packages: dict[str, None] = {}
-        self._folder, self._program, self._page_file = folder, program, Path()
+        self.build, self._unbuilt, self._project = build, unbuilt, folder
+        self._folder, self._program, self._page_file = build.copy.folder if build else folder, program, Path()
+        self._served: dict[Path, None] = {}
+        self._missing_packages: dict[str, str] = {}
+        self._pin: Pin | None = None
+        self._has_pinned = False
         self._errors: list[Message] = []
         self._context: BrowserContext | None = None
         self._page: Page | None = None
@@ -68,7 +78,7 @@ class PageGame:
 
         named = self._program
         program = (
-            program_named(named, self._folder) if named else next(filter(None, map(shutil.which, _BROWSERS)), None)
+            program_named(named, self._project) if named else next(filter(None, map(shutil.which, _BROWSERS)), None)
         )
         if named and not program:
             raise RunError(f"there is no browser `{named}`")
@@ -81,17 +91,48 @@ class PageGame:
 
     def start(self, run: Mapping[str, Any]) -> None:
         self.stop()
-        name, mark, query = run["page"].partition("?")
-        self._page_file, self._errors = self._folder / name, []
+        name, mark, query = (self.build.page_for(run["page"]) if self.build else run["page"]).partition("?")
+        self._page_file, self._errors, self._pin, self._has_pinned = self._folder / name, [], run.get("pin"), False
+        if not self._page_file.is_file():
+            raise RunError(f"the build made no page, and there is no {name}: name it as `page` under `run`")
         self._wait(self._open(f"{ORIGIN}/{quote(Path(name).as_posix())}{mark}{query}", run.get("window", _WINDOW)))
 
     def ask(self, command: Message, seconds: float) -> Message:
+        if command["do"] == "survey":
+            command = {**command, "names": self._declared_names()}
         answer: Message = json.loads(self._wait(asyncio.wait_for(self._ask(command), seconds)))
         described = (body for tick in answer["ticks"] for body in tick["bodies"].values())
         for found in (*described, *answer["errors"], *filter(None, [answer.get("failure")])):
             found["stack"] = self._stack_of(found.get("stack") or "")
         answer["errors"], self._errors = [*self._errors, *answer["errors"]], []
-        return answer
+        return {**answer, "pinned": self._has_pinned}
+
+    def other_engine(self) -> str | None:
+        return next(iter(unsupported_engines(self._served)), None)
+
+    def why_not_the_game(self, has_failed: bool) -> str | None:
+        """Why what ran was not today's game, if it was not. Raises RunError for what must be installed first."""
+        mismatches = {wanted: found for wanted, found in self._missing_packages.items() if found}
+        if mismatches or (has_failed and self._missing_packages):
+            why = "; ".join(
+                f"it asks for {wanted}, and node_modules has {found}" for wanted, found in mismatches.items()
+            )
+            command = f"npm install {' '.join(self._missing_packages)}"
+            raise RunError(f"no CDN is reached, so the page needs its packages{why and f' ({why})'}: run `{command}`")
+        stale = None if self.build else newer_source(self._folder, self._served)
+        if self._unbuilt and (has_failed or stale):
+            raise self._unbuilt
+        if not stale:
+            return None
+        source, script = (Path(os.path.relpath(path, self._folder)).as_posix() for path in stale)
+        return f"{script} is older than {source}, so the page is not today's game: build it again"
+
+    def _declared_names(self) -> list[str]:
+        """A script's own `let` and `const` are global, and yet no properties of the window."""
+        own = (
+            path for path in self._served if path.suffix in (".js", ".html") and not _LIBRARY.search(path.as_posix())
+        )
+        return sorted({name.decode() for path in own for name in _DECLARED.findall(bytes_of(path))})[:_MOST_NAMES]
 
     def stop(self) -> None:
         if context := self._context:
@@ -147,29 +188,40 @@ class PageGame:
 
     async def _serve(self, route: "Route") -> None:
         url, kind = route.request.url, route.request.resource_type
-        path, package = own_file(url, self._folder, self._page_file), package_in(url)
-        if path:
-            self.served[path] = None
-        if package and not (path := package_file(package[0], package[2], self._folder)) and kind == "script":
-            self.missing_packages["@".join(package[:2])] = None
+        path, content, library = own_file(url, self._folder, self._page_file), None, library_at(url)
+        try:
+            if library:
+                path, content = content_of(library, self._folder, self._served)
+        except MissingLibraryError as missing:
+            self._missing_packages.update([missing.args] if kind == "script" else ())
         if path and path.suffix in _NEEDS_BUILDING:
-            self._note(ErrorKind.SCRIPT, f"{path.name} must be built first: build the game, and name the built page")
+            self._note(ErrorKind.SCRIPT, f"{path.name} must be built first: give the command as `build` under `run`")
         if path:
+            self._served[path] = None
             media = "text/javascript" if path.suffix in (".js", ".mjs") else mimetypes.guess_type(path.name)[0]
-            # The package in node_modules is seldom the CDN's, byte for byte.
-            body = _INTEGRITY.sub(b"", path.read_bytes()) if media == "text/html" else path.read_bytes()
+            body = content or self._own_content(path, media)
             await route.fulfill(body=body, content_type=media, headers={"Access-Control-Allow-Origin": "*"})
         elif url.startswith(f"{ORIGIN}/"):
             name = url.removeprefix(f"{ORIGIN}/")
             if kind == "script":
                 self._note(ErrorKind.SCRIPT, f"the page's script {name} did not load: the project has no such file")
-            elif kind in ("fetch", "xhr"):
+            elif kind in ("fetch", "xhr", "media"):
                 self._note(ErrorKind.REQUEST, name)
             await route.fulfill(status=404)
         else:
-            if kind in ("script", "fetch", "xhr") and not package:
+            if kind in ("script", "fetch", "xhr") and not library:
                 self._note(ErrorKind.REQUEST, url)
             await route.abort()
+
+    def _own_content(self, path: Path, media: str | None) -> bytes:
+        # The package in node_modules is seldom the CDN's, byte for byte.
+        content = _INTEGRITY.sub(b"", path.read_bytes()) if media == "text/html" else path.read_bytes()
+        if self._pin and media in ("text/html", "text/javascript") and not _LIBRARY.search(path.as_posix()):
+            before, content = content, pinned_script(content, self._pin)
+            self._has_pinned |= content != before or (
+                self._pin.kind == "variable" and self._pin.name.encode() in content
+            )
+        return content
 
     def _note(self, kind: ErrorKind, message: str) -> None:
         self._errors.append({"kind": kind, "message": message})

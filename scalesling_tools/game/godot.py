@@ -73,7 +73,7 @@ IN_GODOT_3 = {
 class GodotGame:
     """A `run` section for it has `scene`, and may have `host`, `at` and `swapped`: the levels that the host loads."""
 
-    engines = "Godot's 2D physics"
+    engines, can_pin = "Godot's 2D physics", False
 
     def __init__(self, root: Path, program: str | None, config_folder: Path, scratch: Path) -> None:
         self._major = 4 if re.search(rb"config_version\s*=\s*[5-9]", bytes_of(root / GODOT_PROJECT)) else 3
@@ -110,6 +110,9 @@ class GodotGame:
         if self._process:
             self._process.stop()
             self._process = None
+
+    def other_engine(self) -> str | None:
+        return None
 
     def _errors(self) -> Iterator[Message]:
         assert self._process

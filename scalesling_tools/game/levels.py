@@ -1,81 +1,80 @@
 """Records each of a game's levels, in one session."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
+from typing import NamedTuple
 
+from scalesling_tools.files.folders import files_of_kind
 from scalesling_tools.game.agent import ErrorKind, GameError, Message, StoppedError
-from scalesling_tools.game.programs import Recorder
-from scalesling_tools.game.recordings import failure_of, recording_of
+from scalesling_tools.game.browser import PageGame
+from scalesling_tools.game.entrance import Entrance, Run, filled
+from scalesling_tools.game.exploring import Explorer
+from scalesling_tools.game.processes import scratch_folder
+from scalesling_tools.game.programs import Recorder, love_folder
+from scalesling_tools.game.recordings import failure_of, recording_of, rounded, world_of
 from scalesling_tools.game.session import Session
-from scalesling_tools.game.watching import Mark, Watched, enter, mark_of, wait_until_started, watch
+from scalesling_tools.game.starting import open_session
+from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.tolerances import follow_up_horizon
 
-Run = Mapping[str, Any]
-"""The config's `run` for one level, with the level's name filled in."""
 Recording = Message | str
 """Text if the game's own recorder wrote it, and it has yet to be checked."""
-# Two worlds are the same if their bodies are this alike, in decimals of the game's unit.
-_DECIMALS = 3
+_CODE = (".js", ".mjs", ".ts", ".html", ".py")
+_NOT_THE_GAMES = re.compile(
+    r"(?:^|/)(?:dist|build|lib|libs|vendor|venv|tests?)/|\.min\.js$|(?:^|/)(?:p5|matter|planck|phaser)[^/]*$", re.I
+)
 
 
-def record_levels(session: Session, runs: Sequence[Run], seconds: float) -> Iterator[Message]:
-    """A level is entered in the game as it runs, for as long as that leaves nothing of the level before it."""
-    before_levels: Mark | None = None
-    can_reuse = True
+class Recorded(NamedTuple):
+    run: Run
+    recording: Recording
+    found: Run | None = None
+    """If the way in was not given, the keys of `run` that were found for it."""
+
+
+def record_game(folder: Path, runs: Sequence[Run], config_folder: Path, seconds: float) -> list[list[Recorded]]:
+    """The levels of each of `runs`: one, unless it leaves them to be found. Raises RunError."""
+    if "command" in runs[0] and love_folder(folder, runs[0]) is None:
+        with scratch_folder() as scratch:
+            recordings = list(record_by_command(Recorder(folder, scratch), runs, seconds))
+        return [[Recorded(*pair)] for pair in zip(runs, without_repeats(runs, recordings), strict=True)]
+    with open_session(folder, runs[0], config_folder) as session:
+        if len(runs) == 1 and runs[0].get("explore"):
+            levels = [list(_explored(session, runs[0], seconds, folder))]
+        else:
+            given = without_repeats(runs, list(_recordings(session, runs, seconds)))
+            levels = [[Recorded(*pair)] for pair in zip(runs, given, strict=True)]
+        has_failed = any("error" in level.recording for own in levels for level in own)
+        if isinstance(session.agent, PageGame) and (stale := session.agent.why_not_the_game(has_failed)):
+            failure = failure_of(GameError(ErrorKind.SCRIPT, stale))
+            return [[level._replace(recording=failure) for level in own] for own in levels]
+    return levels
+
+
+def _recordings(session: Session, runs: Sequence[Run], seconds: float) -> Iterator[Message]:
+    entrance, has_entered = Entrance(session, seconds), False
     for run in runs:
-        watched = None
-        if can_reuse and before_levels is not None and _starts_alike(run, session.run):
-            watched = _entered_in_place(session, run, before_levels, seconds)
-            can_reuse = watched is not None
         try:
-            if not watched:
-                before_levels, watched = _entered_afresh(session, run, seconds)
+            yield recording_of(entrance.visit(run), session.errors)
+            has_entered = True
         except StoppedError as stopped:
-            before_levels = None
-            yield failure_of(stopped.error, session.errors)
-            continue
-        yield recording_of(watched, session.errors)
-        # A game that has lost a piece, or thrown, may be in a state that the next level would inherit.
-        has_thrown = any(error.kind is not ErrorKind.REQUEST for error in session.errors)
-        if has_thrown or any(body.died <= watched.end for body in watched.opening.bodies):
-            before_levels = None
+            error = stopped.error
+            if error.kind is ErrorKind.EVALUATION and not (error.stack or has_entered or session.errors):
+                raise RunError(
+                    f"{error.message}. Correct `enter` under `run`, or leave it out to have it found"
+                ) from None
+            yield failure_of(error, session.errors)
 
 
-def _starts_alike(run: Run, other: Run) -> bool:
-    return "enter" in run and all(run.get(key) == other.get(key) for key in {*run, *other} - {"enter", "level"})
-
-
-def _entered_afresh(session: Session, run: Run, seconds: float) -> tuple[Mark, Watched]:
-    """Also returns how far the game had got before the level was entered."""
-    session.restart(run)
-    mark: Mark = {}
-    if "enter" in run or "ready" in run:
-        wait_until_started(session)
-    if "enter" in run:
-        mark = enter(session, run["enter"])
-    elif "ready" in run:
-        mark = _from_now(session)
-    return mark, watch(session, mark, seconds)
-
-
-def _from_now(session: Session) -> Mark:
-    """With `ready` alone, the level is the world as it is at that moment."""
-    for world in session.worlds.values():
-        world.forget_the_past()
-    return dict.fromkeys(mark_of(session), float("-inf"))
-
-
-def _entered_in_place(session: Session, run: Run, before_levels: Mark, seconds: float) -> Watched | None:
-    session.run = run
-    session.reset_timeout()
-    with suppress(StoppedError):
-        opening = (watched := watch(session, enter(session, run["enter"]), seconds, patience=2)).opening
-        first_level = before_levels.get(opening.world, float("-inf"))
-        if not any(first_level < body.born <= opening.since for body in opening.bodies):
-            return watched
-    return None
+def _explored(session: Session, run: Run, seconds: float, folder: Path) -> Iterator[Recorded]:
+    code = files_of_kind(folder, _CODE, False)
+    sources = [path for path in code if not _NOT_THE_GAMES.search(path.relative_to(folder).as_posix())]
+    keys, levels = Explorer(session, run, seconds, folder, sources).explore()
+    for name, recording in levels.items():
+        yield Recorded({**run, **keys} if name is None else filled({**run, **keys}, name), recording, keys)
 
 
 def record_by_command(recorder: Recorder, runs: Sequence[Run], seconds: float) -> Iterator[Recording]:
@@ -108,7 +107,7 @@ def _frames_in(text: str) -> list[Message]:
 def _still_moves(text: str) -> bool:
     with suppress(LookupError, TypeError, ValueError):
         *_, before, last = (frame["poses"] for frame in _frames_in(text))
-        return bool(_rounded(before) != _rounded(last))
+        return bool(rounded(before) != rounded(last))
     return False
 
 
@@ -116,27 +115,10 @@ def without_repeats(runs: Sequence[Run], recordings: Sequence[Recording]) -> Ite
     """A level whose world is that of an earlier one was never entered, so it fails in place of passing again."""
     first_with: dict[tuple[object, str], str] = {}
     for run, recording in zip(runs, recordings, strict=True):
-        world, name = _world_of(_as_data(recording)), run.get("level", "")
+        world, name = world_of(_as_data(recording)), run.get("level", "")
         first = first_with.setdefault((run.get("file"), world), name) if world else name
         if first == name:
             yield recording
         else:
             cause = f"the game built the same world as for level {first}, so this one was not entered; see `enter`"
             yield failure_of(GameError(ErrorKind.NO_LEVEL, cause))
-
-
-def _world_of(recording: Message) -> str:
-    """Each body, and whether it lasted. Empty for a recording that has none, or is damaged."""
-    with suppress(AttributeError, LookupError, TypeError, ValueError):
-        bodies = zip(recording["bodies"], recording["frames"][-1]["poses"], strict=True)
-        described = ([not pose, *map(body.get, ("x", "y", "angle", "shapes", "mass"))] for body, pose in bodies)
-        return "".join(sorted(str(_rounded(values)) for values in described))
-    return ""
-
-
-def _rounded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _rounded(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_rounded, value))
-    return round(value, _DECIMALS) + 0.0 if isinstance(value, float) else value

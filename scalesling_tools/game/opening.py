@@ -50,7 +50,8 @@ def opening_of(world: World, since: float, seconds: float) -> Opening | None:
         if time > start + seconds:
             break
         dead = [body for body in fresh if body.died <= time + _TOGETHER and body.freed < time and body not in removed]
-        if dead and _replaces(newcomers, dead, [body for body in fresh if body.freed < time and body not in removed]):
+        earlier = [body for body in fresh if body.freed < time and body not in removed]
+        if dead and _replaces(newcomers, dead, earlier, _is_cleared(world, dead[0].died)):
             removed.update(dead)
             start = max(time, *(body.died for body in dead))
         elif any(body.died <= time + _FIRST_MOMENT for body in dead):
@@ -95,7 +96,12 @@ def _freed_at_once(world: World, first: float) -> set[Body]:
     return {body for body in early if counts[body.died] > 1 or body.freed == math.inf}
 
 
-def _replaces(newcomers: Sequence[Body], dead: Sequence[Body], earlier: Sequence[Body]) -> bool:
+def _is_cleared(world: World, time: float) -> bool:
+    """Whether all that a world had went at this time."""
+    return all(body.died <= time for body in world.bodies.values() if body.born < time)
+
+
+def _replaces(newcomers: Sequence[Body], dead: Sequence[Body], earlier: Sequence[Body], is_cleared: bool) -> bool:
     """Whether some bodies were swapped for others. A level that falls down and starts again has not been."""
     if not newcomers or len({body.died for body in dead}) > 1 or len(dead) < min(2, len(earlier)):
         return False
@@ -103,4 +109,4 @@ def _replaces(newcomers: Sequence[Body], dead: Sequence[Body], earlier: Sequence
     is_early = died <= min(body.freed for body in dead) + _BUILDING_GAP
     has_stayed = all(body.travel(body.freed, died) < body.size / 4 for body in dead)
     is_as_large = max(body.size for body in newcomers) >= _LIKE_IN_SIZE * max(body.size for body in dead)
-    return (is_early or has_stayed) and (is_as_large or len(dead) == len(earlier) > 1)
+    return (is_early or has_stayed) and (is_as_large or is_cleared or len(dead) == len(earlier) > 1)

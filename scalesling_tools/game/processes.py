@@ -79,6 +79,10 @@ class Process:
         self.stop()
 
     @property
+    def code(self) -> int | None:
+        return self._process.returncode
+
+    @property
     def output(self) -> str:
         return bytes(self._head + self._tail).decode(errors="replace")
 

@@ -1,5 +1,6 @@
 """Runs a game that is a program: in Python, in LÖVE, or a command that writes its own recording."""
 
+import json
 import os
 import site
 from collections.abc import Mapping
@@ -20,6 +21,8 @@ MAX_RECORDING_BYTES = 200_000_000
 
 
 class _Program:
+    can_pin = False
+
     def __init__(self, copy: Copy) -> None:
         self.copy = copy
         self._process: Process | None = None
@@ -33,6 +36,9 @@ class _Program:
             self._process.stop()
             self._process = None
 
+    def other_engine(self) -> str | None:
+        return None
+
     def _search_paths(self) -> dict[str, str]:
         """The variables that would lead the game back into the real project."""
         names = (name for name in ("PYTHONPATH", "NODE_PATH", "LUA_PATH") if name in os.environ)
@@ -40,7 +46,7 @@ class _Program:
 
 
 class PythonGame(_Program):
-    engines = "pymunk or Box2D"
+    engines, can_pin = "pymunk or Box2D", True
 
     def __init__(self, folder: Path, program: str | None, scratch: Path) -> None:
         names = [program] if program else [*_ENVIRONMENTS, "python3", "python"]
@@ -55,6 +61,7 @@ class PythonGame(_Program):
         self.copy.restore()
         script = self.copy.folder / run["python"]
         variables = {"PYTHONHASHSEED": "0", "PYTHONUSERBASE": site.getuserbase(), **self._search_paths()}
+        variables["SCALESLING_PIN"] = json.dumps(run.get("pin"))
         folders = str(self.copy.folder), str(self.copy.project.resolve())
         command = [self._python, "-B", str(_AGENTS / "python.py"), str(script), *folders]
         self._process = Process(command, script.parent, variables)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from scalesling_tools.game.agent import ErrorKind, GameError, Message
@@ -11,11 +12,13 @@ from scalesling_tools.game.watching import Watched
 from scalesling_tools.model.roles import looks_like_target, looks_thrown
 
 _FRAME_GAP = 0.033
-_LONGEST_CAUSE = 400
+_LONGEST_CAUSE = 600
 # A script that speeds a body up sideways, or shifts it, in this many steps is walking it.
 _WALKING_STEPS = 10
 # A change of speed under this many body sizes a second is rounding.
 _SLIGHT_SPEED = 1e-4
+# Two worlds are the same if their bodies are this alike, in decimals of the game's unit.
+_DECIMALS = 3
 _OF_THE_AGENT = ("spawned", "takes_input")
 
 
@@ -57,6 +60,23 @@ def failure_of(error: GameError, earlier: Sequence[GameError] = ()) -> Message:
     refused = [found.message for found in earlier if found.kind is ErrorKind.REQUEST]
     more = f". It could not load {', '.join(refused[:3])}" if refused else ""
     return {"error": _as_data(cause._replace(message=cause.message[:_LONGEST_CAUSE] + more), limit=None)}
+
+
+def world_of(recording: Message) -> str:
+    """What tells one level from another: each body, and whether it lasted. Empty for a recording that has none."""
+    with suppress(AttributeError, LookupError, TypeError, ValueError):
+        bodies = zip(recording["bodies"], recording["frames"][-1]["poses"], strict=True)
+        described = ([not pose, *map(body.get, ("x", "y", "angle", "shapes", "mass"))] for body, pose in bodies)
+        return "".join(sorted(str(rounded(values)) for values in described))
+    return ""
+
+
+def rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: rounded(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(rounded, value))
+    return round(value, _DECIMALS) + 0.0 if isinstance(value, float | int) else value
 
 
 def _as_data(error: GameError, limit: int | None = _LONGEST_CAUSE) -> Message:

@@ -23,11 +23,21 @@ class Session:
         self.worlds: dict[str, World] = {}
         self.errors: list[GameError] = []
         self.has_made_bodies = False
+        self.has_pinned = False
+        """Whether the game's code had a place for the `pin` of this start."""
+        self.screen: str | None = None
+        """Where an engine has scenes, those that are open or loading."""
         self._deadline = 0.0
+
+    @property
+    def rebuilds_worlds(self) -> bool:
+        """Whether the engine makes each scene a world of its own."""
+        return self.screen is not None
 
     def restart(self, run: Mapping[str, Any]) -> None:
         """Start the game afresh, as a `run` section says."""
-        self.run, self.frames, self.worlds, self.errors, self.has_made_bodies = run, 0, {}, [], False
+        self.run, self.frames, self.worlds, self.errors = run, 0, {}, []
+        self.has_pinned, self.screen = False, None
         self.agent.start(run)
         self.reset_timeout()
 
@@ -49,6 +59,10 @@ class Session:
 
     def execute(self, statement: str) -> None:
         self._run(statement, is_statement=True)
+
+    def survey(self) -> Message:
+        """What there is to press and to call: `buttons`, `functions`, `scenes`, `numbers`, `screen` and `window`."""
+        return self._ask({"do": "survey"})
 
     def seed(self) -> None:
         self._ask({"do": "seed"})
@@ -76,19 +90,33 @@ class Session:
             raise StoppedError(ErrorKind.TIMEOUT, f"the game gave no recording in {limit:g} s; {cure}") from None
         self.frames += command.get("frames", 0)
         self.has_made_bodies |= bool(answer.get("made") or answer.get("ticks"))
+        self.has_pinned, self.screen = self.has_pinned or bool(answer.get("pinned")), answer.get("scenes_open")
         for found in answer.get("errors") or ():
             error = GameError(ErrorKind(found["kind"]), found["message"], found.get("stack") or ())
             if error.kind is ErrorKind.EXIT:
                 self._add_ticks(answer)
                 raise StoppedError(*error)
-            if error not in self.errors and len(self.errors) < _MOST_ERRORS:
-                self.errors.append(error)
+            self._note(error)
         self._add_ticks(answer)
         return answer
 
     def _add_ticks(self, answer: Message) -> None:
+        """A body that is made with no position is left out, and said. One that loses its position ends the level."""
+        is_unstable = False
         for tick in answer.get("ticks") or ():
-            numbers = (number for pose in dict(tick.get("poses") or ()).values() for number in pose)
-            if not all(number is not None and abs(number) <= LARGEST_NUMBER for number in numbers):
-                raise StoppedError(ErrorKind.NO_LEVEL, "the game's physics became unstable")
-            self.worlds.setdefault(tick["world"], World()).add(tick, self.frames)
+            world, made = self.worlds.setdefault(tick["world"], World()), dict(tick.get("bodies") or ())
+            for key, pose in dict(tick.get("poses") or ()).items():
+                if key in world.left_out or all(n is not None and abs(n) <= LARGEST_NUMBER for n in pose):
+                    continue
+                world.left_out.add(key)
+                is_unstable |= key in world.bodies
+                if key not in world.bodies:
+                    cause = "the game makes a body whose position is not a number, which was left out"
+                    self._note(GameError(ErrorKind.EXCEPTION, cause, made[key].get("stack") or ()))
+            world.add(tick, self.frames)
+        if is_unstable:
+            raise StoppedError(ErrorKind.NO_LEVEL, "the game's physics became unstable")
+
+    def _note(self, error: GameError) -> None:
+        if error not in self.errors and len(self.errors) < _MOST_ERRORS:
+            self.errors.append(error)

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scalesling_tools.game.agent import Message
 
@@ -48,6 +48,11 @@ class Body:
         return self.born <= time < self.died and not self.state_at(time).get("static")
 
     @property
+    def builders(self) -> list[str]:
+        """The names of the game's functions that were under way as it was made."""
+        return [call["in"].rpartition(".")[2] for call in self.states[0][1].get("stack") or () if call.get("in")]
+
+    @property
     def freed(self) -> float:
         """When it was first loose."""
         return next((time for time, state in self.states if not state.get("static")), math.inf)
@@ -70,6 +75,8 @@ class World:
     settings: list[tuple[float, Message]] = field(default_factory=list)
     """Its engine, gravity and joints, each time that its bodies or joints changed."""
     times: list[float] = field(default_factory=list)
+    left_out: set[str] = field(default_factory=set)
+    """The bodies whose positions are not numbers."""
     last_frame: int = 0
     """The game's frame in which it was last stepped."""
 
@@ -96,13 +103,16 @@ class World:
         self.times.append(time)
         if tick.get("settings"):
             self.settings.append((time, tick["settings"]))
-        for key, more in dict(tick.get("amended") or ()).items():
+        for key, more in self._entries(tick, "amended"):
             self.bodies[key].states[-1][1].update(more)
-        for key, state in dict(tick.get("bodies") or ()).items():
+        for key, state in self._entries(tick, "bodies"):
             self.bodies.setdefault(key, Body(key, time)).states.append((time, state))
-        for key, (x, y, angle) in dict(tick.get("poses") or ()).items():
+        for key, (x, y, angle) in self._entries(tick, "poses"):
             self.bodies[key].poses.append((time, (x, y, angle)))
-        for key, push in dict(tick.get("pushes") or ()).items():
+        for key, push in self._entries(tick, "pushes"):
             self.bodies[key].pushes.append(Push(time, *push))
-        for key in tick.get("gone") or ():
+        for key in self.bodies.keys() & set(tick.get("gone") or ()):
             self.bodies[key].died = time
+
+    def _entries(self, tick: Message, name: str) -> list[tuple[str, Any]]:
+        return [(key, value) for key, value in dict(tick.get(name) or ()).items() if key not in self.left_out]

@@ -14,7 +14,7 @@ from scalesling_tools.model.tolerances import follow_up_horizon
 # How long the game may go, in its own seconds, with no level to record.
 PATIENCE = 10
 # With no `ready`, a game is taken to have started after this many frames.
-_FRAMES_TO_START = 30
+_FRAMES_TO_START, _QUIET_FRAMES = 30, 150
 # A game may run its physics in slow motion, by up to this factor.
 _SLOWEST = 10
 # Over a second, a body that goes less than this share of its size is at rest.
@@ -35,6 +35,12 @@ class Watched(NamedTuple):
 def wait_until_started(session: Session) -> None:
     if not (ready := session.run.get("ready")):
         session.step(_FRAMES_TO_START)
+        # A game with scenes may show a logo, and then load, before it is ready.
+        since = 0
+        while session.screen is not None and since < _QUIET_FRAMES and session.frames < PATIENCE * FRAMES_PER_SECOND:
+            before = session.screen
+            session.step(_FRAMES_TO_START)
+            since = since + _FRAMES_TO_START if session.screen == before else 0
         return
     failure = ""
     for _ in range(PATIENCE * FRAMES_PER_SECOND):

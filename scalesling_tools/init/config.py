@@ -37,6 +37,7 @@ from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of
 
 _TABLE = "table"
+_NO_OBJECTS = "no list of objects with positions was found; write a `mapping`, as `scalesling schema config` describes"
 _PICTURE = re.compile(r"\.(?:png|jpe?g)$", re.IGNORECASE)
 _CANVAS = re.compile(r"createCanvas\(\s*(\d+)\s*,\s*(\d+)")
 
@@ -62,7 +63,8 @@ def draft_config(sources: Sequence[Source], found: Collection[str] = (), others:
     strays = [source.path for source in sources if source.path in found and _is_stray(source)]
     if len(strays) == len(sources):
         raise LevelError(
-            sources[0], "no list of objects with positions was found; docs/mapping.md shows how to write a mapping"
+            sources[0],
+            _NO_OBJECTS,
         )
     if strays:
         sources = [source for source in sources if source.path not in strays]
@@ -96,7 +98,7 @@ def suggest_engine(draft: Draft, manifest: Source) -> None:
 
 
 def draft_for_running(game: Game) -> Draft:
-    more = "only its first level is checked until `run` has `levels`, and an `enter` such as loadLevel($level)"
+    more = "the way into its levels is found at the first `check --run`, and `init --run` writes that down"
     return Draft(top={"profile": Profile.EXACT.value, "run": game.run}, guesses=[game.advice, more])
 
 
@@ -204,7 +206,7 @@ def _refuse_scene_graph(source: Source, samples: Sequence[Sample]) -> None:
             cause = (
                 "these records are nodes of an editor's scene, each placed about its parent, which a mapping cannot "
             )
-            cause += "describe; docs/running.md shows how to judge the game's own bodies"
+            cause += "describe; `scalesling check --run` judges the game's own bodies"
             raise LevelError(source, cause, sample.found.node.span)
 
 
@@ -215,7 +217,9 @@ def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[
             if isinstance(document.root, Block) and (levels := levels_in(document.root)):
                 found[source] = levels
     if not found:
-        cause = "no list of objects with constant positions was found; docs/source-code.md shows what can be read"
+        cause = (
+            "no list of objects with constant positions was found; `scalesling check --run` judges what the game builds"
+        )
         raise LevelError(sources[0], cause)
     found = of_one_kind(found)
     # A file that only gathers the levels of others would have each checked twice.
@@ -240,7 +244,8 @@ def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[
         titles.add(_title_rows(found[0][1]) if found and document.syntax == _TABLE else 0)
         if not found:
             raise LevelError(
-                source, "no list of objects with positions was found; docs/mapping.md shows how to write a mapping"
+                source,
+                _NO_OBJECTS,
             )
         _refuse_scene_graph(source, [sample for _, samples in found for sample in samples])
         every += found

@@ -126,7 +126,9 @@ def _read(draft: Draft, sources: Sequence[Source]) -> list[Level]:
             raise level
     if levels := [level for level in read if isinstance(level, Level) and level.objects]:
         return levels
-    raise LevelError(sources[0], "no object here is made of constants; docs/source-code.md shows what can be read")
+    raise LevelError(
+        sources[0], "no object here is made of constants; `scalesling check --run` judges what the game builds"
+    )
 
 
 def _likely_ground(levels: Sequence[Level]) -> float | None:

@@ -6,11 +6,16 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import files_of_kind
+from scalesling_tools.game.builds import recipe_for
 
 _MOST_READ = 200_000
 _PYTHON_ENGINE = re.compile(rb"\b(pymunk|Box2D)\b", re.IGNORECASE)
 _PYTHON_LOOP = re.compile(rb"^if __name__|^while |^(?:\w+\.)?(?:main|run)\w*\(", re.MULTILINE)
-_WEB_ENGINE = re.compile(rb"\b(Matter|matter-js|matter(?=\.min|\.js)|planck)\b")
+_WEB_ENGINE = re.compile(
+    rb"\b(Matter|matter-js|matter(?=\.min|\.js)|planck|[pP]haser|Box2[dD]\w*|rapier2d|p2(?=\.min|\.js|\.World))\b"
+)
+_ENGINE_NAMES = {"matt": "Matter.js", "plan": "Planck", "phas": "Phaser"}
+_BUILT = ("dist", "build")
 _UNREAD_LANGUAGES = {
     ".java": "Java",
     ".kt": "Kotlin",
@@ -35,9 +40,12 @@ class Game(NamedTuple):
         made = f"this game is made with {self.language}{self.engine and f' and {self.engine}'}"
         unread = "" if self.language == "JavaScript" else f", and {self.language} source is not read"
         way = "`scalesling check --run` starts it, and judges the level that it builds"
-        if not self.engine:
-            way = "If its levels are data files, name them; if not, have it write a recording for `--run`"
-        return f"{made}{unread}. {way}; see docs/running.md"
+        if not self.run:
+            way = (
+                "If its levels are data files, name them; if not, have it write what `scalesling schema recording` "
+                "describes, name it as `command` under `run`, and use `--run`"
+            )
+        return f"{made}{unread}. {way}"
 
 
 def language_of(path: Path) -> str | None:
@@ -56,15 +64,17 @@ def game_in(folder: Path) -> Game | None:
         return next((found[1].decode() for each in paths if (found := pattern.search(bytes_of(each, _MOST_READ)))), "")
 
     if main := next((each for each in files(".lua") if each.name == "main.lua"), None):
-        return Game("Lua", "LÖVE", {"command": ["love", main.parent.as_posix()]})
+        return Game("Lua", "LÖVE", {"command": ["love", main.parent.relative_to(folder).as_posix()]})
     if (scripts := files(".py")) and (name := engine(_PYTHON_ENGINE, [*scripts, *files("requirements.txt")])):
         main = next((each for each in scripts if _PYTHON_LOOP.search(bytes_of(each, _MOST_READ))), None)
-        return Game("Python", name, {"python": main.as_posix()} if main else None)
+        return Game("Python", name, {"python": main.relative_to(folder).as_posix()} if main else None)
     if name := engine(_WEB_ENGINE, files(".html", ".js", ".ts", ".mjs", "package.json")):
         pages = [each for each in files(".html") if b"<script" in bytes_of(each, _MOST_READ)]
-        page = next((each for each in pages if each.parent.name in ("dist", "build")), pages[0] if pages else None)
-        return Game(
-            "JavaScript", "Planck" if name == "planck" else "Matter.js", {"page": page.as_posix()} if page else None
-        )
+        page = next((path for path in pages if path.parent.name not in _BUILT), pages[0] if pages else None)
+        is_built = recipe_for(folder, {"page": "index.html"})
+        if not is_built:
+            page = next((path for path in pages if path.parent.name in _BUILT), page)
+        run = {"page": page.relative_to(folder).as_posix() if page else "index.html"}
+        return Game("JavaScript", _ENGINE_NAMES.get(name.lower()[:4], name), run if page or is_built else None)
     counts = {language: len(files(suffix)) for suffix, language in _UNREAD_LANGUAGES.items()}
     return Game(max(counts, key=counts.__getitem__)) if any(counts.values()) else None

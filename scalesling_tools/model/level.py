@@ -192,6 +192,8 @@ class Level:
     """What the author must answer before anything in it can be moved with confidence."""
     host: Host | None = None
     """The scene that it is put into, if it has no floor of its own."""
+    is_interface: bool = False
+    """Whether its scene is made as a menu is."""
     recorded: Recorded | None = field(default=None, repr=False)
     """If it was taken from the running game."""
     fragment: str | None = None

@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+# A game that makes up levels for ever is followed this far.
+MOST_LEVELS = 100
+
 
 class Recorded(NamedTuple):
     """The game's own first seconds, in the native frame. Objects go by their names."""

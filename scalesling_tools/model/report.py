@@ -162,6 +162,8 @@ class Report:
     """Whether its one finding is a fault of the whole project."""
     from_game: bool = field(default=False, repr=False)
     """Whether it comes of running the game, where one line may make the bodies of many levels."""
+    way_in: Mapping[str, object] | None = field(default=None, repr=False)
+    """The keys of `run` that were found by trying the game."""
     only_opening: bool = False
     """Whether it is whatever level the game opens with, and no other was entered."""
     baselined: int = 0

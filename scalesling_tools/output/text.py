@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from scalesling_tools.model.finding import Finding, Severity
+from scalesling_tools.model.recording import MOST_LEVELS
 from scalesling_tools.model.report import Leniency, Outcome, Report
 from scalesling_tools.model.wording import counted
 from scalesling_tools.output.engine_summary import engine_lines, is_cured_by_substeps, substep_advice
@@ -16,6 +17,7 @@ from scalesling_tools.output.solutions import difficulty_lines, solution_lines
 from scalesling_tools.output.text_tables import drift_text, table_lines
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
+from scalesling_tools.syntax.yaml import in_one_line
 
 _FIXABLE = "[*]"
 _WAYS_OUT = {
@@ -47,6 +49,7 @@ def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), ve
         if findings or (report.fixes and report.fixes.changes):
             yield Text()
     yield from difficulty_lines(reports)
+    yield from _way_in_lines(reports)
     yield from _set_aside_lines(reports, passed_over, verbose)
     if not any(report.solution for report in reports) or any(report.findings for report in reports):
         yield summary(reports)
@@ -57,6 +60,14 @@ def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), ve
         where = inert(f"{least.called(least.tilt_object)} goes first in {least.address}")
         yield Text(f"Smallest tilt margin: {least.tilt_margin:.1f}°, where {where}.")
     yield from _fix_summary(reports)
+
+
+def _way_in_lines(reports: Sequence[Report]) -> Iterator[Text]:
+    if keys := next((report.way_in for report in reports if report.way_in), None):
+        levels = keys.get("levels", 1)
+        count = len(levels) if isinstance(levels, list) else int(str(levels))
+        found = f"Found {counted(count, 'level')}{', and looked no further' if count >= MOST_LEVELS else ''}"
+        yield Text(inert(f"{found}: `run: {in_one_line(dict(keys))}`. `scalesling init --run` writes that down."))
 
 
 def _set_aside_lines(reports: Sequence[Report], passed_over: Sequence[Report], verbose: bool) -> Iterator[Text]:

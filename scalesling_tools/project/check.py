@@ -1,6 +1,7 @@
 """The one `check`. Every front end gets a level's report from here."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -64,7 +65,8 @@ def check_levels(target: Target, request: Request = EVERY_RULE) -> Iterator[Chec
         if isinstance(level, LevelError):
             yield Checked(unreadable(level, target.path), None)
         else:
-            yield check(level, request, target.is_writable)
+            report, inspection = check(level, request, target.is_writable)
+            yield Checked(replace(report, way_in=target.capture.found) if target.capture else report, inspection)
 
 
 def check_targets(targets: Sequence[Target], request: Request, jobs: int | None) -> Iterator[Result]:

@@ -21,7 +21,7 @@ _REUSERS = [form for form in FORMATS if form.finder or form.is_code]
 class Dependents:
     def __init__(self, named: Sequence[Target], config: Path | None, reads: Mapping[str, Reads] | None = None) -> None:
         """`reads` is what each of the named targets read, where that is known already."""
-        self._named, self._configs = named, Configs(config)
+        self._named, self._configs = named, Configs(config, may_be_open=True)
         self._reads, self._uses = reads or {}, dict[str, Uses]()
         self._users: dict[tuple[Config, Path | None, tuple[str, ...]], dict[Path, list[Target]]] = {}
 

@@ -7,16 +7,19 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.config.run import WAYS
 from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import GODOT_PROJECT, is_within, root_of
 from scalesling_tools.files.paths import same_file, shortened
-from scalesling_tools.game.levels import Run
+from scalesling_tools.files.reads import forget_searches
+from scalesling_tools.game.builds import recipe_for
+from scalesling_tools.game.entrance import Run, filled
+from scalesling_tools.game.levels import record_game
 from scalesling_tools.game.programs import love_folder
-from scalesling_tools.game.starting import record_game
+from scalesling_tools.init.games import game_in
 from scalesling_tools.model.errors import NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Host, Level
 from scalesling_tools.model.settings import Settings
@@ -41,28 +44,38 @@ class Visit(NamedTuple):
     folder: Path
     """The game's."""
     run: Run
-    is_opening: bool = False
-    """Whether it is only whatever level the game opens with."""
+    """With `explore` if its levels are still to be found."""
 
 
 def recorded_targets(search: Search, choose: Callable[[Sequence[tuple[str, str | None]]], list[bool]]) -> list[Target]:
     """Start the game, and record each level that was asked for. Raises RunError."""
     _refuse_unused_options(search)
     visits, passed_over = plan_visits(search)
-    visits = list(compress(visits, choose([(visit.target.path, visit.run.get("level")) for visit in visits])))
+    is_listed = not any(visit.run.get("explore") for visit in visits)
+    if is_listed:
+        visits = list(compress(visits, choose([(visit.target.path, visit.run.get("level")) for visit in visits])))
     targets = []
     for (folder, config), own in grouped(visits, lambda visit: (visit.folder, visit.target.loader.config)).items():
         seconds = config.over(Settings()).limits.with_given(search.limits).seconds
-        recordings = record_game(folder, [visit.run for visit in own], config.folder, seconds)
-        for visit, recording in zip(own, recordings, strict=True):
-            capture = Capture(recording, folder, seconds, visit.run.get("level"), visit.is_opening)
-            targets.append(replace(visit.target, candidate=None, capture=capture))
+        recorded = record_game(folder, [visit.run for visit in own], config.folder, seconds)
+        for visit, (run, recording, found) in (
+            (visit, level) for visit, levels in zip(own, recorded, strict=True) for level in levels
+        ):
+            is_opening = not {"level", "enter"} & run.keys() and (found is not None or "scene" not in run)
+            capture = Capture(recording, folder, seconds, run.get("level"), is_opening, found)
+            path = _file_of(run, "page", config, folder) if found and "page" in found else visit.target.path
+            targets.append(replace(visit.target, path=path, candidate=None, capture=capture))
+    if not is_listed:
+        targets = list(
+            compress(targets, choose([(found.path, found.capture and found.capture.name) for found in targets]))
+        )
     return targets + passed_over
 
 
 def plan_visits(search: Search) -> tuple[list[Visit], list[Target]]:
     """The levels to enter, and the scenes that are none."""
-    configs = Configs(search.config)
+    configs = Configs(search.config, may_be_open=True)
+    forget_searches()
     named = [Path(path) for path in search.paths if not search.only_levels]
     if missing := next((path for path in named if not path.exists()), None):
         raise RunError(f"{missing}: no such file or folder")
@@ -71,13 +84,30 @@ def plan_visits(search: Search) -> tuple[list[Visit], list[Target]]:
     by_config = grouped(sorted(named), lambda path: configs.for_folder(path if path.is_dir() else path.parent))
     for config, paths in (by_config or {configs.for_folder(Path()): []}).items():
         loader = Loader(config, search.preset, dict(search.limits), search.profile)
-        if way := next((way for way in WAYS if way in config.values.get("run", {})), None):
-            visits += _configured_visits(loader, way, paths) if _is_affected(search, config.folder) else []
+        run = {**_detected_run(config, paths), **config.values.get("run", {})}
+        if way := next((way for way in WAYS if way in run), None):
+            folder = config.folder if config.source.text or not paths else _folder_of(paths[0])
+            visits += _configured_visits(loader, folder, run, way, paths) if _is_affected(search, folder) else []
         else:
             own = replace(search, paths=[path.as_posix() for path in paths]) if paths else search
             found, others = _godot_visits(own, loader)
             visits, passed_over = visits + found, passed_over + others
     return visits, passed_over
+
+
+def _folder_of(path: Path) -> Path:
+    return path if path.is_dir() else path.parent
+
+
+def _detected_run(config: Config, paths: Sequence[Path]) -> Run:
+    """How the game starts, where the config does not say and it is not a Godot project."""
+    folder = config.folder if config.source.text or not paths else _folder_of(paths[0])
+    is_godot = root_of(folder / "any", GODOT_PROJECT) or scenes_in(folder)
+    if is_godot or any(way in config.values.get("run", {}) for way in WAYS):
+        return {}
+    if (game := game_in(folder)) and not game.run:
+        raise RunError(f"--run cannot start it: {game.advice}")
+    return game.run if game and game.run else {}
 
 
 def _refuse_unused_options(search: Search) -> None:
@@ -94,47 +124,41 @@ def _is_affected(search: Search, folder: Path) -> bool:
     return search.changed_since is None or affects_game(git.changes_since(search.changed_since, [folder]), folder)
 
 
-def _runs_of(config: Config) -> list[dict[str, Any]]:
-    """The config's `run`, for each of its levels."""
-    run: dict[str, Any] = config.values.get("run", {})
+def _runs_of(config: Config, run: Run, may_explore: bool) -> list[Run]:
+    """A `run` section, for each of its levels."""
     is_own_recorder = "command" in run and love_folder(config.folder, run) is None
     if "window" in run and ("python" in run or "command" in run):
         raise RunError(f"{config.source.path}: `window` under `run` is for a page or a Godot game")
     if "program" in run and is_own_recorder:
         raise RunError(f"{config.source.path}: `program` under `run` cannot go with a `command`, which names its own")
     if "levels" not in run:
-        if "$level" in str(run):
+        is_counted = may_explore and "$level" in run.get("enter", "") and "$level" not in str({**run, "enter": ""})
+        if "$level" in str(run) and not is_counted:
             raise RunError(f"{config.source.path}: `run` uses $level, and has no `levels` to say what that stands for")
-        return [dict(run)]
+        is_open = is_counted or (may_explore and not {"enter", "ready", "press"} & run.keys())
+        return [{**run, "explore": is_open and not is_own_recorder}]
     if len(run["levels"]) > 1 and "$level" not in str(run) and not is_own_recorder:
         raise RunError(
             f"{config.source.path}: `run` has {len(run['levels'])} `levels`, and nothing uses $level, so each would be "
             'the same one. Say how a level is entered, as with `enter: "load_level($level)"`'
         )
-    return [{**_filled(run, name), "level": name} for name in run["levels"]]
+    return [filled(run, name) for name in run["levels"]]
 
 
-def _filled(value: Any, name: str) -> Any:
-    if isinstance(value, dict):
-        return {key: _filled(inner, name) for key, inner in value.items()}
-    if isinstance(value, tuple):
-        return [_filled(inner, name) for inner in value]
-    return value.replace("$level", name) if isinstance(value, str) else value
-
-
-def _configured_visits(loader: Loader, way: str, paths: Sequence[Path]) -> list[Visit]:
+def _configured_visits(loader: Loader, folder: Path, section: Run, way: str, paths: Sequence[Path]) -> list[Visit]:
     config, visits = loader.config, []
-    for run in _runs_of(config):
-        target, is_opening = Target(_file_of(run, way, config), loader), not {"level", "enter"} & run.keys()
+    for run in _runs_of(config, section, may_explore=True):
+        target = Target(_file_of(run, way, config, folder), loader)
         if way == "scene":
             level = next(target.levels(any_scene=True))
-            is_opening = is_opening and not (isinstance(level, Level) and any(item.loose for item in level.objects))
-            visits.append(_scene_visit(target, run, level.host if isinstance(level, Level) else None, is_opening))
+            is_typed = isinstance(level, Level) and any(item.loose for item in level.objects)
+            run = {**run, "explore": False} if is_typed and "$level" not in str(run) else run
+            visits.append(_scene_visit(target, run, level.host if isinstance(level, Level) else None))
         else:
-            visits.append(Visit(target, config.folder, run, is_opening))
+            visits.append(Visit(target, folder, run))
     chosen: list[Visit] = []
     for path in paths:
-        is_whole = path.is_dir() and is_within(path, config.folder)
+        is_whole = path.is_dir() and is_within(path, folder)
         own = [visit for visit in visits if is_whole or same_file(path, Path(visit.target.path))]
         if not own:
             raise RunError(
@@ -145,15 +169,17 @@ def _configured_visits(loader: Loader, way: str, paths: Sequence[Path]) -> list[
     return [visit for visit in visits if not paths or visit in chosen]
 
 
-def _file_of(run: Run, way: str, config: Config) -> str:
+def _file_of(run: Run, way: str, config: Config, folder: Path) -> str:
     """The file that a level goes by."""
     if way == "command":
-        words = (config.folder / word for word in reversed(run[way]))
-        files = (path for word in words for path in (word, word / "main.lua") if is_within(config.folder, path))
+        words = (folder / word for word in reversed(run[way]))
+        files = (path for word in words for path in (word, word / "main.lua") if is_within(folder, path))
         texts = (path for path in files if (head := bytes_of(path, 4096)) and b"\0" not in head)
         return shortened(next(texts, Path(config.source.path))).as_posix()
-    path = config.folder / run[way].removeprefix("res://").partition("?")[0]
-    if not (os.path.isfile(path) and is_within(config.folder, path)):  # noqa: PTH113
+    path = folder / run[way].removeprefix("res://").partition("?")[0]
+    if way == "page" and not os.path.isfile(path) and recipe_for(folder, run):  # noqa: PTH113
+        path = folder / "package.json" if (folder / "package.json").is_file() else Path(config.source.path)
+    if not (os.path.isfile(path) and is_within(folder, path)):  # noqa: PTH113
         raise RunError(f"{config.source.path}: the `{way}` under `run`, {run[way]}, is no file in this config's folder")
     return shortened(path).as_posix()
 
@@ -169,32 +195,34 @@ def _godot_visits(search: Search, loader: Loader) -> tuple[list[Visit], list[Tar
         return [], []
     if not scenes:
         raise RunError(
-            f"--run needs a Godot project, or `run` in {CONFIG_NAME} to say how the game starts. "
-            "`scalesling init` drafts that"
+            f"--run found no Godot project, page, Python script or LÖVE game. Say how the game starts under `run` in "
+            f"{CONFIG_NAME}, as with `run: {{page: index.html}}`"
         )
     named = (path for path in search.paths if not search.only_levels and Path(path).is_file())
     if other := next((path for path in named if not is_scene(Path(path))), None):
         raise RunError(f"--run opens a Godot project's scenes, so it cannot check {other}")
-    visits, passed_over = [], []
-    for root, own in grouped(scenes, lambda target: _root_of(target)).items():
+    visits: list[Visit] = []
+    passed_over: list[Target] = []
+    for root, own in grouped(scenes, _root_of).items():
         if _is_affected(search, root):
-            read = [(target, next(target.levels(any_scene=True))) for target in own]
-            levels = [(target, level) for target, level in read if not isinstance(level, NotALevelError)]
-            opening = [] if levels else list(_main_scene(root, own[0].loader))
-            passed_over += [
-                target
-                for target, level in read
-                if isinstance(level, NotALevelError) and target.path not in [main.path for main in opening]
-            ]
-            for target, level in levels:
-                host = level.host if isinstance(level, Level) else None
-                visits += [_scene_visit(target, run, host) for run in _runs_of(target.loader.config)]
-            for target in opening:
-                visits += [
-                    _scene_visit(target, run, None, not {"level", "enter"} & run.keys())
-                    for run in _runs_of(target.loader.config)
-                ]
+            found_visits, others = _scenes_to_visit(root, own)
+            visits, passed_over = visits + found_visits, passed_over + others
     return _with_siblings(visits), passed_over
+
+
+def _scenes_to_visit(root: Path, scenes: Sequence[Target]) -> tuple[list[Visit], list[Target]]:
+    """A project in which no scene is a level is explored from its main scene."""
+    config = scenes[0].loader.config
+    read = [(target, next(target.levels(any_scene=True))) for target in scenes]
+    others = [target for target, level in read if isinstance(level, NotALevelError)]
+    hosts = [
+        (target, level.host if isinstance(level, Level) else None) for target, level in read if target not in others
+    ]
+    runs = _runs_of(config, config.values.get("run", {}), may_explore=not hosts)
+    hosts = hosts or [(main, None) for main in _main_scene(root, scenes[0].loader)]
+    visited = {target.path for target, _ in hosts}
+    visits = [_scene_visit(target, run, host) for target, host in hosts for run in runs]
+    return visits, [target for target in others if target.path not in visited]
 
 
 def _root_of(target: Target) -> Path:
@@ -213,10 +241,10 @@ def _resource(root: Path, path: str) -> str:
     return f"res://{Path(os.path.relpath(path, root)).as_posix()}"
 
 
-def _scene_visit(target: Target, run: Run, host: Host | None, is_opening: bool = False) -> Visit:
+def _scene_visit(target: Target, run: Run, host: Host | None) -> Visit:
     root = _root_of(target)
     more: Run = {"host": _resource(root, host.path), "at": host.at, "swapped": []} if host else {}
-    return Visit(target, root, {**run, **more, "scene": _resource(root, target.path), "file": target.path}, is_opening)
+    return Visit(target, root, {**run, **more, "scene": _resource(root, target.path), "file": target.path})
 
 
 def _with_siblings(visits: list[Visit]) -> list[Visit]:

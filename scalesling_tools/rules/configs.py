@@ -11,9 +11,13 @@ from scalesling_tools.rules.registry import RULE_NAMES
 NO_CONFIG = Config(RULE_NAMES)
 
 
-def config_from(source: Source) -> Config:
-    return read_config(source, RULE_NAMES)
+def config_from(source: Source, may_be_open: bool = False) -> Config:
+    """Raises ConfigError, for a TODO too unless one `may_be_open`."""
+    config = read_config(source, RULE_NAMES)
+    if config.open_question and not may_be_open:
+        raise config.open_question
+    return config
 
 
-def load_config(path: Path | None) -> Config:
-    return config_from(read_source(path, ConfigError)) if path else NO_CONFIG
+def load_config(path: Path | None, may_be_open: bool = False) -> Config:
+    return config_from(read_source(path, ConfigError), may_be_open) if path else NO_CONFIG

@@ -26,7 +26,7 @@ class Sifted(NamedTuple):
         more = [f"  and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
         advice = (
             "If one of these is a level, cure its reason or name it on the command line. If the levels are data files, "
-            "run `scalesling init FILES`. If scripts build them, see `--run` in docs/running.md."
+            "run `scalesling init FILES`. If scripts build them, use `scalesling check --run`."
         )
         raise IncompleteError(
             f"no level found among {counted(len(lines), 'scene')}:", [*lines[:_MOST_LISTED], *more, advice]

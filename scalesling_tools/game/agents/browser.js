@@ -65,6 +65,11 @@
   const source = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src");
   Object.defineProperty(HTMLImageElement.prototype, "src", { ...source, set(value) { awaitEvent(this, "load", "error"); source.set.call(this, value); } });
 
+  const track = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, "src");
+  const awaitSound = (sound) => { if (sound.preload === "auto") awaitEvent(sound, "canplaythrough", "error"); return sound; };
+  Object.defineProperty(HTMLMediaElement.prototype, "src", { ...track, set(value) { track.set.call(this, value); awaitSound(this); } });
+  window.Audio = new Proxy(Audio, { construct: (own, values) => (values[0] ? awaitSound(new own(...values)) : new own()) });
+
   const channel = new MessageChannel();
   const nextTask = () => new Promise((resolve) => { channel.port1.onmessage = resolve; channel.port2.postMessage(0); });
   const sleep = (milliseconds) => new Promise((resolve) => real.setTimeout(resolve, milliseconds));
@@ -146,7 +151,7 @@
       shapes: body.parts.slice(body.parts.length > 1).map((part) => ({
         points: (part.circleRadius ? [part.position] : part.vertices).map((point) => inFrame(body, point)),
         radius: part.circleRadius || 0, friction: body.friction, bounce: body.restitution, sensor: !!(part.isSensor || body.isSensor),
-        category: body.collisionFilter.category, mask: body.collisionFilter.mask, group: body.collisionFilter.group,
+        category: body.collisionFilter.category | 0, mask: body.collisionFilter.mask | 0, group: body.collisionFilter.group | 0,
       })),
     }),
     settings(engine, joints, idOf) {
@@ -213,20 +218,153 @@
   };
   onAssignment("m_sleepTime", noteMaker);
   onAssignment("m_warmStarting", (world) => world.step && wrap(world, "step", (own, seconds) => stepped(planck, world, () => seconds, own)));
+
+  const linked = (first) => { const all = []; for (let link = first; link; link = link.GetNext()) all.unshift(link); return all; };
+  const BOX2D_JOINTS = { 1: "hinge", 3: "rod", 8: "weld" };
+  const box2dWeb = {
+    bodies: (world) => linked(world.GetBodyList()).filter((body) => body.IsActive()),
+    joints: (world) => linked(world.GetJointList()).filter((joint) => BOX2D_JOINTS[joint.GetType()]),
+    stamp: (body) => `${body.GetType()} ${body.GetMass()} ${body.m_fixtureCount}`,
+    pose: (body) => [...xy(body.GetPosition()), body.GetAngle()],
+    speed: (body) => body.GetLinearVelocity().x,
+    describe: (body) => ({
+      name: nameIn(body.GetUserData()) ?? nameIn(body.GetFixtureList()?.GetUserData()),
+      static: body.GetType() !== 2, asleep: !body.IsAwake(), mass: body.GetMass(), centre: xy(body.GetLocalCenter()),
+      fixed_rotation: body.IsFixedRotation(), linear_drag: body.GetLinearDamping(), angular_drag: body.GetAngularDamping(),
+      shapes: linked(body.GetFixtureList()).map((fixture) => {
+        const shape = fixture.GetShape(), { categoryBits, maskBits, groupIndex } = fixture.GetFilterData();
+        return {
+          points: shape.m_p ? [xy(shape.m_p)] : shape.m_vertices.slice(0, shape.m_vertexCount).map(xy), radius: shape.m_p ? shape.m_radius : 0,
+          sensor: fixture.IsSensor(), friction: fixture.GetFriction(), bounce: fixture.GetRestitution(),
+          category: categoryBits, mask: maskBits, group: groupIndex,
+        };
+      }),
+    }),
+    settings: (world, joints, idOf) => ({
+      engine: "box2dweb", gravity: xy(world.GetGravity()), resting_gap: 0.005,
+      joints: joints.map((joint) => ({
+        type: joint.m_frequencyHz ? "spring" : BOX2D_JOINTS[joint.GetType()], collide: !!joint.m_collideConnected,
+        a: idOf(joint.GetBodyA()), b: idOf(joint.GetBodyB()), from: xy(joint.GetAnchorA()), to: xy(joint.GetAnchorB()),
+      })),
+    }),
+  };
+  onAssignment("ClearForces", (World) => {
+    if (!World.Step || !World.CreateBody) return;
+    wrap(World, "CreateBody", (own) => { const body = own(); return body && noteMaker(body); });
+    wrap(World, "Step", function (own, seconds) { return stepped(box2dWeb, this, () => seconds, own); });
+  });
+
   onAssignment("hasFocus", (owner) => { if (owner.scene && owner.loop) game = owner; });
+
+  const openScenes = () => (game?.isBooted && !game.pendingDestroy ? game.scene.getScenes(true) : []);
+  const ownNames = new Set(Object.keys(window));
+
+  // Text that the game has drawn in its last frame, which is all that a canvas shows of its buttons.
+  let texts = [], textFrame = 0;
+  wrap(CanvasRenderingContext2D.prototype, "fillText", function (own, label, x, y) {
+    if (this.canvas.isConnected) {
+      if (textFrame !== frames) [texts, textFrame] = [[], frames];
+      const inset = { left: 0.5, start: 0.5, right: -0.5, end: -0.5 }[this.textAlign] ?? 0;
+      if (texts.length < 200) texts.push({ canvas: this.canvas, label: String(label), inset, font: this.font, at: this.getTransform().transformPoint({ x, y }) });
+    }
+    return own();
+  });
+  const onPage = (canvas, x, y, width = canvas.width, height = canvas.height) => {
+    const box = canvas.getBoundingClientRect();
+    return { x: box.left + x * box.width / width, y: box.top + y * box.height / height };
+  };
+  function* canvasButtons() {
+    const ruler = document.createElement("canvas").getContext("2d");
+    for (const { canvas, label, inset, font, at } of texts) {
+      ruler.font = font;
+      yield { label, ...onPage(canvas, at.x + inset * ruler.measureText(label).width, at.y - 3) };
+    }
+  }
+  const inScene = (scene, { x, y }) => {
+    const camera = scene.cameras.main, zoom = camera.zoom, [middleX, middleY] = [camera.width / 2, camera.height / 2];
+    const [across, down] = [(x - camera.scrollX - middleX) * zoom + middleX, (y - camera.scrollY - middleY) * zoom + middleY];
+    return onPage(game.canvas, camera.x + across, camera.y + down, game.scale.width, game.scale.height);
+  };
+  function* sceneButtons(scene) {
+    const all = (list) => list.flatMap((object) => [object, ...all(object.list ?? [])]);
+    const labels = all(scene.children.list).filter((object) => typeof object.text === "string" && object.getBounds);
+    for (const object of scene.input?._list ?? []) {
+      if (!object.input?.enabled || !object.getBounds || object.visible === false) continue;
+      const box = object.getBounds(), { tx, ty } = object.getWorldTransformMatrix?.() ?? {};
+      const label = labels.find((text) => { const own = text.getBounds(); return box.contains(own.centerX, own.centerY); });
+      const at = box.width ? { x: box.centerX, y: box.centerY } : { x: tx, y: ty };
+      yield { label: label?.text || object.name || object.texture?.key, ...inScene(scene, at) };
+    }
+  }
+  function* pageButtons() {
+    const elements = [...document.querySelectorAll("body *")];
+    for (const [rank, element] of elements.entries()) {
+      const box = element.getBoundingClientRect(), find = `document.querySelectorAll("body *")[${rank}]`;
+      if (!box.width || !element.checkVisibility({ visibilityProperty: true }) || element.disabled) continue;
+      const place = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+      const isPointedAt = getComputedStyle(element).cursor === "pointer" && getComputedStyle(element.parentElement).cursor !== "pointer";
+      if (element.options) {
+        for (const [index, option] of [...element.options].entries()) {
+          const statement = `${find}.selectedIndex = ${index}; ${find}.dispatchEvent(new Event("change", {bubbles: true}))`;
+          yield { label: option.label, is_option: true, statement, ...place };
+        }
+      } else if (element.tagName !== "CANVAS" && (element.matches("button, a[href]:not([href^=http]), input[type=button], [role=button]") || element.onclick || clickable.has(element) || isPointedAt)) {
+        const isOnTop = element.contains(document.elementFromPoint(place.x, place.y));
+        yield { label: element.innerText || element.value || element.alt, id: element.id, statement: isOnTop ? null : `${find}.click()`, ...place };
+      }
+    }
+  }
+  const clickable = new WeakSet();
+  wrap(EventTarget.prototype, "addEventListener", function (own, kind) {
+    if (kind === "click" && this instanceof Element) clickable.add(this);
+    return own();
+  });
+  function* functionsIn(names) {
+    const takesOne = (value) => typeof value === "function" && value.length <= 1 && /^[^({]*\(\s*[\w$]|^[\w$]+\s*=>/.test(String(value)) && !/^class/.test(String(value));
+    for (const name of names.filter((word) => /^[A-Za-z_$][\w$]*$/.test(word))) {
+      try {
+        const value = (0, eval)(name), kind = value && Object.getPrototypeOf(value);
+        if (takesOne(value)) yield name;
+        if (!value || typeof value !== "object" || value instanceof EventTarget) continue;
+        for (const owner of kind === Object.prototype ? [value] : [value, kind]) {
+          for (const [key, { value: method }] of Object.entries(Object.getOwnPropertyDescriptors(owner)).slice(0, 300)) {
+            if (takesOne(method)) yield `${name}.${key}`;
+          }
+        }
+      } catch {}
+    }
+  }
 
   const asData = (value) => { try { return JSON.parse(JSON.stringify(value ?? null)); } catch { return true; } };
   let pressed = null;
   const COMMANDS = {
     async step(command) { for (let count = 0; count < command.frames; count++) await frame(); },
     seed() { state = 0; },
+    survey: ({ names }) => ({
+      window: [innerWidth, innerHeight],
+      screen: `${location.pathname} ${openScenes().map((scene) => scene.sys.settings.key)}`,
+      buttons: [...openScenes().flatMap((scene) => [...sceneButtons(scene)]), ...pageButtons(), ...(game ? [] : canvasButtons())],
+      scenes: (game?.scene.scenes ?? []).map((scene) => ({ key: scene.sys.settings.key, sources: [scene.init, scene.create].filter(Boolean).map(String) })),
+      functions: [...functionsIn([...new Set([...Object.keys(window).filter((name) => !ownNames.has(name)), ...names])])],
+    }),
     evaluate({ code, statement }) {
-      window.scaleslingScope = game ? { game, scene: game.scene.getScenes(true).find((scene) => scene.matter) } : {};
+      const before = openScenes();
+      window.scaleslingScope = game ? { game, scene: before.findLast((scene) => scene.matter?.world) ?? before.at(-1) } : {};
+      // A button in a menu would close that menu as it starts a level.
+      if (game) {
+        game.scene.start = function (...values) {
+          delete this.start;
+          before.filter((scene) => scene.input?._list.length || scene.matter?.world?.getAllBodies().length).forEach((scene) => this.stop(scene));
+          return this.start(...values);
+        };
+      }
       try {
         const value = (0, eval)(`with (scaleslingScope) {${statement ? code : `(${code}\n)`}\n}`);
         return { value: statement ? null : asData(value) };
       } catch (error) {
         return { failure: { message: String(error), stack: error?.stack } };
+      } finally {
+        delete game?.scene.start;
       }
     },
     pointer({ action, x, y }) {
@@ -250,7 +388,7 @@
   window.scalesling = async (text) => {
     await loaded;
     const command = JSON.parse(text), result = await COMMANDS[command.do](command);
-    const answer = JSON.stringify({ ...result, ticks, errors, made });
+    const answer = JSON.stringify({ ...result, ticks, errors, made, scenes_open: game && String(game.scene.scenes.map((scene) => scene.sys.settings.status)) });
     [ticks, errors] = [[], []];
     return answer;
   };

@@ -132,6 +132,26 @@ func do_seed(_command):
 	return {}
 
 
+func do_survey(_command):
+	var scene = get_tree().current_scene
+	var found = {"buttons": [], "functions": [], "numbers": [], "screen": scene.scene_file_path if scene else ""}
+	found.window = [get_tree().root.size.x, get_tree().root.size.y]
+	for node in nodes_under(get_tree().root, []):
+		if node is BaseButton and node.is_visible_in_tree() and not node.disabled:
+			var at = node.get_viewport_transform() * node.get_global_transform() * (node.get_rect().size / 2)
+			found.buttons.append({"label": node.get("text"), "id": String(node.name), "x": at.x, "y": at.y})
+	for node in get_tree().root.get_children():
+		if node != self and node.get_script():
+			var prefix = "" if node == scene else "%s." % node.name
+			for method in node.get_script().get_script_method_list():
+				if method.args.size() == 1:
+					found.functions.append(prefix + method.name)
+			for property in node.get_script().get_script_property_list() if prefix else []:
+				if node.get(property.name) is int:
+					found.numbers.append(prefix + property.name)
+	return found
+
+
 func do_pointer(command):
 	var event = InputEventMouseMotion.new() if command.action == "move" else InputEventMouseButton.new()
 	if command.action != "move":

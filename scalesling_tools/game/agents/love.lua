@@ -208,6 +208,33 @@ function commands.evaluate(command)
   return { value = not is_plain or value }
 end
 
+-- Text that the game has drawn in its last frame, which is all that it shows of its buttons.
+local texts, text_frame, own_globals = {}, 0, {}
+for name in pairs(_G) do own_globals[name] = true end
+
+local function note_text(text, x, y, limit, align)
+  if type(text) == "table" or type(x) ~= "number" or type(y) ~= "number" then return end
+  if text_frame ~= frames then texts, text_frame = {}, frames end
+  local font, canvas = love.graphics.getFont(), love.graphics.getCanvas()
+  x, y = love.graphics.transformPoint(x + (align == "center" and limit or font:getWidth(text)) / 2, y + font:getHeight() / 2)
+  local scale = canvas and canvas.getWidth and love.graphics.getWidth() / canvas:getWidth() or 1
+  if #texts < 200 then table.insert(texts, { label = tostring(text), x = x * scale, y = y * scale }) end
+end
+
+function commands.survey()
+  local functions = {}
+  for name, value in pairs(_G) do
+    if not own_globals[name] and type(value) == "function" and debug.getinfo(value, "u").nparams == 1 then table.insert(functions, name) end
+    for key, inner in pairs(not own_globals[name] and type(value) == "table" and value or {}) do
+      local count = type(inner) == "function" and type(key) == "string" and debug.getinfo(inner, "u").nparams
+      local is_method = count and debug.getlocal(inner, 1) == "self"
+      if count == (is_method and 2 or 1) then table.insert(functions, name .. (is_method and ":" or ".") .. key) end
+    end
+  end
+  table.sort(functions)
+  return { functions = functions, buttons = texts, window = love.graphics and { love.graphics.getDimensions() } }
+end
+
 function commands.pointer(command)
   if command.action == "move" then
     love.event.push("mousemoved", command.x, command.y, command.x - mouse.x, command.y - mouse.y, false)
@@ -245,9 +272,11 @@ local function serve()
 end
 
 -- Nobody sees the game, and painting it would take most of the time.
-for name in ("present clear draw rectangle polygon circle ellipse arc line points print printf"):gmatch("%a+") do
+for name in ("present clear draw rectangle polygon circle ellipse arc line points"):gmatch("%a+") do
   (love.graphics or {})[name] = function() end
 end
+
+if love.graphics then love.graphics.print, love.graphics.printf = note_text, note_text end
 
 -- A frame takes a sixtieth of a second, and no real time.
 function love.timer.getDelta() return FRAME end

@@ -6,13 +6,17 @@ what Python 3.8 has. Its arguments are the script, the copy of the project, and 
 
 from __future__ import annotations
 
+import ast
 import ctypes
+import gc
 import importlib
+import inspect
 import itertools
 import json
 import math
 import os
 import random
+import re
 import sys
 import time
 import traceback
@@ -21,6 +25,7 @@ from typing import Any, Callable, NoReturn
 
 SCRIPT, COPY, PROJECT = sys.argv[1:4]
 MAILBOX = Path(os.environ["SCALESLING_MAILBOX"])
+PIN = json.loads(os.environ["SCALESLING_PIN"])
 FRAME = 1 / 60
 START = 1893456000
 # A game that reads its clock this often without a frame is waiting for the time to pass.
@@ -37,6 +42,7 @@ class State:
     is_answer_due = False
     is_serving = False
     draws = False
+    has_pinned = False
     pointer = (0, 0)
     is_pressed = False
 
@@ -53,7 +59,8 @@ IDS = map(str, itertools.count(1))
 def answer(result: dict[str, Any]) -> None:
     State.answered, State.is_answer_due = State.answered + 1, False
     part = MAILBOX / f"{State.answered}.part"
-    part.write_text(json.dumps({**result, "ticks": TICKS, "errors": ERRORS, "made": len(STACKS)}), encoding="utf-8")
+    whole = {**result, "ticks": TICKS, "errors": ERRORS, "made": len(STACKS), "pinned": State.has_pinned}
+    part.write_text(json.dumps(whole), encoding="utf-8")
     part.rename(part.with_suffix(".answer"))
     TICKS.clear()
     ERRORS.clear()
@@ -95,7 +102,8 @@ def evaluate(command: dict[str, Any]) -> dict[str, Any]:
     frames = [frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_globals is SCOPE]
     frame = next((found for found in frames[::-1] if found.f_locals is not SCOPE), None)
     own, shared = dict(frame.f_locals) if frame else {}, dict(SCOPE)
-    SCOPE.update(own)
+    lent = {name: value for name, value in within_reach().items() if name not in own and name not in SCOPE}
+    SCOPE.update(lent, **own)
     try:
         value = eval(compile(command["code"], "<command>", "exec" if command["statement"] else "eval"), SCOPE)
         return {"value": value if isinstance(value, (int, float, str, type(None))) else bool(value)}
@@ -103,11 +111,112 @@ def evaluate(command: dict[str, Any]) -> dict[str, Any]:
         return {"failure": described(error)}
     finally:
         own = {key: SCOPE.pop(key) for key in own if key in SCOPE}
+        for name in lent:
+            SCOPE.pop(name, None)
         SCOPE.update({key: shared[key] for key in own.keys() & shared.keys()})
         if frame:
             frame.f_locals.update(own)
             if sys.version_info < (3, 13):
                 ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), 0)
+
+
+def is_the_games(thing: Any) -> bool:
+    module = sys.modules.get(getattr(thing, "__module__", None) or "")
+    return str(getattr(module, "__file__", "")).startswith(COPY)
+
+
+def within_reach() -> dict[str, Any]:
+    """The game's classes and functions, and the one object of each of its classes: `game` for a `Game`."""
+    modules = [module for module in list(sys.modules.values()) if str(getattr(module, "__file__", "")).startswith(COPY)]
+    found = {
+        name: value
+        for module in modules
+        for name, value in vars(module).items()
+        if callable(value) and is_the_games(value)
+    }
+    kinds = {kind for kind in found.values() if isinstance(kind, type)}
+    objects: dict[str, list[Any]] = {}
+    for thing in gc.get_objects() if kinds else ():
+        if type(thing) in kinds:
+            objects.setdefault(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", type(thing).__name__).lower(), []).append(thing)
+    return {**found, **{name: things[0] for name, things in objects.items() if len(things) == 1}}
+
+
+def takes_one(function: Any) -> bool:
+    try:
+        inspect.signature(function).bind(1)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def survey(command: object) -> dict[str, Any]:
+    reach, functions, buttons = within_reach(), [], []
+    pygame = sys.modules.get("pygame")
+    for name, thing in reach.items():
+        if inspect.isfunction(thing):
+            functions += [name] if takes_one(thing) else []
+        elif not isinstance(thing, type):
+            methods = (key for key, value in inspect.getmembers(type(thing), inspect.isfunction) if is_the_games(value))
+            functions += [f"{name}.{key}" for key in methods if takes_one(getattr(thing, key))]
+            # A pygame button is a rectangle that some object keeps.
+            for key, value in getattr(thing, "__dict__", {}).items() if pygame else ():
+                for rank, box in enumerate(value if isinstance(value, list) else [value], 1):
+                    if pygame and isinstance(box, pygame.Rect):
+                        label = f"{key} {rank}" if isinstance(value, list) else key
+                        buttons.append({"id": label, "x": box.centerx, "y": box.centery})
+    surface = pygame.display.get_surface() if pygame and pygame.display.get_init() else None
+    sizes = [surface.get_size()] if surface else [window.get_size() for window in pyglet_windows()]
+    calls = (
+        frame.f_code.co_name
+        for frame, _ in traceback.walk_stack(sys._getframe())
+        if frame.f_code.co_filename.startswith(COPY)
+    )
+    screen = str([sorted(name for name, thing in reach.items() if not callable(thing)), *calls])
+    return {"functions": functions, "buttons": buttons, "window": sizes[0] if sizes else None, "screen": screen}
+
+
+class Pinner(ast.NodeTransformer):
+    """Gives the level's number to a function's first parameter, a list's lookups, or the variables of one name."""
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        name, value, kind = PIN
+        self.generic_visit(node)
+        names = [found.arg for found in (*node.args.args, *node.args.kwonlyargs) if found.arg not in ("self", "cls")]
+        if kind == "call" and node.name == name and names:
+            name = names[0]
+        elif kind != "variable" or name not in names:
+            return node
+        node.body.insert(0, ast.increment_lineno(ast.parse(f"{name} = {value}").body[0], node.lineno - 1))
+        State.has_pinned = True
+        return node
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        is_number = isinstance(node.value, ast.Constant) and type(node.value.value) is int
+        if PIN[2] == "variable" and is_number and any(map(is_pinned_name, node.targets)):
+            node.value = pinned_value(node)
+        return self.generic_visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        if PIN[2] == "index" and is_pinned_name(node.value) and isinstance(node.ctx, ast.Load):
+            # Python 3.8 wraps an index in a node of its own.
+            pinned: Any = ast.parse(f"_[{PIN[1]}]", mode="eval").body
+            node.slice, State.has_pinned = ast.increment_lineno(pinned, node.lineno - 1).slice, True
+        return self.generic_visit(node)
+
+
+def is_pinned_name(node: ast.AST) -> bool:
+    return bool(getattr(node, "id", getattr(node, "attr", "")) == PIN[0])
+
+
+def pinned_value(node: ast.stmt) -> ast.expr:
+    State.has_pinned = True
+    value: ast.expr = ast.parse(str(PIN[1]), mode="eval").body
+    return ast.increment_lineno(value, node.lineno - 1)
+
+
+def compiled(source: bytes, path: str, **_: Any) -> Any:
+    return compile(Pinner().visit(ast.parse(source, path)) if PIN else source, path, "exec", dont_inherit=True)
 
 
 def pointer(command: dict[str, Any]) -> None:
@@ -146,7 +255,13 @@ def pyglet_windows() -> list[Any]:
     return list(getattr(sys.modules.get("pyglet.app"), "windows", ()))
 
 
-COMMANDS: dict[str, Callable[[Any], Any]] = {"seed": seed, "evaluate": evaluate, "pointer": pointer, "key": key}
+COMMANDS: dict[str, Callable[[Any], Any]] = {
+    "seed": seed,
+    "evaluate": evaluate,
+    "pointer": pointer,
+    "key": key,
+    "survey": survey,
+}
 
 
 def described(error: BaseException) -> dict[str, Any]:
@@ -458,6 +573,8 @@ class Importer:
             spec = importlib.import_module("importlib.util").spec_from_file_location(name, in_copy(spec.origin))
         elif spec and not spec.origin and spec.submodule_search_locations:
             spec.submodule_search_locations = [in_copy(folder) for folder in spec.submodule_search_locations]
+        if PIN and spec and str(spec.origin).startswith(COPY) and hasattr(spec.loader, "source_to_code"):
+            spec.loader.source_to_code = compiled  # type: ignore[union-attr]
         if spec and spec.loader and name in TAKE_OVER:
             wrap(spec.loader, "exec_module", lambda own, module: (own(module), TAKE_OVER[name](module)))
         return spec
@@ -517,7 +634,7 @@ def main() -> None:
     vars(module).update(SCOPE)
     globals()["SCOPE"] = vars(module)
     try:
-        exec(compile(Path(SCRIPT).read_bytes(), SCRIPT, "exec", dont_inherit=True), SCOPE)
+        exec(compiled(Path(SCRIPT).read_bytes(), SCRIPT), SCOPE)
     except SystemExit:
         pass
     except BaseException as error:

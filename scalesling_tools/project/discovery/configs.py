@@ -21,10 +21,10 @@ def nearest_config_path(folder: Path) -> Path | None:
 class Configs:
     """The config for each folder, read once."""
 
-    def __init__(self, chosen: Path | None) -> None:
+    def __init__(self, chosen: Path | None, may_be_open: bool = False) -> None:
         if chosen and not chosen.exists():
             raise RunError(f"{chosen}: no such config file")
-        self._chosen = chosen
+        self._chosen, self._may_be_open = chosen, may_be_open
         self._paths: dict[Path, Path | None] = {}
         self._read: dict[Path | None, Config] = {None: NO_CONFIG}
 
@@ -33,7 +33,7 @@ class Configs:
             self._paths[folder] = self._chosen or nearest_config_path(folder)
         path = self._paths[folder]
         if path and path not in self._read:
-            self._read[path] = load_config(path)
+            self._read[path] = load_config(path, self._may_be_open)
         return self._read[path]
 
     def is_config(self, path: Path) -> bool:

@@ -63,7 +63,7 @@ def draft_for(paths: Sequence[Path]) -> Draft:
         return draft_for_running(game)
     _choose_profile(draft)
     if game and game.run:
-        draft.suggestions["run"] = game.run
+        draft.top["run"] = game.run
     if (manifest := Path("package.json")).is_file():
         with suppress(LevelError):
             suggest_engine(draft, read_source(manifest, LevelError))

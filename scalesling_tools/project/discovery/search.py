@@ -52,7 +52,7 @@ class Search:
 
 def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
     """Sorted by path, each file once, so that the order of the arguments changes nothing."""
-    paths, configs = search.paths, Configs(search.config)
+    paths, configs = search.paths, Configs(search.config, search.run)
     forget_searches()
 
     def target(name: str, folder: Path, content: bytes | None = None, candidate: Candidate | None = None) -> Target:

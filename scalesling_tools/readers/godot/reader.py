@@ -75,7 +75,7 @@ def read(file: LevelFile) -> Level:
         message = f"there is no {GODOT_PROJECT} above this scene, so the engine's default settings are taken"
         context.note("project", message, "check the scene in its project", FILE_START)
     assembled = assemble(file, scene.contents, context, False, host)
-    return replace(assembled.level, writer=GodotWriter(assembled, scene.project.scene))
+    return replace(assembled.level, writer=GodotWriter(assembled, scene.project.scene), is_interface=scene.is_interface)
 
 
 class _Scene:
@@ -87,6 +87,7 @@ class _Scene:
         with as_fault_of_project(project.disk):
             self._read_settings(project.physics)
         self._scripts = SceneScripts(root, project)
+        self.is_interface = root.kind == "Control" and any(node.kind.endswith("Button") for node in root.walk())
         self.placement = self._scripts.placement
         self.contents.has_scripts = bool(self._scripts.on)
         self.contents.scripts_may_hold = any(script.may_hold for script in self._scripts.on.values())

@@ -14,7 +14,7 @@ from scalesling_tools.syntax.code import Call, NotConstantError, Unknown, nodes_
 from scalesling_tools.syntax.nodes import Element, Node, ReadError
 from scalesling_tools.syntax.table import is_heading
 
-_RECIPE = "use `scalesling check --run`, which judges what the game builds (see docs/running.md)"
+_RECIPE = "use `scalesling check --run`, which judges what the game builds"
 
 
 def note_unknown(unread: list[Unread], unknown: Unknown, record: Span | None = None, **where: Any) -> None:

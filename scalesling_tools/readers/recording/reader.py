@@ -52,6 +52,8 @@ class Capture(NamedTuple):
     name: str | None = None
     is_opening: bool = False
     """Whether it is only whatever level the game opens with."""
+    found: Values | None = None
+    """The keys of `run` that were found by trying, if the config did not give the way in."""
 
 
 def read(file: LevelFile, capture: Capture, typed: Level | None, upright: bool = True) -> Level:

@@ -41,6 +41,8 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
         return f"{NO_LOOSE_BODY}: every body in it is static" if fixed else NO_LOOSE_BODY
     if candidate is None:
         return None
+    if level.is_interface and not (fixed or level.host or is_numbered(path)):
+        return "it is a menu: its root is a Control with buttons, and it has nothing to stand on"
     if fixed and not (lacks or is_numbered(path)) and _is_only_ammunition(loose):
         return "its only loose bodies are what the player throws"
     if len(loose) == 1 and not fixed and not (is_named and level.host):
