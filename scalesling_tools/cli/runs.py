@@ -1,9 +1,9 @@
 """Checking or fixing what was selected, and publishing the results. Workers plan; only this process writes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
@@ -20,8 +20,14 @@ from scalesling_tools.physics.inspection.dump import load_dump
 from scalesling_tools.project.check import Request, check_targets
 from scalesling_tools.project.dependents import Dependents
 from scalesling_tools.project.discovery.search import STDIN
-from scalesling_tools.project.selection import require_one_level
+from scalesling_tools.project.selection import require_one_level, whole_game
 from scalesling_tools.rules.rule import Family
+
+if TYPE_CHECKING:
+    from scalesling_tools.project.fixing import Save
+
+Fixed = tuple[list[tuple[Report, list[str]]], dict[str, tuple[Source, Source]]]
+"""Each report with the files that its repairs changed, and each of those files before and after."""
 
 
 def run_checks(
@@ -65,14 +71,10 @@ def run_checks_or_fixes(
 
 def run_fixes(family: Family, selection: Selection, output: Output, scope: Scope, diff: bool) -> NoReturn:
     from scalesling_tools.output.diff import unified_diff
-    from scalesling_tools.project.fixing import ProjectFix
 
-    if selection.run:
-        raise RunError("`fix` does not edit a game's code; `scalesling check --run` says what to move, and how far")
     if STDIN in (selection.paths or ()):
         raise RunError("standard input can be checked but not fixed: there is no file to write")
     results = Results(family, selection, output)
-    targets = selection.targets([output.output, output.write_baseline])
     failures: list[str] = []
 
     def save(before: Source, after: Source) -> bool:
@@ -84,22 +86,44 @@ def run_fixes(family: Family, selection: Selection, output: Output, scope: Scope
             return False
         return True
 
-    fix = ProjectFix(scope, family, Dependents(targets, selection.config), save)
-    fix.run(targets, selection.jobs, lambda each, count: terminal.with_progress(each, count, "Fixing"))
-    patches = {path: unified_diff(*pair) for path, pair in sorted(fix.rewrites.items()) if diff}
+    outputs = [output.output, output.write_baseline]
+    fixed, rewrites = (_fix_game if selection.run else _fix_files)(selection, outputs, scope, family, save)
+    patches = {path: unified_diff(*pair) for path, pair in sorted(rewrites.items()) if diff}
     diffs = [
-        text.encode("cp1252" if fix.rewrites[path][0].encoding == "cp1252" else "utf-8", "replace")
+        text.encode("cp1252" if rewrites[path][0].encoding == "cp1252" else "utf-8", "replace")
         for path, text in patches.items()
     ]
-    reports = [
-        _as_done(report, "".join(patches[path] for path in sorted(fix.edited_by[target.path])) if diff else None)
-        for target in targets
-        for report in fix.reports[target.path]
-    ]
+    reports = [_as_done(report, "".join(patches[path] for path in paths) if diff else None) for report, paths in fixed]
     code = results.publish(reports, b"".join(diffs) if diff else None)
     for message in failures:
         terminal.print_error(message)
     raise typer.Exit(ExitCode.RUN_FAILED if failures else ExitCode.LEVEL_FAILED if diffs else code)
+
+
+def _fix_files(
+    selection: Selection, outputs: Sequence[Path | None], scope: Scope, family: Family, save: "Save"
+) -> Fixed:
+    from scalesling_tools.project.fixing import ProjectFix
+
+    targets = selection.targets(outputs)
+    fix = ProjectFix(scope, family, Dependents(targets, selection.config), save)
+    fix.run(targets, selection.jobs, lambda each, count: terminal.with_progress(each, count, "Fixing"))
+    fixed = [(report, sorted(fix.edited_by[target.path])) for target in targets for report in fix.reports[target.path]]
+    return fixed, fix.rewrites
+
+
+def _fix_game(
+    selection: Selection, outputs: Sequence[Path | None], scope: Scope, family: Family, save: "Save"
+) -> Fixed:
+    from scalesling_tools.project.game_fixing import GameFix, save_all
+
+    with terminal.waiting("Running the game, and trying each repair in it"):
+        targets, wanted = whole_game(selection.search(outputs))
+        reports, unrepaired, rewrites = GameFix(scope, family, wanted).run(targets)
+    if not save_all(rewrites, save):
+        return [(report, []) for report in unrepaired], {}
+    paths = [before.path for before, _ in rewrites]
+    return [(report, paths) for report in reports], dict(zip(paths, rewrites, strict=True))
 
 
 def _as_done(report: Report, patch: str | None) -> Report:

@@ -1,7 +1,7 @@
 """scalesling.yaml, and the presets, which are configs that ship with the package."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from fractions import Fraction
@@ -22,7 +22,7 @@ from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import Host
 from scalesling_tools.model.settings import FrictionMix, ObjectType, Profile, Projectile, Settings, type_over
 from scalesling_tools.model.source import FILE_START, Source, Span
-from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in
+from scalesling_tools.syntax.nodes import Node, ReadError, Scalar, Table, errors_in, scalars_in, text_of
 from scalesling_tools.syntax.yaml import parse_yaml
 
 if TYPE_CHECKING:
@@ -72,11 +72,11 @@ def _host(node: Node, key: str, context: Context) -> tuple[Host, Span]:
     return Host(given["scene"].removeprefix("res://"), given.get("at")), node.span
 
 
-_PROJECTILE = fields.with_both(
+_PROJECTILE = fields.requiring(
     fields.record({"r": POSITIVE, "speed": POSITIVE, "density": POSITIVE, "gravity_scale": POSITIVE}), "r", "speed"
 ).then(lambda values: Projectile(**values))
 
-_TYPE_VALUES = fields.record(
+TYPE_VALUES = fields.record(
     {
         **BODY_FIELDS,
         **VERSION_2_FIELDS,
@@ -86,8 +86,20 @@ _TYPE_VALUES = fields.record(
         ),
     }
 )
-_TYPE = fields.with_node(_TYPE_VALUES)
+_TYPE = fields.with_node(TYPE_VALUES)
 _SCENERY = fields.record({"type": TEXT, "x": NUMBER, "y": NUMBER, "angle": NUMBER, **BODY_FIELDS, **VERSION_2_FIELDS})
+_TYPES_FROM = fields.requiring(
+    fields.record(
+        {
+            "file": TEXT.about("The game's file of code or data, relative to this config."),
+            "table": TEXT.about("The name or path of the table in it. Default: the whole file."),
+            **dict.fromkeys(
+                ("points", "density", "friction", "breaks_at", "w", "h", "r"), TEXT.about("`$key` of an entry.")
+            ),
+        }
+    ),
+    "file",
+)
 
 CONFIG = fields.record(
     {
@@ -127,6 +139,10 @@ CONFIG = fields.record(
             "Each star's share of the board's points. With null, thresholds need only be reachable."
         ),
         "types": fields.table_of(_TYPE).about("New types of object, and changes to the built-in ones."),
+        "types_from": fields.with_node(_TYPES_FROM).about("The game's own table of types, which is read on every run."),
+        "exported": fields.record({"stars": TEXT, "points": TEXT}).about(
+            "In Godot or Unity, the scripts' properties that hold a level's stars and a body's points."
+        ),
         "materials": fields.table_of(_TYPE).about("Science Birds materials; a type's own values come first."),
         "projectile": fields.nullable(_PROJECTILE).about("What the player fires, and its top speed."),
         "launcher": LAUNCHER,
@@ -148,6 +164,8 @@ class Config:
     source: Source = field(default_factory=lambda: Source(CONFIG_NAME, ""))
     values: Mapping[str, Any] = field(default_factory=dict)
     open_question: ConfigError | None = None
+    open_types: Mapping[str, str] = field(default_factory=dict)
+    """The TODO of each type that has one. It stops only the levels that need that type's size."""
 
     @property
     def folder(self) -> Path:
@@ -229,6 +247,7 @@ def read_config(source: Source, rule_names: Mapping[str, bool]) -> Config:
     with errors_in(source, ConfigError):
         root, question = parse_yaml(source.text), None
         entries = root.entries if isinstance(root, Table) else {}
+        open_types = dict(_emptied_types(entries["types"].value)) if "types" in entries else {}
         for key, entry in list(entries.items()):
             if todo := next((node for node in scalars_in(entry.value) if node.text.startswith("TODO")), None):
                 asked = todo.text.removeprefix("TODO").lstrip(": ") or "what belongs here?"
@@ -236,7 +255,18 @@ def read_config(source: Source, rule_names: Mapping[str, bool]) -> Config:
                 if key == "run":
                     raise question
                 del entries[key]
-        return Config(rule_names, source, CONFIG.read(root, CONFIG_NAME, Context(rules=rule_names)), question)
+        return Config(
+            rule_names, source, CONFIG.read(root, CONFIG_NAME, Context(rules=rule_names)), question, open_types
+        )
+
+
+def _emptied_types(types: Node) -> Iterator[tuple[str, str]]:
+    """Takes each TODO out of the table, and gives it with its type's name."""
+    entries = types.entries if isinstance(types, Table) else {}
+    for name, entry in entries.items():
+        if text_of(entry.value).startswith("TODO"):
+            entries[name] = entry._replace(value=Table(entry.value.span, {}))
+            yield name, text_of(entry.value).removeprefix("TODO").lstrip(": ")
 
 
 @cache

@@ -267,7 +267,7 @@ _LAUNCHER = fields.record({"x": _value(NUMBER), "y": _value(NUMBER)})
 def _launcher(node: Node, key: str, context: Context) -> Value | tuple[Value, ...]:
     if not isinstance(node, Table):
         return _JOINT_POINT.read(node, key, context)
-    given = fields.with_both(_LAUNCHER, "x", "y").read(node, key, context)
+    given = fields.requiring(_LAUNCHER, "x", "y").read(node, key, context)
     return given["x"], given["y"]
 
 

@@ -40,6 +40,7 @@ _RUN = fields.record(
             "The command that builds the page, or false to serve it as it is."
         ),
         "ready": TEXT.about("An expression that is true once it has started."),
+        "score": TEXT.about("An expression for the player's score."),
         "program": TEXT.about("The Python, Godot or browser to use."),
         "window": fields.list_of(fields.whole(100, 8000)).about("The width and height of the page's window."),
         "timeout": fields.number(1, 3600).about("How many seconds a level may take."),

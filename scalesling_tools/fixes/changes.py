@@ -27,10 +27,12 @@ def _object_changes(plan: Plan, result: Level) -> Iterator[Change]:
         if index >= typed:
             post = plan.posts[index - typed]
             size = f"{in_full(post.shape.w)} x {in_full(post.shape.h)}"
-            message = f"added {item.label}, a {size} post, under {plan.level.objects[post.beam].label}"
+            message = (
+                f"added {item.label}, a {size} post, under {result.objects[plan.file_order.index(post.beam)].label}"
+            )
             if left_out := plan.original.writer.identities(plan.original.objects[post.model]):
                 message += f"; left out {wording.listed(f'`{path}`' for path in left_out)}, which must be its own"
-            yield Change("post", line, message, (item.name,), {"x": item.x, "y": item.y})
+            yield Change("post", line, message, (item.name,), {"x": item.x, "y": item.y}, item.origin.span.file)
         elif index in plan.moves:
             old, (dx, dy, turn) = plan.original.objects[index].origin.values, plan.moves[index]
             values = ", ".join(

@@ -26,10 +26,23 @@ def written(plan: Plan) -> Level:
 def require_writable(plan: Plan) -> None:
     """Reading a file back is slow, and is left to the end wherever the writer alone can tell."""
     moves_a_joint = any(end in plan.moves for joint in plan.original.joints for end in (joint.a, joint.b))
-    if plan.posts or (moves_a_joint and plan.original.fragment is None):
+    if not plan.original.reopen:
+        edits_for(plan)
+        post_edits(plan)
+    elif plan.posts or (moves_a_joint and plan.original.fragment is None):
         written(plan)
     else:
         edits_for(plan)
+
+
+def post_edits(plan: Plan) -> list[Edit]:
+    """For a level of the running game, which only the game can read back."""
+    level, edits = plan.original, []
+    for post in plan.posts:
+        model = level.objects[post.model]
+        move = Move(post.x - model.x, post.y - model.y)
+        edits += level.writer.add_like(level, model, move, post.shape, tolerances_of(level).decimals)
+    return edits
 
 
 def edited_sources(plans: Sequence[Plan]) -> dict[str, Source]:

@@ -138,7 +138,8 @@ def _finished(proposal: Proposal, plan: Plan, after: Inspection, family: Family)
     index_of = {item.name: index for item, index in zip(after.level.objects, plan.file_order, strict=True)}
     findings = tuple(
         replace(
-            found, not_fixed=_why_not(found, [index_of[name] for name in found.objects if name in index_of], proposal)
+            found,
+            not_fixed=why_not_fixed(found, [index_of[name] for name in found.objects if name in index_of], proposal),
         )
         for found in report.findings
     )
@@ -167,7 +168,7 @@ def _max_drift(inspection: Inspection) -> float | None:
         return None
 
 
-def _why_not(finding: Finding, indices: Sequence[int], proposal: Proposal) -> str | None:
+def why_not_fixed(finding: Finding, indices: Sequence[int], proposal: Proposal) -> str | None:
     rule, scope = RULES[finding.rule], proposal.scope
     left_alone = next(filter(None, map(proposal.left_alone.get, indices)), None)
     not_settled = next(filter(None, map(proposal.not_settled.get, indices)), None)

@@ -6,7 +6,7 @@ import mimetypes
 import os
 import re
 import shutil
-from collections.abc import Awaitable, Iterator, Mapping
+from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from urllib.parse import quote
 from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
 from scalesling_tools.game.builds import Build
+from scalesling_tools.game.copies import Edits
 from scalesling_tools.game.libraries import MissingLibraryError, content_of, library_at, unsupported_engines
 from scalesling_tools.game.pages import ORIGIN, own_file
 from scalesling_tools.game.pins import Pin, pinned_script
@@ -48,12 +49,20 @@ _DECLARED = re.compile(rb"^(?:let|const|class)\s+([A-Za-z_$][\w$]*)", re.MULTILI
 _MOST_NAMES = 500
 
 
+def _declared_names(served: Sequence[Path]) -> list[str]:
+    """A script's own `let` and `const` are global, and yet no properties of the window."""
+    own = (path for path in served if path.suffix in (".js", ".html") and not _LIBRARY.search(path.as_posix()))
+    return sorted({name.decode() for path in own for name in _DECLARED.findall(bytes_of(path))})[:_MOST_NAMES]
+
+
 class PageGame:
     """One browser serves every start, each in a context of its own."""
 
     engines, can_pin = "Matter.js, Planck or Box2dWeb", True
 
-    def __init__(self, folder: Path, program: str | None, build: Build | None, unbuilt: RunError | None) -> None:
+    def __init__(
+        self, folder: Path, program: str | None, edits: Edits, build: Build | None, unbuilt: RunError | None
+    ) -> None:
         """`unbuilt` is why there is no `build` of a game that has a bundler."""
         try:
             from playwright.async_api import async_playwright
@@ -61,6 +70,7 @@ class PageGame:
             raise RunError(f"to run a page needs Playwright: {install_command('playwright')}") from None
         self.build, self._unbuilt, self._project = build, unbuilt, folder
         self._folder, self._program, self._page_file = build.copy.folder if build else folder, program, Path()
+        self._edits = {} if build else edits
         self._served: dict[Path, None] = {}
         self._missing_packages: dict[str, str] = {}
         self._pin: Pin | None = None
@@ -68,6 +78,7 @@ class PageGame:
         self._errors: list[Message] = []
         self._context: BrowserContext | None = None
         self._page: Page | None = None
+        self._declared_names = cache(_declared_names)
         self._stack_of = cache(lambda text: list(self._calls_in(text)))
         self._loop = asyncio.new_event_loop()
         self._loop.set_exception_handler(lambda *_: None)
@@ -98,10 +109,11 @@ class PageGame:
         self._wait(self._open(f"{ORIGIN}/{quote(Path(name).as_posix())}{mark}{query}", run.get("window", _WINDOW)))
 
     def ask(self, command: Message, seconds: float) -> Message:
-        if command["do"] == "survey":
-            command = {**command, "names": self._declared_names()}
+        if command["do"] in ("survey", "gauges"):
+            command = {**command, "names": self._declared_names(tuple(self._served))}
         answer: Message = json.loads(self._wait(asyncio.wait_for(self._ask(command), seconds)))
-        described = (body for tick in answer["ticks"] for body in tick["bodies"].values())
+        described = [body for tick in answer["ticks"] for body in tick["bodies"].values()]
+        described += [body["resized"] for body in described if body.get("resized")]
         for found in (*described, *answer["errors"], *filter(None, [answer.get("failure")])):
             found["stack"] = self._stack_of(found.get("stack") or "")
         answer["errors"], self._errors = [*self._errors, *answer["errors"]], []
@@ -126,13 +138,6 @@ class PageGame:
             return None
         source, script = (Path(os.path.relpath(path, self._folder)).as_posix() for path in stale)
         return f"{script} is older than {source}, so the page is not today's game: build it again"
-
-    def _declared_names(self) -> list[str]:
-        """A script's own `let` and `const` are global, and yet no properties of the window."""
-        own = (
-            path for path in self._served if path.suffix in (".js", ".html") and not _LIBRARY.search(path.as_posix())
-        )
-        return sorted({name.decode() for path in own for name in _DECLARED.findall(bytes_of(path))})[:_MOST_NAMES]
 
     def stop(self) -> None:
         if context := self._context:
@@ -214,8 +219,9 @@ class PageGame:
             await route.abort()
 
     def _own_content(self, path: Path, media: str | None) -> bytes:
+        content = self._edits.get(Path(os.path.relpath(path, self._folder))) or path.read_bytes()
         # The package in node_modules is seldom the CDN's, byte for byte.
-        content = _INTEGRITY.sub(b"", path.read_bytes()) if media == "text/html" else path.read_bytes()
+        content = _INTEGRITY.sub(b"", content) if media == "text/html" else content
         if self._pin and media in ("text/html", "text/javascript") and not _LIBRARY.search(path.as_posix()):
             before, content = content, pinned_script(content, self._pin)
             self._has_pinned |= content != before or (

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import folders_above
-from scalesling_tools.game.copies import Copy
+from scalesling_tools.game.copies import Copy, Edits
 from scalesling_tools.game.processes import Process, program_named
 from scalesling_tools.model.errors import RunError
 
@@ -81,8 +81,8 @@ def _bundler_step(step: str) -> Recipe | None:
 class Build:
     """A copy of the project, in which `node_modules` leads to the real packages."""
 
-    def __init__(self, folder: Path, recipe: Recipe, scratch: Path) -> None:
-        self.copy, self._recipe = Copy(folder, scratch / "game"), recipe
+    def __init__(self, folder: Path, recipe: Recipe, scratch: Path, edits: Edits) -> None:
+        self.copy, self._recipe = Copy(folder, scratch / "game", edits), recipe
         # Bundlers keep caches in hidden folders of node_modules, so each package is linked by itself.
         (packages := scratch / "game" / "node_modules").mkdir()
         for home in (above / "node_modules" for above in folders_above(folder.absolute())):

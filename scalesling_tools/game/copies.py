@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,13 +13,18 @@ from scalesling_tools.model.errors import RunError
 _NEVER_LOADED = (".psd", ".psb", ".xcf", ".kra", ".blend1", ".aup3", ".flp", ".apk", ".aab", ".ipa", ".dmg", ".iso")
 Patch = Callable[[Path], None]
 """Edits one file of the copy, in place."""
+Edits = Mapping[Path, bytes]
+"""What some files are to hold in the copy, by their paths in the project."""
 Stamp = tuple[int, int]
 
 
 class Copy:
     """It is made once a run. `also` names the folders that are usually left out, and that this game needs."""
 
-    def __init__(self, project: Path, folder: Path, also: Collection[str] = (), patch: Patch | None = None) -> None:
+    def __init__(
+        self, project: Path, folder: Path, edits: Edits, also: Collection[str] = (), patch: Patch | None = None
+    ) -> None:
+        self._edits = edits
         self.project, self.folder, self._also, self._patch = project, folder, also, patch
         self.sources: dict[Path, Stamp] = {}
         """Each file that was copied, as it is in the project."""
@@ -83,6 +88,8 @@ class Copy:
         except OSError as error:
             raise RunError(f"cannot copy {source} to run the game: {error.strerror}") from None
         target.chmod(target.stat().st_mode | 0o600)
+        if name in self._edits:
+            target.write_bytes(self._edits[name])
         if self._patch:
             self._patch(target)
 

@@ -29,8 +29,9 @@ def filled(run: Run, name: str) -> dict[str, Any]:
 class Entrance:
     """A level is entered in the game as it runs, for as long as that leaves nothing of the level before it."""
 
-    def __init__(self, session: Session, seconds: float, patience: float = PATIENCE) -> None:
+    def __init__(self, session: Session, seconds: float, patience: float = PATIENCE, follows_up: bool = True) -> None:
         self.session, self._seconds, self._patience = session, seconds, patience
+        self._follows_up = follows_up
         self._before_levels: Mark | None = None
         self._can_reuse = True
         self._must_pin: bool | None = None
@@ -54,7 +55,9 @@ class Entrance:
         self.session.run = run
         self.session.reset_timeout()
         with suppress(StoppedError):
-            watched = watch(self.session, enter(self.session, run["enter"]), self._seconds, SHORT_PATIENCE)
+            watched = watch(
+                self.session, enter(self.session, run["enter"]), self._seconds, SHORT_PATIENCE, self._follows_up
+            )
             opening, first_level = watched.opening, before_levels.get(watched.opening.world, -math.inf)
             self._can_reuse = not any(first_level < body.born <= opening.since for body in opening.bodies)
             has_thrown = any(error.kind is not ErrorKind.REQUEST for error in self.session.errors)
@@ -109,7 +112,7 @@ class Entrance:
             # The level is the world as it is at this moment.
             for world in session.worlds.values():
                 world.forget_the_past()
-        return mark, watch(session, mark, self._seconds, self._patience)
+        return mark, watch(session, mark, self._seconds, self._patience, self._follows_up)
 
 
 def _starts_alike(run: Run, other: Run) -> bool:

@@ -218,7 +218,7 @@ def _look_of(survey: Message) -> object:
 
 def _is_decoration(watched: Watched) -> bool:
     """Whether most of a world's loose bodies fall, as on a title screen. So may a broken level's, so this only asks."""
-    opening, end = watched
+    opening, end, _ = watched
     loose = [body for body in opening.bodies if body.freed <= opening.start]
     return 2 * sum(body.travel(body.freed, end) > body.size for body in loose) > len(loose)
 

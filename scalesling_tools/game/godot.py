@@ -10,7 +10,7 @@ from typing import Any
 from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import GODOT_PROJECT
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
-from scalesling_tools.game.copies import Copy
+from scalesling_tools.game.copies import Copy, Edits
 from scalesling_tools.game.import_cache import import_into
 from scalesling_tools.game.processes import Process, program_named
 from scalesling_tools.model.errors import RunError
@@ -75,10 +75,10 @@ class GodotGame:
 
     engines, can_pin = "Godot's 2D physics", False
 
-    def __init__(self, root: Path, program: str | None, config_folder: Path, scratch: Path) -> None:
+    def __init__(self, root: Path, program: str | None, config_folder: Path, scratch: Path, edits: Edits) -> None:
         self._major = 4 if re.search(rb"config_version\s*=\s*[5-9]", bytes_of(root / GODOT_PROJECT)) else 3
         self._program, version = _find_godot(self._major, program, config_folder, scratch)
-        self.copy = Copy(root, scratch / "game", _BUILT_C_SHARP, self._patch)
+        self.copy = Copy(root, scratch / "game", edits, _BUILT_C_SHARP, self._patch)
         self.copy.write(_SEEDED_GENERATOR, _GENERATOR_SCRIPT)
         import_into(self.copy, version, self._import)
         agent = (Path(__file__).with_name("agents") / "godot.gd").read_text(encoding="utf-8")

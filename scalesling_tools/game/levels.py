@@ -1,13 +1,13 @@
 """Records each of a game's levels, in one session."""
 
 import json
-import re
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from scalesling_tools.files.folders import files_of_kind
+from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.game.agent import ErrorKind, GameError, Message, StoppedError
 from scalesling_tools.game.browser import PageGame
 from scalesling_tools.game.entrance import Entrance, Run, filled
@@ -15,17 +15,17 @@ from scalesling_tools.game.exploring import Explorer
 from scalesling_tools.game.processes import scratch_folder
 from scalesling_tools.game.programs import Recorder, love_folder
 from scalesling_tools.game.recordings import failure_of, recording_of, rounded, world_of
+from scalesling_tools.game.retries import READS_WINDOW, retries_of
 from scalesling_tools.game.session import Session
 from scalesling_tools.game.starting import open_session
 from scalesling_tools.model.errors import RunError
+from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import follow_up_horizon
+from scalesling_tools.readers.tracing.sources import own_files
 
 Recording = Message | str
 """Text if the game's own recorder wrote it, and it has yet to be checked."""
-_CODE = (".js", ".mjs", ".ts", ".html", ".py")
-_NOT_THE_GAMES = re.compile(
-    r"(?:^|/)(?:dist|build|lib|libs|vendor|venv|tests?)/|\.min\.js$|(?:^|/)(?:p5|matter|planck|phaser)[^/]*$", re.I
-)
+_CODE = (".js", ".mjs", ".ts", ".html", ".py", ".gd")
 
 
 class Recorded(NamedTuple):
@@ -35,13 +35,19 @@ class Recorded(NamedTuple):
     """If the way in was not given, the keys of `run` that were found for it."""
 
 
-def record_game(folder: Path, runs: Sequence[Run], config_folder: Path, seconds: float) -> list[list[Recorded]]:
-    """The levels of each of `runs`: one, unless it leaves them to be found. Raises RunError."""
+def record_game(
+    folder: Path, runs: Sequence[Run], config_folder: Path, seconds: float, texts: Sequence[Source] = ()
+) -> list[list[Recorded]]:
+    """The levels of each of `runs`: one, unless it leaves them to be found. Raises RunError.
+
+    The game runs with `texts` in place of its own files.
+    """
+    edits = {Path(os.path.relpath(text.path, folder)): text.content for text in texts}
     if "command" in runs[0] and love_folder(folder, runs[0]) is None:
         with scratch_folder() as scratch:
-            recordings = list(record_by_command(Recorder(folder, scratch), runs, seconds))
+            recordings = list(record_by_command(Recorder(folder, scratch, edits), runs, seconds))
         return [[Recorded(*pair)] for pair in zip(runs, without_repeats(runs, recordings), strict=True)]
-    with open_session(folder, runs[0], config_folder) as session:
+    with open_session(folder, runs[0], config_folder, edits) as session:
         if len(runs) == 1 and runs[0].get("explore"):
             levels = [list(_explored(session, runs[0], seconds, folder))]
         else:
@@ -51,7 +57,18 @@ def record_game(folder: Path, runs: Sequence[Run], config_folder: Path, seconds:
         if isinstance(session.agent, PageGame) and (stale := session.agent.why_not_the_game(has_failed)):
             failure = failure_of(GameError(ErrorKind.SCRIPT, stale))
             return [[level._replace(recording=failure) for level in own] for own in levels]
-    return levels
+        return _with_retries(session, levels, seconds, folder)
+
+
+def _with_retries(session: Session, levels: list[list[Recorded]], seconds: float, folder: Path) -> list[list[Recorded]]:
+    entered = [(run, _as_data(recording)) for own in levels for run, recording, _ in own]
+    has_window = {"page", "scene"} & entered[0][0].keys() if entered else False
+    reads_window = has_window and any(READS_WINDOW.search(bytes_of(path)) for path in own_files(folder, _CODE))
+    retries = iter(retries_of(session, entered, seconds, bool(reads_window)))
+    return [
+        [level._replace(recording={**_as_data(level.recording), "retries": next(retries)}) for level in own]
+        for own in levels
+    ]
 
 
 def _recordings(session: Session, runs: Sequence[Run], seconds: float) -> Iterator[Message]:
@@ -70,9 +87,8 @@ def _recordings(session: Session, runs: Sequence[Run], seconds: float) -> Iterat
 
 
 def _explored(session: Session, run: Run, seconds: float, folder: Path) -> Iterator[Recorded]:
-    code = files_of_kind(folder, _CODE, False)
-    sources = [path for path in code if not _NOT_THE_GAMES.search(path.relative_to(folder).as_posix())]
-    keys, levels = Explorer(session, run, seconds, folder, sources).explore()
+    keys, levels = Explorer(session, run, seconds, folder, own_files(folder, _CODE)).explore()
+    run = {**run, "explore": False}
     for name, recording in levels.items():
         yield Recorded({**run, **keys} if name is None else filled({**run, **keys}, name), recording, keys)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
 from scalesling_tools.game.session import Session
 
-KEYS = ("Enter", "Space", "Escape")
+KEYS = ("Enter", "Space", "Escape", "R")
 # A press is held for a few frames, and a screen may take this many to fade into the next.
 _HOLD, FADE = 3, 90
 _POINT = re.compile(r"(\d+(?:\.\d+)?)\s*,\s*(\d+(?:\.\d+)?)")

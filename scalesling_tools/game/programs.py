@@ -10,7 +10,7 @@ from typing import Any
 from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import is_within
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
-from scalesling_tools.game.copies import Copy
+from scalesling_tools.game.copies import Copy, Edits
 from scalesling_tools.game.processes import Process, program_named
 from scalesling_tools.game.session import USUAL_TIMEOUT
 from scalesling_tools.model.errors import RunError
@@ -48,12 +48,12 @@ class _Program:
 class PythonGame(_Program):
     engines, can_pin = "pymunk or Box2D", True
 
-    def __init__(self, folder: Path, program: str | None, scratch: Path) -> None:
+    def __init__(self, folder: Path, program: str | None, scratch: Path, edits: Edits) -> None:
         names = [program] if program else [*_ENVIRONMENTS, "python3", "python"]
         if not (python := next(filter(None, (program_named(name, folder) for name in names)), None)):
             cure = "name its Python under `run: {program: …}`"
             raise RunError(f"there is no `{names[-1]}` to run the game with; {cure}")
-        super().__init__(Copy(folder, scratch / "game"))
+        super().__init__(Copy(folder, scratch / "game", edits))
         self._python = python
 
     def start(self, run: Mapping[str, Any]) -> None:
@@ -72,13 +72,13 @@ class LoveGame(_Program):
 
     engines = "love.physics"
 
-    def __init__(self, folder: Path, run: Mapping[str, Any], scratch: Path) -> None:
+    def __init__(self, folder: Path, run: Mapping[str, Any], scratch: Path, edits: Edits) -> None:
         name = run.get("program", run["command"][0])
         if not (program := program_named(name, folder)):
             raise RunError(f"there is no program `{name}` to run; install it, as with `apt install love`")
-        super().__init__(Copy(folder, scratch / "game"))
+        super().__init__(Copy(folder, scratch / "game", edits))
         self._program, self._home = program, love_folder(folder, run) or Path()
-        self.copy.write(self._home / "scalesling_main.lua", bytes_of(folder / self._home / "main.lua"))
+        self.copy.write(self._home / "scalesling_main.lua", bytes_of(self.copy.folder / self._home / "main.lua"))
         self.copy.write(self._home / "main.lua", (_AGENTS / "love.lua").read_bytes())
 
     def start(self, run: Mapping[str, Any]) -> None:
@@ -103,8 +103,8 @@ def love_folder(folder: Path, run: Mapping[str, Any]) -> Path | None:
 class Recorder(_Program):
     """A command of the author's own. It takes no commands, and writes one recording each time that it is run."""
 
-    def __init__(self, folder: Path, scratch: Path) -> None:
-        super().__init__(Copy(folder, scratch / "game", also=["node_modules"]))
+    def __init__(self, folder: Path, scratch: Path, edits: Edits) -> None:
+        super().__init__(Copy(folder, scratch / "game", edits, also=["node_modules"]))
 
     def record(self, run: Mapping[str, Any], seconds: float) -> str:
         """Raises StoppedError."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from scalesling_tools.game.agent import ErrorKind, GameError, Message
+from scalesling_tools.game.gauges import hurts_of
 from scalesling_tools.game.opening import Opening
 from scalesling_tools.game.timeline import Body
 from scalesling_tools.game.watching import Watched
@@ -23,7 +24,7 @@ _OF_THE_AGENT = ("spawned", "takes_input")
 
 
 def recording_of(watched: Watched, errors: Sequence[GameError]) -> Message:
-    opening, end = watched
+    opening, end, gauges = watched
     world, start, bodies = opening.world, opening.start, opening.bodies
     times = [start]
     for time in (time for time in world.times if start < time < end):
@@ -46,6 +47,7 @@ def recording_of(watched: Watched, errors: Sequence[GameError]) -> Message:
             }
             for time in (*times[1:], end)
         ],
+        "hurts": list(hurts_of(opening, gauges)),
         "warnings": [_as_data(error) for error in errors if error.kind is not ErrorKind.REQUEST],
     }
 
@@ -94,6 +96,8 @@ def _described(opening: Opening, body: Body, end: float) -> Message:
     described = {key: value for key, value in state.items() if key not in _OF_THE_AGENT}
     described |= {"x": x, "y": y, "angle": angle, "shapes": list(map(_without_nulls, state["shapes"] or ()))}
     described["stack"] = list(map(_without_nulls, body.states[0][1].get("stack") or ()))
+    if resized := state.get("resized"):
+        described["resized"] = {**resized, "stack": list(map(_without_nulls, resized["stack"]))}
     if is_released or (state.get("static") and body.freed <= opening.start):
         described |= {"static": True, "frozen": True}
     if _is_walked(body) or _is_the_players(state):

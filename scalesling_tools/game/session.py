@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Literal
 
 from scalesling_tools.config.fields.fields import LARGEST_NUMBER
@@ -44,8 +45,19 @@ class Session:
     def reset_timeout(self) -> None:
         self._deadline = time.monotonic() + self.run.get("timeout", USUAL_TIMEOUT)
 
-    def step(self, frames: int) -> None:
-        self._ask({"do": "step", "frames": frames})
+    def step(self, frames: int, first_takes: float = 0) -> None:
+        """`first_takes` is how many seconds the first frame is to take, if it is a long one."""
+        self._ask({"do": "step", "frames": frames, "seconds": first_takes})
+
+    def gauges(self) -> dict[tuple[str | None, str], float]:
+        """Each score, and each body's health: by the body's id or None, and by the game's name for it."""
+        found = self._ask({"do": "gauges"}).get("gauges") or ()
+        values = {(gauge.get("body"), gauge["name"]): gauge["value"] for gauge in found if gauge["value"] is not None}
+        if score := self.run.get("score"):
+            values = {key: value for key, value in values.items() if key[0]}
+            with suppress(StoppedError, TypeError, ValueError):
+                values[None, score] = float(self.evaluate(score))
+        return values
 
     def bodies(self) -> list[Body]:
         """The bodies of the worlds that were stepped last."""

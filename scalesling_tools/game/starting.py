@@ -7,6 +7,7 @@ from pathlib import Path
 from scalesling_tools.game.agent import Agent
 from scalesling_tools.game.browser import PageGame
 from scalesling_tools.game.builds import Build, recipe_for
+from scalesling_tools.game.copies import Edits
 from scalesling_tools.game.entrance import Run
 from scalesling_tools.game.godot import GodotGame
 from scalesling_tools.game.processes import scratch_folder
@@ -16,29 +17,33 @@ from scalesling_tools.model.errors import RunError
 
 
 @contextmanager
-def open_session(folder: Path, run: Run, config_folder: Path) -> Iterator[Session]:
+def open_session(folder: Path, run: Run, config_folder: Path, edits: Edits) -> Iterator[Session]:
     """The game in `folder`, built and ready to be started. Nothing of it is left afterwards. Raises RunError."""
     with ExitStack() as stack:
         scratch, program = stack.enter_context(scratch_folder()), run.get("program")
         agent: Agent
         if "page" in run:
-            agent = page = PageGame(folder, program, *_built(folder, run, scratch))
+            agent = page = PageGame(folder, program, edits, *_built(folder, run, scratch, edits))
             stack.callback(page.close)
             page.launch()
         else:
             if "scene" in run:
-                agent = GodotGame(folder, program, config_folder, scratch)
+                agent = GodotGame(folder, program, config_folder, scratch, edits)
             else:
-                agent = PythonGame(folder, program, scratch) if "python" in run else LoveGame(folder, run, scratch)
+                agent = (
+                    PythonGame(folder, program, scratch, edits)
+                    if "python" in run
+                    else LoveGame(folder, run, scratch, edits)
+                )
             stack.callback(agent.stop)
         yield Session(agent)
 
 
-def _built(folder: Path, run: Run, scratch: Path) -> tuple[Build | None, RunError | None]:
+def _built(folder: Path, run: Run, scratch: Path, edits: Edits) -> tuple[Build | None, RunError | None]:
     """A page that is there may work without the build, so why that failed is kept until the page has failed too."""
     if not (recipe := recipe_for(folder, run)):
         return None, None
-    build = Build(folder, recipe, scratch)
+    build = Build(folder, recipe, scratch, edits)
     try:
         build.run()
     except RunError as failure:

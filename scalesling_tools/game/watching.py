@@ -1,11 +1,12 @@
 """Enters a level and watches it open, until there is enough for a recording."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from scalesling_tools.game.agent import FRAMES_PER_SECOND, ErrorKind, StoppedError
+from scalesling_tools.game.gauges import Gauges
 from scalesling_tools.game.opening import Opening, opening_of
 from scalesling_tools.game.session import Session
 from scalesling_tools.game.timeline import Body, World
@@ -30,6 +31,7 @@ class Watched(NamedTuple):
     opening: Opening
     end: float
     """The world's time up to which the level was followed."""
+    gauges: Sequence[Gauges] = ()
 
 
 def wait_until_started(session: Session) -> None:
@@ -76,9 +78,9 @@ def mark_of(session: Session) -> Mark:
     return {world: world.time for world in session.worlds.values()}
 
 
-def watch(session: Session, mark: Mark, seconds: float, patience: float = PATIENCE) -> Watched:
+def watch(session: Session, mark: Mark, seconds: float, patience: float = PATIENCE, follows_up: bool = True) -> Watched:
     """Step the game until a level that began after `mark` has been open for `seconds`, and on if it still moves."""
-    began, opening = session.frames, None
+    began, opening, gauges = session.frames, None, list[Gauges]()
     while not opening or opening.world.time < opening.start + seconds:
         waited = (session.frames - began) / FRAMES_PER_SECOND
         left = opening.start + seconds - opening.world.time if opening else 0
@@ -88,14 +90,18 @@ def watch(session: Session, mark: Mark, seconds: float, patience: float = PATIEN
         if not opening and waited >= patience:
             raise StoppedError(ErrorKind.NO_LEVEL, _why_no_level(session, bool(mark)))
         try:
-            session.step(max(math.ceil(left * FRAMES_PER_SECOND), 1) if 0 < left < 1 else FRAMES_PER_SECOND)
+            # The first steps are short, so that the score is read before anything has had time to land.
+            frames = math.ceil(left * FRAMES_PER_SECOND) if opening else 2 + (session.frames - began) // 8
+            session.step(min(max(frames, 1), FRAMES_PER_SECOND))
         except StoppedError as stopped:
             opening = _latest_opening(session, mark, seconds)
             if opening and stopped.error.kind is ErrorKind.EXIT and _has_lasted(opening, seconds):
                 return Watched(opening, opening.world.time)
             raise
         opening = _latest_opening(session, mark, seconds)
-    return Watched(opening, _follow_up(session, opening, seconds))
+        with suppress(StoppedError):
+            gauges += [Gauges(opening.world.time, session.gauges())] if opening and follows_up else []
+    return Watched(opening, _follow_up(session, opening, seconds) if follows_up else opening.world.time, gauges)
 
 
 def _has_lasted(opening: Opening, seconds: float) -> bool:

@@ -14,10 +14,12 @@ from scalesling_tools.config.config import PRESETS
 from scalesling_tools.files.sources import Files
 from scalesling_tools.init import fields
 from scalesling_tools.init.draft import Draft, numbered_glob
-from scalesling_tools.init.frames import choose_frame, likelier_axis
+from scalesling_tools.init.frames import choose_frame, levels_under, likelier_axis
 from scalesling_tools.init.games import Game
+from scalesling_tools.init.scoring import add_points_table, type_names
 from scalesling_tools.init.scripts import level_paths, levels_in, of_one_kind
 from scalesling_tools.init.survey import Sample, is_number, object_lists, path_for, pooled
+from scalesling_tools.init.tables import add_ground, answer_from, declared_in
 from scalesling_tools.model.engines import ENGINES
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
@@ -31,7 +33,14 @@ from scalesling_tools.readers.mapping.formats import is_tiled
 from scalesling_tools.readers.science_birds.reader import is_science_birds
 from scalesling_tools.rules.configs import NO_CONFIG
 from scalesling_tools.syntax.code import Block
-from scalesling_tools.syntax.documents import JAVASCRIPT, KNOWN_SUFFIXES, Document, Expectation, parse_document
+from scalesling_tools.syntax.documents import (
+    JAVASCRIPT,
+    KNOWN_SUFFIXES,
+    SCRIPT_SUFFIXES,
+    Document,
+    Expectation,
+    parse_document,
+)
 from scalesling_tools.syntax.nodes import Element, Items, Node, ReadError, Scalar, errors_in, members_of
 from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of
@@ -233,7 +242,13 @@ def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[
         draft.mapping["level"] = paths[0] if len(paths) == 1 else paths
         draft.guesses.append(f"the levels are {', '.join(paths)}")
     lists = pooled(pair for level in levels for pair in level.lists.items())
-    _draft_rules(draft, list(own), [root for level in levels for root in level.roots], lists)
+    _draft_rules(
+        draft,
+        list(own),
+        [root for level in levels for root in level.roots],
+        lists,
+        documents[sources.index(next(iter(own)))].root,
+    )
 
 
 def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[Document]) -> None:
@@ -258,16 +273,21 @@ def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[
     draft.mapping["format"] = documents[0].syntax
     if documents[0].syntax == _TABLE:
         draft.mapping["delimiter"] = delimiter_of(sources[0].text)
-    _draft_rules(draft, sources, [document.root for document in documents], lists)
+    _draft_rules(draft, sources, [document.root for document in documents], lists, documents[0].root)
 
 
 def _draft_rules(
-    draft: Draft, sources: Sequence[Source], roots: Sequence[Node], lists: Mapping[str, Sequence[Sample]]
+    draft: Draft, sources: Sequence[Source], roots: Sequence[Node], lists: Mapping[str, Sequence[Sample]], whole: Node
 ) -> None:
+    """`whole` is the root of the first file."""
     fields.add_rules(draft, lists)
     draft.mapping["y_axis"] = likelier_axis([sample for samples in lists.values() for sample in samples])
     fields.add_level_values(draft, roots, lists)
+    declared = declared_in(Path(), [source.path for source in sources if not source.path.endswith(SCRIPT_SUFFIXES)])
+    answer_from(draft, declared, type_names(declared))
     choose_frame(draft, sources)
+    add_ground(draft, declared, whole if len(sources) == 1 else None)
+    add_points_table(draft, declared, lambda tried: levels_under(tried.with_stand_ins(), sources))
     draft.guesses.append(
         f"the types are {', '.join(draft.types)}; densities and frictions not in the files are the defaults"
     )

@@ -115,7 +115,7 @@ def add_level_values(draft: Draft, roots: Sequence[Node], lists: Mapping[str, ob
     }
     if path := path_for([r"\w*stars?\w*|thresholds|medals"], thresholds):
         draft.mapping["stars"] = f"${path}"
-        draft.guesses.append(f"`{path}` holds the stars; they are checked once the types have their `points`")
+        draft.guesses.append(f"`{path}` holds the stars, which are checked where the types have `points`")
     if path := path_for(["name|title"], {path: node for path, node in common.items() if "." not in path}):
         draft.mapping["name"] = f"${path}"
 

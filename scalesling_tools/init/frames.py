@@ -1,7 +1,9 @@
 """Choosing the axis, anchor and half-extent reading under which the levels fit best, and then the ground and scale."""
 
+import glob
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 from statistics import fmean, mean, median
@@ -11,7 +13,7 @@ from scalesling_tools.config.config import CONFIG_NAME
 from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.init.draft import Draft
 from scalesling_tools.init.survey import Sample
-from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.errors import ConfigError, LevelError
 from scalesling_tools.model.level import Ground, Level
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.source import Source
@@ -36,7 +38,7 @@ def likelier_axis(samples: Sequence[Sample]) -> str:
 
 def choose_frame(draft: Draft, sources: Sequence[Source]) -> None:
     sources = sources[:_MOST_SAMPLES]
-    if draft.questions:
+    if draft.questions and not _has_enough_sizes(draft, sources):
         draft.mapping.setdefault("ground", "TODO: at what y is the top of the ground? Write null if it is an object")
         draft.guesses.append(
             f"x, y is the centre and y points {draft.mapping['y_axis']}; without sizes, that could not be tested"
@@ -116,11 +118,31 @@ def _candidates(draft: Draft, metric: bool) -> Iterator[tuple[int, Draft]]:
         yield departures, replace(draft, mapping=draft.mapping | frame, rules=rules)
 
 
-def _read(draft: Draft, sources: Sequence[Source]) -> list[Level]:
-    """Through the draft's own text, so that what is tested is what will be written."""
-    complete = replace(draft, mapping={"ground": None} | draft.mapping)
+def _has_enough_sizes(draft: Draft, sources: Sequence[Source]) -> bool:
+    """Whether most objects have one, so that the frame and the ground can be told from those alone."""
+    with suppress(LevelError):
+        every = levels_under(draft.with_stand_ins(), sources)
+        return 2 * sum(len(own.objects) for own in _read(draft, sources)) > sum(len(own.objects) for own in every)
+    return False
+
+
+def levels_under(draft: Draft, sources: Sequence[Source]) -> list[Level]:
+    """Those that can be read."""
+    with suppress(ConfigError):
+        return [level for level in _read_with(draft, sources) if isinstance(level, Level)]
+    return []
+
+
+def _read_with(draft: Draft, sources: Sequence[Source]) -> list[Level | LevelError]:
+    complete = replace(draft, mapping={"ground": None} | draft.mapping if draft.mapping else {})
     loader = Loader(config_from(Source(CONFIG_NAME, complete.text())))
-    read = [level for source in sources for level in islice(loader.levels(source), _MOST_SAMPLES)]
+    return [level for source in sources for level in islice(loader.levels(source), _MOST_SAMPLES)]
+
+
+def _read(draft: Draft, sources: Sequence[Source]) -> list[Level]:
+    """Through the draft's own text, so that what is tested is what will be written. Types of no size are left out."""
+    unsized = [glob.escape(name) for name, given in draft.types.items() if given in draft.questions]
+    read = _read_with(replace(draft.with_stand_ins(), top={**draft.top, "skip": unsized}), sources)
     for level in read:
         if isinstance(level, LevelError):
             raise level

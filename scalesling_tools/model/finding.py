@@ -9,7 +9,7 @@ from scalesling_tools.model.evidence import Evidence
 from scalesling_tools.model.moves import Move
 from scalesling_tools.model.source import Excerpt, Span
 
-Datum = float | list[int] | Mapping[str, object] | None
+Datum = float | str | list[int] | Mapping[str, object] | None
 
 # The one rule whose waiver a measurement knows: statics holds two objects in place if they may overlap.
 OVERLAP = "overlap"
@@ -37,6 +37,8 @@ class SharedCause:
     cure: str
     at: Span | None = None
     """The line that it is about, if that need not be the first finding's."""
+    spans_levels: bool = False
+    """Whether it is in the game's code, and so the same in every level that has it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,8 @@ class Finding:
     offer: Offer | None = field(default=None, repr=False)
     """The option of `fix` that its rule expects to cure it. It is named only once that has been tried."""
     fix: Fix | None = field(default=None, repr=False)
+    is_shared: bool = field(default=False, repr=False)
+    """Whether other levels that have this rule's finding at this place have it for the same reason."""
     is_echo: bool = field(default=False, repr=False)
     """Whether it tells people nothing that another finding does not."""
     tells_outcome: bool = field(default=False, repr=False)

@@ -12,7 +12,7 @@ from scalesling_tools.model.moves import Move, UnwritableError
 from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.recording import Recorded
 from scalesling_tools.model.settings import Settings, WorldBounds
-from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.model.source import FILE_START, Edit, Origin, Source, Span
 
 FORMAT_VERSION = 2
@@ -154,6 +154,10 @@ class Writer:
         """A second record just like an object's, but for its identities, straight after it."""
         raise UnwritableError("records are never added to a game's own format, only numbers changed")
 
+    def add_like(self, level: "Level", item: LevelObject, move: Move, shape: Box, decimals: int) -> list[Edit]:
+        """For a level that cannot be read again between edits: a copy of a record, already moved and resized."""
+        raise UnwritableError("records are never added to a game's own format, only numbers changed")
+
     def resize(self, level: "Level", item: LevelObject, key: str, length: float) -> list[Edit]:
         raise UnwritableError("sizes are never written in this format")
 
@@ -225,6 +229,9 @@ class Level:
         return [
             each for each in spans if each.file == span.file and (each.start >= span.start or self.notation.from_editor)
         ]
+
+    def is_shared_at(self, span: Span) -> bool:
+        return span in self._origins and self._origins[span].is_shared
 
     def x_span_at(self, span: Span) -> Span:
         """Where the object that is typed at a span has its x."""

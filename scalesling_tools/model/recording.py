@@ -1,10 +1,37 @@
 """What a running game did with a level."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from scalesling_tools.model.shapes import Shape, Vec
+from scalesling_tools.model.source import Span
+
+if TYPE_CHECKING:
+    from scalesling_tools.model.level import Level
 
 # A game that makes up levels for ever is followed this far.
 MOST_LEVELS = 100
+
+
+class Mismatch(NamedTuple):
+    """How a body differs from what the game's own data or code asked for."""
+
+    asked: Shape
+    shift: Vec | None
+    """From where it was asked for to where it is."""
+    made_at: Span | None
+    """The code that sized it."""
+    is_rescaled: bool
+    is_in_data: bool
+    """Whether its record has the size, and not only the code that made it."""
+
+
+class Hurt(NamedTuple):
+    object: str | None
+    """None for a score."""
+    name: str
+    before: float
+    after: float
 
 
 class Recorded(NamedTuple):
@@ -17,6 +44,10 @@ class Recorded(NamedTuple):
     """Each loose object's x, y and degrees at each of the times, for as long as it lasted."""
     is_opening: bool = False
     """Whether it is only whatever level the game opens with."""
+    mismatches: Mapping[str, Mismatch] = {}
+    hurts: Sequence[Hurt] = ()
+    retries: Sequence[tuple[str, "Level"]] = ()
+    """The level as it was on other openings, each with what was different, such as "after a restart"."""
 
     def destroyed_at(self, name: str) -> float | None:
         return self.times[count] if (count := len(self.poses[name])) < len(self.times) else None

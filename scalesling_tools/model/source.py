@@ -65,6 +65,8 @@ class Origin:
     """Where its x is typed, if that is on another line than `span`."""
     carrier: int | None = None
     """The loose object that it hangs under in a scene's tree."""
+    is_shared: bool = False
+    """Whether other levels of the running game are built from the same line."""
     shape_at_load: Shape | None = None
     """The shape that the engine builds, if it then simulates another."""
 

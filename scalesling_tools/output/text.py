@@ -10,7 +10,7 @@ from rich.text import Text
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.recording import MOST_LEVELS
 from scalesling_tools.model.report import Leniency, Outcome, Report
-from scalesling_tools.model.wording import counted
+from scalesling_tools.model.wording import counted, listed
 from scalesling_tools.output.engine_summary import engine_lines, is_cured_by_substeps, substep_advice
 from scalesling_tools.output.escaping import inert
 from scalesling_tools.output.solutions import difficulty_lines, solution_lines
@@ -42,8 +42,6 @@ def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), ve
         for finding in findings:
             place = finding.path, finding.line, finding.column
             said = replace(finding, cure="") if advice and is_cured_by_substeps(finding) else finding
-            if report.from_game and report.fragment:
-                said = replace(said, message=f"in level {report.fragment}, {said.message}")
             yield from finding_lines(said, with_source=place not in shown_lines)
             shown_lines.add(place)
         if findings or (report.fixes and report.fixes.changes):
@@ -128,19 +126,35 @@ def messages(report: Report) -> list[Finding]:
 
 
 def _said_once(reports: Sequence[Report]) -> Iterator[list[Finding]]:
-    """Each report's messages, less a warning about a shared file that an earlier level has given."""
-    said: set[tuple[str, int, str]] = set()
-    for report in reports:
-        told = messages(report)
-        shared = {
-            rank: (each.path, each.line, each.rule)
-            for rank, each in enumerate(told)
-            if each.path != report.path
-            and each.severity is Severity.WARNING
-            and RULES[each.rule].concern is Concern.FILE
-        }
-        yield [each for rank, each in enumerate(told) if shared.get(rank) not in said]
-        said.update(shared.values())
+    """Each report's messages, less what an earlier level has said of a shared file, a helper or the game's code."""
+    told, users = [messages(report) for report in reports], dict[object, list[Report]]()
+    for report, findings in zip(reports, told, strict=True):
+        for key in dict.fromkeys(filter(None, (_shared_key(report, finding) for finding in findings))):
+            users.setdefault(key, []).append(report)
+    for report, findings in zip(reports, told, strict=True):
+        sharing = [users.get(_shared_key(report, finding), [report]) for finding in findings]
+        yield [
+            _in_levels(finding, own, len(reports))
+            for finding, own in zip(findings, sharing, strict=True)
+            if own[0] is report
+        ]
+
+
+def _shared_key(report: Report, finding: Finding) -> object:
+    if finding.is_shared:
+        return finding.path, finding.line, finding.column, finding.rule, finding.shared_cause and finding.message
+    is_of_file = finding.severity is Severity.WARNING and RULES[finding.rule].concern is Concern.FILE
+    return (finding.path, finding.line, finding.rule) if is_of_file and finding.path != report.path else None
+
+
+def _in_levels(finding: Finding, reports: Sequence[Report], total: int) -> Finding:
+    """The line alone does not say which of a running game's levels a finding is in."""
+    if not (names := [report.fragment for report in reports if report.from_game and report.fragment]):
+        return finding
+    which = f"level {names[0]}" if len(names) == 1 else f"levels {listed(names)}"
+    return replace(
+        finding, message=f"in {f'all {total} levels' if len(names) == total > 2 else which}, {finding.message}"
+    )
 
 
 def _change_lines(report: Report) -> Iterator[Text]:
@@ -166,6 +180,9 @@ def _fix_summary(reports: Sequence[Report]) -> Iterator[Text]:
     if fixed := [report.fixes for report in reports if report.fixes and report.fixes.changes]:
         changes = counted(sum(len(fixes.changes) for fixes in fixed), "change")
         yield Text(f"{'Made' if fixed[0].written else 'Would make'} {changes} in {counted(len(fixed), 'level')}.")
+    unfixed = (report for report in reports if report.from_game and not report.fixes)
+    if any(RULES[finding.rule].remedy for report in unfixed for finding in report.findings):
+        yield Text("`scalesling fix --run` repairs what it can in the data, and proves each repair in the game.")
     if fixable := sum(finding.fixable for report in reports for finding in messages(report)):
         yield Text.assemble((_FIXABLE, "cyan"), f" {fixable} fixable with `scalesling fix`.")
 

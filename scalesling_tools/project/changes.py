@@ -49,7 +49,7 @@ def affects_target(changes: Collection[Path], target: Target) -> bool:
         if form.dependency_suffixes
         for change in changes
     )
-    return any(may_draw_on) and affects(changes, uses_of(target))
+    return (any(may_draw_on) or "types_from" in target.loader.config.values) and affects(changes, uses_of(target))
 
 
 def affects_game(changes: Collection[Path], folder: Path) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,18 +18,20 @@ from scalesling_tools.files.paths import same_file, shortened
 from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.game.builds import recipe_for
 from scalesling_tools.game.entrance import Run, filled
-from scalesling_tools.game.levels import record_game
+from scalesling_tools.game.levels import Recording, record_game
 from scalesling_tools.game.programs import love_folder
 from scalesling_tools.init.games import game_in
 from scalesling_tools.model.errors import NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Host, Level
 from scalesling_tools.model.settings import Settings
+from scalesling_tools.model.source import Source
 from scalesling_tools.project.changes import affects_game, places_of
 from scalesling_tools.project.discovery import git
 from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.scenes import is_scene, scenes_in
 from scalesling_tools.project.discovery.search import STDIN, Search, find_targets
 from scalesling_tools.project.target import Target
+from scalesling_tools.project.tracing import traced
 from scalesling_tools.readers.godot.resources import located
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.readers.recording.reader import Capture
@@ -62,14 +65,45 @@ def recorded_targets(search: Search, choose: Callable[[Sequence[tuple[str, str |
             (visit, level) for visit, levels in zip(own, recorded, strict=True) for level in levels
         ):
             is_opening = not {"level", "enter"} & run.keys() and (found is not None or "scene" not in run)
-            capture = Capture(recording, folder, seconds, run.get("level"), is_opening, found)
+            capture = Capture(recording, folder, seconds, run.get("level"), is_opening, found, run)
             path = _file_of(run, "page", config, folder) if found and "page" in found else visit.target.path
             targets.append(replace(visit.target, path=path, candidate=None, capture=capture))
+    targets = _traced(targets, ())
     if not is_listed:
         targets = list(
             compress(targets, choose([(found.path, found.capture and found.capture.name) for found in targets]))
         )
     return targets + passed_over
+
+
+def recorded_again(targets: Sequence[Target], texts: Sequence[Source]) -> list[Target]:
+    """The same levels, from the game with these texts in place of its own. Raises RunError."""
+    again = {}
+    for own in _by_game(targets):
+        captures = [target.capture for target in own if target.capture]
+        for target, old, new in zip(own, captures, _recordings(own[0].loader, captures, texts), strict=True):
+            again[id(target)] = replace(target, capture=old._replace(recording=new))
+    return _traced([again.get(id(target), target) for target in targets], texts)
+
+
+def _recordings(loader: Loader, captures: Sequence[Capture], texts: Sequence[Source]) -> list[Recording]:
+    folder, runs = captures[0].folder, [capture.run for capture in captures]
+    return [own[0].recording for own in record_game(folder, runs, loader.config.folder, captures[0].seconds, texts)]
+
+
+def _traced(targets: Sequence[Target], texts: Sequence[Source]) -> list[Target]:
+    """A scene's bodies go by their nodes' names, and need no tracing."""
+    found = {}
+    for own in _by_game([target for target in targets if not is_scene(Path(target.path))]):
+        loader, captures = own[0].loader, [target.capture for target in own if target.capture]
+        for target, capture in zip(own, traced(captures, loader, texts, partial(_recordings, loader)), strict=True):
+            found[id(target)] = replace(target, capture=capture)
+    return [found.get(id(target), target) for target in targets]
+
+
+def _by_game(targets: Sequence[Target]) -> list[list[Target]]:
+    recorded = (target for target in targets if target.capture)
+    return list(grouped(recorded, lambda own: (own.capture and own.capture.folder, own.loader.config)).values())
 
 
 def plan_visits(search: Search) -> tuple[list[Visit], list[Target]]:

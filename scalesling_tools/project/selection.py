@@ -24,6 +24,14 @@ def select_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> l
     return choice.of_files(targets) if choice.is_narrow else targets
 
 
+def whole_game(search: Search) -> tuple[list[Target], set[int]]:
+    """Every level that the search reaches in the running game, and the places of those that were asked for by name."""
+    addresses = [_address(path) for path in search.paths]
+    targets = select_targets(replace(search, paths=[path for path, _ in addresses], levels=()))
+    chosen = Choice(search, addresses).of_game([(own.path, own.capture and own.capture.name) for own in targets])
+    return targets, {rank for rank, is_chosen in enumerate(chosen) if is_chosen}
+
+
 def require_one_level(targets: Sequence[Target], why: str) -> None:
     """Raises RunError unless these targets hold just one level."""
     if len(targets) != 1:

@@ -17,6 +17,7 @@ from scalesling_tools.model.settings import Profile, Settings
 from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS, USUAL_BLOCK
 from scalesling_tools.readers.format import Format, LevelFile
+from scalesling_tools.readers.game_types import with_game_types
 from scalesling_tools.readers.registry import FORMATS
 from scalesling_tools.readers.surroundings import with_surroundings
 from scalesling_tools.syntax.nodes import errors_in
@@ -68,7 +69,7 @@ class Loader:
         from scalesling_tools.readers.recording.reader import read  # Only `--run` needs it.
 
         typed = next(self.levels(source, files)) if has_lines else None
-        file = LevelFile(source, self.config, self.preset, files)
+        file = self._file(source, files)
         form = Format(
             (), lambda _: True, lambda *_: read(file, capture, typed if isinstance(typed, Level) else None, upright)
         )
@@ -76,7 +77,7 @@ class Loader:
         assert level.recorded
         if (seconds := level.recorded.times[-1]) < level.settings.limits.seconds * _LEAST_SHARE_RECORDED:
             raise NotRunError(source, f"the game's recording ends after {shown(seconds)} s")
-        return replace(level, settings=replace(level.settings, engine=None))
+        return replace(level, settings=replace(level.settings, engine=None), reopen=None)
 
     def _reopener(self, path: str) -> Reopener:
         """The levels of one file share its parse, so that reading them all back takes no longer than reading them."""
@@ -90,8 +91,13 @@ class Loader:
 
         return reopen
 
+    def _file(self, source: Source, files: Files) -> LevelFile:
+        """The game's table of types is read with each level, so that the level is known to depend on it."""
+        config = with_game_types(self.config, files) if "types_from" in self.config.values else self.config
+        return LevelFile(source, config, self.preset, files)
+
     def _open(self, source: Source, files: Files) -> tuple[LevelFile, Format, Sequence[str | None]]:
-        file = LevelFile(source, self.config, self.preset, files)
+        file = self._file(source, files)
         with errors_in(source, LevelError, files.sources):
             if not any(form.finder and form.recognises(file) for form in FORMATS):
                 refuse_oversized(source.text, known_format=not self.config.mapping)

@@ -1,9 +1,12 @@
 """A body in the running game is not the one that the level asks for.
 
 ## What it measures
-`scalesling bodies LEVEL --against DUMP.json` pairs each object with a body measured in the game, by id or else by
-position, and compares their outlines to within `limits.overlap`. It reports a wrong size, place or angle, a body
-that is static when it should not be or the reverse, and missing or extra bodies.
+Under `--run`, each body's size and place against the record that it was traced to. Where the data has no size, a
+sprite's body that is given one and then scaled is the same fault; a default body that is scaled is none. The overlaps
+and falls that follow from it are not reported.
+
+`scalesling bodies LEVEL --against DUMP.json` makes the same comparison with bodies that were measured elsewhere, to
+within `limits.overlap`. It also reports a wrong angle, static for loose or the reverse, and missing or extra bodies.
 
 ## Why it matters
 A framework that scales a body along with its sprite turns a 26 × 88 plank into a 26 × 131 one, and prints no
@@ -17,21 +20,24 @@ The fault is in the game's loader. Size the sprite first and make the body after
 once, in the units that the level uses.
 
 ## Limits
-Take the dump before the first step. Concave shapes are compared by their hulls. The floor and sensors need no
-body, but walls that the game's code adds count as extra unless they are left out of the dump.
+Under `--run`, a record's numbers are taken for a size only if most bodies like it have that size, to within 3%.
+Take a dump before the first step. Concave shapes are compared by their hulls. The floor and sensors need no body,
+but walls that the game's code adds count as extra unless they are left out of the dump.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import ConfigError
-from scalesling_tools.model.finding import Severity, SharedCause
+from scalesling_tools.model.finding import Datum, Severity, SharedCause
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import rounded, shown
 from scalesling_tools.model.objects import LevelObject
-from scalesling_tools.model.shapes import shape_keys
+from scalesling_tools.model.recording import Mismatch
+from scalesling_tools.model.shapes import Box, Circle, shape_keys
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.physics.inspection.body_diff import Difference, difference, match
 from scalesling_tools.physics.inspection.dump import DumpedBody
@@ -39,12 +45,14 @@ from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 _RESIZED = "was the sprite resized after its body was made?"
+_RESCALED = "this line scales the body with its sprite: size the sprite first, and give the body its size after that"
 _LOADER = "correct how the game builds it"
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     level, dump = inspection.level, inspection.dump
     if dump is None:
+        yield from _in_the_game(level)
         return
     pairs, missing, extra = match(level, dump.bodies)
     if not pairs and level.objects:
@@ -73,10 +81,42 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     level = inspection.level
+    if inspection.dump is None:
+        yield from faults
+        return
     for pattern, alike in grouped(faults, lambda fault: fault.shared_cause).items():
         items = [level.by_name[name] for fault in alike for name in fault.objects]
         shared = _shared_cause(level, pattern, items) if pattern and len(alike) > 1 else None
         yield from (replace(fault, shared_cause=shared) for fault in alike)
+
+
+def _in_the_game(level: Level) -> Iterator[Fault]:
+    mismatches = level.recorded.mismatches if level.recorded else {}
+    said = {name: _against_asked(level, level.by_name[name], found) for name, found in mismatches.items()}
+    for name, found in mismatches.items():
+        item, (dx, dy) = level.by_name[name], found.shift or (0, 0)
+        asked = replace(item, shape=found.asked, x=item.x - dx, y=item.y - dy)
+        data: dict[str, Datum] = {"expected": _described(asked), "actual": _described(item)}
+        cure, shared = _RESCALED if found.is_rescaled else _LOADER, None
+        if found.made_at:
+            data["made_at"] = f"{level.source_of(found.made_at).path}:{level.line_of(found.made_at)}"
+            like = [other.name for other in level.objects if other.type == item.type]
+            subject = "every" if all(said.get(other) == said[name] for other in like) else "a"
+            shared = SharedCause(f"{subject} {item.type} {said[name]}", cure, found.made_at, spans_levels=True)
+        yield Fault(item.origin.span, f"{item.label} {said[name]}", cure, (name,), data, shared)
+
+
+def _against_asked(level: Level, item: LevelObject, found: Mismatch) -> str:
+    if found.asked == item.shape:
+        return f"lies {wording.shift(level, found.shift or (0, 0))} of where the level asks for it"
+    left, top, right, bottom = solid_of(replace(item, angle=0)).bounds
+    asker = "the level asks for" if found.is_in_data else "was given"
+    if isinstance(found.asked, Box):
+        built = f"{shown(right - left)} × {wording.length(level, bottom - top)}"
+        return f"is {built}, and {asker} {shown(found.asked.w)} × {shown(found.asked.h)}"
+    assert isinstance(found.asked, Circle)
+    radius = wording.length(level, max(right - left, bottom - top) / 2)
+    return f"has radius {radius}, and {asker} {shown(found.asked.r)}"
 
 
 def _differences(level: Level, item: LevelObject, found: Difference) -> str:

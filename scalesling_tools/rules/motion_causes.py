@@ -12,6 +12,7 @@ from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.physics.simulation.results import Motion
 from scalesling_tools.physics.statics.causes import describe
 from scalesling_tools.physics.statics.results import Failure
+from scalesling_tools.rules.mass_ratio import across_joints
 
 
 class Explanation(NamedTuple):
@@ -48,6 +49,10 @@ def explain_motion(inspection: Inspection, moved: Sequence[int]) -> Explanation:
         return Explanation(
             "its pieces land across gaps", "close the gaps in the structure: it does not survive its own landing"
         )
+    for stretched in across_joints(inspection) if level.recorded else ():
+        if layout.index_of[stretched.objects[0]] in inspection.island_of[worst]:
+            cause = f"the joints that {wording.located(level, level.by_name[stretched.objects[0]])} hangs from stretch"
+            return Explanation(cause, f"fix the cause: {cause}; {stretched.cure}")
     if motion is Motion.SWUNG:
         return Explanation(
             f"{label} does not start where its joints hold it", "type it where its joints would hold it at rest"

@@ -29,6 +29,7 @@ objects:
 Circles meet no rolling resistance in the simulation, so one that has been set rolling on the flat keeps going.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 from scalesling_tools.model import wording
@@ -45,8 +46,17 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     for index, track in run.tracks.items():
         is_moving = track.speed > layout.tolerances.visible_speed and index not in run.cut_short
         goes_on = track.peak <= layout.limits.drift and inspection.aftermath.goes_too_far(index)
-        if is_moving or goes_on or may_fall_later(inspection, index):
+        if (is_moving and not _stays_put(inspection, index)) or goes_on or may_fall_later(inspection, index):
             yield fault_of(layout.item(index))
+
+
+def _stays_put(inspection: Inspection, index: int) -> bool:
+    """Whether the game was followed on, and this body only rocked in its place, as Matter's many-sided circles do."""
+    recorded, layout = inspection.level.recorded, inspection.layout
+    if not recorded or recorded.times[-1] <= layout.limits.seconds + 1:
+        return False
+    poses = recorded.poses[layout.item(index).name]
+    return all(math.dist(pose[:2], poses[0][:2]) <= layout.limits.drift for pose in poses)
 
 
 def may_fall_later(inspection: Inspection, index: int) -> bool:

@@ -138,6 +138,7 @@ class Rule:
         if isinstance(fault.evidence, Overhang):
             fault = replace(fault, span=level.x_span_at(fault.span))
         found = self.finding(fault, source, level.settings.rules.get(self.name), values)
+        found = replace(found, is_shared=level.is_shared_at(fault.span) or bool(shared and shared.spans_levels))
         if not (shared and shared.at):
             return found
         source = level.source_of(shared.at)

@@ -1,11 +1,16 @@
-"""The level stands as it first opens, and falls when it is woken.
+"""The level stands as it first opens, and not on some other opening.
 
 ## What it measures
 Bodies that start asleep stay where they are until something touches them. The level is simulated again with all of them
 awake, and this fires for each sleeper that then hangs in the air, has too little under it, or falls.
 
+Under `--run` each level is also restarted, by the game's own button, its R key or its scene. If the game's step follows
+the time that a frame takes, it is given one frame of 1 s. If it reads the window's size, it is opened at 800 × 600 and
+at 1920 × 1080.
+
 ## Why it matters
-The first shot that comes near brings down what it never hit, and scores for it.
+The first shot that comes near brings down what it never hit. Or the fort falls for a player whose screen is wider or
+whose machine is slower than the author's.
 
 ## Example
 ```yaml
@@ -36,8 +41,40 @@ from scalesling_tools.rules.drift import fall_in_words
 from scalesling_tools.rules.motion_causes import explain_motion
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, fault_of
 
+# A restart may add a fresh bird to those that are there, but not half as many bodies again.
+_MANY_MORE = 1.5
+_CURES = {
+    "restart": "have a restart remove every body of the last try, and reset whatever built them",
+    "frame": "cap the step that the physics takes, as with `min(dt, 1 / 30)`, or use a fixed step",
+    "window": "place the floor and the fort by the same measure: both by the window's size, or neither",
+}
+
 
 def check(inspection: Inspection) -> Iterator[Fault]:
+    yield from _when_woken(inspection)
+    level = inspection.level
+    for when, retry in level.recorded.retries if level.recorded else ():
+        cure = next(cure for word, cure in _CURES.items() if word in when)
+        if fault := _on_retry(inspection, Inspection(replace(retry, settings=level.settings))):
+            yield replace(fault, message=f"{when}, {fault.message}", cure=cure)
+
+
+def _on_retry(first: Inspection, again: Inspection) -> Fault | None:
+    before, after = (
+        [inspection.layout.item(index) for index in inspection.layout.movable] for inspection in (first, again)
+    )
+    if before and len(after) >= _MANY_MORE * len(before) + 1:
+        count = "every piece is there twice" if len(after) == 2 * len(before) else "pieces of the last try are left"
+        return replace(fault_of(before[0]), message=f"{count}: {len(after)} loose bodies, and not {len(before)}")
+    if first.fallen or not again.fallen:
+        return None
+    index, fall = next(iter(again.fallen.items()))
+    item = again.layout.item(index)
+    known = (item.name,) if item.name in first.level.by_name else ()
+    return Fault(item.origin.span, f"the level collapses: {item.label} {fall_in_words(again, fall)}", objects=known)
+
+
+def _when_woken(inspection: Inspection) -> Iterator[Fault]:
     layout = inspection.layout
     asleep = {layout.item(index).name for index in layout.sleepers if index not in inspection.fallen}
     if not asleep:

@@ -41,6 +41,13 @@ class Unknown(Scalar):
     makes_calls: bool = False
 
 
+class Written(NamedTuple):
+    """Where an object is typed, and each of its members."""
+
+    span: Span
+    members: Mapping[str, Span]
+
+
 @dataclass(slots=True)
 class Object(Table):
     rest: Unknown | None = None
@@ -49,6 +56,8 @@ class Object(Table):
     """Its last member, if it is typed out where it stands."""
     added_later: Mapping[str, Unknown] = field(default_factory=dict, repr=False)
     """The keys that it lacks, and that the game may give it."""
+    written: Written | None = None
+    """Inside the helper that makes it, if one does. Its own span is then that helper's call."""
 
 
 @dataclass(slots=True)

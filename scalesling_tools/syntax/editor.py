@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.source import LINE_END, Edit, Source, Span, Typed
+from scalesling_tools.syntax.code import Term
 from scalesling_tools.syntax.nodes import Entry, Items, Node, Table
 
 _COMMA_ENDS_LINE = re.compile(r"[ \t]*,[ \t]*(?:(?:#|//)[^\r\n]*)?(?=[\r\n])")
@@ -44,6 +45,16 @@ def numeral(number: float, like: str = "", mark: str = ".") -> str:
     if old_decimals.isdigit() and old_decimals.endswith("0"):
         decimals = decimals.ljust(len(old_decimals), "0")
     return whole + (mark + decimals if decimals else "")
+
+
+def term_edits(text: str, term: Term, number: float) -> list[Edit]:
+    """Give a literal another number. `a - 5` becomes `a + 2`, and not `a - -2`."""
+    like = text[term.span.start : term.span.end]
+    mark = "," if "," in like else "."
+    if number < 0 and term.operator:
+        opposite = "+" if text[term.operator.start] == "-" else "-"
+        return [Edit(term.operator._replace(file=term.span.file), opposite), Edit(term.span, numeral(-number, like))]
+    return [Edit(term.span, numeral(number, like, mark))]
 
 
 def insertion(at: int, text: str) -> Edit:

@@ -1,6 +1,7 @@
 """The one policy that turns a level's faults into its findings and its outcome.
 
-The rules report every fault that they see. `decide` then takes these steps, in this order:
+The rules report every fault that they see. Under `--run`, those that the game did not show are dropped, and so are the
+effects of a body that it built wrongly. `decide` then takes these steps, in this order:
 
 1. Each structure gets an outcome, on its own.
 2. The profile chooses which of its faults are worth saying. Lone bodies that a script may hold get one question.
@@ -35,6 +36,7 @@ from scalesling_tools.verdict.causes import (
 )
 from scalesling_tools.verdict.downgrades import Omissions
 from scalesling_tools.verdict.hints import Hint, hint_for, leniency_for
+from scalesling_tools.verdict.mismatches import without_effects
 from scalesling_tools.verdict.profile import under_profile
 from scalesling_tools.verdict.structures import JudgedStructure, island_for, judge_structures
 from scalesling_tools.verdict.waivers import is_waived
@@ -58,6 +60,7 @@ def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
     cases = _confirmed_by_recording(
         inspection, cases_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
     )
+    cases = without_effects(inspection, cases)
     is_checked = family in _PHYSICAL and not any(case.rule is not_checked.RULE for case in cases)
     hint = hint_for(inspection, any(case.rule.implies_motion for case in cases)) if is_checked else None
 

@@ -210,16 +210,17 @@ def record(fields: Mapping[str, Field[Any]]) -> Field[dict[str, Any]]:
     return Field(read, {**record_schema(fields), "additionalProperties": False})
 
 
-def with_both(values: Field[dict[str, Any]], first: str, second: str) -> Field[dict[str, Any]]:
-    """A record that must have these two keys."""
+def requiring(values: Field[dict[str, Any]], *keys: str) -> Field[dict[str, Any]]:
+    """A record that must have one key, or two."""
 
     def read(node: Node, key: str, context: Context) -> dict[str, Any]:
         given = values.read(node, key, context)
-        if not {first, second} <= given.keys():
-            raise ReadError(f"`{key}` needs both `{first}` and `{second}`", node.span)
+        if not given.keys() >= set(keys):
+            needed = f"both `{keys[0]}` and `{keys[1]}`" if len(keys) > 1 else f"`{keys[0]}`"
+            raise ReadError(f"`{key}` needs {needed}", node.span)
         return given
 
-    return Field(read, values.schema | {"required": [first, second]})
+    return Field(read, values.schema | {"required": list(keys)})
 
 
 def record_schema(fields: Mapping[str, Field[Any]]) -> Schema:

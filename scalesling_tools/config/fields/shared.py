@@ -83,7 +83,7 @@ def world_of(sides: Mapping[str, float], node: Node, y_up: bool) -> WorldBounds:
     return world
 
 
-_LAUNCHER = fields.with_both(fields.record({"x": NUMBER, "y": NUMBER}), "x", "y")
+_LAUNCHER = fields.requiring(fields.record({"x": NUMBER, "y": NUMBER}), "x", "y")
 
 
 def _launcher(node: Node, key: str, context: Context) -> Launcher:

@@ -36,7 +36,7 @@
   };
 
   // The clock. It stands still while anything is loading, so that two runs agree.
-  let now = 0, frames = 0, loading = 0, lastTimer = 0;
+  let now = 0, lost = 0, frames = 0, loading = 0, lastTimer = 0;
   const timers = new Map(), start = Date.UTC(2030, 0);
   const later = (action, delay, every, values) => {
     const run = typeof action === "function" ? action : () => (0, eval)(action);
@@ -73,13 +73,14 @@
   const channel = new MessageChannel();
   const nextTask = () => new Promise((resolve) => { channel.port1.onmessage = resolve; channel.port2.postMessage(0); });
   const sleep = (milliseconds) => new Promise((resolve) => real.setTimeout(resolve, milliseconds));
-  async function frame() {
+  async function frame(seconds) {
     // A game that has not begun to draw may be waiting for something that is not counted.
     await (timers.size || made ? nextTask() : sleep(3));
     const until = real.now() + LONGEST_LOAD;
     while (loading > 0 && real.now() < until) await sleep(1);
     if (real.now() >= until) loading = 0;
-    now = ++frames * FRAME;
+    lost += seconds ? 1000 * seconds - FRAME : 0;
+    now = ++frames * FRAME + lost;
     for (const [id, timer] of [...timers].filter(([, { at }]) => at <= now + 1e-3).sort((a, b) => a[1].at - b[1].at)) {
       if (!timers.has(id)) continue;
       if (timer.every) timer.at = Math.max(timer.at + timer.every, now - FRAME); else timers.delete(id);
@@ -88,7 +89,7 @@
   }
 
   // What is known of each world and body. A tick tells what has changed, just before a world's first step in a frame.
-  const stacks = new WeakMap(), worlds = new WeakMap();
+  const stacks = new WeakMap(), worlds = new Map();
   let lastId = 0;
   function observe(engine, world, known) {
     const tick = { world: known.id, time: known.time, bodies: {}, poses: {}, pushes: {}, gone: [] };
@@ -145,6 +146,7 @@
     speed: (body) => 60 * (body.position.x - body.positionPrev.x),
     describe: (body) => ({
       name: (!/Body$/.test(body.label) && typeof body.label === "string" && body.label) || body.gameObject?.name || body.gameObject?.texture?.key || null,
+      resized: resizings.get(body),
       static: body.isStatic, asleep: body.isSleeping, centre: [0, 0],
       mass: body.isStatic ? null : body.mass, fixed_rotation: body.inertia === Infinity, gravity_scale: body.ignoreGravity ? 0 : 1,
       linear_drag: -60 * Math.log(1 - Math.min(Math.max(body.frictionAir, 0), 0.8)),
@@ -173,7 +175,23 @@
     return result;
   };
   onAssignment("setParts", (Body) => Body.create && Body.nextGroup && wrap(Body, "create", (own) => noteMaker(own())));
-  onAssignment("applyForce", (Body) => Body.nextGroup && ["setPosition", "setVelocity"].forEach((name) => Body[name] && wrap(Body, name, notePush)));
+  // Phaser scales a sprite's body with it. A body that is as large as the texture is the default, which is meant to follow.
+  const resizings = new WeakMap();
+  const noteScale = (Body) => wrap(Body, "scale", (own, body, across, down) => {
+    if (body.gameObject && !resizings.has(body) && (across !== 1 || down !== 1)) {
+      const points = body.vertices.map((point) => inFrame(body, point)), { width, height } = body.gameObject;
+      const [w, h] = [0, 1].map((axis) => 2 * body.circleRadius || Math.max(...points.map((at) => at[axis])) - Math.min(...points.map((at) => at[axis])));
+      const isPlain = body.parts.length === 1 && (body.circleRadius || points.length === 4);
+      const isDefault = body.circleRadius ? [width, height].some((side) => Math.abs(side - w) <= 1) : Math.abs(w - width) + Math.abs(h - height) <= 1;
+      resizings.set(body, isPlain && !isDefault ? { w, h, round: !!body.circleRadius, stack: new Error().stack } : null);
+    }
+    return own();
+  });
+  onAssignment("applyForce", (Body) => {
+    if (!Body.nextGroup) return;
+    noteScale(Body);
+    for (const name of ["setPosition", "setVelocity"]) if (Body[name]) wrap(Body, name, notePush);
+  });
   onAssignment("merge", (Engine) => Engine.update && Engine.create && wrap(Engine, "update", (own, engine) => {
     const before = engine?.timing?.timestamp;
     if (before === undefined) return own();
@@ -321,7 +339,7 @@
   });
   function* functionsIn(names) {
     const takesOne = (value) => typeof value === "function" && value.length <= 1 && /^[^({]*\(\s*[\w$]|^[\w$]+\s*=>/.test(String(value)) && !/^class/.test(String(value));
-    for (const name of names.filter((word) => /^[A-Za-z_$][\w$]*$/.test(word))) {
+    for (const name of names) {
       try {
         const value = (0, eval)(name), kind = value && Object.getPrototypeOf(value);
         if (takesOne(value)) yield name;
@@ -335,17 +353,37 @@
     }
   }
 
+  const globalNames = (declared) => [...new Set([...Object.keys(window).filter((name) => !ownNames.has(name)), ...declared])].filter((name) => /^[A-Za-z_$][\w$]*$/.test(name));
+  const SCORE = /^(?!.*(?:high|best|max|target|^hi)).*score$/i, HEALTH = /^_?(?:current)?(?:health|hp|life|hitpoints)$/i;
+  const numbersIn = (owner, pattern) => Object.entries(Object.getOwnPropertyDescriptors(Object(owner))).filter(([key, { value }]) => pattern.test(key) && typeof value === "number").map(([name, { value }]) => ({ name, value }));
+  function* gaugesIn(names) {
+    const globals = {};
+    for (const name of names) try { globals[name] = (0, eval)(name); } catch {}
+    const near = (owner) => [owner, ...Object.values(Object.getOwnPropertyDescriptors(owner)).map(({ value }) => value).filter((value) => value && typeof value === "object" && !(value instanceof EventTarget))];
+    const owners = new Set([...[globals, ...openScenes()].flatMap(near), game?.registry.list, ...openScenes().map((scene) => scene.data?.list)]);
+    const holders = new Map([...owners].flatMap((owner) => (Array.isArray(owner) ? owner.slice(0, 2000) : [owner])).map((owner) => [owner?.body, owner]));
+    for (const owner of owners) if (!ArrayBuffer.isView(owner) && !Array.isArray(owner)) yield* numbersIn(owner, SCORE);
+    for (const known of worlds.values()) {
+      for (const [body, { id }] of known.frame === frames ? known.bodies : []) {
+        const data = body.getUserData?.() ?? body.GetUserData?.();
+        const own = [body, body.plugin, body.gameObject, body.gameObject?.data?.list, data, holders.get(body)];
+        yield* own.flatMap((owner) => numbersIn(owner, HEALTH)).map((gauge) => ({ ...gauge, body: id }));
+      }
+    }
+  }
+
   const asData = (value) => { try { return JSON.parse(JSON.stringify(value ?? null)); } catch { return true; } };
   let pressed = null;
   const COMMANDS = {
-    async step(command) { for (let count = 0; count < command.frames; count++) await frame(); },
+    async step(command) { for (let count = 0; count < command.frames; count++) await frame(count ? 0 : command.seconds); },
+    gauges: ({ names }) => ({ gauges: [...gaugesIn(globalNames(names))] }),
     seed() { state = 0; },
     survey: ({ names }) => ({
       window: [innerWidth, innerHeight],
       screen: `${location.pathname} ${openScenes().map((scene) => scene.sys.settings.key)}`,
       buttons: [...openScenes().flatMap((scene) => [...sceneButtons(scene)]), ...pageButtons(), ...(game ? [] : canvasButtons())],
       scenes: (game?.scene.scenes ?? []).map((scene) => ({ key: scene.sys.settings.key, sources: [scene.init, scene.create].filter(Boolean).map(String) })),
-      functions: [...functionsIn([...new Set([...Object.keys(window).filter((name) => !ownNames.has(name)), ...names])])],
+      functions: [...functionsIn(globalNames(names))],
     }),
     evaluate({ code, statement }) {
       const before = openScenes();
@@ -380,7 +418,7 @@
     key({ action, name }) {
       const keyCode = { Enter: 13, Space: 32, Escape: 27 }[name] ?? name.toUpperCase().charCodeAt(0);
       const code = name.length > 1 ? name : `${/\d/.test(name) ? "Digit" : "Key"}${name.toUpperCase()}`;
-      const values = { bubbles: true, cancelable: true, key: name === "Space" ? " " : name, code, keyCode, which: keyCode };
+      const values = { bubbles: true, cancelable: true, key: name === "Space" ? " " : name.length > 1 ? name : name.toLowerCase(), code, keyCode, which: keyCode };
       (document.activeElement ?? document.body).dispatchEvent(new KeyboardEvent(`key${action}`, values));
     },
   };

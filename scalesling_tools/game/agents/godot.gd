@@ -152,6 +152,22 @@ func do_survey(_command):
 	return found
 
 
+func do_gauges(_command):
+	var gauges = []
+	var scores = RegEx.new()
+	scores.compile("(?i)^(?!.*(high|best|max|target)).*score$")
+	for node in nodes_under(get_tree().root, []):
+		for property in node.get_script().get_script_property_list() if node.get_script() and node != self else []:
+			var value = node.get(property.name)
+			if not (value is int or value is float):
+				continue
+			if scores.search(property.name) and not node is PhysicsBody2D:
+				gauges.append({"name": property.name, "value": value})
+			elif property.name.to_lower() in ["health", "hp", "life", "current_health"] and id_of(node):
+				gauges.append({"name": property.name, "value": value, "body": id_of(node)})
+	return {"gauges": gauges}
+
+
 func do_pointer(command):
 	var event = InputEventMouseMotion.new() if command.action == "move" else InputEventMouseButton.new()
 	if command.action != "move":

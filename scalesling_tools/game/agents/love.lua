@@ -3,6 +3,7 @@
 local MAILBOX, FOLDER, FRAME = os.getenv("SCALESLING_MAILBOX"), os.getenv("SCALESLING_FOLDER"), 1 / 60
 local sleep = love.timer.sleep
 local frames, frames_left, answered, is_answer_due, made, last_id = 0, 0, 0, false, 0, 0
+local lost, delta = 0, FRAME
 local ticks, errors, stacks, worlds = {}, {}, {}, {}
 
 local function json(value)
@@ -235,6 +236,35 @@ function commands.survey()
   return { functions = functions, buttons = texts, window = love.graphics and { love.graphics.getDimensions() } }
 end
 
+local HEALTH = { health = true, hp = true, life = true }
+
+-- Looks through the game's tables, a few deep, for scores and for whatever owns a body.
+function commands.gauges()
+  local gauges, ids, visited = {}, {}, {}
+  local function visit(owner, id, depth)
+    if type(owner) ~= "table" or visited[owner] or depth > 4 then return end
+    visited[owner], id = true, id or ids[rawget(owner, "body") or false]
+    for key, value in pairs(owner) do
+      local name = type(key) == "string" and key:lower() or ""
+      local is_score = name:match("score$") and not (name:match("high") or name:match("best"))
+      if type(value) == "number" and (is_score or (id and HEALTH[name])) then
+        table.insert(gauges, { name = key, value = value, body = not is_score and id or nil })
+      elseif not (owner == _G and own_globals[key]) then
+        visit(value, nil, depth + 1)
+      end
+    end
+  end
+  for _, known in pairs(worlds) do
+    for body, seen in pairs(known.bodies) do
+      ids[body] = seen.id
+      local fixture = not body:isDestroyed() and body:getFixtures()[1]
+      for _, data in pairs(fixture and { body:getUserData(), fixture:getUserData() } or {}) do visit(data, seen.id, 4) end
+    end
+  end
+  visit(_G, nil, 0)
+  return { gauges = gauges }
+end
+
 function commands.pointer(command)
   if command.action == "move" then
     love.event.push("mousemoved", command.x, command.y, command.x - mouse.x, command.y - mouse.y, false)
@@ -264,7 +294,8 @@ local function serve()
     local command = parsed(file:read("*a"))
     file:close()
     if command["do"] == "step" then
-      frames_left, is_answer_due = command.frames, true
+      frames_left, is_answer_due, delta = command.frames, true, math.max(command.seconds, FRAME)
+      lost = lost + delta - FRAME
     else
       answer(commands[command["do"]](command))
     end
@@ -279,13 +310,13 @@ end
 if love.graphics then love.graphics.print, love.graphics.printf = note_text, note_text end
 
 -- A frame takes a sixtieth of a second, and no real time.
-function love.timer.getDelta() return FRAME end
-function love.timer.getTime() return frames * FRAME end
+function love.timer.getDelta() return delta end
+function love.timer.getTime() return frames * FRAME + lost end
 function love.timer.sleep() end
 function love.timer.step()
-  frames, frames_left = frames + 1, frames_left - 1
+  frames, frames_left, delta = frames + 1, frames_left - 1, FRAME
   serve()
-  return FRAME
+  return delta
 end
 function love.event.quit() ended("the game ended before it had recorded the level") end
 

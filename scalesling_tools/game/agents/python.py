@@ -30,6 +30,8 @@ FRAME = 1 / 60
 START = 1893456000
 # A game that reads its clock this often without a frame is waiting for the time to pass.
 SPINS = 2000
+SCORE = re.compile(r"(?!.*(?:high|best|max|target)).*score", re.IGNORECASE)
+HEALTH = re.compile(r"_?(?:current_)?(?:health|hp|life|hit_points)", re.IGNORECASE)
 real_sleep = time.sleep
 
 
@@ -45,6 +47,8 @@ class State:
     has_pinned = False
     pointer = (0, 0)
     is_pressed = False
+    lost = 0.0
+    """How much longer than usual the frame under way takes."""
 
 
 SCOPE: dict[str, Any] = {"__name__": "__main__", "__file__": SCRIPT}
@@ -75,7 +79,7 @@ def ended(message: str, stack: object = ()) -> NoReturn:
 def next_frame(seconds: float = FRAME) -> None:
     """The game is between two frames, where it takes commands."""
     State.frames, State.frames_left, State.spins = State.frames + 1, State.frames_left - 1, 0
-    State.clock += seconds
+    State.clock, State.lost = State.clock + seconds, 0
     while State.frames_left <= 0 and not State.is_serving:
         if State.is_answer_due:
             answer({})
@@ -85,6 +89,8 @@ def next_frame(seconds: float = FRAME) -> None:
         command = json.loads(letter.read_bytes())
         if command["do"] == "step":
             State.frames_left, State.is_answer_due = command["frames"], True
+            State.lost = max(command["seconds"] - FRAME, 0)
+            State.clock += State.lost
         else:
             State.is_serving = True
             answer(COMMANDS[command["do"]](command) or {})
@@ -176,6 +182,26 @@ def survey(command: object) -> dict[str, Any]:
     return {"functions": functions, "buttons": buttons, "window": sizes[0] if sizes else None, "screen": screen}
 
 
+def gauges(command: object) -> dict[str, Any]:
+    def numbers_in(owner: Any, pattern: re.Pattern[str]) -> list[dict[str, Any]]:
+        own = owner if isinstance(owner, dict) else getattr(owner, "__dict__", {})
+        named = ((name, value) for name, value in own.items() if isinstance(name, str) and pattern.fullmatch(name))
+        return [{"name": name, "value": value} for name, value in named if type(value) in (int, float)]
+
+    kinds = {kind for kind in within_reach().values() if isinstance(kind, type)}
+    things = [thing for thing in gc.get_objects() if type(thing) in kinds] if kinds else []
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_code.co_filename.startswith(COPY))
+    scopes = [scope for frame in frames for scope in (frame.f_globals, dict(frame.f_locals))]
+    found = [gauge for owner in (*things, *scopes) for gauge in numbers_in(owner, SCORE)]
+    holders = {id(value): thing for thing in things for value in getattr(thing, "__dict__", {}).values()}
+    for known in WORLDS.values():
+        for seen in known["bodies"].values() if known.get("frame", 0) >= State.frames - 1 else ():
+            own = known["engine"].parts(seen["body"]) if known["engine"].is_alive(seen["identity"]) else []
+            owners = [*own, *(holders.get(id(part)) for part in own)]
+            found += [{**gauge, "body": seen["id"]} for owner in owners for gauge in numbers_in(owner, HEALTH)]
+    return {"gauges": found}
+
+
 class Pinner(ast.NodeTransformer):
     """Gives the level's number to a function's first parameter, a list's lookups, or the variables of one name."""
 
@@ -261,6 +287,7 @@ COMMANDS: dict[str, Callable[[Any], Any]] = {
     "pointer": pointer,
     "key": key,
     "survey": survey,
+    "gauges": gauges,
 }
 
 
@@ -310,13 +337,13 @@ def observe(engine: Any, world: Any, known: dict[str, Any]) -> None:
         last_x, last_y, _, last_speed = seen.get("stepped", (x, y, angle, speed))
         if (x, y, speed) != (last_x, last_y, last_speed):
             tick["pushes"][seen["id"]] = x - last_x, y - last_y, last_speed, speed
-        seen.update(stamp=stamp, pose=(x, y, angle), body=body)
+        seen.update(stamp=stamp, pose=(x, y, angle), body=body, identity=identity)
     joints = engine.joints(world)
     if tick["bodies"] or len(joints) != known.get("joints"):
         tick["settings"] = engine.settings(
             world, joints, {identity: seen["id"] for identity, seen in known["bodies"].items()}
         )
-    known.update(joints=len(joints), frame=State.frames, observed=known["time"])
+    known.update(engine=engine, joints=len(joints), frame=State.frames, observed=known["time"])
     TICKS.append(tick)
 
 
@@ -367,6 +394,9 @@ class Pymunk:
             )
             for identity, body in bodies.items()
         }
+
+    def parts(self, found: Any) -> list[Any]:
+        return [found[0], *found[1]]
 
     def stamp(self, found: Any) -> Any:
         return tuple(found[1]), found[2]
@@ -448,6 +478,9 @@ class Box2D:
     def bodies(self, world: Any) -> dict[Any, Any]:
         return {self.serial(body): body for body in world.bodies if body.active}
 
+    def parts(self, body: Any) -> list[Any]:
+        return [body.userData] if body.userData is not None else []
+
     def stamp(self, body: Any) -> Any:
         return body.type, body.mass, len(body.fixtures)
 
@@ -504,7 +537,7 @@ def take_over_pygame(pygame: Any) -> None:
         last = 1000 * FRAME
 
         def tick(self, framerate: float = 0) -> int:
-            self.last = 1000 / (framerate or 60)
+            self.last = 1000 / (framerate or 60) + 1000 * State.lost
             return round(self.last)
 
         tick_busy_loop = tick

@@ -12,8 +12,10 @@ from scalesling_tools.files.paths import relative_to
 from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.init.config import draft_config, draft_for_running, suggest_engine
 from scalesling_tools.init.draft import Draft
+from scalesling_tools.init.frames import levels_under
 from scalesling_tools.init.games import Game, game_in, language_of
 from scalesling_tools.init.scenes import draft_for_scenes
+from scalesling_tools.init.scoring import add_exported
 from scalesling_tools.model.errors import ConfigError, LevelError, NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.level_names import mentions_a_level
@@ -84,7 +86,9 @@ def _for_scenes(paths: Sequence[Path]) -> Draft:
         sifted = sift(unreadable(each, file.as_posix()) for file, each in failures.items()).require_a_level()
         raise RunError(str(failures[Path(sifted.levels[0].path)]))
     broken = [file.as_posix() for file, each in failures.items() if not isinstance(each, NotALevelError)]
-    return draft_for_scenes(levels, broken, [file.as_posix() for file in failures if file.as_posix() not in broken])
+    draft = draft_for_scenes(levels, broken, [file.as_posix() for file in failures if file.as_posix() not in broken])
+    add_exported(draft, Path(), lambda tried: levels_under(tried, [level.source for level in levels]))
+    return draft
 
 
 def _for_files(paths: Sequence[Path]) -> Draft:

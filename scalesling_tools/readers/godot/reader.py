@@ -89,6 +89,7 @@ class _Scene:
         self._scripts = SceneScripts(root, project)
         self.is_interface = root.kind == "Control" and any(node.kind.endswith("Button") for node in root.walk())
         self.placement = self._scripts.placement
+        self.contents.points_of, self.contents.stars_in = self._scripts.numbers_of, self._scripts.stars_in
         self.contents.has_scripts = bool(self._scripts.on)
         self.contents.scripts_may_hold = any(script.may_hold for script in self._scripts.on.values())
         self.contents.root_offset = offset if any(offset := root.pair("position")) else None

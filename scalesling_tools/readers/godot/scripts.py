@@ -7,9 +7,11 @@ from pathlib import Path
 
 from scalesling_tools.files.folders import paths_by_id
 from scalesling_tools.geometry.transforms import Affine
+from scalesling_tools.model.level import Stars
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers.godot.resources import GodotProject, located
 from scalesling_tools.readers.godot.tree import SceneNode
+from scalesling_tools.readers.scenes.exported import default_in, numbers_in, stars_of
 from scalesling_tools.readers.scenes.hosts import level_variables, vector_in
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at, change_in
@@ -47,6 +49,20 @@ class SceneScripts:
         """None if its script could not be read."""
         classes = self.on[node].classes if node in self.on else [Behaviour()]
         return frozenset().union(*(each.words for each in classes)) if classes else None
+
+    def numbers_of(self, node: SceneNode, name: str) -> list[str]:
+        """A property as the scene sets it, or else as its script starts it."""
+        if name in node.typed:
+            file, span = node.typed[name]
+            return [number.text for number in numbers_in(file.source.text, span)]
+        return default_in(node_script, name) if (node_script := self.on.get(node)) else []
+
+    def stars_in(self, name: str) -> Stars | None:
+        node = next((node for node in self.on if len(self.numbers_of(node, name)) > 1), None)
+        if node and name in node.typed and node.typed[name][0] is self._project.scene:
+            typed = numbers_in(self._project.scene.source.text, node.span_of(name))
+            return stars_of(self.numbers_of(node, name), node.span_of(name), typed)
+        return stars_of(self.numbers_of(node, name), node.span) if node else None
 
     def nodes_meant(self, node: SceneNode, script: Script, expression: str) -> Iterator[SceneNode]:
         for meaning in script.meanings(expression):

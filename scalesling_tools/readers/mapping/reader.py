@@ -269,6 +269,8 @@ class MappedReader:
             shape = replace(usual, w=w or usual.w, h=h or usual.h)
         elif w and h:
             shape = Box(w, h)
+        if shape is None and (asked := self._config.open_types.get(type_name or "")):
+            raise ReadError(f"this level needs a TODO in {self._config.source.path} that is still open: {asked}", span)
         if shape is None:
             whose = f"neither this record nor the type `{type_name}` gives a" if type_name else "this part has no"
             raise ReadError(f"{whose} size", span)

@@ -1,6 +1,7 @@
 """The recording that a game writes under `--run`. Lengths and axes are the game's own, and angles are radians."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -77,6 +78,9 @@ _BODY = _record(
         "linear_drag": NOT_NEGATIVE,
         "angular_drag": NOT_NEGATIVE,
         "stack": _STACK,
+        "resized": _record("w h", {"w": NOT_NEGATIVE, "h": NOT_NEGATIVE, "round": FLAG, "stack": _STACK}).about(
+            "The size that it was given before something scaled it, and the calls that did."
+        ),
     },
 )
 _JOINT = _record(
@@ -102,6 +106,7 @@ _FRAME = _record(
     },
 )
 _ERROR = _record("message", {"message": TEXT, "stack": _STACK})
+_HURT = _record("name before after", {"name": TEXT, "body": _INDEX, "before": NUMBER, "after": NUMBER})
 RECORDING = _record(
     "",
     {
@@ -115,6 +120,7 @@ RECORDING = _record(
         "joints": fields.list_of(_JOINT),
         "frames": fields.list_of(_FRAME).about("About 30 a second, until the time in SCALESLING_SECONDS has passed."),
         "warnings": fields.list_of(_ERROR).about("The errors that the game survived."),
+        "hurts": fields.list_of(_HURT).about("Each score that changed, and each body's health that dropped."),
         "error": _ERROR.about("In place of all the rest."),
     },
 )
@@ -128,6 +134,16 @@ def read_recording(text: str, context: fields.Context) -> dict[str, Any]:
         if all(map(_is_frame, frames)):
             return RECORDING.read(parse_json(json.dumps(whole), []), "the recording", context) | {"frames": frames}
     return RECORDING.read(parse_json(text, []), "the recording", context)
+
+
+def with_bodies(recording: str | Mapping[str, Any]) -> Mapping[str, Any]:
+    """A recording as data. One that is wrong has no bodies here, and is reported when its level is read."""
+    with suppress(ReadError):
+        return {
+            "bodies": (),
+            **(read_recording(recording, fields.Context()) if isinstance(recording, str) else recording),
+        }
+    return {"bodies": ()}
 
 
 def _is_frame(frame: Any) -> bool:

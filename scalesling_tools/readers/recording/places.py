@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from scalesling_tools.files.folders import is_within
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError
-from scalesling_tools.model.source import Source, Span
+from scalesling_tools.model.source import Source, Span, Typed
 
 _NUMBER = re.compile(r"(?<![\w.\[])\d+(?:\.\d+)?")
 _VARIABLE = re.compile(r"\s*(?:(?:const|let|var|local)\s+)?(?:\w+\.)*(\w+)\s*[=:](?!=)")
@@ -34,6 +34,9 @@ class Maker(NamedTuple):
     name: str
     kinds: tuple[str, ...]
     """The classes and functions that it came from, outermost first."""
+    typed: Mapping[str, Typed] = {}
+    """Its numbers, if it was traced to a record."""
+    is_shared: bool = False
 
 
 class Places:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
@@ -16,21 +17,24 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import around_circle, convex_hull
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.errors import NotRunError
-from scalesling_tools.model.level import GROUND_NAME, Level, Mistake, Notation, Unread
+from scalesling_tools.model.level import GROUND_NAME, Level, Mistake, Notation, Unread, Writer
 from scalesling_tools.model.objects import JointType, Spring
 from scalesling_tools.model.properties import DEFAULTS, Filter
-from scalesling_tools.model.recording import Recorded
+from scalesling_tools.model.recording import Hurt, Recorded
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
 from scalesling_tools.model.shapes import Box, Circle, Part, Polygon, Vec
 from scalesling_tools.model.source import FILE_START, Source, Span
 from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.readers.format import LevelFile
+from scalesling_tools.readers.recording.asked import as_maker, mismatch_of, with_stars
 from scalesling_tools.readers.recording.format import read_recording
 from scalesling_tools.readers.recording.holding import Evidence
 from scalesling_tools.readers.recording.places import Maker, Places
 from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import EditorWords, SceneBody, SceneContents, SceneJoint
 from scalesling_tools.readers.scenes.outlines import bounds_of, chained, rounded_edge, shape_of
+from scalesling_tools.readers.tracing.traces import Trace
+from scalesling_tools.readers.tracing.writer import TracedWriter
 from scalesling_tools.syntax.nodes import ReadError
 
 _ROUND_SIDES = 8
@@ -54,6 +58,9 @@ class Capture(NamedTuple):
     """Whether it is only whatever level the game opens with."""
     found: Values | None = None
     """The keys of `run` that were found by trying, if the config did not give the way in."""
+    run: Mapping[str, Any] = {}
+    """How to enter this level again."""
+    trace: Trace = Trace()
 
 
 def read(file: LevelFile, capture: Capture, typed: Level | None, upright: bool = True) -> Level:
@@ -61,32 +68,62 @@ def read(file: LevelFile, capture: Capture, typed: Level | None, upright: bool =
 
     A world whose gravity is slanted is turned until that points down, unless `upright` is false.
     """
-    places, context = Places(capture.folder, file.source, file.files), file.context()
+    places = Places(capture.folder, file.source, file.files)
     if absent := next((piece for piece in (typed.unread if typed else ()) if piece.is_lost), None):
         raise NotRunError(file.files.sources.get(absent.span.file, file.source), absent.message, absent.span)
     given = _checked(file, capture, places)
-    across, down = given["gravity"]
+    level = _level(file, given, capture, places, typed, upright)
+    retries = []
+    for retry in given.get("retries", ()):
+        # The same bodies come in the same order, and so from the same records.
+        same = capture if len(retry["bodies"]) == len(given["bodies"]) else capture._replace(trace=Trace())
+        with suppress(NotRunError):
+            retries.append((retry["when"], _level(file, retry, same, places, typed, upright)))
+    assert level.recorded
+    return replace(level, recorded=level.recorded._replace(retries=retries))
+
+
+def _level(
+    file: LevelFile, given: Values, capture: Capture, places: Places, typed: Level | None, upright: bool
+) -> Level:
+    (across, down), trace = given["gravity"], capture.trace
     up = -1 if down < 0 else 1
-    if upright and abs(across) > abs(down) * _SLIGHT_SLANT:
+    is_turned = upright and abs(across) > abs(down) * _SLIGHT_SLANT
+    if is_turned:
         given = _turned(given, math.atan2(up * across, abs(down)))
-    makers = places.makers(given["bodies"])
+    makers = [
+        as_maker(file, maker, trace.bodies.get(rank)) for rank, maker in enumerate(places.makers(given["bodies"]))
+    ]
     contents = _contents(given, math.hypot(across, down), up, makers, typed, capture.seconds)
-    level, bodies, _, _ = assemble(file, contents, context, up < 0, None)
-    names = {body.node: item.name for body, item in zip(bodies, level.objects, strict=True) if item.loose}
+    level, bodies, _, _ = assemble(file, contents, file.context(), up < 0, None)
+    items = {body.node: item for body, item in zip(bodies, level.objects, strict=True)}
     lost = tuple(_lost_bodies(given, up, makers, typed, file.config))
-    if not (names or lost):
+    poses = {item.name: _poses(given, rank, up) for rank, item in items.items() if item.loose}
+    if not (poses or lost):
         raise NotRunError(file.source, "the game made no loose body, other than what it holds still")
-    poses = {name: _poses(given, rank, up) for rank, name in names.items()}
     times = [0, *(frame["time"] for frame in given["frames"])]
     engine = given.get("engine", "the game"), given.get("version", "")
+    mismatches = {
+        item.name: found
+        for rank, item in items.items()
+        if (found := mismatch_of(item, given["bodies"][rank], trace.bodies.get(rank), places, up))
+    }
+    hurts = [
+        Hurt(items[hurt["body"]].name if "body" in hurt else None, hurt["name"], hurt["before"], hurt["after"])
+        for hurt in given.get("hurts", ())
+        if hurt.get("body") in (None, *items)
+    ]
     # The game's own run is the answer, so a guess from the bodies or the scene adds nothing.
-    return replace(
+    level = replace(
         level,
+        stars=typed.stars if typed else None,
         unread=tuple(_survived(warning, places) for warning in given.get("warnings", ())[:_MOST_WARNINGS]),
         mistakes=(*lost, *(mistake for mistake in (typed.mistakes if typed else ()) if not mistake.is_lost)),
         notation=Notation(up < 0, misreadings=(), from_editor=bool(typed), dragged=bool(typed)),
-        recorded=Recorded(*engine, times, poses, capture.is_opening),
+        writer=Writer() if is_turned else TracedWriter(trace, list(items)),
+        recorded=Recorded(*engine, times, poses, capture.is_opening, mismatches, hurts),
     )
+    return with_stars(file, level, trace, [item for rank, item in items.items() if rank in trace.bodies])
 
 
 def _checked(file: LevelFile, capture: Capture, places: Places) -> Values:
@@ -206,6 +243,7 @@ def _contents(
                     known.type,
                     known.origin.hidden,
                 )
+                body.values["points"] = known.points
             contents.bodies.append(body)
     anchors: dict[SceneBody, Vec] = {}
     for values in given.get("joints", ()):
@@ -251,8 +289,10 @@ def _body(rank: int, given: Values, path: tuple[str, ...], maker: Maker, up: int
     }
     meets = Filter(first.get("category", 1) % 2**32, first.get("mask", -1) % 2**32, first.get("group", 0))
     pose = _pose(given["x"], given["y"], given.get("angle", 0), up)
-    kind = maker.kinds[0] if maker.kinds else None
-    return SceneBody(rank, path, maker.kinds, kind, maker.span or FILE_START, pose, shape, values, meets)
+    kind, span = maker.kinds[0] if maker.kinds else None, maker.span or FILE_START
+    return SceneBody(
+        rank, path, maker.kinds, kind, span, pose, shape, values, meets, maker.typed, is_shared=maker.is_shared
+    )
 
 
 def _parts(points: Sequence[Vec], radius: float) -> list[Part]:

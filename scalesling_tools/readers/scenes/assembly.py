@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from scalesling_tools.config.config import Config
@@ -43,6 +44,10 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
     index_of = {body: index for index, body in enumerate(bodies)}
     settings, filters = config.over(contents.settings), filters_of(bodies, contents)
     names: Counter[str] = Counter({GROUND_NAME: 1})
+    exported = config.values.get("exported", {})
+    for body in bodies if "points" in exported else ():
+        if numbers := contents.points_of(body.node, exported["points"]):
+            body.values["points"] = Fraction(numbers[0])
     holds = holds_of(contents, bodies, config)
     item_of = {body: _object(body, index_of, names, filters[body], holds.get(body, {}), settings) for body in bodies}
     present = [body for body in bodies if not item_of[body].ghost]
@@ -64,6 +69,9 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
         unread=tuple(each for each in notes if not isinstance(each, Mistake)),
         mistakes=tuple(each for each in notes if isinstance(each, Mistake)),
         host=host,
+        stars=contents.stars_in(exported["stars"])
+        if "stars" in exported and any(item.points for item in objects)
+        else None,
     )
     is_explained = level.unread or has_lost_its_floor(level) or "scenery" in config.values
     if any(item.loose for item in objects) and not (is_explained or has_floor(level)):
@@ -165,6 +173,7 @@ def _object(
         body.typed,
         scripted=hold.get("scripted", False),
         hidden=body.is_hidden,
+        is_shared=body.is_shared,
         x_span=body.x_span,
         carrier=index_of.get(body.carrier) if body.carrier else None,
         shape_at_load=body.shape_at_load,

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.model.level import ANYWHERE, Mistake, MistakeKind, Region, Unread
+from scalesling_tools.model.level import ANYWHERE, Mistake, MistakeKind, Region, Stars, Unread
 from scalesling_tools.model.objects import Groove, JointType, Spring
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Shape, Vec
@@ -65,6 +65,7 @@ class SceneBody:
     """Whether it is solid only from above."""
     hollow: bool = False
     is_hidden: bool = False
+    is_shared: bool = False
     hold: Hold | None = None
     scripts: tuple[str, ...] = ()
     """The names of its scripts' classes."""
@@ -114,6 +115,9 @@ class SceneContents:
     joints: list[SceneJoint] = field(default_factory=list)
     is_recorded: bool = False
     """Whether the game was seen running, so that what it holds is known and nothing need be guessed."""
+    points_of: Callable[[Any, str], Sequence[str]] = lambda node, name: ()
+    """The number in a body's script property of some name, if it has one."""
+    stars_in: Callable[[str], Stars | None] = lambda name: None
     root_offset: Vec | None = None
     """The position of the scene's one root, if that is not the origin."""
     has_scripts: bool = False

@@ -49,6 +49,12 @@ class SceneWriter(Writer):
         steps += [self._step(node, motion, motions, decimals)._replace(turn=0) for node, motion in pins.items()]
         return self.written([step for step in steps if step.turn or any(step.shift)])
 
+    def set_stars(self, level: Level, thresholds: Sequence[int]) -> list[Edit]:
+        typed = list(level.stars.origin.values.values()) if level.stars else []
+        if len(typed) != len(thresholds):
+            raise UnwritableError("the scene has no list of that many stars of its own; set them in the editor")
+        return [self.editor.set_number(old, new) for old, new in zip(typed, thresholds, strict=True)]
+
     def _of_instances(
         self, level: Level, moves: Mapping[int, Move], motions: Mapping[Any, Affine], slack: float
     ) -> dict[Any, Affine]:

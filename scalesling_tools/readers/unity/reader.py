@@ -121,6 +121,7 @@ class _Scene:
             self.contents.root_offset = (x, -y) if x or y else None
         self._scripts = SceneScripts(list(self._objects.values()), project)
         self.placement = self._scripts.placement
+        self.contents.points_of, self.contents.stars_in = self._scripts.numbers_of, self._scripts.stars_in
         self.contents.has_scripts = bool(self._scripts.on)
         self.contents.scripts_may_hold = any(script.may_hold for _, script in self._scripts.on.values())
         self._bodies: dict[GameObject, SceneBody] = {}

@@ -1,18 +1,22 @@
 """The scripts on a Unity scene's objects, and the objects that they speak of."""
 
 import re
+import struct
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from scalesling_tools.files.reads import depend_on
+from scalesling_tools.model.level import Stars
 from scalesling_tools.model.level_names import mentions_a_level
 from scalesling_tools.model.shapes import Vec
+from scalesling_tools.readers.scenes.exported import stars_of
 from scalesling_tools.readers.scenes.hosts import vector_in
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at, may_hold
 from scalesling_tools.readers.unity.assets import Thing, UnityProject, asset_paths, guid_in
 from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.syntax.behaviours import Behaviour
+from scalesling_tools.syntax.nodes import text_of
 
 _OF_AN_OBJECT = re.compile(
     r"(.*?)\.?(?:(?:gameObject|transform)\.)?(?:GetComponent<\w+>\(\)|GetComponent\(typeof\(\w+\)\)|rigidbody2D|transform)"
@@ -50,6 +54,22 @@ class SceneScripts:
 
     def of(self, node: GameObject) -> list[Script]:
         return [self.on[thing][1] for thing in node.components if thing in self.on]
+
+    def numbers_of(self, node: GameObject, name: str) -> list[str]:
+        """Unity saves every public field, so no script need be read."""
+        texts = (text_of(thing.node(name)) for thing in node.components if thing.kind == "MonoBehaviour")
+        return [text for text in texts if re.fullmatch(r"\d{1,12}(?:\.\d+)?", text)]
+
+    def stars_in(self, name: str) -> Stars | None:
+        """An array of whole numbers is saved as their bytes, in hexadecimal."""
+        for thing in self.on:
+            members = list(thing.members(name))
+            if not members and re.fullmatch(r"(?:[0-9a-f]{8}){2,}", packed := text_of(thing.node(name))):
+                numbers = [str(number) for (number,) in struct.iter_unpack("<I", bytes.fromhex(packed))]
+                return stars_of(numbers, thing.span_of(name))
+            if len(members) > 1:
+                return stars_of([f"{thing.number(path):.12g}" for path in members], thing.span_of(name))
+        return None
 
     def placement(self, thing: Thing, script: Script, level: Path, root: Vec) -> Vec | None:
         """In Unity's own axes."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.source import Edit, Source, Span, Typed
-from scalesling_tools.syntax.code import Call, Constant, Object, Term, inner_nodes, member_of
-from scalesling_tools.syntax.editor import ABSENT, Editor, NumberChange, numeral
+from scalesling_tools.syntax.code import Call, Constant, Object, inner_nodes, member_of
+from scalesling_tools.syntax.editor import ABSENT, Editor, NumberChange, numeral, term_edits
 from scalesling_tools.syntax.javascript.modules import Modules, Resolver
 from scalesling_tools.syntax.javascript.writes import NAMES
 from scalesling_tools.syntax.nodes import Items, Node
@@ -57,21 +57,14 @@ class CodeEditor(Editor):
         found = self._uses.constants.get(typed.span) if holder is None else _member(holder, change.step)
         term = found.term if isinstance(found, Constant) and found.text == typed.text else None
         if term and (holder is None or holder.span.holds(term.span)) and self.owns(term.span):
-            return self._rewritten(term, term.number + term.sense * (change.number - float(typed.text)))
+            text = self._modules.module_at(term.span).script.source.text
+            return term_edits(text, term, term.number + term.sense * (change.number - float(typed.text)))
         script = self._modules.module_at(typed.span).script
         code = " ".join(script.source.text[typed.span.start : typed.span.end].split())[:60]
         line = script.source.position(typed.span.start)[0]
         place = f"line {line}" + (f" of {typed.span.file}" if typed.span.file else "")
         why = "which others may share" if term else "which has no number of its own to change"
         return f"is `{code}` on {place}, {why}: make it {in_full(change.number)}, not {in_full(float(typed.text))}"
-
-    def _rewritten(self, term: Term, number: float) -> list[Edit]:
-        text = self._modules.module_at(term.span).script.source.text
-        like = text[term.span.start : term.span.end]
-        if number < 0 and term.operator:
-            opposite = "+" if text[term.operator.start] == "-" else "-"
-            return [Edit(term.operator, opposite), Edit(term.span, numeral(-number, like))]
-        return [Edit(term.span, numeral(number, like))]
 
     def _added(self, change: NumberChange) -> list[Edit] | str:
         holder = change.holder

@@ -7,7 +7,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from scalesling_tools.model.source import Span
-from scalesling_tools.syntax.code import Constant, Object, Primitive, Term, Unknown, as_unknown, inner_nodes, member_of
+from scalesling_tools.syntax.code import (
+    Constant,
+    Object,
+    Primitive,
+    Term,
+    Unknown,
+    Written,
+    as_unknown,
+    inner_nodes,
+    member_of,
+)
 from scalesling_tools.syntax.javascript import primitives
 from scalesling_tools.syntax.javascript.scopes import Scope
 from scalesling_tools.syntax.javascript.tree import Syntax, bare, part, parts
@@ -154,6 +164,8 @@ class Expressions:
         made = Object(
             scope.place(node), {}, last=scope.script.span(members[-1]) if members and not scope.site else None
         )
+        typed: dict[str, Span] = {}
+        made.written = Written(scope.script.span(node), typed) if scope.site else None
         for member in members:
             if member.type == "spread_element":
                 self.merge(made, self.value(parts(member)[0], scope))
@@ -164,6 +176,7 @@ class Expressions:
             else:
                 found = self.value(member.child_by_field_name("value") or member, scope)
                 made.entries[key] = Entry(Scalar(scope.place(name), key), found)
+                typed[key] = scope.script.span(member)
         return self.measured(made)
 
     def merge(self, into: Object, other: Node) -> None:

@@ -1,0 +1,25 @@
+"""What the game's own score and health say happened to a level before any shot."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from scalesling_tools.game.agent import Message
+from scalesling_tools.game.opening import Opening
+
+
+class Gauges(NamedTuple):
+    time: float
+    values: dict[tuple[str | None, str], float]
+    """By the id of the body that has it, or None for a score, and by the game's name for it."""
+
+
+def hurts_of(opening: Opening, readings: Sequence[Gauges]) -> Iterator[Message]:
+    """A number that changes between every two readings is a clock, and not a hurt."""
+    readings = [reading for reading in readings if reading.time >= opening.start]
+    ranks = {body.id: rank for rank, body in enumerate(opening.bodies)}
+    for (body, name), before in readings[0].values.items() if readings else ():
+        values = [reading.values[body, name] for reading in readings if (body, name) in reading.values]
+        is_clock = len(values) > 3 and all(old != new for old, new in pairwise(values[-4:]))
+        if not is_clock and (values[-1] < before and body in ranks if body else values[-1] != before):
+            yield {"name": name, "before": before, "after": values[-1], **({"body": ranks[body]} if body else {})}

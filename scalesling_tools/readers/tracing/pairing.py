@@ -1,0 +1,218 @@
+"""Pairs a level's bodies with records by their positions, under the game's own scale, offset and anchor."""
+
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import permutations
+from statistics import median
+from typing import NamedTuple
+
+from scalesling_tools.model.shapes import Vec
+from scalesling_tools.model.source import Span
+from scalesling_tools.readers.tracing.records import Layout, Record
+
+# In halves of a body's sides: its centre, its corners on the left, and the middles of its top and bottom.
+_ANCHORS = ((0, 0), (-1, -1), (-1, 1), (0, 1), (0, -1))
+# Two positions agree within this share of the level's usual body. Engines keep them in single precision.
+_SAME = 2e-3
+# A scale and an offset can be made to fit any two bodies, so it takes more to believe them.
+_FEWEST_TO_BELIEVE = 3
+_MOST_BODIES_TRIED, _MOST_READINGS = 24, 6
+
+
+class Built(NamedTuple):
+    """A body as the game made it, in the game's own axes."""
+
+    rank: int
+    x: float
+    y: float
+    w: float
+    h: float
+    is_loose: bool
+    is_round: bool
+    first_size: Vec
+    """Before anything scaled it. A game places a body by the size that it means it to have."""
+    lines: tuple[Span, ...]
+    """Those that were running as it was made."""
+
+
+class Reading(NamedTuple):
+    """How the game turns a record's position into a body's."""
+
+    scale: Vec = (1, 1)
+    offset: Vec = (0, 0)
+    anchor: Vec = (0, 0)
+
+    def in_data(self, body: Built) -> Vec:
+        x, y = _anchored(body, self.anchor)
+        return (x - self.offset[0]) / self.scale[0], (y - self.offset[1]) / self.scale[1]
+
+
+class Spot(NamedTuple):
+    x: float
+    y: float
+    record: Record
+    layout: Layout
+
+
+class Pairing(NamedTuple):
+    spots: Mapping[int, Spot]
+    """By each body's rank."""
+    misplaced: Collection[int] = ()
+    """The bodies that are only near their records' places."""
+    rivals: Sequence[tuple[Span, int, Spot]] = ()
+    """Where several places fit equally well: each, with one of its records and the body which that would move."""
+
+
+class Pairer:
+    def __init__(self, records: Sequence[Record]) -> None:
+        spots = [
+            Spot(record.numbers[layout.x].value, record.numbers[layout.y].value, record, layout)
+            for record in records
+            for layout in record.layouts
+        ]
+        self._in_order, self._spots = spots, sorted(spots, key=lambda spot: spot.x)
+        self._xs = [spot.x for spot in self._spots]
+        self._sizes = Counter((container, record.form) for record in records for container in record.containers)
+
+    def reading_for(self, levels: Sequence[Sequence[Built]]) -> Reading | None:
+        """The one that explains the most loose bodies of the whole game."""
+        sample = sorted(levels, key=len)[-3:]
+        total = sum(body.is_loose for bodies in sample for body in bodies)
+
+        def explained(reading: Reading) -> int:
+            pairings = ((bodies, self.pair(bodies, reading)) for bodies in sample)
+            return sum(
+                b.is_loose and b.rank in p.spots and b.rank not in p.misplaced for own, p in pairings for b in own
+            )
+
+        counts = {reading: explained(reading) for reading in (Reading(anchor=anchor) for anchor in _ANCHORS)}
+        if 2 * max(counts.values()) < total:
+            others = {reading: explained(reading) for reading in self._likely_readings(sample[-1])}
+            counts |= {key: count for key, count in others.items() if count >= max(_FEWEST_TO_BELIEVE, total / 2)}
+        best = max(counts, key=counts.__getitem__)
+        return best if counts[best] else None
+
+    def pair(self, bodies: Sequence[Built], reading: Reading, ruled_out: Collection[Span] = ()) -> Pairing:
+        """A record on a line that made the body is its own. The rest come from the list that they fill best."""
+        slack = _SAME * _usual_size(bodies) / reading.scale[0]
+        options = {
+            body.rank: [
+                spot for spot in self._at(*reading.in_data(body), slack) if spot.record.containers.isdisjoint(ruled_out)
+            ]
+            for body in bodies
+        }
+        paired: dict[int, Spot] = {}
+        for body in bodies:
+            own = (spot for line in body.lines for spot in options[body.rank] if _starts_on(spot.record, line))
+            if spot := next(own, None):
+                paired[body.rank] = spot
+        on_stack, rivals, home = set(paired), [], None
+        while fits := self._fits({rank: own for rank, own in options.items() if rank not in paired}, paired):
+            best = max(score for score, _ in fits.values())
+            tied = {frozenset(s.record for s in own.values()): c for c, (score, own) in fits.items() if score == best}
+            first = next(iter(tied.values()))
+            if best <= (0 if home is None and not on_stack else 1):
+                break
+            if home is None and len(tied) > 1 and frozenset.intersection(*tied) != next(iter(tied)):
+                rivals = _rivals({container: fits[container][1] for container in tied.values()})
+                break
+            home, paired = home or first, paired | fits[first][1]
+        near = dict(self._near(bodies, reading, paired, home))
+        return Pairing(paired | near, near.keys(), rivals)
+
+    def _fits(
+        self, options: Mapping[int, Sequence[Spot]], paired: Mapping[int, Spot]
+    ) -> dict[Span, tuple[float, dict[int, Spot]]]:
+        """For each container, the bodies that it explains, less half for each like record of it that made none."""
+        found: dict[Span, dict[int, Spot]] = {}
+        taken = {(container, spot.record) for spot in paired.values() for container in spot.record.containers}
+        for rank, spots in options.items():
+            # A record comes before the pair of numbers inside it.
+            for spot in sorted(spots, key=lambda spot: (spot.record.span.file, spot.record.span.start)):
+                for container in sorted(spot.record.containers):
+                    if rank not in found.setdefault(container, {}) and (container, spot.record) not in taken:
+                        found[container][rank] = spot
+                        taken.add((container, spot.record))
+        fits = {}
+        for container, own in found.items():
+            like = sum(self._sizes[container, form] for form in {spot.record.form for spot in own.values()})
+            fits[container] = len(own) - (like - len(own)) / 2, own
+        return {container: fit for container, fit in fits.items() if fit[1]}
+
+    def _near(
+        self, bodies: Sequence[Built], reading: Reading, paired: Mapping[int, Spot], home: Span | None
+    ) -> Iterator[tuple[int, Spot]]:
+        """A record of the level that is left over goes with the nearest body that is left over, if that is beside it."""
+        used = {spot.record for spot in paired.values()}
+        keys = {spot.layout[:2] for spot in paired.values()}
+        left = [
+            s for s in self._in_order if home in s.record.containers and s.record not in used and s.layout[:2] in keys
+        ]
+        left = [spot for spot in left if not any(record.span.holds(spot.record.span) for record in used)]
+        apart = [
+            (math.dist(reading.in_data(body), spot[:2]) * reading.scale[0], body, spot)
+            for body in bodies
+            for spot in (left if body.rank not in paired and body.is_loose else ())
+        ]
+        taken: set[object] = set()
+        for distance, body, spot in sorted(apart, key=lambda found: found[0]):
+            if distance <= max(body.w, body.h) and taken.isdisjoint((body.rank, spot.record)):
+                taken |= {body.rank, spot.record}
+                yield body.rank, spot
+
+    def _at(self, x: float, y: float, slack: float) -> list[Spot]:
+        first, last = bisect_left(self._xs, x - slack), bisect_left(self._xs, x + slack)
+        return [spot for spot in self._spots[first:last] if abs(spot.y - y) <= slack]
+
+    def _likely_readings(self, bodies: Sequence[Built]) -> list[Reading]:
+        """Two records of a list, laid on two bodies, give a reading. It is likely if the list's others then fit."""
+        loose, slack = [body for body in bodies if body.is_loose], _SAME * _usual_size(bodies)
+        lists: dict[object, list[Spot]] = {}
+        for spot in self._in_order:
+            lists.setdefault((spot.record.siblings, spot.record.form, spot.layout[:2]), []).append(spot)
+        votes = Counter[Reading]()
+        for anchor in _ANCHORS:
+            points = [_anchored(body, anchor) for body in loose]
+            for spots in (spots[:_MOST_BODIES_TRIED] for spots in lists.values() if 1 < len(spots) <= 2 * len(loose)):
+                for scale, offset in _laid_on(spots, points[:_MOST_BODIES_TRIED], slack):
+                    places = ((s.x * scale[0] + offset[0], s.y * scale[1] + offset[1]) for s in spots)
+                    count = sum(any(math.dist(place, point) <= slack for point in points) for place in places)
+                    if count >= 0.75 * len(spots):
+                        votes[Reading(scale, offset, anchor)] += count
+        return [reading for reading, _ in votes.most_common(_MOST_READINGS)]
+
+
+def _laid_on(spots: Sequence[Spot], points: Sequence[Vec], slack: float) -> Iterator[tuple[Vec, Vec]]:
+    first = spots[0]
+    apart = [spot for spot in spots if spot.x != first.x and spot.y != first.y] or spots[1:]
+    second = max(apart, key=lambda spot: math.dist(spot[:2], first[:2]))
+    across, down = second.x - first.x, second.y - first.y
+    for (x, y), (other_x, other_y) in permutations(points, 2) if across or down else ():
+        scale = math.hypot(other_x - x, other_y - y) / math.hypot(across, down)
+        if scale and abs(other_x - x - scale * across) <= slack:
+            scale = float(f"{scale:.6g}")
+            for sense in (sense for sense in (1, -1) if abs(other_y - y - sense * scale * down) <= slack):
+                yield (scale, sense * scale), (round(x - scale * first.x, 4), round(y - sense * scale * first.y, 4))
+
+
+def _rivals(fits: Mapping[Span, Mapping[int, Spot]]) -> list[tuple[Span, int, Spot]]:
+    """For each, a record that the others have not got, and whose x can be changed if any can."""
+    counts = Counter(spot.record for own in fits.values() for spot in own.values())
+    return [
+        (container, *min(own.items(), key=lambda p: (counts[p[1].record], not p[1].record.numbers[p[1].layout.x].term)))
+        for container, own in fits.items()
+    ]
+
+
+def _starts_on(record: Record, line: Span) -> bool:
+    return record.span.file == line.file and record.span.start < line.end and line.start < record.span.end
+
+
+def _anchored(body: Built, anchor: Vec) -> Vec:
+    return body.x + anchor[0] * body.first_size[0] / 2, body.y + anchor[1] * body.first_size[1] / 2
+
+
+def _usual_size(bodies: Sequence[Built]) -> float:
+    return median([max(body.w, body.h) for body in bodies if body.is_loose] or [1])
