@@ -37,6 +37,8 @@ class Explorer:
         """`sources` are the game's own files of code."""
         self._session, self._run, self._seconds, self._folder, self._sources = session, run, seconds, folder, sources
         self._tried: list[str] = []
+        self._usual_errors: Sequence[Message] | None = None
+        """Once its code is being changed, what the game throws when it is not. Any other error is our doing."""
 
     def explore(self) -> Found:
         if "enter" in self._run:
@@ -82,6 +84,7 @@ class Explorer:
         self, survey: Message, steps: Sequence[str], screens: Sequence[Message], opening: Watched | None
     ) -> Iterator[Run]:
         """`screens` is what there was to press before each of `steps`, or on the opening screen."""
+        errors = list(self._session.errors)
         builders = _builders_of(opening) if opening else []
         pressed = {"press": steps} if steps else {}
         statements = [*ways.scene_starts(survey), *ways.calls(survey, builders), *ways.restarts(survey)]
@@ -89,6 +92,7 @@ class Explorer:
             {**pressed, "enter": way} for way in statements[:_MOST_WAYS] if steps or not way.startswith("game.scene")
         )
         if opening and self._session.agent.can_pin:
+            self._usual_errors = recording_of(opening, errors)["warnings"]
             yield from ({**pressed, "enter": way} for way in ways.pins(self._sources, builders)[:_MOST_WAYS])
         for step, names in numbered_buttons(screens[-1]):
             yield {"press": [*steps[:-1], step], "levels": names}
@@ -127,13 +131,15 @@ class Explorer:
         repeated = set()
         for number in range(1, MOST_LEVELS + 1):
             seen[number] = self._record(entrance, keys, str(number))
-            if (world := _whole_world(seen[number], seen)) and worlds.setdefault(world, number) != number:
+            if (world := _whole_world(seen[number], seen, self._usual_errors)) and worlds.setdefault(
+                world, number
+            ) != number:
                 repeated.add(world)
             if number >= max(worlds.values(), default=0) + _MISSES:
                 break
         if worlds or not least:
             seen[0] = self._record(entrance, keys, "0")
-            if (world := _whole_world(seen[0], seen)) and worlds.setdefault(world, 0) != 0:
+            if (world := _whole_world(seen[0], seen, self._usual_errors)) and worlds.setdefault(world, 0) != 0:
                 repeated.add(world)
         counts = {number: _loose_count(seen[number]) for number in worlds.values()}
         # Past its last level, a game may build only its bird, and the same for every number.
@@ -145,7 +151,9 @@ class Explorer:
             return None
         first, last = (min(*numbers, 1), max(numbers)) if numbers else (1, 1)
         kept = [
-            number for number in range(first, last + 1) if number in numbers or not _whole_world(seen[number], seen)
+            number
+            for number in range(first, last + 1)
+            if number in numbers or not _whole_world(seen[number], seen, self._usual_errors)
         ]
         names = [str(number + 1 - first) for number in kept]
         statement = keys["enter"] if first else keys["enter"].replace("$level", "$level - 1")
@@ -199,9 +207,9 @@ class Explorer:
         return f'Tried {tried or "opening it"}. Write `run: {{enter: "STATEMENT THAT OPENS LEVEL $level"}}`'
 
 
-def _whole_world(recording: Message, seen: dict[int, Message]) -> str:
+def _whole_world(recording: Message, seen: dict[int, Message], usual: Sequence[Message] | None) -> str:
     """Empty for a level that failed, or that threw an error which the first did not, and so was half built."""
-    first = next(iter(seen.values())).get("warnings", ())
+    first = next(iter(seen.values())).get("warnings", ()) if usual is None else usual
     has_new_error = any(warning not in first for warning in recording.get("warnings", ()))
     return "" if has_new_error else world_of(recording)
 

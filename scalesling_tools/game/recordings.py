@@ -100,7 +100,8 @@ def _described(opening: Opening, body: Body, end: float) -> Message:
         described["resized"] = {**resized, "stack": list(map(_without_nulls, resized["stack"]))}
     if is_released or (state.get("static") and body.freed <= opening.start):
         described |= {"static": True, "frozen": True}
-    if _is_walked(body) or _is_the_players(state):
+    is_carried = any(push.time > opening.start and math.hypot(push.dx, push.dy) > body.size for push in body.pushes)
+    if _is_walked(body) or is_carried or _is_the_players(state):
         described["steered"] = True
     return _without_nulls(described)
 

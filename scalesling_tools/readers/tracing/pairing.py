@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import chain, pairwise, permutations, product
 from statistics import median
 from typing import NamedTuple
 
@@ -44,6 +44,10 @@ class Reading(NamedTuple):
     offset: Vec = (0, 0)
     anchor: Vec = (0, 0)
 
+    @property
+    def zoom(self) -> float:
+        return abs(self.scale[0])
+
     def in_data(self, body: Built) -> Vec:
         x, y = _anchored(body, self.anchor)
         return (x - self.offset[0]) / self.scale[0], (y - self.offset[1]) / self.scale[1]
@@ -81,22 +85,26 @@ class Pairer:
         sample = sorted(levels, key=len)[-3:]
         total = sum(body.is_loose for bodies in sample for body in bodies)
 
-        def explained(reading: Reading) -> int:
-            pairings = ((bodies, self.pair(bodies, reading)) for bodies in sample)
-            return sum(
-                b.is_loose and b.rank in p.spots and b.rank not in p.misplaced for own, p in pairings for b in own
-            )
-
-        counts = {reading: explained(reading) for reading in (Reading(anchor=anchor) for anchor in _ANCHORS)}
+        counts = {
+            reading: self.explained(sample, reading) for reading in (Reading(anchor=anchor) for anchor in _ANCHORS)
+        }
         if 2 * max(counts.values()) < total:
-            others = {reading: explained(reading) for reading in self._likely_readings(sample[-1])}
+            others = {reading: self.explained(sample, reading) for reading in self._likely_readings(sample[-1])}
             counts |= {key: count for key, count in others.items() if count >= max(_FEWEST_TO_BELIEVE, total / 2)}
         best = max(counts, key=counts.__getitem__)
         return best if counts[best] else None
 
+    def explained(self, levels: Sequence[Sequence[Built]], reading: Reading) -> int:
+        """How many loose bodies are just where a record says, be it one of several that do."""
+        count = 0
+        for bodies in levels:
+            spots, misplaced, rivals = self.pair(bodies, reading)
+            count += sum(body.is_loose and (bool(rivals) or body.rank in spots.keys() - misplaced) for body in bodies)
+        return count
+
     def pair(self, bodies: Sequence[Built], reading: Reading, ruled_out: Collection[Span] = ()) -> Pairing:
         """A record on a line that made the body is its own. The rest come from the list that they fill best."""
-        slack = _SAME * _usual_size(bodies) / reading.scale[0]
+        slack = _SAME * _usual_size(bodies) / reading.zoom
         options = {
             body.rank: [
                 spot for spot in self._at(*reading.in_data(body), slack) if spot.record.containers.isdisjoint(ruled_out)
@@ -113,19 +121,28 @@ class Pairer:
             best = max(score for score, _ in fits.values())
             tied = {frozenset(s.record for s in own.values()): c for c, (score, own) in fits.items() if score == best}
             first = next(iter(tied.values()))
-            if best <= (0 if home is None and not on_stack else 1):
+            # Levels are often alike, so a list that explains only a few of the bodies is another level's.
+            waiting = sum(body.is_loose and body.rank not in paired for body in bodies)
+            is_enough = 2 * len(fits[first][1]) >= waiting or best == len(fits[first][1]) > _FEWEST_TO_BELIEVE
+            if best <= (0 if home is None and not on_stack else 1) or not is_enough:
                 break
             if home is None and len(tied) > 1 and frozenset.intersection(*tied) != next(iter(tied)):
                 rivals = _rivals({container: fits[container][1] for container in tied.values()})
                 break
             home, paired = home or first, paired | fits[first][1]
         near = dict(self._near(bodies, reading, paired, home))
+        for body in (body for body in bodies if body.rank not in paired and body.rank not in near):
+            # A game may anchor each kind of body in its own way.
+            at, reach = reading.in_data(body), max(body.w, body.h) / reading.zoom
+            own = (spot for spot in self._at(*at, reach) if any(_starts_on(spot.record, line) for line in body.lines))
+            if spot := min(own, key=lambda found: math.dist(at, found[:2]), default=None):
+                near[body.rank] = spot
         return Pairing(paired | near, near.keys(), rivals)
 
     def _fits(
         self, options: Mapping[int, Sequence[Spot]], paired: Mapping[int, Spot]
     ) -> dict[Span, tuple[float, dict[int, Spot]]]:
-        """For each container, the bodies that it explains, less half for each like record of it that made none."""
+        """For each container, the bodies that it explains, less the like records of it that made none."""
         found: dict[Span, dict[int, Spot]] = {}
         taken = {(container, spot.record) for spot in paired.values() for container in spot.record.containers}
         for rank, spots in options.items():
@@ -138,13 +155,13 @@ class Pairer:
         fits = {}
         for container, own in found.items():
             like = sum(self._sizes[container, form] for form in {spot.record.form for spot in own.values()})
-            fits[container] = len(own) - (like - len(own)) / 2, own
+            fits[container] = len(own) - (like - len(own)), own
         return {container: fit for container, fit in fits.items() if fit[1]}
 
     def _near(
         self, bodies: Sequence[Built], reading: Reading, paired: Mapping[int, Spot], home: Span | None
     ) -> Iterator[tuple[int, Spot]]:
-        """A record of the level that is left over goes with the nearest body that is left over, if that is beside it."""
+        """A record of the level that is left over goes with the nearest body left over, if that is beside it."""
         used = {spot.record for spot in paired.values()}
         keys = {spot.layout[:2] for spot in paired.values()}
         left = [
@@ -152,7 +169,7 @@ class Pairer:
         ]
         left = [spot for spot in left if not any(record.span.holds(spot.record.span) for record in used)]
         apart = [
-            (math.dist(reading.in_data(body), spot[:2]) * reading.scale[0], body, spot)
+            (math.dist(reading.in_data(body), spot[:2]) * reading.zoom, body, spot)
             for body in bodies
             for spot in (left if body.rank not in paired and body.is_loose else ())
         ]
@@ -168,15 +185,16 @@ class Pairer:
 
     def _likely_readings(self, bodies: Sequence[Built]) -> list[Reading]:
         """Two records of a list, laid on two bodies, give a reading. It is likely if the list's others then fit."""
-        loose, slack = [body for body in bodies if body.is_loose], _SAME * _usual_size(bodies)
+        slack = _SAME * _usual_size(bodies)
         lists: dict[object, list[Spot]] = {}
         for spot in self._in_order:
             lists.setdefault((spot.record.siblings, spot.record.form, spot.layout[:2]), []).append(spot)
         votes = Counter[Reading]()
         for anchor in _ANCHORS:
-            points = [_anchored(body, anchor) for body in loose]
-            for spots in (spots[:_MOST_BODIES_TRIED] for spots in lists.values() if 1 < len(spots) <= 2 * len(loose)):
-                for scale, offset in _laid_on(spots, points[:_MOST_BODIES_TRIED], slack):
+            points = [_anchored(body, anchor) for body in bodies]
+            for spots in (spots[:_MOST_BODIES_TRIED] for spots in lists.values() if 1 < len(spots) <= 2 * len(bodies)):
+                laid = (_laid_on(*pair, points[:_MOST_BODIES_TRIED], slack) for pair in _samples(spots))
+                for scale, offset in dict.fromkeys(chain.from_iterable(laid)):
                     places = ((s.x * scale[0] + offset[0], s.y * scale[1] + offset[1]) for s in spots)
                     count = sum(any(math.dist(place, point) <= slack for point in points) for place in places)
                     if count >= 0.75 * len(spots):
@@ -184,17 +202,21 @@ class Pairer:
         return [reading for reading, _ in votes.most_common(_MOST_READINGS)]
 
 
-def _laid_on(spots: Sequence[Spot], points: Sequence[Vec], slack: float) -> Iterator[tuple[Vec, Vec]]:
-    first = spots[0]
-    apart = [spot for spot in spots if spot.x != first.x and spot.y != first.y] or spots[1:]
-    second = max(apart, key=lambda spot: math.dist(spot[:2], first[:2]))
+def _samples(spots: Sequence[Spot]) -> list[tuple[Spot, Spot]]:
+    """A few pairs, since the game may have moved or left out any one record's body."""
+    pairs = [(first, second) for first, second in pairwise(spots) if first[:2] != second[:2]]
+    pairs = [(first, second) for first, second in pairs if first.x != second.x and first.y != second.y] or pairs
+    return pairs[:: max(len(pairs) // 3, 1)]
+
+
+def _laid_on(first: Spot, second: Spot, points: Sequence[Vec], slack: float) -> Iterator[tuple[Vec, Vec]]:
     across, down = second.x - first.x, second.y - first.y
-    for (x, y), (other_x, other_y) in permutations(points, 2) if across or down else ():
+    for (x, y), (other_x, other_y) in permutations(points, 2):
         scale = math.hypot(other_x - x, other_y - y) / math.hypot(across, down)
-        if scale and abs(other_x - x - scale * across) <= slack:
-            scale = float(f"{scale:.6g}")
-            for sense in (sense for sense in (1, -1) if abs(other_y - y - sense * scale * down) <= slack):
-                yield (scale, sense * scale), (round(x - scale * first.x, 4), round(y - sense * scale * first.y, 4))
+        scale = float(f"{scale:.6g}")
+        for sideways, upright in product((scale, -scale), repeat=2) if scale else ():
+            if abs(other_x - x - sideways * across) <= slack and abs(other_y - y - upright * down) <= slack:
+                yield (sideways, upright), (round(x - sideways * first.x, 4), round(y - upright * first.y, 4))
 
 
 def _rivals(fits: Mapping[Span, Mapping[int, Spot]]) -> list[tuple[Span, int, Spot]]:

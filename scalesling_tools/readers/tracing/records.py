@@ -13,10 +13,11 @@ from scalesling_tools.syntax.code import Block, Call, Constant, Object, Term, Un
 from scalesling_tools.syntax.nodes import MAX_DEPTH, Element, Items, Node, Scalar, Table, content_of
 
 _X = re.compile(r"(?:^|(?<=[._a-z]))x$|^x(?=[_A-Z]|pos|$)|(?<=[a-z])X$|^X$")
-_SIZES = {"w": r"w|width|size\.(?:0|x)|sx", "h": r"h|height|size\.(?:1|y)|sy", "r": r"r|rad|radius"}
+_SIZES = {"w": r"w|width|size[._]?[0x]|x_?size|sx", "h": r"h|height|size[._]?[1y]|y_?size|sy", "r": r"r|rad|radius"}
 _NOT_A_PLACE = re.compile(r"size|scale|vel|speed|origin|anchor|gravity|offset|^s[xy]$", re.IGNORECASE)
 _STARS = re.compile(r"\w*stars?\w*|thresholds|medals", re.IGNORECASE)
 _KIND = re.compile(r"kind|type|class|material|name|sprite|texture|\d+", re.IGNORECASE)
+_PART = re.compile(r"\d+|at|p|(?:pos|loc|cent|size|dim|trans|shape|body|rect|bounds)\w*", re.IGNORECASE)
 # A list of more numbers than this is an outline or a row of tiles.
 _MOST_NUMBERS = 12
 
@@ -159,14 +160,13 @@ def _inner(node: Node) -> Iterator[tuple[str, Node]]:
 def _leaves(node: Node) -> Iterator[tuple[str, Scalar]]:
     """Its own values, and those of a small object or a pair in it, such as `position.x`."""
     members = list(_inner(node))
-    is_list_of_records = (
-        isinstance(node, Items) and len(members) > 2 and not any(isinstance(v, Scalar) for _, v in members)
-    )
-    for name, value in () if is_list_of_records else members:
+    is_list = isinstance(node, Items) and not any(isinstance(value, Scalar) for _, value in members)
+    for name, value in members:
         if isinstance(value, Scalar):
             yield from [] if isinstance(value, Unknown) else [(name, value)]
-        elif len(inner := list(_inner(value))) <= 4 and not _STARS.fullmatch(name):
-            yield from ((f"{name}.{key}", leaf) for key, leaf in inner if isinstance(leaf, Scalar))
+        elif _PART.fullmatch(name) and not (is_list and (len(members) > 2 or isinstance(value, Table))):
+            inner = list(_inner(value))
+            yield from ((f"{name}.{key}", leaf) for key, leaf in inner if isinstance(leaf, Scalar) and len(inner) <= 6)
 
 
 def _number(source: Source, leaf: Scalar) -> Number | None:

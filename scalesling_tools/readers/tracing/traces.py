@@ -19,6 +19,8 @@ from scalesling_tools.readers.tracing.sources import records_in
 _SAME_SIZE = 0.03
 # A record may give whole sides, half sides, or a diameter for a radius.
 _FACTORS = (1, 2, 0.5)
+# Where more than one body in this many is off its record's place, the game has a rule of its own for that.
+_FEW = 4
 
 
 class Traced(NamedTuple):
@@ -46,34 +48,43 @@ class Tracer:
         self._folder, self._files, records = folder, files, records_in(folder, files, roles)
         self._stars, self._pairer = records.stars, Pairer(records.all())
         self._levels = [list(self._built(recording)) for recording in recordings]
-        self._reading = self._pairer.reading_for(self._levels)
+        self._readings = list(self._each_reading(self._pairer.reading_for(self._levels)))
+
+    def _each_reading(self, usual: Reading | None) -> Iterator[Reading]:
+        """A game may centre each level on the screen, and so give each an offset of its own."""
+        for bodies in self._levels:
+            if usual and not self._pairer.explained([bodies], usual):
+                yield self._pairer.reading_for([bodies]) or usual
+            else:
+                yield usual or Reading()
 
     def traces(self, ruled_out: Collection[Span] = ()) -> list[Trace]:
         """`ruled_out` are the files and lists that the game was seen not to use."""
-        if not (reading := self._reading):
-            return [Trace() for _ in self._levels]
-        pairings = [self._pairer.pair(bodies, reading, ruled_out) for bodies in self._levels]
-        levels = list(zip(self._levels, pairings, strict=True))
-        pairs = [(body, own.spots[body.rank]) for bodies, own in levels for body in bodies if body.rank in own.spots]
-        factors = _size_factors(pairs, reading.scale[0])
-        users = Counter(span for own in pairings for span in {spot.record.span for spot in own.spots.values()})
-        exact = {_kind(spot) for own in pairings for rank, spot in own.spots.items() if rank not in own.misplaced}
+        levels = [
+            (bodies, reading, self._pairer.pair(bodies, reading, ruled_out))
+            for bodies, reading in zip(self._levels, self._readings, strict=True)
+        ]
+        pairs = [(b, own.spots[b.rank], way.zoom) for bodies, way, own in levels for b in bodies if b.rank in own.spots]
+        factors = _size_factors(pairs)
+        users = Counter(span for _, _, own in levels for span in {spot.record.span for spot in own.spots.values()})
+        exact = {_kind(spot) for _, _, own in levels for rank, spot in own.spots.items() if rank not in own.misplaced}
 
-        def traced(body: Built, own: Pairing) -> Traced:
+        def traced(body: Built, reading: Reading, own: Pairing) -> Traced:
             spot = own.spots[body.rank]
             factor = factors.get((spot.record.form, spot.layout, body.is_round))
-            size = _asked(spot, body, factor * reading.scale[0]) if factor else None
-            shift = _shift(body, spot, reading) if body.rank in own.misplaced and _kind(spot) in exact else None
+            size = _asked(spot, body, factor * reading.zoom) if factor else None
+            is_odd_one = _kind(spot) in exact and _FEW * len(own.misplaced) <= len(own.spots)
+            shift = _shift(body, spot, reading) if body.rank in own.misplaced and is_odd_one else None
             return Traced(spot.record, spot.layout, users[spot.record.span] > 1, size, shift)
 
         return [
             Trace(
-                {body.rank: traced(body, own) for body in bodies if body.rank in own.spots},
+                {body.rank: traced(body, reading, own) for body in bodies if body.rank in own.spots},
                 reading.scale,
                 self._stars_of(own),
                 own.rivals,
             )
-            for bodies, own in levels
+            for bodies, reading, own in levels
         ]
 
     def _stars_of(self, pairing: Pairing) -> Thresholds | None:
@@ -115,10 +126,10 @@ def _asked(spot: Spot, body: Built, scale: float) -> Vec | None:
     return None
 
 
-def _size_factors(pairs: Sequence[tuple[Built, Spot]], scale: float) -> dict[object, float]:
+def _size_factors(pairs: Sequence[tuple[Built, Spot, float]]) -> dict[object, float]:
     """For each form of record, what its sizes are multiplied by, if most of its bodies bear that out."""
     votes: dict[object, Counter[float | None]] = {}
-    for body, spot in pairs:
+    for body, spot, scale in pairs:
         sizes = {factor: _asked(spot, body, factor * scale) for factor in _FACTORS}
         fitting = (factor for factor, size in sizes.items() if size and is_same_size(size, (body.w, body.h)))
         votes.setdefault((spot.record.form, spot.layout, body.is_round), Counter())[next(fitting, None)] += 1

@@ -90,7 +90,7 @@ class TracedWriter(Writer):
     def _steps(self, level: Level, move: Move, decimals: int) -> dict[str, float]:
         """How much a record's x and y change."""
         across, down = self._trace.scale
-        decimals += max(0, math.ceil(math.log10(across)))
+        decimals += max(0, math.ceil(math.log10(abs(across))))
         steps = {"x": move.dx / across, "y": move.dy / down * (-1 if level.notation.y_up else 1)}
         return {axis: round(step, decimals) for axis, step in steps.items() if round(step, decimals)}
 
