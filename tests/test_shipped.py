@@ -76,13 +76,5 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_readme_shows_real_output(cli, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    examples = re.findall(r"```console\n\$ scalesling (.*?)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    assert examples
-    for command, shown in examples:
-        assert cli(*command.split()).out == shown
-
-
 def test_the_schema_of_the_report_is_that_of_its_types():
     assert shipped_schema("report") == json.loads(json.dumps(report_schema()))

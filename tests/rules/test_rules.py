@@ -22,6 +22,7 @@ def test_each_manual_page_has_its_parts_and_true_examples(rule):
     assert rule.name in RULE_NAMES
     examples = re.findall(r"```(?:yaml|xml)\n(.*?)```", rule.manual, re.DOTALL)
     others = ("not-checked", "body-mismatch", "tunnelling", "out-of-reach", "engine-drift", "engine-stand-in")
+    others += ("hurt-at-load", "stars-unearned", "win-lost")
     if rule.mistake or rule.name in others:
         assert not examples, "these need more than a level, and have tests of their own"
     else:
