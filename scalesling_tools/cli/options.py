@@ -4,7 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -167,6 +167,19 @@ class Selection:
         with terminal.waiting("Running the game" if self.run else "Finding the levels"):
             return select_targets(search, lambda: sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
 
+    def played_targets(
+        self, outputs: Sequence[Path | None], request: SolveRequest | None, only_to_play: bool = False
+    ) -> list[Target]:
+        """Under `--run`, a request to solve is met here, by playing each level in the game."""
+        if not (self.run and request):
+            return self.targets(outputs)
+        from scalesling_tools.project.playing import played  # Only `solve --run` needs it.
+
+        with terminal.waiting("Running the game"):
+            targets = select_targets(replace(self.search(outputs), to_play=only_to_play))
+        with terminal.progress(len(targets), "Playing") as advance:
+            return played(targets, request, advance)
+
     def search(
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True
     ) -> Search:
@@ -230,7 +243,7 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 
 def request_of(solve: bool, budget: int | None, play: str | None) -> SolveRequest | None:
     if play is None:
-        return SolveRequest(budget or DEFAULT_BUDGET) if solve or budget else None
+        return SolveRequest(budget) if solve or budget else None
     matches = [_SHOT.fullmatch(each) for each in play.split(",")]
     shots = tuple(Shot(float(match[1]), float(match[2])) for match in matches if match)
     if len(shots) < len(matches) or not all(shot.speed for shot in shots):

@@ -11,7 +11,7 @@ from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import LevelError, NotALevelError, RunError
 from scalesling_tools.output.text import text_lines
-from scalesling_tools.project.check import Request
+from scalesling_tools.project.check import Request, request_for
 from scalesling_tools.project.selection import require_one_level
 from scalesling_tools.verdict.reports import unreadable
 
@@ -33,8 +33,9 @@ def render(
     if output.suffix.lower() not in (".svg", ".png"):
         raise RunError(f"{output}: a picture's name must end in .svg or .png")
     if with_fix and selection.run:
-        raise RunError("`fix` does not edit a game's code, so --with-fix cannot go with --run")
-    targets = selection.targets([output])
+        raise RunError("--with-fix cannot go with --run; `scalesling fix --run --diff` shows those repairs")
+    request = Request(solve=request_of(solve, budget, play))
+    targets = selection.played_targets([output], request.solve)
     if len(targets) > 1:
         targets = [each for each in targets if not (each.candidate and isinstance(next(each.levels()), NotALevelError))]
     require_one_level(targets, "render draws one level, and `scalesling report` shows many")
@@ -43,7 +44,7 @@ def render(
         terminal.print_lines(text_lines([unreadable(levels[0], targets[0].path)]))
         raise typer.Exit(ExitCode.LEVEL_FAILED)
     report, panels = panels_of(
-        levels[0], selection.known_findings(), with_fix, Request(solve=request_of(solve, budget, play))
+        levels[0], selection.known_findings(), with_fix, request_for(request, targets[0], levels[0])
     )
     content = image.as_png(panels) if output.suffix.lower() == ".png" else image.as_svg(panels).encode()
     finish_picture(output, content, [report], selection)

@@ -33,7 +33,8 @@ def report(
     from scalesling_tools.project.drawing import cards_of, killed_cards
 
     require_page_name(output)
-    targets, request = selection.targets([output]), request_of(solve, budget, play)
+    request = request_of(solve, budget, play)
+    targets = selection.played_targets([output], request)
     require_shots_fit(targets, play)
     job = partial(cards_of, baseline=selection.known_findings(), request=Request(solve=request))
     made = results_for(targets, job, killed_cards, selection.jobs, slow=bool(request))

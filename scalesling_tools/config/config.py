@@ -140,8 +140,8 @@ CONFIG = fields.record(
         ),
         "types": fields.table_of(_TYPE).about("New types of object, and changes to the built-in ones."),
         "types_from": fields.with_node(_TYPES_FROM).about("The game's own table of types, which is read on every run."),
-        "exported": fields.record({"stars": TEXT, "points": TEXT}).about(
-            "In Godot or Unity, the scripts' properties that hold a level's stars and a body's points."
+        "exported": fields.record({"stars": TEXT, "points": TEXT, "shots": TEXT}).about(
+            "In Godot or Unity, the scripts' properties that hold a level's stars and shots, and a body's points."
         ),
         "materials": fields.table_of(_TYPE).about("Science Birds materials; a type's own values come first."),
         "projectile": fields.nullable(_PROJECTILE).about("What the player fires, and its top speed."),

@@ -41,6 +41,8 @@ _RUN = fields.record(
         ),
         "ready": TEXT.about("An expression that is true once it has started."),
         "score": TEXT.about("An expression for the player's score."),
+        "won": TEXT.about("An expression that is true once the level is won."),
+        "shoot": TEXT.about("A statement that fires at `$angle` degrees, with `$power` from 0 to 1."),
         "program": TEXT.about("The Python, Godot or browser to use."),
         "window": fields.list_of(fields.whole(100, 8000)).about("The width and height of the page's window."),
         "timeout": fields.number(1, 3600).about("How many seconds a level may take."),

@@ -57,7 +57,7 @@ def record_game(
         if isinstance(session.agent, PageGame) and (stale := session.agent.why_not_the_game(has_failed)):
             failure = failure_of(GameError(ErrorKind.SCRIPT, stale))
             return [[level._replace(recording=failure) for level in own] for own in levels]
-        return _with_retries(session, levels, seconds, folder)
+        return _with_retries(session, levels, seconds, folder) if runs[0].get("retries") else levels
 
 
 def _with_retries(session: Session, levels: list[list[Recorded]], seconds: float, folder: Path) -> list[list[Recorded]]:

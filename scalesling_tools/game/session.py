@@ -1,13 +1,14 @@
 """A running game that takes commands. One session serves many levels, and many tries at each."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
 from scalesling_tools.config.fields.fields import LARGEST_NUMBER
 from scalesling_tools.game.agent import Agent, ErrorKind, GameError, Message, StoppedError
 from scalesling_tools.game.timeline import Body, World
+from scalesling_tools.model.shapes import Vec
 
 # A level that takes longer than this, in real seconds, has hung.
 USUAL_TIMEOUT = 30
@@ -82,6 +83,22 @@ class Session:
     def pointer(self, action: Literal["move", "down", "up"], x: float, y: float) -> None:
         """In the window's pixels. The game sees it in its next frame."""
         self._ask({"do": "pointer", "action": action, "x": x, "y": y})
+
+    def drag(self, points: Sequence[Vec], hold: int) -> None:
+        """Press at the first point, move through the others, and release. It pauses `hold` frames at each end."""
+        self.pointer("move", *points[0])
+        self.step(1)
+        self.pointer("down", *points[0])
+        self.step(hold)
+        for point in points[1:]:
+            self.pointer("move", *point)
+            self.step(hold)
+        self.pointer("up", *points[-1])
+
+    def launch(self, at: Vec, velocity: Vec, radius: float, density: float) -> None:
+        """Put a ball into the world that was stepped last, in its own axes. The game sees it by the name `ball`."""
+        motion = {"x": at[0], "y": at[1], "across": velocity[0], "down": velocity[1]}
+        self._ask({"do": "launch", **motion, "radius": radius, "density": density})
 
     def key(self, action: Literal["down", "up"], name: str) -> None:
         """`name` is a letter, a digit, `Enter`, `Space` or `Escape`."""

@@ -2,15 +2,14 @@
 
 import glob
 import re
-from collections import Counter
 from collections.abc import Sequence
 
-from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.init.draft import Draft, numbered_glob
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.roles import looks_like_target, looks_thrown, patterns_for, without_number
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.wording import counted
+from scalesling_tools.physics.inspection.play_draft import play_draft
 
 
 def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Sequence[str]) -> Draft:
@@ -37,7 +36,7 @@ def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Seq
         )
         draft.types = {f"{glob.escape(name)}*": {"target": True} for name in targets if looks_like_target(name)}
         draft.guesses.append("the bodies under `types` must be destroyed to win")
-    _add_launcher(draft, levels)
+    _add_play(draft, levels)
     return draft
 
 
@@ -47,24 +46,13 @@ def _patterns(paths: Sequence[str], others: Sequence[str]) -> list[str]:
     return sorted({glob.escape(path) if numbered_glob(path) in taken else numbered_glob(path) for path in paths})
 
 
-def _add_launcher(draft: Draft, levels: Sequence[Level]) -> None:
-    """The bird in the sling is the highest that is not parked at the origin."""
-    places: Counter[tuple[float, float, float]] = Counter()
-    for level in levels:
-        birds = [
-            item
-            for item in level.objects
-            if not item.static and looks_thrown(item.name.rpartition("/")[2], item.type) and (item.x or item.y)
-        ]
-        if bird := min(birds, key=lambda item: item.y, default=None):
-            places[
-                round(bird.x, 2),
-                round(-bird.y if level.notation.y_up else bird.y, 2),
-                round(figure_of(bird.shape).size / 2, 2),
-            ] += 1
-    for (x, y, radius), _ in places.most_common(1):
-        draft.top["launcher"] = {"x": x, "y": y}
-        draft.suggestions["projectile"] = {"r": radius, "speed": "TODO: its top speed"}
+def _add_play(draft: Draft, levels: Sequence[Level]) -> None:
+    """What `solve` needs to play in our model. With no target there is nothing to play for."""
+    if draft.types:
+        given = play_draft(levels)
+        draft.top |= {key: given[key] for key in ("launcher", "projectile")}
+        draft.types = {name: {**values, "breaks_at": given["breaks_at"]} for name, values in draft.types.items()}
         draft.guesses.append(
-            "shots start where the first bird is; give `projectile` its speed to use `scalesling solve`"
+            "`launcher` is at the sling, or else the bird; the projectile's speed and `breaks_at` only suit the "
+            "levels' sizes, so give the game's own before you trust `solve` without --run"
         )

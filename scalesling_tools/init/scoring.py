@@ -21,6 +21,7 @@ from scalesling_tools.syntax.nodes import ReadError, Scalar, Table
 _POINTS = re.compile(r"_?(?:points?|score)_?(?:value|worth)?|value|worth", re.IGNORECASE)
 _EXPORTED = re.compile(rb"(?:export\b.*\bvar|(?:public|SerializeField\])[ \w<>\[\]]*) (\w+)\s*[:=;\r\n]")
 _STARS = re.compile(r"\w*stars?\w*|thresholds|medals", re.IGNORECASE)
+_SHOTS = re.compile(r"(?:max_?|num_?|total_?)?(?:shots|ammo)", re.IGNORECASE)
 _MOST_TRIED = 3
 Read = Callable[[Draft], list[Level]]
 
@@ -44,6 +45,7 @@ def add_exported(draft: Draft, folder: Path, read: Read) -> None:
         if "exported" not in draft.top:
             _keep_if_borne_out(draft, "exported", given, read)
     if given := draft.top.get("exported", {}):
+        given.update(("shots", name) for name in names if _SHOTS.fullmatch(name))
         draft.guesses.append(f"a level's stars are its `{given['stars']}`, and a body scores its `{given['points']}`")
 
 

@@ -189,6 +189,8 @@ class Level:
     reopen: "Callable[[Mapping[str, Source]], Level] | None" = field(default=None, compare=False, repr=False)
     """Reads it again from other texts of those files."""
     launcher: Launcher | None = None
+    landmarks: Mapping[str, Vec] = field(default_factory=dict)
+    """The places in it that are named as a sling is. They only suggest where shots start."""
     shots: int | None = None
     shot_bonus: Fraction = Fraction(0)
     """The points for each shot that a win leaves unused."""

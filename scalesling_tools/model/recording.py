@@ -46,6 +46,8 @@ class Recorded(NamedTuple):
     """Whether it is only whatever level the game opens with."""
     mismatches: Mapping[str, Mismatch] = {}
     hurts: Sequence[Hurt] = ()
+    ranks: Mapping[str, int] = {}
+    """Each object's place among the recording's bodies."""
     retries: Sequence[tuple[str, "Level"]] = ()
     """The level as it was on other openings, each with what was different, such as "after a restart"."""
 

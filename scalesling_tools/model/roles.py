@@ -27,6 +27,10 @@ def looks_thrown(*names: str) -> bool:
     )
 
 
+def looks_like_sling(name: str) -> bool:
+    return names_one_of(name, ("sling", "catapult", "launcher", "cannon", "trebuchet", "pouch"))
+
+
 def looks_like_target(*names: str) -> bool:
     return any(names_one_of(name, TARGET_WORDS) for name in names)
 

@@ -72,7 +72,18 @@ def _level(report: Report, with_bodies: bool) -> LevelJson:
             "fewest_shots": found.fewest_shots,
             "targets_left": found.targets_left,
             "untouched": found.untouched,
+            "played_in": "game" if found.controls else "model",
         }
+        if found.drags:
+            level["solution"]["drags"] = [{"from": list(start), "to": list(end)} for start, end in found.drags]
+        if found.difficulty and found.difficulty.attempts:
+            (wins, attempts), (low, high) = found.difficulty, found.difficulty.interval
+            level["solution"]["difficulty"] = {
+                "wins": wins,
+                "attempts": attempts,
+                "low": round(low, 3),
+                "high": round(high, 3),
+            }
     if with_bodies:
         level["ground"] = report.ground
         level["bodies"] = None if tables.bodies is None else [_body(row) for row in tables.bodies]

@@ -117,6 +117,16 @@ class ShotJson(TypedDict):
     speed: float
 
 
+DragJson = TypedDict("DragJson", {"from": Sequence[float], "to": Sequence[float]})
+
+
+class DifficultyJson(TypedDict):
+    wins: int
+    attempts: int
+    low: float
+    high: float
+
+
 class SolutionJson(TypedDict):
     won: bool
     shots: Sequence[ShotJson]
@@ -127,6 +137,9 @@ class SolutionJson(TypedDict):
     fewest_shots: int | None
     targets_left: Sequence[str]
     untouched: Sequence[str]
+    played_in: Literal["game", "model"]
+    drags: NotRequired[Sequence[DragJson]]
+    difficulty: NotRequired[DifficultyJson]
 
 
 class LevelJson(TypedDict):

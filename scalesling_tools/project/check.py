@@ -12,6 +12,7 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.physics.inspection.dump import Dump
 from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.project.saved_wins import SavedWins
 from scalesling_tools.project.target import Target
 from scalesling_tools.project.workers import results_for
 from scalesling_tools.rules.registry import RULES
@@ -65,8 +66,16 @@ def check_levels(target: Target, request: Request = EVERY_RULE) -> Iterator[Chec
         if isinstance(level, LevelError):
             yield Checked(unreadable(level, target.path), None)
         else:
-            report, inspection = check(level, request, target.is_writable)
+            report, inspection = check(level, request_for(request, target, level), target.is_writable)
             yield Checked(replace(report, way_in=target.capture.found) if target.capture else report, inspection)
+
+
+def request_for(request: Request, target: Target, level: Level) -> Request:
+    """With what is known of this level's wins. Raises ConfigError."""
+    if not request.solve:
+        return request
+    saved = SavedWins(target.loader.config).of(level.path, level.fragment, "game" if target.capture else "model")
+    return request._replace(solve=request.solve._replace(saved=saved, played=target.played))
 
 
 def check_targets(targets: Sequence[Target], request: Request, jobs: int | None) -> Iterator[Result]:

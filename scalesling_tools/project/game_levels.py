@@ -60,7 +60,9 @@ def recorded_targets(search: Search, choose: Callable[[Sequence[tuple[str, str |
     targets = []
     for (folder, config), own in grouped(visits, lambda visit: (visit.folder, visit.target.loader.config)).items():
         seconds = config.over(Settings()).limits.with_given(search.limits).seconds
-        recorded = record_game(folder, [visit.run for visit in own], config.folder, seconds)
+        recorded = record_game(
+            folder, [{**visit.run, "retries": not search.to_play} for visit in own], config.folder, seconds
+        )
         for visit, (run, recording, found) in (
             (visit, level) for visit, levels in zip(own, recorded, strict=True) for level in levels
         ):
@@ -79,7 +81,7 @@ def recorded_targets(search: Search, choose: Callable[[Sequence[tuple[str, str |
 def recorded_again(targets: Sequence[Target], texts: Sequence[Source]) -> list[Target]:
     """The same levels, from the game with these texts in place of its own. Raises RunError."""
     again = {}
-    for own in _by_game(targets):
+    for own in by_game(targets):
         captures = [target.capture for target in own if target.capture]
         for target, old, new in zip(own, captures, _recordings(own[0].loader, captures, texts), strict=True):
             again[id(target)] = replace(target, capture=old._replace(recording=new))
@@ -94,14 +96,14 @@ def _recordings(loader: Loader, captures: Sequence[Capture], texts: Sequence[Sou
 def _traced(targets: Sequence[Target], texts: Sequence[Source]) -> list[Target]:
     """A scene's bodies go by their nodes' names, and need no tracing."""
     found = {}
-    for own in _by_game([target for target in targets if not is_scene(Path(target.path))]):
+    for own in by_game([target for target in targets if not is_scene(Path(target.path))]):
         loader, captures = own[0].loader, [target.capture for target in own if target.capture]
         for target, capture in zip(own, traced(captures, loader, texts, partial(_recordings, loader)), strict=True):
             found[id(target)] = replace(target, capture=capture)
     return [found.get(id(target), target) for target in targets]
 
 
-def _by_game(targets: Sequence[Target]) -> list[list[Target]]:
+def by_game(targets: Sequence[Target]) -> list[list[Target]]:
     recorded = (target for target in targets if target.capture)
     return list(grouped(recorded, lambda own: (own.capture and own.capture.folder, own.loader.config)).values())
 

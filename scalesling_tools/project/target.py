@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError, NotALevelError
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.play import Solution
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
@@ -32,6 +33,8 @@ class Target:
     only: frozenset[str | None] | None = None
     """The fragments of the levels that were asked for, if not all were."""
     use_cache: bool = False
+    played: Solution | str | None = None
+    """Under `solve --run`, what came of playing it in the game, or why it was not played."""
 
     @property
     def is_writable(self) -> bool:

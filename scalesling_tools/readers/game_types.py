@@ -73,5 +73,6 @@ def _values(entry: Node, paths: Mapping[str, str]) -> dict[str, Any]:
 def _at(node: Node, path: str) -> Node | None:
     found: Node | None = node
     for step in filter(None, path.split(".")):
-        found = found and member_of(found, step)
+        is_absent = isinstance(found, Block) and step not in found.entries
+        found = member_of(found, step) if found and not is_absent else None
     return found

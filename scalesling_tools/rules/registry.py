@@ -26,9 +26,11 @@ from scalesling_tools.rules import (
     settles,
     sometimes_falls,
     stars_stale,
+    stars_unearned,
     stars_unreachable,
     tunnelling,
     unsupported,
+    win_lost,
 )
 from scalesling_tools.rules.rule import Concern
 
@@ -63,6 +65,8 @@ RULES = {
         out_of_reach.RULE,
         stars_unreachable.RULE,
         stars_stale.RULE,
+        stars_unearned.RULE,
+        win_lost.RULE,
     )
 }
 RANKS = {name: rank for rank, name in enumerate(RULES)}

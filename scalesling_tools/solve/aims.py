@@ -5,7 +5,7 @@ from random import Random
 
 from scalesling_tools.geometry.flights import angle_through, least_speed
 from scalesling_tools.geometry.solids import place
-from scalesling_tools.model.play import Shot
+from scalesling_tools.model.play import AIM_ERROR, Shot
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.physics.simulation.reference.shot_simulator import Position
 from scalesling_tools.solve.game import Game
@@ -30,6 +30,14 @@ class Aims:
     def near(self, shot: Shot) -> Shot:
         spread = self.random.choice((0.5, 1, 3))
         return self._shot(self.random.gauss(shot.angle, spread), shot.speed * self.random.gauss(1, spread / 50))
+
+    def plausible(self, position: Position) -> Shot:
+        """At a target, flat or as a lob, with a fair player's error."""
+        game, dice = self._game, self.random
+        index = dice.choice(sorted(game.targets - position.gone or game.targets))
+        goal, speed = position.poses.get(index, game.layout.bodies[index].solid.pose)[:2], game.projectile.speed
+        angle = angle_through(game.launcher, goal, speed, game.gravity, dice.random() < _LOBS)
+        return self._shot(dice.gauss(angle, AIM_ERROR[0]), speed * dice.gauss(1, AIM_ERROR[1]))
 
     def fresh(self, position: Position, for_points: bool) -> Shot:
         game, layout = self._game, self._game.layout

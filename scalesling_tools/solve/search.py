@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from statistics import fmean
 
-from scalesling_tools.model.play import Shot
+from scalesling_tools.model.play import PLAUSIBLE_ATTEMPTS, Difficulty, Shot
 from scalesling_tools.physics.simulation.reference.shot_simulator import Position
 from scalesling_tools.solve.aims import Aims
 from scalesling_tools.solve.game import ROUGH_TRIES, Game
@@ -39,8 +39,14 @@ class Search:
         self.simulations = 0
         self.touched = set(game.start.gone)
 
-    def best(self) -> Line:
-        """The best win, or else the line that came nearest to one."""
+    @property
+    def destroyed(self) -> set[int]:
+        return {index for line in self._lines for index in line.position.gone}
+
+    def best(self, old: Sequence[Shot] = ()) -> Line:
+        """The best win, or else the line that came nearest to one. The `old` line used to win, and is varied first."""
+        for _ in range(min(_FEWEST_TRIES, self._budget // (2 * len(old))) if 0 < len(old) <= self._shots else 0):
+            self._is_a_win(list(map(self._aims.near, old)))
         tries = max(_FEWEST_TRIES, self._budget // (_PASSES * self._shots))
         # A pass that finds nothing new to try still counts, so that the search ends.
         for rank in range(self._budget if self._game.targets and not self._root.won else 0):
@@ -139,6 +145,16 @@ class Search:
         for shot in shots:
             line = line if line.won else self._extend(line, shot)
         return line.won
+
+
+def difficulty_of(game: Game, aims: Aims, shots: int) -> Difficulty:
+    wins = 0
+    for _ in range(PLAUSIBLE_ATTEMPTS):
+        position = game.start
+        for _ in range(shots):
+            position = position if game.is_won(position) else game.fire(position, aims.plausible(position)).after
+        wins += game.is_won(position)
+    return Difficulty(wins, PLAUSIBLE_ATTEMPTS)
 
 
 def moved_in(game: Game, before: Position, after: Position) -> Iterator[int]:

@@ -8,8 +8,10 @@ from scalesling_tools.model import wording
 from scalesling_tools.model.errors import IncompleteError, RunError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import in_full, plain
-from scalesling_tools.model.play import Shot, Solution
+from scalesling_tools.model.play import SavedWin, Shot, Solution
 from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.play_draft import likely_targets, play_draft
+from scalesling_tools.syntax.yaml import in_one_line
 
 if TYPE_CHECKING:
     from scalesling_tools.solve.game import Game
@@ -21,28 +23,34 @@ SHOTS_IF_UNSAID = 3
 class SolveRequest(NamedTuple):
     """What was asked for."""
 
-    budget: int = DEFAULT_BUDGET
+    budget: int | None = None
     shots: tuple[Shot, ...] | None = None
+    saved: SavedWin | None = None
+    played: Solution | str | None = None
+    """Under `--run`: what came of playing the level in the game, or why that could not be done."""
 
 
 def require_playable(level: Level, request: SolveRequest) -> None:
-    """Raises RunError, with the lines to add. Their numbers are only examples."""
-    settings, lines = level.settings, {}
-    if not level.launcher:
-        lines["no launcher"] = "launcher: {x: 100, y: 500}" + ("" if level.shots else "\nshots: 3")
-    if not settings.projectile:
-        lines["no projectile"] = "projectile: {r: 15, speed: 1100, density: 4}"
+    """Raises RunError, with the lines to add. Their numbers only suit the level's sizes."""
+    settings, lines = level.settings, dict[str, str]()
     kinds_of_object = (*settings.types.values(), *settings.materials.values())
     strengths = [item.breaks_at for item in level.objects] + [kind.given.get("breaks_at") for kind in kinds_of_object]
-    if not (any(strengths) or (level.world and not level.world.implied)):
-        targets = sorted({item.type for item in level.objects if item.target})
-        kinds = [f"{json.dumps(name)}: {{breaks_at: 220}}" for name in targets] or [
-            "troll: {breaks_at: 220, target: true}"
-        ]
-        lines["nothing that can break"] = "types:\n  " + "\n  ".join(kinds)
-    if lines:
+    can_break = any(strengths) or (level.world and not level.world.implied)
+    if not (level.launcher and settings.projectile and can_break):
+        draft = play_draft([level])
+        for key in (
+            key for key, given in (("launcher", level.launcher), ("projectile", settings.projectile)) if not given
+        ):
+            lines[f"no {key}"] = f"{key}: {in_one_line(draft[key])}"
+        if not can_break:
+            loose = [item for item in level.objects if item.loose]
+            values = in_one_line({"breaks_at": draft["breaks_at"], "target": True})
+            kinds = sorted({item.type for item in likely_targets(level) or loose[-1:]})
+            entries = "".join(f"\n  {json.dumps(kind)}: {values}" for kind in kinds)
+            lines["nothing that can break"] = f"types:  # if the config has `types`, put these under it{entries}"
         raise IncompleteError(
-            f"{level.path} has {wording.listed(lines)}. Add this to scalesling.yaml, with the game's own numbers:",
+            f"{level.path} has {wording.listed(lines)}. Use --run to play the game itself, or add this to "
+            "scalesling.yaml, and then correct its numbers to the game's:",
             "\n".join(lines.values()).splitlines(),
         )
     assert settings.projectile
@@ -56,26 +64,33 @@ def solve(inspection: Inspection, request: SolveRequest, on_shot: Callable[[], o
     """Raises UndecidedError where the level cannot be simulated."""
     from scalesling_tools.solve.aims import Aims  # pymunk is slow to import.
     from scalesling_tools.solve.game import Game
-    from scalesling_tools.solve.search import Search, moved_in
+    from scalesling_tools.solve.search import Search, difficulty_of, moved_in
 
     level, game = inspection.level, Game(inspection)
-    if request.shots is None:
-        allowed = SHOTS_IF_UNSAID if level.shots is None else level.shots
-        search = Search(game, Aims(game, inspection), allowed, request.budget, on_shot)
-        line = search.best()
+    allowed, saved = SHOTS_IF_UNSAID if level.shots is None else level.shots, request.saved
+    given = request.shots or (saved.shots if saved and _still_holds(game, saved, allowed) else None)
+    difficulty, spared = None, set[int]()
+    if given is None:
+        search = Search(game, aims := Aims(game, inspection), allowed, request.budget or DEFAULT_BUDGET, on_shot)
+        line = search.best(saved.shots if saved else ())
         shots, end, robustness, touched = line.shots, line.position, line.robustness, search.touched
-        simulations, fewest = search.simulations, min((len(win.shots) for win in search.wins), default=None)
+        simulations, fewest = (
+            search.simulations,
+            min((len(win.shots) for win in search.wins if win.shots), default=None),
+        )
+        spared = {index for index in game.from_inspection.values() if game.layout.item(index).points} - search.destroyed
+        difficulty = difficulty_of(game, aims, allowed) if game.targets and not game.is_won(game.start) else None
     else:
-        turns = game.played(request.shots)
-        shots, end, robustness = request.shots[: len(turns)], game.after(turns), None
+        turns = game.played(given)
+        shots, end, robustness = given[: len(turns)], game.after(turns), None
         touched = {*end.gone, *moved_in(game, game.start, end), *(index for turn in turns for index in turn.hits)}
-        simulations, fewest = len(turns), len(turns) if game.is_won(end) else None
+        simulations, fewest = len(turns), len(turns) if turns and game.is_won(end) else None
 
     def names(targets: Iterable[int]) -> tuple[str, ...]:
         items = [*map(game.layout.item, targets), *game.ghost_targets]
         return tuple(item.name for item in sorted(items, key=lambda item: item.index))
 
-    won, score = game.is_won(end), game.score(end, len(shots))
+    won, score = game.is_won(end) and bool(shots), game.score(end, len(shots))
     return Solution(
         won=won,
         shots=shots,
@@ -90,7 +105,18 @@ def solve(inspection: Inspection, request: SolveRequest, on_shot: Callable[[], o
         shots_allowed=level.shots,
         searched=request.shots is None,
         openings=() if won else _openings(game, sorted(game.targets - touched)),
+        difficulty=difficulty,
+        never_destroyed=tuple(game.layout.item(index).name for index in sorted(spared)),
+        wins_itself=game.is_won(game.start),
+        is_saved=bool(given and not request.shots),
     )
+
+
+def _still_holds(game: "Game", saved: SavedWin, allowed: int) -> bool:
+    if not 0 < len(saved.shots) <= allowed or any(shot.speed > game.projectile.speed for shot in saved.shots):
+        return False
+    end = game.after(turns := game.played(saved.shots))
+    return bool(turns) and game.is_won(end) and game.stars(game.score(end, len(turns))) >= saved.stars
 
 
 def _openings(game: "Game", targets: list[int]) -> tuple[tuple[str, float, float], ...]:

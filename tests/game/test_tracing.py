@@ -32,6 +32,10 @@ def as_json(x, y, w, h):
     return json.dumps({"x": x, "y": y, "w": w, "h": h})
 
 
+def in_tenths(x, y, w, h):
+    return as_json((x - w / 2 - 300) / 10, (600 - y - h / 2) / 10, w / 10, h / 10)
+
+
 FROM_JSON = 'for p in json.load(open("level.json")): put({})'
 GAMES = {
     "calls": ({}, rows(lambda *piece: f"put{piece}", between="\n"), "main.py:11", "put(450, 510, 140, 20)"),
@@ -48,12 +52,10 @@ GAMES = {
         '"x": 450, "y": 510',
     ),
     "tenths of the size, y up, from a corner and an offset": (
-        {
-            "level.json": f"[{rows(lambda x, y, w, h: as_json((x - w / 2 - 300) / 10, (600 - y - h / 2) / 10, w / 10, h / 10))}]"
-        },
+        {"level.json": f"[{rows(in_tenths)}]"},
         FROM_JSON.format('300 + 10 * p["x"] + 5 * p["w"], 600 - 10 * p["y"] - 5 * p["h"], 10 * p["w"], 10 * p["h"]'),
         "level.json:3",
-        '"x": 8.0, "y": 8.0',
+        '"x": 8.0, "y": 8,',
     ),
     "counted from the right": (
         {"level.json": f"[{rows(lambda x, *rest: as_json(1000 - x, *rest))}]"},

@@ -113,7 +113,7 @@
     ticks.push(tick);
   }
   function stepped(engine, world, seconds, step) {
-    if (!worlds.has(world)) worlds.set(world, { id: `${page} ${++lastId}`, time: 0, bodies: new Map() });
+    if (!worlds.has(world)) worlds.set(world, { id: `${page} ${++lastId}`, engine, time: 0, bodies: new Map() });
     const known = worlds.get(world);
     if (known.frame !== frames && known.time !== known.observed) observe(engine, world, Object.assign(known, { frame: frames, observed: known.time }));
     const result = step(known);
@@ -143,6 +143,14 @@
     joints: (engine) => within(engine.world, "constraints").filter((joint) => !/^(Mouse|Pointer) Constraint$/.test(joint.label)),
     stamp: (body) => `${body.isStatic} ${body.area} ${body.parts.length} ${body.isSensor}`,
     pose: (body) => [...xy(body.position), body.angle],
+    launch(engine, { x, y, across, down, radius, density }) {
+      const vertices = Array.from({ length: 24 }, (_, rank) => ({ x: radius * Math.cos(rank * Math.PI / 12), y: radius * Math.sin(rank * Math.PI / 12) }));
+      const ball = matter.Body.create({ label: "ball", position: { x, y }, vertices, circleRadius: radius, density: density / 1000, friction: 0.6, frictionAir: 0 });
+      matter.Body.setVelocity(ball, { x: across / 60, y: down / 60 });
+      engine.world.bodies.push(ball);
+      engine.world.isModified = true;
+      if (engine.world.cache) engine.world.cache.allBodies = null;
+    },
     speed: (body) => 60 * (body.position.x - body.positionPrev.x),
     describe: (body) => ({
       name: (!/Body$/.test(body.label) && typeof body.label === "string" && body.label) || body.gameObject?.name || body.gameObject?.texture?.key || null,
@@ -189,7 +197,7 @@
   });
   onAssignment("applyForce", (Body) => {
     if (!Body.nextGroup) return;
-    noteScale(Body);
+    noteScale(matter.Body = Body);
     for (const name of ["setPosition", "setVelocity"]) if (Body[name]) wrap(Body, name, notePush);
   });
   onAssignment("merge", (Engine) => Engine.update && Engine.create && wrap(Engine, "update", (own, engine) => {
@@ -213,6 +221,10 @@
     joints: (world) => chain(world.getJointList()).filter((joint) => JOINTS[joint.getType()]),
     stamp: (body) => `${body.isDynamic()} ${body.getMass()} ${chain(body.getFixtureList()).length}`,
     pose: (body) => [...xy(body.getPosition()), body.getAngle()],
+    launch(world, { x, y, across, down, radius, density }) {
+      const ball = world.createBody({ type: "dynamic", position: { x, y }, linearVelocity: { x: across, y: down }, bullet: true, userData: "ball" });
+      if (window.planck) ball.createFixture(new window.planck.Circle(radius), { density, friction: 0.6 });
+    },
     speed: (body) => body.getLinearVelocity().x,
     describe: (body) => ({
       name: nameIn(body.getUserData()) ?? nameIn(body.getFixtureList()?.getUserData()),
@@ -244,6 +256,7 @@
     joints: (world) => linked(world.GetJointList()).filter((joint) => BOX2D_JOINTS[joint.GetType()]),
     stamp: (body) => `${body.GetType()} ${body.GetMass()} ${body.m_fixtureCount}`,
     pose: (body) => [...xy(body.GetPosition()), body.GetAngle()],
+    launch() {},
     speed: (body) => body.GetLinearVelocity().x,
     describe: (body) => ({
       name: nameIn(body.GetUserData()) ?? nameIn(body.GetFixtureList()?.GetUserData()),
@@ -314,6 +327,16 @@
       yield { label: label?.text || object.name || object.texture?.key, ...inScene(scene, at) };
     }
   }
+  function* sceneSpots(scene) {
+    for (const object of scene.children.list.filter((own) => own.visible && own.x && typeof own.text !== "string").slice(0, 500)) {
+      const owner = Object.keys(scene).find((key) => scene[key] === object);
+      yield { label: `${owner} ${object.name} ${object.texture?.key}`, ...inScene(scene, object) };
+    }
+  }
+  function largestCanvas() {
+    const canvas = [...document.querySelectorAll("canvas")].sort((a, b) => b.clientWidth - a.clientWidth)[0], box = canvas?.getBoundingClientRect();
+    return box && [box.left, box.top, box.width / (canvas.width / devicePixelRatio), box.height];
+  }
   function* pageButtons() {
     const elements = [...document.querySelectorAll("body *")];
     for (const [rank, element] of elements.entries()) {
@@ -378,10 +401,16 @@
     async step(command) { for (let count = 0; count < command.frames; count++) await frame(count ? 0 : command.seconds); },
     gauges: ({ names }) => ({ gauges: [...gaugesIn(globalNames(names))] }),
     seed() { state = 0; },
+    launch(shot) {
+      const [world, { engine }] = [...worlds].sort((a, b) => b[1].frame - a[1].frame)[0];
+      engine.launch(world, shot);
+    },
     survey: ({ names }) => ({
       window: [innerWidth, innerHeight],
       screen: `${location.pathname} ${openScenes().map((scene) => scene.sys.settings.key)}`,
       buttons: [...openScenes().flatMap((scene) => [...sceneButtons(scene)]), ...pageButtons(), ...(game ? [] : canvasButtons())],
+      spots: openScenes().flatMap((scene) => [...sceneSpots(scene)]),
+      canvas: largestCanvas(),
       scenes: (game?.scene.scenes ?? []).map((scene) => ({ key: scene.sys.settings.key, sources: [scene.init, scene.create].filter(Boolean).map(String) })),
       functions: [...functionsIn(globalNames(names))],
     }),

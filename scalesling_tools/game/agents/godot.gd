@@ -134,12 +134,15 @@ func do_seed(_command):
 
 func do_survey(_command):
 	var scene = get_tree().current_scene
-	var found = {"buttons": [], "functions": [], "numbers": [], "screen": scene.scene_file_path if scene else ""}
+	var found = {"buttons": [], "functions": [], "numbers": [], "spots": [], "screen": scene.scene_file_path if scene else ""}
 	found.window = [get_tree().root.size.x, get_tree().root.size.y]
 	for node in nodes_under(get_tree().root, []):
 		if node is BaseButton and node.is_visible_in_tree() and not node.disabled:
 			var at = node.get_viewport_transform() * node.get_global_transform() * (node.get_rect().size / 2)
 			found.buttons.append({"label": node.get("text"), "id": String(node.name), "x": at.x, "y": at.y})
+		elif node is Node2D and node.is_visible_in_tree() and (node.get_script() or node is PhysicsBody2D or node.get_class() in ["Marker2D", "Position2D"]):
+			var place = node.get_global_transform_with_canvas().origin
+			found.spots.append({"label": String(node.name), "x": place.x, "y": place.y})
 	for node in get_tree().root.get_children():
 		if node != self and node.get_script():
 			var prefix = "" if node == scene else "%s." % node.name
@@ -166,6 +169,20 @@ func do_gauges(_command):
 			elif property.name.to_lower() in ["health", "hp", "life", "current_health"] and id_of(node):
 				gauges.append({"name": property.name, "value": value, "body": id_of(node)})
 	return {"gauges": gauges}
+
+
+func do_launch(shot):
+	var ball = RigidBody2D.new()
+	var outline = CollisionShape2D.new()
+	outline.shape = CircleShape2D.new()
+	outline.shape.radius = shot.radius
+	ball.add_child(outline)
+	ball.name = "ball"
+	ball.mass = shot.density * PI * shot.radius * shot.radius
+	ball.position = Vector2(shot.x, shot.y)
+	ball.linear_velocity = Vector2(shot.across, shot.down)
+	get_tree().root.add_child(ball)
+	return {}
 
 
 func do_pointer(command):

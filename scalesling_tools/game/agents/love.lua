@@ -265,6 +265,17 @@ function commands.gauges()
   return { gauges = gauges }
 end
 
+function commands.launch(shot)
+  for world, known in pairs(worlds) do
+    if known.frame >= frames - 1 then
+      local ball = love.physics.newBody(world, shot.x, shot.y, "dynamic")
+      love.physics.newFixture(ball, love.physics.newCircleShape(shot.radius), shot.density):setFriction(0.6)
+      ball:setLinearVelocity(shot.across, shot.down)
+    end
+  end
+  return {}
+end
+
 function commands.pointer(command)
   if command.action == "move" then
     love.event.push("mousemoved", command.x, command.y, command.x - mouse.x, command.y - mouse.y, false)

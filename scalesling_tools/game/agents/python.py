@@ -202,6 +202,13 @@ def gauges(command: object) -> dict[str, Any]:
     return {"gauges": found}
 
 
+def launch(shot: dict[str, Any]) -> None:
+    known = max(WORLDS.values(), key=lambda own: own.get("frame", 0))
+    known["engine"].launch(
+        known["world"], (shot["x"], shot["y"]), (shot["across"], shot["down"]), shot["radius"], shot["density"]
+    )
+
+
 class Pinner(ast.NodeTransformer):
     """Gives the level's number to a function's first parameter, a list's lookups, or the variables of one name."""
 
@@ -287,6 +294,7 @@ COMMANDS: dict[str, Callable[[Any], Any]] = {
     "pointer": pointer,
     "key": key,
     "survey": survey,
+    "launch": launch,
     "gauges": gauges,
 }
 
@@ -395,6 +403,12 @@ class Pymunk:
             for identity, body in bodies.items()
         }
 
+    def launch(self, space: Any, at: Any, velocity: Any, radius: float, density: float) -> None:
+        body = self.pymunk.Body()
+        shape = self.pymunk.Circle(body, radius)
+        body.position, body.velocity, shape.density, shape.friction = at, velocity, density, 0.6
+        space.add(body, shape)
+
     def parts(self, found: Any) -> list[Any]:
         return [found[0], *found[1]]
 
@@ -477,6 +491,10 @@ class Box2D:
 
     def bodies(self, world: Any) -> dict[Any, Any]:
         return {self.serial(body): body for body in world.bodies if body.active}
+
+    def launch(self, world: Any, at: Any, velocity: Any, radius: float, density: float) -> None:
+        body = world.CreateDynamicBody(position=at, linearVelocity=velocity, bullet=True)
+        body.CreateCircleFixture(radius=radius, density=density, friction=0.6)
 
     def parts(self, body: Any) -> list[Any]:
         return [body.userData] if body.userData is not None else []

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.solids import place
+from scalesling_tools.model.play import Demolition
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import inert
 from scalesling_tools.output.pictures.marks import Mark, Marker
-from scalesling_tools.output.pictures.replays import Demolition, demolition_of
+from scalesling_tools.output.pictures.replays import demolition_of
 from scalesling_tools.output.pictures.sprites import Sprite, Tie, look_of, rough_outlines, sprite_of, tie_of
 from scalesling_tools.output.pictures.view import View, path_through
 from scalesling_tools.output.solutions import solution_sentences
@@ -47,7 +48,7 @@ class Drawing:
 
 def draw(inspection: Inspection, report: Report, title: str, view: View | None = None) -> Drawing:
     level = inspection.level
-    demolition = demolition_of(inspection, report.solution.shots) if report.solution else None
+    demolition = demolition_of(inspection, report.solution) if report.solution else None
     view = view or view_of(inspection, report, demolition)
     marker, groups = Marker(inspection, view), by_cause(report)
     marks = [marker.mark(number, findings) for number, findings in enumerate(groups[:MOST_MARKS], 1)]
@@ -67,7 +68,7 @@ def draw(inspection: Inspection, report: Report, title: str, view: View | None =
         marks=marks,
         captions=_captions(report, marks),
         demolition=demolition,
-        ball=level.settings.projectile.r * view.scale if level.settings.projectile else 0,
+        ball=demolition.ball_radius * view.scale if demolition else 0,
     )
 
 
@@ -83,8 +84,9 @@ def view_of(inspection: Inspection, report: Report, demolition: Demolition | Non
     boxes += [Bounds.around([joint.start, joint.end]) for joint in level.joints]
     if not boxes:
         return View.around(boxes, level.notation.y_up)
-    if demolition and level.launcher:
-        boxes.append(Bounds.around([level.launcher.point]))
+    if demolition:
+        starts = [level.launcher.point] if level.launcher else [flight[0] for flight in demolition.flights if flight]
+        boxes += [Bounds.around([start]) for start in starts]
     typed = Bounds.union(boxes)
     reach = _FOLLOW * max(typed.right - typed.left, typed.bottom - typed.top)
     around += [

@@ -76,7 +76,15 @@ class Card:
     def reason(self) -> str:
         """Why it ranks where it does, beside its counts."""
         report, found = self.report, self.report.solution
-        said = [f"won, {wording.counted(found.stars, 'star')}" if found.won else "no win found"] if found else []
+        said = (
+            [
+                f"won {found.where}, {wording.counted(found.stars, 'star')}"
+                if found.won
+                else f"no win found {found.where}"
+            ]
+            if found
+            else []
+        )
         if engine := report.failing_engine:
             said.append(f"moves {shown(engine.peak_drift)} {report.unit} in {engine.name}")
         elif report.outcome is Outcome.COLLAPSES:

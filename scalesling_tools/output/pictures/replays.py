@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from scalesling_tools.geometry.poses import Pose
-from scalesling_tools.model.play import Shot
+from scalesling_tools.model.play import BALL, Demolition, Solution
 from scalesling_tools.model.report import Report
-from scalesling_tools.model.shapes import Vec
 from scalesling_tools.output.pictures.view import View
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.physics.inspection.settling import Settling
@@ -15,9 +14,8 @@ from scalesling_tools.physics.simulation.results import FRAMES_PER_SECOND, Run
 
 # In the picture's pixels: a body that moves less is not worth its frames.
 _VISIBLE = 0.3
-BALL = -2
 
-Frames = list[Pose | None]
+Frames = Sequence[tuple[float, float, float] | None]
 """None once the body is gone."""
 
 
@@ -27,25 +25,21 @@ class Replay(NamedTuple):
     """JSON: the length of the run, and each moving body's x, y and angle in each frame."""
 
 
-class Demolition(NamedTuple):
-    """Objects go by their place in the file."""
-
-    frames: dict[int, Frames]
-    flights: list[list[Vec]]
-    destroyed: list[int]
-
-
-def demolition_of(inspection: Inspection, shots: Sequence[Shot]) -> Demolition:
+def demolition_of(inspection: Inspection, found: Solution) -> Demolition:
+    """What was played in the game was recorded there. What was played in our model is played again."""
+    if found.replay:
+        return found.replay
     from scalesling_tools.solve.game import Game
 
     game = Game(inspection)
-    turns, ball = game.played(shots, record=True), game.simulator.ball
+    turns, ball = game.played(found.shots, record=True), game.simulator.ball
     every = [frame for turn in turns for frame in turn.frames]
     places = {index: game.layout.item(index).index for index in game.from_inspection.values()} | {ball: BALL}
     return Demolition(
         {place: [frame.get(index) for frame in every] for index, place in places.items()},
         [[frame[ball][:2] for frame in turn.frames if ball in frame] for turn in turns],
         sorted(places[index] for index in game.after(turns).gone),
+        game.projectile.r,
     )
 
 
@@ -76,7 +70,7 @@ def replays_of(inspection: Inspection, report: Report, view: View, demolition: D
 def _as_json(frames: Mapping[int, Frames], seconds: float, view: View) -> str:
     bodies = {}
     for index, poses in frames.items():
-        shown = [pose and [round(each, 1) for each in (*view.point(pose[:2]), pose.angle)] for pose in poses]
+        shown = [pose and [round(each, 1) for each in (*view.point(pose[:2]), pose[2])] for pose in poses]
         while len(shown) > 2 and shown[-1] == shown[-2]:
             shown.pop()
         bodies[index] = shown

@@ -6,8 +6,9 @@ from functools import cache
 import jinja2
 from markupsafe import Markup, escape
 
+from scalesling_tools.model.play import BALL
 from scalesling_tools.output.escaping import inert
-from scalesling_tools.output.pictures import replays, view
+from scalesling_tools.output.pictures import view
 
 
 def _printable(value: object) -> object:
@@ -35,5 +36,5 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters["with_code"] = _with_code
-    templates.globals.update(BALL=replays.BALL, WIDTH=view.WIDTH, LEFT=view.LEFT_MARGIN, BOTTOM=view.BOTTOM_MARGIN)
+    templates.globals.update(BALL=BALL, WIDTH=view.WIDTH, LEFT=view.LEFT_MARGIN, BOTTOM=view.BOTTOM_MARGIN)
     return templates

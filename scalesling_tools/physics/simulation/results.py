@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.model.play import REPLAY_RATE
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.physics.simulation.reference.request import Impact
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-FRAMES_PER_SECOND = 30
+FRAMES_PER_SECOND = REPLAY_RATE
 # Speeds, and the way that a body sets off, are judged over a tenth of a second, which evens out the solver's jitter.
 FRAMES_PER_LOOK = 3
 

@@ -48,6 +48,8 @@ class Search:
     levels: Sequence[str] = ()
     """The names of the only levels to take."""
     use_cache: bool = False
+    to_play: bool = False
+    """Whether the levels of a running game are only to be played, so that their other openings need no trying."""
 
 
 def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:

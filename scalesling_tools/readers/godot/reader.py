@@ -14,6 +14,7 @@ from scalesling_tools.files.folders import GODOT_PROJECT
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.transforms import Affine, transformed, upside_down
 from scalesling_tools.model.level import Level, MistakeKind
+from scalesling_tools.model.roles import looks_like_sling
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
 from scalesling_tools.model.shapes import Edges, Part, Shape, Vec
 from scalesling_tools.model.source import FILE_START
@@ -90,12 +91,15 @@ class _Scene:
         self.is_interface = root.kind == "Control" and any(node.kind.endswith("Button") for node in root.walk())
         self.placement = self._scripts.placement
         self.contents.points_of, self.contents.stars_in = self._scripts.numbers_of, self._scripts.stars_in
+        self.contents.shots_in = self._scripts.shots_in
         self.contents.has_scripts = bool(self._scripts.on)
         self.contents.scripts_may_hold = any(script.may_hold for script in self._scripts.on.values())
         self.contents.root_offset = offset if any(offset := root.pair("position")) else None
         self._bodies: dict[SceneNode, SceneBody] = {}
         self._shapeless: set[SceneNode] = set()
         for node in sorted(root.walk(), key=lambda node: node.kind.endswith("Joint2D")):
+            with suppress(MissingError):
+                self.contents.landmarks |= {node.name: node.world.origin} if looks_like_sling(node.name) else {}
             try:
                 self._read(node)
             except MissingError as failure:

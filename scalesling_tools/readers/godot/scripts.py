@@ -57,6 +57,9 @@ class SceneScripts:
             return [number.text for number in numbers_in(file.source.text, span)]
         return default_in(node_script, name) if (node_script := self.on.get(node)) else []
 
+    def shots_in(self, name: str) -> list[str]:
+        return [number for node in self.on for number in self.numbers_of(node, name)] if name else []
+
     def stars_in(self, name: str) -> Stars | None:
         node = next((node for node in self.on if len(self.numbers_of(node, name)) > 1), None)
         if node and name in node.typed and node.typed[name][0] is self._project.scene:

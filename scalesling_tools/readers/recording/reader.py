@@ -101,6 +101,7 @@ def _level(
     poses = {item.name: _poses(given, rank, up) for rank, item in items.items() if item.loose}
     if not (poses or lost):
         raise NotRunError(file.source, "the game made no loose body, other than what it holds still")
+    ranks = {item.name: rank for rank, item in items.items()}
     times = [0, *(frame["time"] for frame in given["frames"])]
     engine = given.get("engine", "the game"), given.get("version", "")
     mismatches = {
@@ -117,11 +118,13 @@ def _level(
     level = replace(
         level,
         stars=typed.stars if typed else None,
+        shots=typed.shots if typed else None,
+        landmarks={name: (x, up * y) for name, (x, y) in trace.landmarks.items()},
         unread=tuple(_survived(warning, places) for warning in given.get("warnings", ())[:_MOST_WARNINGS]),
         mistakes=(*lost, *(mistake for mistake in (typed.mistakes if typed else ()) if not mistake.is_lost)),
         notation=Notation(up < 0, misreadings=(), from_editor=bool(typed), dragged=bool(typed)),
         writer=Writer() if is_turned else TracedWriter(trace, list(items)),
-        recorded=Recorded(*engine, times, poses, capture.is_opening, mismatches, hurts),
+        recorded=Recorded(*engine, times, poses, capture.is_opening, mismatches, hurts, ranks),
     )
     return with_stars(file, level, trace, [item for rank, item in items.items() if rank in trace.bodies])
 

@@ -69,6 +69,8 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
         unread=tuple(each for each in notes if not isinstance(each, Mistake)),
         mistakes=tuple(each for each in notes if isinstance(each, Mistake)),
         host=host,
+        shots=next((int(float(text)) or None for text in contents.shots_in(exported.get("shots", ""))), None),
+        landmarks=contents.landmarks,
         stars=contents.stars_in(exported["stars"])
         if "stars" in exported and any(item.points for item in objects)
         else None,

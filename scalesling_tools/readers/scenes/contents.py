@@ -117,7 +117,9 @@ class SceneContents:
     """Whether the game was seen running, so that what it holds is known and nothing need be guessed."""
     points_of: Callable[[Any, str], Sequence[str]] = lambda node, name: ()
     """The number in a body's script property of some name, if it has one."""
+    shots_in: Callable[[str], Sequence[str]] = lambda name: ()
     stars_in: Callable[[str], Stars | None] = lambda name: None
+    landmarks: dict[str, Vec] = field(default_factory=dict)
     root_offset: Vec | None = None
     """The position of the scene's one root, if that is not the origin."""
     has_scripts: bool = False
@@ -166,6 +168,7 @@ class SceneContents:
     def take_in(self, host: "SceneContents") -> None:
         self.bodies += host.bodies
         self.joints += host.joints
+        self.landmarks |= host.landmarks
         self.unread += host.unread
         self.has_scripts |= host.has_scripts
         self.scripts_may_hold |= host.scripts_may_hold

@@ -48,6 +48,9 @@ class Reading(NamedTuple):
     def zoom(self) -> float:
         return abs(self.scale[0])
 
+    def in_game(self, spot: "Spot") -> Vec:
+        return spot.x * self.scale[0] + self.offset[0], spot.y * self.scale[1] + self.offset[1]
+
     def in_data(self, body: Built) -> Vec:
         x, y = _anchored(body, self.anchor)
         return (x - self.offset[0]) / self.scale[0], (y - self.offset[1]) / self.scale[1]
@@ -76,8 +79,8 @@ class Pairer:
             for record in records
             for layout in record.layouts
         ]
-        self._in_order, self._spots = spots, sorted(spots, key=lambda spot: spot.x)
-        self._xs = [spot.x for spot in self._spots]
+        self.spots, self._by_x = spots, sorted(spots, key=lambda spot: spot.x)
+        self._xs = [spot.x for spot in self._by_x]
         self._sizes = Counter((container, record.form) for record in records for container in record.containers)
 
     def reading_for(self, levels: Sequence[Sequence[Built]]) -> Reading | None:
@@ -164,9 +167,7 @@ class Pairer:
         """A record of the level that is left over goes with the nearest body left over, if that is beside it."""
         used = {spot.record for spot in paired.values()}
         keys = {spot.layout[:2] for spot in paired.values()}
-        left = [
-            s for s in self._in_order if home in s.record.containers and s.record not in used and s.layout[:2] in keys
-        ]
+        left = [s for s in self.spots if home in s.record.containers and s.record not in used and s.layout[:2] in keys]
         left = [spot for spot in left if not any(record.span.holds(spot.record.span) for record in used)]
         apart = [
             (math.dist(reading.in_data(body), spot[:2]) * reading.zoom, body, spot)
@@ -181,13 +182,13 @@ class Pairer:
 
     def _at(self, x: float, y: float, slack: float) -> list[Spot]:
         first, last = bisect_left(self._xs, x - slack), bisect_left(self._xs, x + slack)
-        return [spot for spot in self._spots[first:last] if abs(spot.y - y) <= slack]
+        return [spot for spot in self._by_x[first:last] if abs(spot.y - y) <= slack]
 
     def _likely_readings(self, bodies: Sequence[Built]) -> list[Reading]:
         """Two records of a list, laid on two bodies, give a reading. It is likely if the list's others then fit."""
         slack = _SAME * _usual_size(bodies)
         lists: dict[object, list[Spot]] = {}
-        for spot in self._in_order:
+        for spot in self.spots:
             lists.setdefault((spot.record.siblings, spot.record.form, spot.layout[:2]), []).append(spot)
         votes = Counter[Reading]()
         for anchor in _ANCHORS:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from scalesling_tools.files.folders import is_within
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError
+from scalesling_tools.model.roles import looks_like_sling
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
 from scalesling_tools.readers.tracing.pairing import Built, Pairer, Pairing, Reading, Spot
@@ -21,6 +22,7 @@ _SAME_SIZE = 0.03
 _FACTORS = (1, 2, 0.5)
 # Where more than one body in this many is off its record's place, the game has a rule of its own for that.
 _FEW = 4
+_MOST_SLINGS = 4
 
 
 class Traced(NamedTuple):
@@ -39,6 +41,8 @@ class Trace(NamedTuple):
     scale: Vec = (1, 1)
     stars: Thresholds | None = None
     rivals: Sequence[tuple[Span, int, Spot]] = ()
+    landmarks: Mapping[str, Vec] = {}
+    """Where each record that is named as a sling is would put a body."""
 
 
 class Tracer:
@@ -69,6 +73,8 @@ class Tracer:
         users = Counter(span for _, _, own in levels for span in {spot.record.span for spot in own.spots.values()})
         exact = {_kind(spot) for _, _, own in levels for rank, spot in own.spots.items() if rank not in own.misplaced}
 
+        slings = [spot for spot in self._pairer.spots if any(map(looks_like_sling, spot.record.words))][:_MOST_SLINGS]
+
         def traced(body: Built, reading: Reading, own: Pairing) -> Traced:
             spot = own.spots[body.rank]
             factor = factors.get((spot.record.form, spot.layout, body.is_round))
@@ -83,6 +89,7 @@ class Tracer:
                 reading.scale,
                 self._stars_of(own),
                 own.rivals,
+                {f"{spot.x} {spot.y}": reading.in_game(spot) for spot in slings},
             )
             for bodies, reading, own in levels
         ]

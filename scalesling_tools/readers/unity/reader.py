@@ -16,6 +16,7 @@ from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.level import ANYWHERE, Level, MistakeKind, Region
 from scalesling_tools.model.objects import JointType
+from scalesling_tools.model.roles import looks_like_sling
 from scalesling_tools.model.settings import Profile, Settings
 from scalesling_tools.model.shapes import Edges, Vec
 from scalesling_tools.model.source import FILE_START, Source, Span, Typed
@@ -122,6 +123,7 @@ class _Scene:
         self._scripts = SceneScripts(list(self._objects.values()), project)
         self.placement = self._scripts.placement
         self.contents.points_of, self.contents.stars_in = self._scripts.numbers_of, self._scripts.stars_in
+        self.contents.shots_in = self._scripts.shots_in
         self.contents.has_scripts = bool(self._scripts.on)
         self.contents.scripts_may_hold = any(script.may_hold for _, script in self._scripts.on.values())
         self._bodies: dict[GameObject, SceneBody] = {}
@@ -156,6 +158,9 @@ class _Scene:
             for component in each.components:
                 if component.kind.endswith(("Joint2D", *_PUSHING)) and component.number("m_Enabled", 1):
                     self._guarded(each, partial(self._force, each, component))
+        for each in (node for node in self._objects.values() if node.is_active and looks_like_sling(node.path[-1])):
+            with suppress(MissingError):
+                self.contents.landmarks[each.path[-1]] = each.world.origin
         for each in (node for node in solid if node not in colliders):
             with suppress(MissingError):
                 note_not_solid(self.contents, each, self._scripts, bool(self._physics.pull))

@@ -60,6 +60,9 @@ class SceneScripts:
         texts = (text_of(thing.node(name)) for thing in node.components if thing.kind == "MonoBehaviour")
         return [text for text in texts if re.fullmatch(r"\d{1,12}(?:\.\d+)?", text)]
 
+    def shots_in(self, name: str) -> list[str]:
+        return [number for node, _ in self.on.values() for number in self.numbers_of(node, name)] if name else []
+
     def stars_in(self, name: str) -> Stars | None:
         """An array of whole numbers is saved as their bytes, in hexadecimal."""
         for thing in self.on:
