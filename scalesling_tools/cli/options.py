@@ -178,7 +178,7 @@ class Selection:
         with terminal.waiting("Running the game"):
             targets = select_targets(replace(self.search(outputs), to_play=only_to_play))
         with terminal.progress(len(targets), "Playing") as advance:
-            return played(targets, request, advance)
+            return played(targets, request, self.jobs, advance)
 
     def search(
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True

@@ -70,6 +70,7 @@
   Object.defineProperty(HTMLMediaElement.prototype, "src", { ...track, set(value) { track.set.call(this, value); awaitSound(this); } });
   window.Audio = new Proxy(Audio, { construct: (own, values) => (values[0] ? awaitSound(new own(...values)) : new own()) });
 
+  const nothing = () => {};
   const channel = new MessageChannel();
   const nextTask = () => new Promise((resolve) => { channel.port1.onmessage = resolve; channel.port2.postMessage(0); });
   const sleep = (milliseconds) => new Promise((resolve) => real.setTimeout(resolve, milliseconds));
@@ -79,6 +80,8 @@
     const until = real.now() + LONGEST_LOAD;
     while (loading > 0 && real.now() < until) await sleep(1);
     if (real.now() >= until) loading = 0;
+    // Phaser's cameras are still readied for each frame, since its input needs them.
+    if (game?.isRunning && game.renderer) game.renderer.render = game.renderer.preRender = game.renderer.postRender = nothing;
     lost += seconds ? 1000 * seconds - FRAME : 0;
     now = ++frames * FRAME + lost;
     for (const [id, timer] of [...timers].filter(([, { at }]) => at <= now + 1e-3).sort((a, b) => a[1].at - b[1].at)) {

@@ -17,7 +17,7 @@ from scalesling_tools.solve.in_game.flights import Launch, launch_of
 
 # All in frames. A hand takes a moment over a drag, and a sling's spring over its throw.
 _HOLD, _THROW = 3, 20
-_LOOK_EVERY, _LONGEST_TURN, _PAUSE = 45, 360, 45
+_LOOK_EVERY, _LONGEST_TURN, _PAUSE = 70, 360, 45
 _MOST_PAUSES = 9
 # What a player who takes their time adds before each shot.
 _DAWDLE = 100
@@ -76,6 +76,8 @@ class Player:
         for aim in aims:
             if not attempt.is_over:
                 self.take_turn(attempt, controls, aim)
+        if afresh or slowly:
+            self._finish(attempt, controls)
         return attempt
 
     def take_turn(self, attempt: Attempt, controls: Controls, aim: Aim) -> None:
@@ -83,14 +85,19 @@ class Player:
         session, before = self.session, attempt.fired_at
         try:
             session.reset_timeout()
+            session.step(max(before + controls.turn - session.frames, 0) if attempt.aims else 0)
             session.step(_DAWDLE if attempt.is_slow else 0)
+            self._look(attempt)
+            if attempt.won and attempt.aims:
+                attempt.is_over = True
+                return
             for pauses in range(_MOST_PAUSES if attempt.aims and not controls.turn else 3):
                 if self.fire(attempt, controls, aim) or not self._is_running(attempt):
                     attempt.waited = attempt.fired_at - before if pauses else 0
                     break
                 session.step(_PAUSE)
             attempt.is_over = attempt.fired_at == before
-            self._wait(attempt, controls)
+            self._wait(attempt)
         except StoppedError:
             attempt.is_over = True
         attempt.is_over |= attempt.won or len(attempt.aims) == self.board.level.shots
@@ -131,16 +138,28 @@ class Player:
             velocity = speed * math.cos(turn), -self.board.down * speed * math.sin(turn)
             session.launch((x, self.board.down * y), velocity, ball.r, ball.density)
 
-    def _wait(self, attempt: Attempt, controls: Controls) -> None:
-        session, world = self.session, attempt.opening.world
-        while not attempt.is_over and self._is_running(attempt):
-            session.step(_LOOK_EVERY)
+    def _finish(self, attempt: Attempt, controls: Controls) -> None:
+        """Let the game end its last turn, when it may add a bonus or count its dead."""
+        with suppress(StoppedError):
+            self.session.step(max(attempt.fired_at + controls.turn - self.session.frames, 0) + _DAWDLE)
             self._look(attempt)
-            loose = (body for body in world.bodies.values() if body.is_loose_at(world.time))
-            is_still = all(body.travel(world.time - 0.5, world.time) <= _AT_REST * body.size for body in loose)
-            if session.frames - attempt.fired_at >= max(controls.turn, 0 if is_still else _LONGEST_TURN):
+
+    def _wait(self, attempt: Attempt) -> None:
+        while not attempt.is_over and self._is_running(attempt):
+            self.session.step(_LOOK_EVERY)
+            self._look(attempt)
+            if self.session.frames - attempt.fired_at >= _LONGEST_TURN or self._is_quiet(attempt):
                 return
         attempt.is_over = True
+
+    def _is_quiet(self, attempt: Attempt) -> bool:
+        """A shot that rolls on beyond everything loose can do no more."""
+        world, (_, launch) = attempt.opening.world, attempt.balls[-1]
+        now, side = world.time, math.copysign(1, math.cos(math.radians(launch.angle)))
+        loose = {body: side * body.pose_at(now)[0] for body in world.bodies.values() if body.is_loose_at(now)}
+        shots = {body for body, _ in attempt.balls}
+        edge = max((x + body.size for body, x in loose.items() if body not in shots), default=0)
+        return all(x > edge or body.travel(now - 0.5, now) <= _AT_REST * body.size for body, x in loose.items())
 
     def _is_running(self, attempt: Attempt) -> bool:
         bodies, world = attempt.opening.bodies, attempt.opening.world

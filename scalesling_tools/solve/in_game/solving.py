@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
+from scalesling_tools.game.agent import StoppedError
 from scalesling_tools.game.entrance import Run
 from scalesling_tools.game.session import Session
 from scalesling_tools.game.timeline import Body
@@ -19,9 +22,9 @@ from scalesling_tools.solve.in_game.search import Search
 from scalesling_tools.solve.solving import DEFAULT_BUDGET, SolveRequest
 
 # A shot in the game costs many in the model, so without `--budget` a level that is won gets only this many.
-_ENOUGH = 45
+_ENOUGH = 40
 # Degrees, and shares of the power.
-_WRONG_AIMS = ((1, 0), (-1, 0), (0, -0.02))
+_WRONG_AIMS = ((1, 0), (-1, -0.02))
 _NO_TARGET = (
     "nothing in this level is known to be a target; mark one with `types: {NAME: {target: true}}`, or give `won` "
     "under `run`"
@@ -32,30 +35,46 @@ _NO_CONTROLS = (
 )
 
 
+class GameLevel(NamedTuple):
+    inspection: Inspection
+    run: Run
+    scale: float
+    """The game's units in one of its data's."""
+
+
 class GameSolver:
-    """Solves the levels of one game in turn. How it is played is found once."""
+    """Solves levels of one game. How it is played is learnt from the `first`, whichever others this one is given."""
 
-    def __init__(self, session: Session, request: SolveRequest, on_shot: Callable[[], object] = lambda: None) -> None:
-        self._session, self._request, self._on_shot = session, request, on_shot
-        self._controls: Controls | None = None
+    def __init__(
+        self, session: Session, request: SolveRequest, first: GameLevel, on_shot: Callable[[], object]
+    ) -> None:
+        self._session, self._request, self._first, self._on_shot = session, request, first, on_shot
 
-    def solve(self, inspection: Inspection, run: Run, saved: SavedWin | None, scale: float) -> Solution:
+    @cached_property
+    def _usual_controls(self) -> Controls | None:
+        inspection, run, scale = self._first
+        with suppress(UndecidedError, StoppedError):
+            found = controls_of(Player(self._session, run, board_of(inspection), self._on_shot), run, None, scale)
+            return found[0] if found else None
+        return None
+
+    def solve(self, level: GameLevel, saved: SavedWin | None) -> Solution:
         """Raises UndecidedError or StoppedError where it cannot be played."""
-        board, request = board_of(inspection), self._request
+        (inspection, run, scale), request = level, self._request
+        board = board_of(inspection)
         if not (board.targets or "won" in run):
             raise UndecidedError(_NO_TARGET)
         player = Player(self._session, run, board, self._on_shot)
         if saved and saved.controls and not request.shots:
-            attempt = player.played(saved.controls, saved.aims)
+            attempt = player.played(saved.controls, saved.aims, afresh=True)
             if attempt.won and attempt.aims and board.stars_for(attempt.score) >= saved.stars:
                 return _solution(player, saved.controls, attempt, is_saved=True)
-        idle = Controls("drag", lead=round(60 * board.level.settings.limits.seconds))
-        if (attempt := player.begin(idle)).won:
+        usual, idle = self._usual_controls, Controls("drag", lead=round(60 * board.level.settings.limits.seconds))
+        if (attempt := player.begin(idle, afresh=True)).won:
             return _solution(player, idle, attempt)
-        if not (found := controls_of(player, run, self._controls, scale)):
+        if not (found := controls_of(player, run, usual, scale)):
             raise UndecidedError(_NO_CONTROLS)
         controls, ballistics = found
-        self._controls = self._controls or controls
         if request.shots:
             aims = [Aim(angle - ballistics.bias, ballistics.power_for(speed)) for angle, speed in request.shots]
             return _solution(player, controls, player.played(controls, aims, afresh=True), searched=False)
