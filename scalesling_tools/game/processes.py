@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
 from scalesling_tools.model.errors import RunError
@@ -25,6 +26,8 @@ _HEADLESS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRI
 # Of a game's output, the first and the last of this many bytes are kept. One whole recording may be printed.
 _LOG_BYTES = 1 << 20
 _POLL_SECONDS = 0.0005
+# Looked up now: after a fork, another thread may hold the lock that a lookup needs.
+_PRCTL: Any = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 _SET_PARENT_DEATH_SIGNAL = 1
 
 
@@ -147,4 +150,4 @@ class Process:
 
 def _die_with_parent() -> None:
     """Nothing can be cleaned up after SIGKILL, so the kernel is asked to do it."""
-    ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    _PRCTL(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)

@@ -47,9 +47,9 @@ def _patterns(paths: Sequence[str], others: Sequence[str]) -> list[str]:
 
 
 def _add_play(draft: Draft, levels: Sequence[Level]) -> None:
-    """What `solve` needs to play in our model. With no target there is nothing to play for."""
-    if draft.types:
-        given = play_draft(levels)
+    """What `solve` needs to play in our model."""
+    given = play_draft(levels)
+    if draft.types or any(level.landmarks for level in levels):
         draft.top |= {key: given[key] for key in ("launcher", "projectile")}
         draft.types = {name: {**values, "breaks_at": given["breaks_at"]} for name, values in draft.types.items()}
         draft.guesses.append(

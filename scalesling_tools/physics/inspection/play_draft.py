@@ -39,7 +39,7 @@ def play_draft(levels: Sequence[Level]) -> dict[str, Any]:
     radius = figure_of(birds[0].shape).size / 2 if birds else size / 3
     densities = [item.mass / figure_of(item.shape).area for item in first.objects if item.loose] or [1]
     return {
-        "launcher": {"x": round(x, 2), "y": round(0.0 - y if first.notation.y_up else y, 2)},
+        "launcher": {"x": _tidy(round(x, 2)), "y": _tidy(round(-y if first.notation.y_up else y, 2))},
         "projectile": {
             "r": _rough(radius),
             "speed": _rough(_SPARE_SPEED * speed),
@@ -65,4 +65,8 @@ def _birds_in(level: Level) -> list[LevelObject]:
 
 
 def _rough(number: float) -> float:
-    return float(f"{number:.2g}")
+    return _tidy(float(f"{number:.2g}"))
+
+
+def _tidy(number: float) -> float:
+    return number if number % 1 else int(number)

@@ -19,8 +19,6 @@ from scalesling_tools.solve.in_game.flights import Launch, launch_of
 _HOLD, _THROW = 3, 20
 _LOOK_EVERY, _LONGEST_TURN, _PAUSE = 70, 360, 45
 _MOST_PAUSES = 9
-# What a player who takes their time adds before each shot.
-_DAWDLE = 100
 # A level is first left alone for this many seconds, so that all of it is there.
 _SETTLE = 1.05
 _AT_REST = 1 / 20
@@ -32,7 +30,8 @@ class Attempt:
 
     opening: Opening
     began: float
-    is_slow: bool
+    dawdle: int
+    """The frames that this player waits before each shot, beyond what the game needs."""
     aims: list[Aim] = field(default_factory=list)
     balls: list[tuple[Body, Launch]] = field(default_factory=list)
     destroyed: set[int] = field(default_factory=set)
@@ -57,7 +56,7 @@ class Player:
         self._seconds = _SETTLE
         self._entrance = Entrance(session, self._seconds, follows_up=False)
 
-    def begin(self, controls: Controls, afresh: bool = False, slowly: bool = False) -> Attempt:
+    def begin(self, controls: Controls, afresh: bool = False, dawdle: int = 0) -> Attempt:
         """Raises StoppedError."""
         if afresh:
             self._entrance = Entrance(self.session, self._seconds, follows_up=False)
@@ -66,17 +65,17 @@ class Player:
             if self._seconds > _SETTLE:
                 raise StoppedError(ErrorKind.NO_LEVEL, "the game builds this level differently each time")
             self._seconds = self.board.level.settings.limits.seconds + _SETTLE
-            return self.begin(controls, True, slowly)
+            return self.begin(controls, True, dawdle)
         self.session.step(controls.lead)
-        self._look(attempt := Attempt(opening, opening.world.time, slowly))
+        self._look(attempt := Attempt(opening, opening.world.time, dawdle))
         return attempt
 
-    def played(self, controls: Controls, aims: Sequence[Aim], afresh: bool = False, slowly: bool = False) -> Attempt:
-        attempt = self.begin(controls, afresh, slowly)
+    def played(self, controls: Controls, aims: Sequence[Aim], afresh: bool = False, dawdle: int = 0) -> Attempt:
+        attempt = self.begin(controls, afresh, dawdle)
         for aim in aims:
             if not attempt.is_over:
                 self.take_turn(attempt, controls, aim)
-        if afresh or slowly:
+        if afresh or dawdle:
             self._finish(attempt, controls)
         return attempt
 
@@ -86,7 +85,7 @@ class Player:
         try:
             session.reset_timeout()
             session.step(max(before + controls.turn - session.frames, 0) if attempt.aims else 0)
-            session.step(_DAWDLE if attempt.is_slow else 0)
+            session.step(attempt.dawdle)
             self._look(attempt)
             if attempt.won and attempt.aims:
                 attempt.is_over = True
@@ -141,7 +140,7 @@ class Player:
     def _finish(self, attempt: Attempt, controls: Controls) -> None:
         """Let the game end its last turn, when it may add a bonus or count its dead."""
         with suppress(StoppedError):
-            self.session.step(max(attempt.fired_at + controls.turn - self.session.frames, 0) + _DAWDLE)
+            self.session.step(max(attempt.fired_at + controls.turn - self.session.frames, 0) + _LOOK_EVERY)
             self._look(attempt)
 
     def _wait(self, attempt: Attempt) -> None:

@@ -11,7 +11,11 @@ from scalesling_tools.solve.in_game.player import Attempt, Player
 # Where the level does not say how many shots it gives, and the game never refuses one.
 MOST_SHOTS = 6
 _LEAST_POWER = 0.45
-_NEAR_TRIES, _MOST_FINALISTS = 6, 4
+_NEAR_TRIES, _BEST_TRIED, _MOST_FINALISTS, _MORE_SHOTS = 6, 2, 6, 40
+# The frames that other players might add before each shot.
+_DAWDLES = (97, 14)
+# The share of shots that go anywhere, to find a bounce or a roll. It is larger while no target has been touched.
+_BLIND, _BLIND_IF_UNTOUCHED = 0.1, 0.7
 
 
 class Line(NamedTuple):
@@ -29,6 +33,7 @@ class Search:
         self._enough, self._budget = (player.shots_fired + count for count in (enough, budget))
         self._shots, self._dice = player.board.level.shots or MOST_SHOTS, Random(0)
         self.lines: list[Line] = []
+        self._wants_more = False
         self.ever_destroyed: set[int] = set()
 
     def near(self, aims: Sequence[Aim]) -> None:
@@ -55,21 +60,37 @@ class Search:
             self._play([*aims[:kept], *varied], is_clever=True)
 
     def proved(self) -> tuple[Attempt, bool]:
-        """The best line, played again from a fresh start, and whether it held for a slower player too.
+        """The best line, played again from a fresh start, and whether it held at other paces too.
 
-        A win that holds at any pace comes before a better one that does not.
+        A win that holds at any pace comes before a better one that does not, and is worth a longer search.
         """
-        ranked = sorted(set(self.lines), key=self._merit, reverse=True)
-        wins = [line for line in ranked if line.won][:_MOST_FINALISTS]
-        first = None
-        for line in wins:
-            attempt = self._player.played(self._controls, line.aims, afresh=True)
-            if attempt.won:
-                slow = self._player.played(self._controls, line.aims, slowly=True)
-                if (slow.won, slow.score) == (True, attempt.score):
+        tried: set[Line] = set()
+        for is_last_round in (False, True):
+            wins = sorted((line for line in set(self.lines) - tried if line.won), key=self._merit, reverse=True)
+            # Each shot adds to the chaos, so the shortest lines are the likeliest to hold.
+            for line in [*wins[:_BEST_TRIED], *sorted(wins[_BEST_TRIED:], key=lambda win: len(win.aims))][
+                :_MOST_FINALISTS
+            ]:
+                tried.add(line)
+                if attempt := self._if_steady(line):
                     return attempt, True
-                first = first or attempt
-        return first or self._player.played(self._controls, ranked[0].aims if ranked else (), afresh=True), False
+            if wins and not is_last_round:
+                self._enough, self._wants_more = min(self._player.shots_fired + _MORE_SHOTS, self._budget), True
+                self.improve()
+        for line in sorted(tried, key=self._merit, reverse=True)[:_MOST_FINALISTS]:
+            if (attempt := self._player.played(self._controls, line.aims, afresh=True)).won:
+                return attempt, False
+        best = max((line for line in self.lines if not line.won), key=self._merit, default=None)
+        return self._player.played(self._controls, best.aims if best else (), afresh=True), False
+
+    def _if_steady(self, line: Line) -> Attempt | None:
+        score = None
+        for dawdle in (*_DAWDLES, 0):
+            attempt = self._player.played(self._controls, line.aims, afresh=not dawdle, dawdle=dawdle)
+            if not attempt.won or score not in (None, attempt.score):
+                return None
+            score = attempt.score
+        return attempt
 
     def robustness(self, aims: Sequence[Aim], errors: Sequence[tuple[float, float]]) -> float:
         tries = ([Aim(angle + turn, min(power * (1 + share), 1)) for angle, power in aims] for turn, share in errors)
@@ -83,7 +104,9 @@ class Search:
         is_best = any(
             line.won and line.score >= max(stars.thresholds if stars else (), default=0) for line in self.lines
         )
-        return not is_best and self._player.shots_fired < (self._enough if self._has_won() else self._budget)
+        return (self._wants_more or not is_best) and self._player.shots_fired < (
+            self._enough if self._has_won() else self._budget
+        )
 
     def _merit(self, line: Line) -> tuple[object, ...]:
         return line.won, -line.targets_left, line.score, -len(line.aims), line.aims
@@ -107,8 +130,14 @@ class Search:
             rank for rank, item in board.items.items() if rank not in attempt.destroyed and (item.loose or item.points)
         ]
         marks = [rank for rank in board.targets if rank not in attempt.destroyed] or standing or list(board.items)
+        if is_clever and dice.random() < (_BLIND if self._player.touched & {*marks} else _BLIND_IF_UNTOUCHED):
+            angle, is_left = (
+                dice.uniform(-45, 85),
+                attempt.place_of(marks[0], board.down)[0] < self._ballistics.start[0],
+            )
+            return self._varied(Aim(180 - angle if is_left else angle, dice.uniform(_LEAST_POWER, 1.2)), 0)
         if is_clever:
-            has_spare = self._has_won() and self._shots - len(attempt.aims) > len(marks)
+            has_spare = self._has_won() and not self._wants_more and self._shots - len(attempt.aims) > len(marks)
             scoring = [rank for rank in standing if board.items[rank].points and rank not in marks]
             supports = [rank for rank in board.supports.get(dice.choice(marks), ()) if rank in standing]
             marks = (scoring if has_spare else supports if dice.random() < 0.4 else []) or marks
