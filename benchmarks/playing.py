@@ -45,17 +45,16 @@ def main() -> None:
             known, shots, began = found[0], player.shots_fired, time.perf_counter()
             wins = Search(player, *found, BUDGET, BUDGET).plausible_attempts().wins
             rows.append((wins, player.shots_fired - shots, time.perf_counter() - began, blind_wins(player, known)))
+        assert known
         player.begin(known)
         turn, began = known.turn or 360, time.perf_counter()
         session.step(5 * turn)
         bare = 5 / (time.perf_counter() - began)
-    wins, shots, seconds, blind = zip(*rows, strict=True)
-    print(f"levels won in {BUDGET} shots: {sum(map(bool, wins))} aimed, {sum(map(bool, blind))} blind, of {len(rows)}")
-    print(f"games won: {sum(wins)} aimed, {sum(blind)} blind")
-    rate = sum(shots) / sum(seconds)
-    print(
-        f"shots a second: {rate:.1f}, which is {rate / bare:.2f} of the idle game's {bare:.1f} turns of {turn} frames"
-    )
+    aimed, fired, seconds, blind = zip(*rows, strict=True)
+    print(f"levels won in {BUDGET} shots: {sum(map(bool, aimed))} aimed, {sum(map(bool, blind))} blind, of {len(rows)}")
+    print(f"games won: {sum(aimed)} aimed, {sum(blind)} blind")
+    rate = sum(fired) / sum(seconds)
+    print(f"shots a second: {rate:.1f}, which is {rate / bare:.2f} of the idle game's turns of {turn} frames")
 
 
 if __name__ == "__main__":

@@ -94,9 +94,8 @@ def test_the_drags_win_for_a_real_mouse_and_the_report_replays_the_game(cli, gam
     subprocess.run(["npm", "run", "build"], check=True, capture_output=True)
     code = "from scalesling_tools.__main__ import run; run()"
     command = [sys.executable, "-c", code, "solve", "--run", "--budget", "30", "--save"]
-    found = json.loads(subprocess.run([*command, "--format", "json"], capture_output=True).stdout)["levels"][0][
-        "solution"
-    ]
+    printed = subprocess.run([*command, "--format", "json"], capture_output=True, check=True).stdout
+    found = json.loads(printed)["levels"][0]["solution"]
     assert found["won"]
     subprocess.run([*command[:-1], "-o", "win.html"], check=True, capture_output=True)
     assert "Won in the game" in Path("win.html").read_text()

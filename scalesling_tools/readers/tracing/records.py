@@ -166,6 +166,8 @@ def _leaves(node: Node) -> Iterator[tuple[str, Scalar]]:
             yield from [] if isinstance(value, Unknown) else [(name, value)]
         elif _PART.fullmatch(name) and not (is_list and (len(members) > 2 or isinstance(value, Table))):
             inner = list(_inner(value))
+            # A call with more than a point in it is a record of its own, which this one only hands on.
+            inner = [] if isinstance(value, Call) and len(inner) > 3 else inner
             yield from ((f"{name}.{key}", leaf) for key, leaf in inner if isinstance(leaf, Scalar) and len(inner) <= 6)
 
 

@@ -74,8 +74,11 @@ def _spots(player: Player, attempt: Attempt, survey: Message, scale: float) -> l
     side = 1 if _towards_targets(player, attempt) < 90 else -1
     spots.sort(key=lambda spot: (not _LIKELY.search(spot[0]), side * spot[1], spot[2]))
     inside = [(round(x), round(y)) for _, x, y in spots if 0 < x < width and 0 < y < height]
-    anywhere = round(width * (0.5 - 0.3 * side)), round(height / 2)
-    return [*list(dict.fromkeys(inside))[:_MOST_SPOTS], anywhere]
+    # Where a sling usually is, for a game that shows none that can be seen.
+    usual = [
+        (round(width * (0.5 - side * out)), round(height * down)) for down in (0.7, 0.6, 0.8) for out in (0.38, 0.3)
+    ]
+    return [*list(dict.fromkeys(inside))[:_MOST_SPOTS], *usual]
 
 
 def _towards_targets(player: Player, attempt: Attempt) -> float:

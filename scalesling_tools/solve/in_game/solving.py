@@ -14,6 +14,7 @@ from scalesling_tools.game.timeline import Body
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.numbers import plain
 from scalesling_tools.model.play import BALL, REPLAY_RATE, Aim, Controls, Demolition, SavedWin, Shot, Solution
+from scalesling_tools.model.wording import listed
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.solve.in_game.board import Board, board_of
 from scalesling_tools.solve.in_game.controls import controls_of
@@ -26,8 +27,7 @@ _ENOUGH = 40
 # Degrees, and shares of the power.
 _WRONG_AIMS = ((1, 0), (-1, -0.02))
 _NO_TARGET = (
-    "nothing in this level is known to be a target; mark one with `types: {NAME: {target: true}}`, or give `won` "
-    "under `run`"
+    "none of {} is known to be a target; mark one with `types: {{NAME: {{target: true}}}}`, or give `won` under `run`"
 )
 _NO_CONTROLS = (
     'no drag launched anything; say how a shot is fired, as with `run: {shoot: "fire($angle, $power)"}`, or give '
@@ -63,7 +63,7 @@ class GameSolver:
         (inspection, run, scale), request = level, self._request
         board = board_of(inspection)
         if not (board.targets or "won" in run):
-            raise UndecidedError(_NO_TARGET)
+            raise UndecidedError(_NO_TARGET.format(listed(sorted({item.type for item in board.items.values()}))))
         player = Player(self._session, run, board, self._on_shot)
         if saved and saved.controls and not request.shots:
             attempt = player.played(saved.controls, saved.aims, afresh=True)
