@@ -48,6 +48,8 @@ class Attempt(NamedTuple):
 
     edits: frozenset[Edit]
     """Each has its file's path."""
+    sources: Mapping[str, Source] = {}
+    """The texts that they are edits of."""
     plan: Plan | None = None
     changes: Sequence[Change] = ()
     """Where there is no plan to tell them from."""
@@ -61,6 +63,8 @@ class GameFix:
     family: Family
     wanted: Collection[int]
     _changes: dict[int, list[Change]] = field(default_factory=dict)
+    _originals: dict[str, Source] = field(default_factory=dict)
+    """As they were before any run, so that a file which its author has saved since is not written over."""
     _refused: dict[int, str] = field(default_factory=dict)
     _proposals: dict[int, Proposal] = field(default_factory=dict)
 
@@ -76,7 +80,7 @@ class GameFix:
         ):
             return GameFix(replace(self.scope, posts=False), self.family, self.wanted).run(targets)
         shown = [rank for rank in range(len(targets)) if rank in self.wanted or rank in self._changes]
-        rewrites = [(Files().read(path), text) for path, text in sorted(state.texts.items())]
+        rewrites = [(self._originals[path], text) for path, text in sorted(state.texts.items())]
         return [self._report(state, rank) for rank in shown], [first.reports[rank] for rank in shown], rewrites
 
     def _state(self, targets: Sequence[Target], texts: Mapping[str, Source]) -> State:
@@ -105,7 +109,8 @@ class GameFix:
             scene = replace(state.targets[rank], capture=None)
             found = repair_target(scene, scope, self.family, list(state.texts.values()))
             whole = (Edit(Span(0, len(old.text), old.path), new.text) for old, new in found.rewrites)
-            return Attempt(frozenset(whole), None, [c for r in found.reports if r.fixes for c in r.fixes.changes])
+            changes = [change for report in found.reports if report.fixes for change in report.fixes.changes]
+            return Attempt(frozenset(whole), {old.path: old for old, _ in found.rewrites}, None, changes)
         if not state.reports[rank].findings:
             return Attempt(frozenset())
         assert level.recorded
@@ -116,14 +121,16 @@ class GameFix:
             edits = [*edits_for(proposal.plan), *post_edits(proposal.plan)]
         except UnwritableError as failure:
             self._refused[rank], edits = str(failure), []
-        return Attempt(frozenset(edits), proposal.plan)
+        return Attempt(frozenset(edits), level.sources, proposal.plan)
 
     def _tried(self, state: State, attempts: Mapping[int, Attempt]) -> State:
         """The state with these repairs, or the same one if any of them must be refused."""
-        files, texts = Files(state.texts.values()), dict(state.texts)
+        sources = {path: source for attempt in attempts.values() for path, source in attempt.sources.items()}
+        texts = dict(state.texts)
         edits = {edit for attempt in attempts.values() for edit in attempt.edits}
         for path, own in grouped(edits, lambda edit: edit.span.file).items():
-            texts[path] = edited(files.read(path), own)
+            texts[path] = edited(sources[path], own)
+            self._originals.setdefault(path, sources[path])
         after = self._state(recorded_again(state.targets, list(texts.values())), texts)
         refused = {rank: why for rank, attempt in attempts.items() if (why := _failure(state, after, rank, attempt))}
         for rank in range(len(state.targets)):
@@ -136,7 +143,7 @@ class GameFix:
             self._refused |= refused
             return state
         told: set[object] = set()
-        for rank, (_, plan, changes) in attempts.items():
+        for rank, (_, _, plan, changes) in attempts.items():
             built = plan and _as_built(plan, after.levels[rank])
             made = list(changes_of(plan, built) if plan and built else changes)
             # A change in a helper is one, however many levels it mends.

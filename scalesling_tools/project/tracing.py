@@ -1,9 +1,12 @@
 """Gives each recorded level the records that its bodies came from. A doubt is settled by trying it in the game."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from scalesling_tools.files.sources import Files
 from scalesling_tools.game.levels import Recording
+from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.project.discovery.folders import levels_of
@@ -37,7 +40,10 @@ def traced(captures: Sequence[Capture], loader: Loader, texts: Sequence[Source],
 
 def _mapped_roles(loader: Loader, texts: Sequence[Source]) -> Iterator[tuple[Span, str]]:
     """Where there is a mapping, it says which number is which."""
-    for path in levels_of(loader.config) if loader.config.mapping else ():
+    paths: Iterable[Path] = ()
+    with suppress(RunError):
+        paths = levels_of(loader.config) if loader.config.mapping else ()
+    for path in paths:
         for level in Target(path.as_posix(), loader).levels(Files(texts)):
             if isinstance(level, Level):
                 values = [pair for item in level.objects for pair in item.origin.values.items()]

@@ -42,6 +42,8 @@ def require_playable(level: Level, request: SolveRequest) -> None:
             key for key, given in (("launcher", level.launcher), ("projectile", settings.projectile)) if not given
         ):
             lines[f"no {key}"] = f"{key}: {in_one_line(draft[key])}"
+        if not (level.launcher or level.shots):
+            lines["no launcher"] += f"\nshots: {SHOTS_IF_UNSAID}"
         if not can_break:
             loose = [item for item in level.objects if item.loose]
             values = in_one_line({"breaks_at": draft["breaks_at"], "target": True})

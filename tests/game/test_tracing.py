@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from scalesling_tools.project import game_fixing
 from tests.scenes import ROOT
 
 HEAD = """\
@@ -151,6 +152,19 @@ def test_a_repair_that_the_game_does_not_bear_out_is_not_saved(cli, python_game)
     result = cli("fix", "--run")
     assert Path("level.json").read_text() == f"[{rows(as_json)}]"
     assert (result.code, "when the edited game was run" in result.out) == (1, True)
+
+
+def test_a_file_that_is_saved_while_the_game_runs_is_not_written_over(cli, python_game, monkeypatch):
+    python_game(FROM_JSON.format("**p"), {"level.json": f"[{rows(as_json)}]"})
+    run_again = game_fixing.recorded_again
+
+    def save_meanwhile(*arguments):
+        targets = run_again(*arguments)
+        Path("level.json").write_text("[]")
+        return targets
+
+    monkeypatch.setattr(game_fixing, "recorded_again", save_meanwhile)
+    assert (cli("fix", "--run").code, Path("level.json").read_text()) == (2, "[]")
 
 
 def test_a_size_that_the_loader_changes_is_the_cause_and_is_not_hidden(cli, python_game):

@@ -117,15 +117,15 @@ def test_a_win_can_be_played_again_whatever_the_workers(config, game, cli):
         again = cli("solve", level["path"], "--play", shots, "--format", "json").levels[0]["solution"]
         assert [again[key] for key in ("won", "score", "robustness")] == [True, found["score"], found["robustness"]]
         assert found["simulations"] <= 80
-    assert "rough aim wins" in cli("solve", "--budget", 20).out
+    assert "plausible attempts that win" in cli("solve", "--budget", 20).out
 
 
 def test_no_win_is_not_worded_as_proof(config, game, cli):
     game("a.json", json.dumps({"objects": [*cell(10), troll("safe", 500)]}))
     result = cli("solve", "a.json", "--budget", 10)
     assert result.code == 1
-    assert "No win was found in 10 simulated shots; one may still exist" in result.out
-    assert "Never touched: safe" in result.out
+    assert "No win was found in 10 shots in our model; one may still exist" in result.out
+    assert "Never touched in our model: safe" in result.out
 
 
 def test_what_is_missing_is_shown_as_lines_to_add(game, cli):
