@@ -57,6 +57,8 @@ class _Players:
         if not self._waiting:
             return {}
         _, capture, first = self._waiting[0]
+        # The largest levels take longest, so no worker is left alone with one at the end.
+        self._waiting = deque(sorted(self._waiting, key=lambda own: -len(own[2].inspection.level.objects)))
         if "command" in capture.run and love_folder(capture.folder, capture.run) is None:
             raise RunError(
                 "a `command` that writes its own recording cannot be played; leave out --run to use our model"

@@ -24,7 +24,7 @@ def test_a_flight_is_measured_and_aimed_as_its_closed_form_says():
     launch = launch_of(flight(40, 900, 1000, 0.6, [frame / 600 for frame in range(20)]))
     assert launch[2:] == pytest.approx((40, 900, 1000, 0.6), rel=0.01)
     _, x, y = flight(25, 900, 1000, 0.6, [0.7])[0]
-    flat, lob = Ballistics((0, 0), 1000, 0.6, [(1, 900)], 0).angles_to((x, y), 1)
+    flat, lob = Ballistics((0, 0), 1000, 0.6, [(1, 900)], 0, 10).angles_to((x, y), 1)
     assert (flat, lob > 45) == (pytest.approx(25, abs=0.5), True)
 
 

@@ -100,12 +100,13 @@ def _measured(player: Player, controls: Controls, is_known: bool = False) -> tup
             if launches and launch.speed < _SAME_SPEED * launches[-1][1].speed:
                 break
             launches.append((power, launch))
+            radius = attempt.balls[-1][0].size / 2
     if not launches:
         return None
     (top, best) = launches[-1]
     controls = controls._replace(pull=controls.pull * top) if is_open else controls
     speeds = [(power / top if is_open else power, launch.speed) for power, launch in launches]
-    ballistics = Ballistics(best.start, best.gravity, best.drag, speeds, best.angle - angle)
+    ballistics = Ballistics(best.start, best.gravity, best.drag, speeds, best.angle - angle, radius)
     return (controls if is_known else _with_turn(player, controls, angle)), ballistics
 
 

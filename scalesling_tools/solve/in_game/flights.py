@@ -52,6 +52,7 @@ class Ballistics(NamedTuple):
     drag: float
     speeds: Sequence[tuple[float, float]]
     bias: float
+    radius: float
 
     def speed_at(self, power: float) -> float:
         known = [(0.0, 0.0), *self.speeds]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scalesling_tools.model.play import AIM_ERROR, PLAUSIBLE_ATTEMPTS, Aim, Controls, Difficulty
 from scalesling_tools.solve.in_game.flights import Ballistics
 from scalesling_tools.solve.in_game.player import Attempt, Player
+from scalesling_tools.solve.in_game.ranking import promising_shots
 
 # Where the level does not say how many shots it gives, and the game never refuses one.
 MOST_SHOTS = 6
@@ -50,7 +51,9 @@ class Search:
         return Difficulty(sum(results), len(results))
 
     def improve(self) -> None:
-        """Keep the first shots of a good line, and vary or replace the next."""
+        """Keep the first shots of a good line, and vary or replace the next. With no win, ask the model first."""
+        for aim in () if self._has_won() or not self._may_go_on() else promising_shots(self._board, self._ballistics):
+            self._play([aim], is_clever=True)
         for _ in range(self._budget):
             if not self._may_go_on():
                 return
@@ -65,7 +68,7 @@ class Search:
         A win that holds at any pace comes before a better one that does not, and is worth a longer search.
         """
         tried: set[Line] = set()
-        for is_last_round in (False, True):
+        for is_last_round in (False, False, True):
             wins = sorted((line for line in set(self.lines) - tried if line.won), key=self._merit, reverse=True)
             # Each shot adds to the chaos, so the shortest lines are the likeliest to hold.
             for line in [*wins[:_BEST_TRIED], *sorted(wins[_BEST_TRIED:], key=lambda win: len(win.aims))][
