@@ -12,6 +12,8 @@ from scalesling_tools.geometry.polygons import Outline
 from scalesling_tools.geometry.solids import Solid
 
 _DISC_QUARTER = 16
+# As a share of a shape's area. An editor that traces a sprite leaves such loops along its edge.
+_SLIVER = 0.01
 
 
 def united(outlines: Sequence[Outline]) -> tuple[list[Outline], list[Outline]]:
@@ -28,9 +30,13 @@ def united(outlines: Sequence[Outline]) -> tuple[list[Outline], list[Outline]]:
 
 
 def triangles_within(outlines: Sequence[Outline]) -> list[Outline] | None:
-    """One outline inside another is a hole. None if one crosses itself."""
-    shapes: list[Any] = [shapely.Polygon(outline) for outline in outlines]
-    if not all(shapely.is_simple(shapely.boundary(shapes))):
+    """One outline inside another is a hole. None if one crosses itself by more than a sliver, which is left out."""
+    lobes = [
+        [part for part in shapely.get_parts(shapely.make_valid(shapely.Polygon(own))) if part.area] for own in outlines
+    ]
+    shapes: list[Any] = [max(own, key=lambda part: part.area) for own in lobes if own]
+    whole = sum(part.area for own in lobes for part in own)
+    if not shapes or whole - sum(shape.area for shape in shapes) > _SLIVER * whole:
         return None
     return _triangles(shapely.get_parts(reduce(shapely.symmetric_difference, shapes)))
 

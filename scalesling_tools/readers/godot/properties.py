@@ -112,7 +112,7 @@ NOT_ON_CANVAS = re.compile(
     r"ShaderGlobalsOverride|NavigationAgent2D|Multiplayer\w+|SkeletonIK|Spatial|\w+3D|GridMap|Decal|FogVolume|"
     r"\w+Probe|\w+GI|RootMotionView|OpenXR\w+"
 )
-_LISTS = re.compile(r"(?:metadata|instance_shader_parameters|layer_\d+)/|__meta__")
+_LISTS = re.compile(r"(?:metadata|instance_shader_parameters|layer_\d+)/|__meta__|_sections_unfolded|editor/")
 
 
 @cache

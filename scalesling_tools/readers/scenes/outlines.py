@@ -24,8 +24,8 @@ def filled(paths: Sequence[Sequence[Vec]]) -> list[Part]:
     """One path inside another is a hole. Raises MissingError."""
     _check_size(sum(map(len, paths)))
     outlines = [outline for path in paths if len(path) >= 3 and len(outline := polygons.tidy(path)) >= 3]
-    if len(outlines) == 1 and len(outlines[0]) <= _MOST_SIMPLE:
-        parts = None if polygons.crosses_itself(outlines[0]) else [Part(Polygon(outlines[0]))]
+    if len(outlines) == 1 and len(outlines[0]) <= _MOST_SIMPLE and not polygons.crosses_itself(outlines[0]):
+        parts: list[Part] | None = [Part(Polygon(outlines[0]))]
     elif outlines:
         from scalesling_tools.geometry.regions import triangles_within
 

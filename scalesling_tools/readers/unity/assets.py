@@ -180,6 +180,8 @@ class UnityProject:
             depend_on(self.root / ANY_FILE)
             if other := paths_by_id(self.root, (".meta",), _GUID).get(guid):
                 raise MissingError(f"its {what} is made by importing `{other.name}`, which is not read")
+            if not asset_paths(self.root):
+                raise AbsentError("the project has no .meta files, by which Unity finds its assets, so commit those")
             raise AbsentError(f"no {what} in the project has the guid {guid}")
         depend_on(Path(f"{path}.meta"))
         return source_within(self.root, path, self.disk) if path.suffix.lower() in _TEXT_ASSETS else None

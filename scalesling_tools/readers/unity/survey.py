@@ -48,6 +48,8 @@ def _why_not_in_game(path: Path, root: Path) -> str | None:
     own = Path(os.path.relpath(path, root))
     if own.parts[0] != "Assets" and is_folder(root / "Assets"):
         return "it is outside the project's Assets folder"
+    if "_Recovery" in own.parts:
+        return "it is one of the editor's backups"
     listed, built, families = _build_list(root)
     if path.suffix.lower() != ".unity":
         return "it is in a folder of samples" if any(map(TRIAL.match, own.parent.parts)) else None
