@@ -24,7 +24,9 @@ def test_the_state_of_godots_inspector_is_no_property(cli, game):
 def test_unitys_backups_are_no_levels(cli, game):
     unity_project(game)
     for name in ("Assets/Level.unity", "Assets/_Recovery/0.unity"):
-        unity_fort(game, [{"id": "a", "type": "wood", "x": 400, "y": 580, "w": 40, "h": 40}], name=name)
+        unity_fort(
+            game, [{"id": f"a{x}", "type": "wood", "x": x, "y": 580, "w": 40, "h": 40} for x in (0, 90)], name=name
+        )
     assert [level["path"] for level in cli("check", "--format", "json").levels] == ["Assets/Level.unity"]
 
 
