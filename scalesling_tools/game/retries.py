@@ -44,8 +44,14 @@ def retries_of(session: Session, levels: Sequence[Level], seconds: float, reads_
             for own, level in zip(found, levels, strict=True):
                 with suppress(StoppedError):
                     if world_of(level[1]) and (watched := trial(level)):
-                        own.append({**recording_of(watched, ()), "when": when})
+                        own.append({**_without_steered(recording_of(watched, ())), "when": when})
     return found
+
+
+def _without_steered(recording: Message) -> Message:
+    """A restart may find a script further on with its bird. Where a script carries a body says nothing of the fort."""
+    bodies = [{**body, "shapes": [], "static": True} if body.get("steered") else body for body in recording["bodies"]]
+    return {**recording, "bodies": bodies}
 
 
 class Retrier:

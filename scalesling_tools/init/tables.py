@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.sources import Files
 from scalesling_tools.init.draft import Draft
 from scalesling_tools.init.survey import is_number
@@ -33,8 +34,12 @@ def declared_in(folder: Path, skipped: Collection[str]) -> list[Declared]:
     files, found = Files(), list[Declared]()
     paths = own_files(folder, (*SCRIPT_SUFFIXES, ".json", ".yaml", ".yml", ".py", ".lua"))
     for path in [path for path in paths if path.as_posix() not in skipped][:_MOST_FILES]:
-        with suppress(LevelError, ReadError, OSError):
-            root = root_of(files.source(path), files, folder) if path.stat().st_size <= MOST_BYTES else None
+        with suppress(LevelError, ReadError):
+            root = (
+                root_of(files.source(path), files, folder)
+                if len(bytes_of(path, MOST_BYTES + 1)) <= MOST_BYTES
+                else None
+            )
             if root and not isinstance(root, Block):
                 found.append(Declared(path.as_posix(), "", root))
             entries = root.entries if isinstance(root, Table) else {}

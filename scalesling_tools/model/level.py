@@ -202,6 +202,8 @@ class Level:
     """Whether its scene is made as a menu is."""
     recorded: Recorded | None = field(default=None, repr=False)
     """If it was taken from the running game."""
+    retries: Sequence[tuple[str, "Level"]] = field(default=(), repr=False)
+    """The same level on the game's other openings, each with what was different, such as "after a restart"."""
     fragment: str | None = None
     """What tells it from the other levels of its file, if that can hold several."""
 

@@ -1,13 +1,10 @@
 """What a running game did with a level."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import Span
-
-if TYPE_CHECKING:
-    from scalesling_tools.model.level import Level
 
 # A game that makes up levels for ever is followed this far.
 MOST_LEVELS = 100
@@ -48,8 +45,6 @@ class Recorded(NamedTuple):
     hurts: Sequence[Hurt] = ()
     ranks: Mapping[str, int] = {}
     """Each object's place among the recording's bodies."""
-    retries: Sequence[tuple[str, "Level"]] = ()
-    """The level as it was on other openings, each with what was different, such as "after a restart"."""
 
     def destroyed_at(self, name: str) -> float | None:
         return self.times[count] if (count := len(self.poses[name])) < len(self.times) else None

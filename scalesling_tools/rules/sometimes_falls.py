@@ -53,7 +53,7 @@ _CURES = {
 def check(inspection: Inspection) -> Iterator[Fault]:
     yield from _when_woken(inspection)
     level = inspection.level
-    for when, retry in level.recorded.retries if level.recorded else ():
+    for when, retry in level.retries if level.recorded else ():
         cure = next(cure for word, cure in _CURES.items() if word in when)
         if fault := _on_retry(inspection, Inspection(replace(retry, settings=level.settings))):
             yield replace(fault, message=f"{when}, {fault.message}", cure=cure)

@@ -54,7 +54,7 @@ def test_the_copy_is_made_once_and_restored_for_each_start(game, tmp_path, tmp_p
         game(name, "before")
     Path("empty").mkdir()
     Path("loop").symlink_to(".")
-    copy = Copy(tmp_path, tmp_path_factory.mktemp("copy"), also=[".godot/mono"])
+    copy = Copy(tmp_path, tmp_path_factory.mktemp("copy"), {}, also=[".godot/mono"])
 
     def contents():
         return {
@@ -85,7 +85,7 @@ def test_imports_are_kept_within_a_bound(game, tmp_path, tmp_path_factory, monke
     imported = []
 
     def run(name):
-        copy = Copy(tmp_path / name, tmp_path_factory.mktemp("copy"))
+        copy = Copy(tmp_path / name, tmp_path_factory.mktemp("copy"), {})
         product = copy.folder / "a.png.import"
         import_cache.import_into(copy, "4", lambda: (imported.append(name), product.write_text("x" * 100)))
         assert product.exists()

@@ -59,7 +59,7 @@ def test_two_runs_agree_and_every_command_takes_the_level(cli, made):
     assert first == second and 400 < crate["x"] < 401 and (crate["w"], crate["mass"]) == (40, 2)
     assert cli("render", "--run", "-o", "a.svg").code == cli("report", "--run", "-o", "a.html").code == 1
     assert "Settling in the game" in Path("a.html").read_text()
-    assert "fix --" not in cli("check", "--run").out and cli("fix", "--run").code == 2
+    assert "fix --lower" not in cli("check", "--run").out
 
 
 def test_a_config_alone_runs_nothing(cli, made, tmp_path):

@@ -79,8 +79,7 @@ def read(file: LevelFile, capture: Capture, typed: Level | None, upright: bool =
         same = capture if len(retry["bodies"]) == len(given["bodies"]) else capture._replace(trace=Trace())
         with suppress(NotRunError):
             retries.append((retry["when"], _level(file, retry, same, places, typed, upright)))
-    assert level.recorded
-    return replace(level, recorded=level.recorded._replace(retries=retries))
+    return replace(level, retries=retries)
 
 
 def _level(

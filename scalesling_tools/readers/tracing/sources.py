@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import files_of_kind
 from scalesling_tools.files.sources import Files
 from scalesling_tools.model.errors import LevelError
@@ -38,8 +39,8 @@ def records_in(folder: Path, files: Files, roles: Mapping[Span, str]) -> Records
     """A file that cannot be read has no records. Its bodies then keep the line of code that made them."""
     sources = []
     for path in own_files(folder, (*KNOWN_SUFFIXES, *GRAMMARS, ".html")):
-        with suppress(LevelError, OSError):
-            sources += [files.source(path)] if path.stat().st_size <= MOST_BYTES else []
+        with suppress(LevelError):
+            sources += [files.source(path)] if len(bytes_of(path, MOST_BYTES + 1)) <= MOST_BYTES else []
     constants: dict[str, float] = {}
     for source in (source for source in sources if source.path.endswith(tuple(GRAMMARS))):
         constants |= Literals(source, constants).constants

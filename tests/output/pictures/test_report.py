@@ -150,7 +150,11 @@ def test_a_win_is_drawn_and_replayed(report, game):
     game("scalesling.yaml", (ROOT / "levels/scalesling.yaml").read_text())
     page = report("--play", "-5@1300", one=[troll("t", 500)])
     target = page.locator('[data-body="0"]')
-    assert (page.locator(".flight").count(), target.is_visible(), "Won for 500" in page.inner_text("main")) == (
+    assert (
+        page.locator(".flight").count(),
+        target.is_visible(),
+        "in our model for 500" in page.inner_text("main"),
+    ) == (
         1,
         True,
         True,
