@@ -119,6 +119,11 @@
     if (!worlds.has(world)) worlds.set(world, { id: `${page} ${++lastId}`, engine, time: 0, bodies: new Map() });
     const known = worlds.get(world);
     if (known.frame !== frames && known.time !== known.observed) observe(engine, world, Object.assign(known, { frame: frames, observed: known.time }));
+    // After a step of no length there is no new tick, so a body that the game has moved since is noted for the next.
+    for (const [body, seen] of known.frame !== frames ? known.bodies : []) {
+      const [x, y] = engine.pose(body), [lastX, lastY, speed] = seen.stepped ?? [x, y];
+      if (x !== lastX || y !== lastY) seen.push = [x - lastX, y - lastY, speed, speed];
+    }
     const result = step(known);
     known.time += seconds();
     for (const [body, seen] of known.bodies) seen.stepped = [...engine.pose(body).slice(0, 2), engine.speed(body)];
