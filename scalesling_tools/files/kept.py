@@ -21,7 +21,7 @@ from scalesling_tools.files.reads import Reads, recording
 
 T = TypeVar("T")
 _PACKAGE = Path(__file__).parent.parent
-_SOLVERS = ("pymunk", "highspy", "numpy", "shapely", "yaml", "tree_sitter")
+_SOLVERS = ("pymunk", "highspy", "numpy", "shapely", "yaml", "tree_sitter", "Box2D")
 _PLAIN_TYPES = {"builtins.frozenset", "fractions.Fraction", "re._compile", f"{Reads.__module__}.Reads"}
 # A build of scalesling that has kept nothing for this long loses its results, and so does any result of that age.
 _KEPT_SECONDS = 14 * 24 * 3600

@@ -23,7 +23,6 @@ from scalesling_tools.verdict.causes import mistakes_behind, perhaps_held
 from scalesling_tools.verdict.downgrades import Omissions
 from scalesling_tools.verdict.hints import hint_for
 from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
-from scalesling_tools.verdict.waivers import is_meant_to_move
 
 _STAR_RULES = [rule for rule in RULES.values() if rule.remedy is Remedy.STARS]
 _MOVING_RULES = [rule for rule in RULES.values() if rule.remedy not in (None, Remedy.STARS)]
@@ -153,7 +152,7 @@ def _unsettled(inspection: Inspection) -> list[Island]:
     if faulty:
         faulty |= moving
     elif support:
-        staying = (index for index in moving if not is_meant_to_move(layout.item(index)))
+        staying = (index for index in moving if not inspection.is_meant_to_move(layout.item(index)))
         faulty = {index for index in staying if support.drops.get(index, 0) > layout.tolerances.visible_move}
     return [island for island in inspection.aftermath.islands if not faulty.isdisjoint(island)]
 

@@ -20,7 +20,6 @@ from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.physics.simulation.results import Run
 from scalesling_tools.rules import engine_drift
 from scalesling_tools.verdict.policy import findings_of
-from scalesling_tools.verdict.waivers import is_meant_to_move
 
 # A structure that is still moving when the time is up is run on from there, up to this many runs in all.
 _MOST_RUNS = 3
@@ -63,7 +62,7 @@ def settlement(start: Plan, whole: Inspection, island: Island, scope: Scope, sim
 def _refusal(inspection: Inspection, island: Island) -> str | None:
     layout = inspection.layout
     for index in inspection.fallen:
-        if index in island and not is_meant_to_move(layout.item(index)):
+        if index in island and not inspection.is_meant_to_move(layout.item(index)):
             return f"a collapse is never saved, and {layout.item(index).label} falls"
     for index, impact in inspection.broken.items():
         if index in island or impact.other in island:
@@ -104,7 +103,7 @@ def _at_rest(start: Plan, inspection: Inspection, run: Run, members: list[int]) 
         index: track
         for index, track in run.tracks.items()
         if (item := layout.item(index)).index in members
-        and not is_meant_to_move(item)
+        and not inspection.is_meant_to_move(item)
         and (layout.bodies[index].loose or track.peak > layout.tolerances.touch)
     }
     tried = []

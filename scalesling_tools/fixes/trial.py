@@ -16,7 +16,6 @@ from scalesling_tools.rules import breaks_at_load, drift, engine_drift, fragile,
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
 from scalesling_tools.verdict.policy import findings_of
-from scalesling_tools.verdict.waivers import is_meant_to_move
 
 # A collapse is chaotic: the same one ends this much further or nearer after an unrelated change.
 _COLLAPSE_SPREAD = 1.1
@@ -27,7 +26,7 @@ class Trial:
     """One state of a level, judged as far as it is asked to be. Statics comes first, being quicker."""
 
     def __init__(self, level: Level, simulate: bool, inspection: Inspection | None = None) -> None:
-        self.inspection = inspection or Inspection(level)
+        self.inspection = inspection or Inspection(level, confirm=False)
         self._simulate = simulate
 
     @cached_property
@@ -43,7 +42,7 @@ class Trial:
     def late_fall(self) -> str | None:
         """What would fall once the time is up, even if only by chance."""
         falls = self.inspection.aftermath.falls if self._simulate else {}
-        items = (item for item in map(self.inspection.layout.item, falls) if not is_meant_to_move(item))
+        items = (item for item in map(self.inspection.layout.item, falls) if not self.inspection.is_meant_to_move(item))
         return next((f"{item.label} would not stay" for item in items), None)
 
     @property
@@ -87,7 +86,7 @@ class Trial:
             earlier = {
                 index: old.layout.index_of.get(new.layout.item(index).name) if same[index] is None else same[index]
                 for index in island
-                if not is_meant_to_move(new.layout.item(index))
+                if not new.is_meant_to_move(new.layout.item(index))
             }
             if harm := _harm_to(new, old, earlier):
                 return harm
@@ -98,7 +97,7 @@ class Trial:
         inspection, layout = self.inspection, self.inspection.layout
         for index in inspection.fallen if self._simulate else ():
             is_near = any(layout.item(other).index in objects for other in inspection.island_of[index])
-            if is_near and not is_meant_to_move(layout.item(index)):
+            if is_near and not inspection.is_meant_to_move(layout.item(index)):
                 return f"{layout.item(index).label} would still fall"
         return None
 
@@ -142,7 +141,9 @@ class Trial:
     def _moved_in_engine(self) -> bool:
         in_engine, layout = self.inspection.engine_run, self.inspection.layout
         items = map(layout.item, in_engine.moved if in_engine else ())
-        return any(not (is_meant_to_move(item) or engine_drift.RULE.name in item.allow) for item in items)
+        return any(
+            not (self.inspection.is_meant_to_move(item) or engine_drift.RULE.name in item.allow) for item in items
+        )
 
     def knife_edge(self, bodies: Collection[int], least: float) -> str | None:
         """Where a structure that has one of these bodies stands by a margin under `least`."""

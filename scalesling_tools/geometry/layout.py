@@ -69,7 +69,15 @@ class Layout:
 
     @cached_property
     def jointed(self) -> frozenset[int]:
-        return frozenset(end for link in self.links for end in (link.first, link.second)) - {WORLD}
+        """The bodies whose weight a joint may take."""
+        return frozenset(end for link in self.links if not link.joint.lets_fall for end in link.ends) - {WORLD}
+
+    @cached_property
+    def driven(self) -> frozenset[int]:
+        """The bodies that a running motor turns, with all that is joined to them."""
+        motors = {end for link in self.links if link.joint.is_driven for end in link.ends}
+        groups = connected_groups(self.movable, (link.ends for link in self.links)) if motors else []
+        return frozenset(index for group in groups if not motors.isdisjoint(group) for index in group)
 
     @cached_property
     def loose(self) -> list[int]:
@@ -118,7 +126,7 @@ def _terrain_at(terrain: Terrain, pose: Pose) -> Solid:
 
 def block_size(objects: Sequence[LevelObject]) -> float:
     """The side of a square as large as the median loose object."""
-    loose = [item for item in objects if item.loose] or objects
+    loose = [item for item in objects if item.loose and item.mask] or objects
     return median([figure_of(item.shape).size for item in loose] or [1])
 
 

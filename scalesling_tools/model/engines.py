@@ -19,11 +19,12 @@ class EngineKind:
     """What its adapter has only a stand-in for. The rule `engine-stand-in` has the words for each."""
 
 
-_MATTER_LACKS = ("rope", "weld", "edges", "part friction", "angular drag")
+_PLANCK_LACKS = ("spring", "slider", "motor", "turn limits")
+_MATTER_LACKS = (*_PLANCK_LACKS, "rope", "weld", "edges", "part friction", "angular drag")
 ENGINES = {
     "matter": EngineKind("matter.mjs", ("matter-js",), lacks=_MATTER_LACKS),
     "phaser": EngineKind("phaser.mjs", ("phaser",), lacks=_MATTER_LACKS),
-    "planck": EngineKind("planck.mjs", ("planck", "planck-js"), in_metres=True, most_corners=8),
+    "planck": EngineKind("planck.mjs", ("planck", "planck-js"), in_metres=True, most_corners=8, lacks=_PLANCK_LACKS),
     "chipmunk": EngineKind("chipmunk"),
     "box2d": EngineKind("box2d", in_metres=True, most_corners=8),
 }

@@ -11,8 +11,9 @@ from scalesling_tools.model.source import Excerpt, Span
 
 Datum = float | str | list[int] | Mapping[str, object] | None
 
-# The one rule whose waiver a measurement knows: statics holds two objects in place if they may overlap.
-OVERLAP = "overlap"
+# The rules whose waivers a measurement knows. Statics holds two objects in place if they may overlap, and an object
+# that may drift is meant to move.
+OVERLAP, DRIFT = "overlap", "drift"
 
 
 class Severity(StrEnum):

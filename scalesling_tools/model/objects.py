@@ -9,7 +9,8 @@ from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.properties import BodyProperties
 from scalesling_tools.model.settings import FrictionMix
 from scalesling_tools.model.shapes import Box, Circle, Polygon, Shape, Vec, described
-from scalesling_tools.model.source import Origin
+from scalesling_tools.model.source import Origin, Span
+from scalesling_tools.model.tolerances import ROUNDING
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +102,32 @@ class Groove(NamedTuple):
     last: Vec
     locks_turn: bool = False
 
+    @property
+    def is_vertical(self) -> bool:
+        return abs(self.last[0] - self.first[0]) < ROUNDING * math.dist(self.first, self.last)
+
+
+class Motor(NamedTuple):
+    """Turns a hinge at a steady speed. At speed 0 it is a brake, which is the only kind that a slider has."""
+
+    speed: float
+    """Degrees a second that `a` turns clockwise, relative to `b`."""
+    strength: float
+    """The most torque that it gives, or on a slider the most force."""
+
+
+class Advice(NamedTuple):
+    """A cause in the editor's own words, with its cure and its line."""
+
+    cause: str
+    cure: str
+    span: Span
+
+
+class JointLoad(NamedTuple):
+    force: float = 0
+    torque: float = 0
+
 
 @dataclass(frozen=True, slots=True)
 class Joint:
@@ -122,6 +149,32 @@ class Joint:
     """A spring is at rest at its `length`."""
     groove: Groove | None = None
     """It is fixed in `b`, or in the world."""
+    break_torque: float | None = None
+    """The torque that breaks it, as `strength` is the force that does."""
+    motor: Motor | None = None
+    turn_limits: tuple[float, float] | None = None
+    """The least and most degrees that a hinge lets `a` turn clockwise, relative to `b`, from where it is typed."""
+    is_axis_lock: bool = False
+    """True if it stands for a body's frozen position, and is no joint in the editor."""
+    why_free: Advice | None = None
+    """The setting that leaves a hinge free to turn."""
+
+    @property
+    def is_driven(self) -> bool:
+        return bool(self.motor and self.motor.speed and self.motor.strength)
+
+    @property
+    def is_breakable(self) -> bool:
+        return bool(self.strength or self.break_torque)
+
+    @property
+    def locks_turn(self) -> bool:
+        return self.type is JointType.WELD or bool(self.groove and self.groove.locks_turn)
+
+    @property
+    def lets_fall(self) -> bool:
+        """True for a lock of x alone, which takes no weight."""
+        return bool(self.is_axis_lock and self.groove and self.groove.is_vertical)
 
     @property
     def is_pin(self) -> bool:

@@ -150,6 +150,8 @@ class Report:
     total_points: float | None = None
     tilt_margin: float | None = None
     tilt_object: str | None = None
+    confirmed_in: str | None = None
+    """`box2d` or `model`, if a marginal collapse was run again."""
     hint: str | None = None
     """A wrong setting that would explain most of the findings."""
     read_whole: bool = True

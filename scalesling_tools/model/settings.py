@@ -72,6 +72,8 @@ class Physics:
     least_bounce_speed: float = 0
     sleeps_below: tuple[float, float] = (0, 0)
     """The speed, and the degrees a second, under which the engine brings a body to a stop."""
+    built_on: GameEngine | None = None
+    """The open engine that an editor's own physics is made from, as the project steps it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,6 +44,8 @@ def _level(report: Report, with_bodies: bool) -> LevelJson:
         "held": list(report.held),
         "findings": [_finding(finding, report.path) for finding in report.findings],
     }
+    if report.confirmed_in:
+        level["confirmed_in"] = report.confirmed_in
     if report.from_game:
         level["only_opening"] = report.only_opening
     tables = report.tables

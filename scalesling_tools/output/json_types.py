@@ -20,6 +20,9 @@ class DataJson(TypedDict, total=False):
     ratio: float
     thickness: float
     force: float
+    torque: float
+    runs: int
+    falls: int
     distance: float
     shortfall: float
     substeps: int | None
@@ -156,6 +159,7 @@ class LevelJson(TypedDict):
     simulated_seconds: NotRequired[float | None]
     quick: NotRequired[bool]
     only_opening: NotRequired[bool]
+    confirmed_in: NotRequired[str]
     engine: NotRequired[EngineJson | None]
     tilt_object: NotRequired[str | None]
     hint: NotRequired[str | None]

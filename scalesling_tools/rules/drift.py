@@ -10,6 +10,10 @@ level is simulated again more finely before anything is reported.
 It fires on any collapse too. What is still going when the time is up is followed for five times as long, and has
 collapsed if it creeps past the limit without stopping, or falls: within twice the time, or where statics foresees it.
 `drift` is still the figure for `limits.seconds`.
+
+Under `playable`, a collapse that statics does not prove is run again, and is an error only if it happens every time.
+See `sometimes-falls`.
+
 ## Why it matters
 The fort that the player meets is not the one that was designed, and may be no fort at all.
 
@@ -32,7 +36,9 @@ objects:
 
 ## Limits
 An engine with a contact skin keeps resting objects a little apart, so a stack typed flush rises. Where that is
-all that happens, the finding is a warning. Nothing bounces, breaks or explodes in the simulation.
+all that happens, the finding is a warning.
+Nothing breaks or explodes in the simulation. What a motor turns is not reported, nor under `playable` what bounces in
+place for ever.
 """
 
 from collections.abc import Iterator, Sequence
@@ -110,10 +116,12 @@ def _collapse(inspection: Inspection, fallen: list[int], moved: list[int]) -> Fa
     others = [layout.item(index).label for index in fallen if index != first]
     verb = "rise" if inspection.fallen[first].kind is FallKind.RISES else "fall"
     also = f"; {wording.listed(others)} {verb}{'s' if len(others) == 1 else ''} too" if others else ""
+    opinion, explanation = inspection.second_opinion_on(first), explain_motion(inspection, moved)
+    confirmed = f"; it falls {opinion.count_in_words}" if opinion else ""
     return Fault(
         item.origin.span,
-        f"the level collapses: {item.label} {event}{also}",
-        explain_motion(inspection, moved).cure,
+        f"the level collapses: {item.label} {event}{also}{confirmed}",
+        explanation.cure,
         objects=tuple(layout.item(index).name for index in moved),
         data={"drift": rounded(_distance(tracks[moved[0]], layout.limits.drift)), "peak_drift": peak},
         measure=peak,

@@ -22,7 +22,7 @@ from collections.abc import Iterator, Sequence
 
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.objects import Joint, JointType, LevelObject
+from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.shapes import Edges, Terrain, parts_of
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
@@ -32,6 +32,8 @@ _STAND_INS = {
     "weld": "has no weld, so two pins stand in",
     "spring": "is given no spring, so a rod stands in",
     "slider": "is given no slider, so a hinge stands in",
+    "motor": "is given no motor, so a weld stands in for one that holds still, and a free hinge for one that turns",
+    "turn limits": "is given no limits on a hinge, so a free hinge stands in",
     "edges": "has no edges, so boxes 1 px thick stand in",
     "part friction": "has one friction for a whole body, so that of the first part stands in",
     "angular drag": "has one drag for speed and spin, so `linear_drag` stands in for `angular_drag`",
@@ -43,9 +45,11 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     if not engine:
         return
     uses: list[tuple[Joint | LevelObject, str]] = [(each, each.type) for each in level.joints]
+    uses += [(joint, "motor") for joint in level.joints if joint.motor]
+    uses += [(joint, "turn limits") for joint in level.joints if joint.turn_limits]
     uses += [(item, feature) for item in level.objects if not item.sensor for feature in _features(item)]
     for owner, feature in uses:
-        if feature in (*engine.kind.lacks, JointType.SPRING, JointType.SLIDER):
+        if feature in engine.kind.lacks:
             lack = _STAND_INS[feature]
             cure = f"if the game does the same, add `rules: {{{RULE.name}: off}}` to scalesling.yaml"
             yield Fault(owner.origin.span, f"{engine.name} {lack}", cure, evidence=Remark(), also_about=(owner,))

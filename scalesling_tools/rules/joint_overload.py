@@ -1,9 +1,10 @@
 """At rest, a joint carries more than its strength.
 
 ## What it measures
-The force in each joint at rest, against its `strength`: from static equilibrium where the level is typed at rest,
-and else from the second half of the simulation. Forces are
-in mass × length a second squared: a 40 px wooden crate weighs 1,600,000.
+The force and torque in each joint at rest, against its `strength`, or in Unity its Break Force and Break Torque.
+A motor that is too weak for its load counts too. Loads come from static equilibrium where the level is typed at rest,
+and else from the second half of the simulation. Forces are in mass × length a second squared: a 40 px wooden crate
+weighs 1,600,000.
 
 ## Why it matters
 The game breaks the joint as the level opens, and the bridge or the hanging crate comes down by itself.
@@ -27,40 +28,56 @@ joints:
 ```
 
 ## Limits
-The jolt of the first steps is not counted, so leave a margin if the game breaks joints on it. Where joints could
-share a load in several ways, the kindest is taken. A weld's twisting moment is not counted.
+Where joints could share a load in several ways, the kindest is taken, and the jolt of the first steps is not counted.
+For a Unity level, a joint that only breaks in Box2D is a warning, if Box2D is installed.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.numbers import rounded, shown
-from scalesling_tools.model.tolerances import UNBALANCED_SHARE
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
-    if not any(joint.strength for joint in inspection.level.joints):
-        return
-    by_index = {item.index: item for item in inspection.level.objects}
-    for rank, force in inspection.joint_forces.items():
-        joint = inspection.layout.links[rank].joint
-        ends = [by_index[index] for index in (joint.a, joint.b) if index is not None]
-        if joint.strength and force > joint.strength * (1 + UNBALANCED_SHARE):
-            share = force / joint.strength
-            yield Fault(
-                joint.origin.span,
-                f"the {joint.type} on {wording.listed(item.label for item in ends)} carries {shown(force)} at rest, "
-                f"{shown(share, 1)} times its strength of {shown(joint.strength)}",
-                "raise its strength, or lighten or share the load",
-                tuple(item.name for item in ends),
-                {"force": rounded(force)},
-                measure=rounded(share),
-                also_about=(joint,),
-            )
+    layout = inspection.layout
+    for rank, overload in inspection.overloads.items():
+        link = layout.links[rank]
+        ends = [layout.item(index) for index in link.ends if index != WORLD]
+        subject = f"the {link.joint.type} on {wording.listed(item.label for item in ends)}"
+        load = shown(overload.load) if overload.measure == "force" else f"a torque of {shown(overload.load)}"
+        strength = "its strength" if overload.breaks else "its motor's strength"
+        message = (
+            f"{subject} carries {load} at rest, {shown(overload.share, 1)} times {strength} of {shown(overload.limit)}"
+        )
+        island = {layout.item(index).name for index in inspection.island_of.get(link.first, ())}
+        if falling := next((name for name in inspection.falls_once_broken if name in island), None):
+            message += f"; it breaks, and {inspection.level.by_name[falling].label} falls"
+        yield Fault(
+            link.joint.origin.span,
+            message,
+            f"raise {strength}, or lighten or share the load",
+            tuple(item.name for item in ends),
+            {overload.measure: rounded(overload.load)},
+            measure=rounded(overload.share),
+            also_about=(link.joint,),
+        )
+    for rank in sorted(inspection.joints_broken_in_box2d):
+        link = layout.links[rank]
+        ends = [layout.item(index) for index in link.ends if index != WORLD]
+        yield Fault(
+            link.joint.origin.span,
+            f"the {link.joint.type} on {wording.listed(item.label for item in ends)} breaks as the level opens, "
+            "in Box2D in every order of creation that was tried",
+            "raise its Break Force and Break Torque, or close the gaps and overlaps around it",
+            tuple(item.name for item in ends),
+            harmless=True,
+            also_about=(link.joint,),
+        )
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:

@@ -82,12 +82,15 @@ def _faults_behind(inspection: Inspection, moved: Sequence[int], pushed: bool) -
     for found in (found for own in causes.values() for found in own.unsupported):
         fault = "is not held by its joints" if found.failure is Failure.SWINGS else "has too little under it"
         faults.append(f"{place(found.body)} {fault}")
+    for link in (inspection.layout.links[rank] for rank in inspection.overloads):
+        if inspection.island_of.get(link.first) in islands:
+            faults.append(f"the {link.joint.type} on {place(link.first)} is too weak")
     inside = sorted({overlap.mover for own in causes.values() for overlap in own.overlaps})
     faults += [f"{place(index)} starts inside something" for index in inside]
     return faults + [
         f"{place(body)} has its centre of mass right over the edge of {under}"
         for island, own in causes.items()
-        if not any(own)
+        if not any(own) and not inspection.overloads
         for body, under in _on_edges(inspection, island)
     ]
 

@@ -52,6 +52,8 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     if peak > layout.tolerances.visible_move or not parts:
         goes_on = ", and has not stopped" if tracks[worst].speed > layout.tolerances.visible_speed else ""
         parts.append(f"{item.label} moves most, by {wording.length(level, peak)}{goes_on}")
+    if (opinion := inspection.second_opinion_on(worst)) and not opinion.falls:
+        parts.append(f"it stays up {opinion.count_in_words}")
     when = "as it opens"
     if worst in layout.sleepers and peak <= layout.tolerances.visible_move:
         when = f"when {item.label}, which starts asleep, is woken"

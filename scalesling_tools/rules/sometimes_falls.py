@@ -4,6 +4,9 @@
 Bodies that start asleep stay where they are until something touches them. The level is simulated again with all of them
 awake, and this fires for each sleeper that then hangs in the air, has too little under it, or falls.
 
+Under `playable`, a collapse that statics does not prove is run again: a Unity level in Box2D, if that is installed, in
+20 orders of creation, and any other in our simulation, with small disturbances. This fires if it falls in only some.
+
 Under `--run` each level is also restarted, by the game's own button, its R key or its scene. If the game's step follows
 the time that a frame takes, it is given one frame of 1 s. If it reads the window's size, it is opened at 800 × 600 and
 at 1920 × 1080.
@@ -34,7 +37,8 @@ Under `--run` the woken level is simulated in our model, from the bodies that th
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.finding import Offer, Severity
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules import floating, unsupported
 from scalesling_tools.rules.drift import fall_in_words
@@ -52,11 +56,28 @@ _CURES = {
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     yield from _when_woken(inspection)
+    yield from _in_some_runs(inspection)
     level = inspection.level
     for when, retry in level.retries if level.recorded else ():
         cure = next(cure for word, cure in _CURES.items() if word in when)
         if fault := _on_retry(inspection, Inspection(replace(retry, settings=level.settings))):
             yield replace(fault, message=f"{when}, {fault.message}", cure=cure)
+
+
+def _in_some_runs(inspection: Inspection) -> Iterator[Fault]:
+    is_run_again = inspection.level.settings.profile is Profile.PLAYABLE and inspection.simulated
+    for opinion in inspection.second_opinions if is_run_again else ():
+        if 0 < len(opinion.falls) < opinion.runs:
+            index, fall = opinion.falls[0]
+            item = inspection.layout.item(index)
+            yield replace(
+                fault_of(item),
+                message=f"the level collapses {opinion.count_in_words}: {item.label} {fall_in_words(inspection, fall)}",
+                cure="close the gaps and part the overlaps in its structure, so that nothing has to land",
+                data={"falls": len(opinion.falls), "runs": opinion.runs},
+                measure=len(opinion.falls) / opinion.runs,
+                offer=Offer.SETTLE,
+            )
 
 
 def _on_retry(first: Inspection, again: Inspection) -> Fault | None:

@@ -87,10 +87,16 @@ def _message_and_cure(inspection: Inspection, found: Unsupported) -> tuple[str, 
             cure = f"add a support under its {side} end, or move it more than {overhang} to the {back}"
         case Failure.SWINGS:
             beside = f": its centre of mass is {overhang} to one side of them" if found.overhang else ""
-            return (
-                f"{label} is not held in place by its joints{beside}",
-                "add a joint or a support, or type it where it would hang",
-            )
+            message = f"{label} is not held in place by its joints{beside}"
+            joints = [link.joint for link in inspection.layout.links if found.body in link.ends]
+            if all(joint.is_axis_lock for joint in joints):
+                return f"{label} turns, since only its position is frozen", "freeze its rotation too, or balance it"
+            if len(joints) == 1 and (free := joints[0].why_free):
+                return (
+                    f"{message}, and {free.cause} ({wording.line(level, free.span)})",
+                    f"{free.cure}; or add a support",
+                )
+            return message, "add a joint or a support, or type it where it would hang"
         case Failure.PUSHED if not load:
             message, cure = f"{label} cannot stand on {supports}", f"brace it on the {side}, or widen its footing"
         case Failure.PUSHED:

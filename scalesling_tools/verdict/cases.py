@@ -30,10 +30,17 @@ def cases_of(inspection: Inspection, rules: Iterable[Rule], family: Family = Fam
         if rule.concern is Concern.ENGINE and inspection.level.waives(rule.name):
             continue
         try:
-            cases.extend(Case(rule, fault) for fault in rule.partial_checks.get(family, rule.check)(inspection))
+            faults = rule.partial_checks.get(family, rule.check)(inspection)
+            cases.extend(Case(rule, fault) for fault in faults if not _is_by_design(inspection, rule, fault))
         except UndecidedError as failure:
             gave_up |= {} if inspection.level.waives(rule.name) else {str(failure): None}
     return [*cases, *map(not_checked_case, gave_up)]
+
+
+def _is_by_design(inspection: Inspection, rule: Rule, fault: Fault) -> bool:
+    """Whether a fault only says that something moves which was built to."""
+    is_about_motion = rule.concern is Concern.MOVEMENT or (rule.concern is Concern.SUPPORT and rule.implies_motion)
+    return is_about_motion and fault.objects[0] in inspection.by_design
 
 
 def not_checked_case(reason: str, cure: str = "see `scalesling explain not-checked`") -> Case:

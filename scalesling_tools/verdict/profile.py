@@ -10,7 +10,7 @@ from scalesling_tools.rules import not_at_rest, settles
 from scalesling_tools.rules.rule import Concern, fault_of, grouped
 from scalesling_tools.verdict.cases import Case
 from scalesling_tools.verdict.structures import JudgedStructure, is_cause, is_duplicate, is_effect, island_for
-from scalesling_tools.verdict.waivers import is_meant_to_move, is_waived, subjects_of
+from scalesling_tools.verdict.waivers import is_waived, subjects_of
 
 
 def under_profile(
@@ -48,7 +48,7 @@ def _is_news_of_the_engine(inspection: Inspection, case: Case, structure: Judged
     level = inspection.level
     faults = (each for each in structure.motion if is_effect(each) or not is_waived(level, each))
     is_sound = structure.outcome is not Outcome.COLLAPSES and (playable or all(each.fault.harmless for each in faults))
-    return is_sound and not is_meant_to_move(level.by_name[case.fault.objects[0]])
+    return is_sound and not inspection.is_meant_to_move(level.by_name[case.fault.objects[0]])
 
 
 def _settling(inspection: Inspection, structure: JudgedStructure) -> Iterator[Case]:
@@ -59,7 +59,9 @@ def _settling(inspection: Inspection, structure: JudgedStructure) -> Iterator[Ca
         items = map(inspection.layout.item, structure.island)
         faulty = {name for case in structure.motion for name in case.fault.objects}
         yield from (
-            Case(settles.RULE, fault_of(item)) for item in items if item.name in faulty or not is_meant_to_move(item)
+            Case(settles.RULE, fault_of(item))
+            for item in items
+            if item.name in faulty or not inspection.is_meant_to_move(item)
         )
         causes = grouped((case for case in structure.motion if not is_effect(case)), lambda case: case.rule)
         for rule, cases in causes.items():

@@ -55,6 +55,9 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
                 cut_short=bool(run.cut_short),
                 drift={row.object: row.drift for row in rows},
                 motion={row.object: row.motion for row in rows},
+                confirmed_in=next(
+                    ("box2d" if found.in_box2d else "model" for found in inspection.second_opinions), None
+                ),
             )
     if family in (Family.ALL, Family.SETTLE) and (in_engine := inspection.engine_run):
         with suppress(UndecidedError):

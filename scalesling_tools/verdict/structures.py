@@ -10,7 +10,7 @@ from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.rules import floating, overlap, unsupported
 from scalesling_tools.rules.rule import Concern, grouped
 from scalesling_tools.verdict.cases import Case
-from scalesling_tools.verdict.waivers import is_meant, is_meant_to_move
+from scalesling_tools.verdict.waivers import is_meant
 
 
 class JudgedStructure(NamedTuple):
@@ -34,13 +34,14 @@ def judge_structures(inspection: Inspection, cases: Sequence[Case]) -> dict[Isla
 def _judged(inspection: Inspection, island: Island, cases: Sequence[Case]) -> JudgedStructure:
     level, layout = inspection.level, inspection.layout
     motion = [case for case in cases if not is_meant(level, case)]
-    staying = {index for index in island if not is_meant_to_move(layout.item(index))}
+    staying = {index for index in island if not inspection.is_meant_to_move(layout.item(index))}
     fallen = island.intersection(inspection.fallen)
     # Allowing an object to drift does not allow the fault that brings it down.
     falls = not fallen.isdisjoint(staying) or (fallen and any(is_cause(inspection, island, case) for case in motion))
     # A static that breaks belongs with what hits it.
     breaks = any(index in island or impact.other in island for index, impact in inspection.broken.items())
-    if falls or breaks:
+    comes_apart = any(layout.index_of[name] in island for name in inspection.falls_once_broken)
+    if falls or breaks or comes_apart:
         return JudgedStructure(island, Outcome.COLLAPSES, motion)
     goes_on = any(map(inspection.aftermath.goes_too_far, staying))
     return JudgedStructure(island, Outcome.SETTLES if motion or goes_on else Outcome.STANDS, motion)

@@ -13,10 +13,6 @@ def is_waived(level: Level, case: Case) -> bool:
     return level.waives(case.rule.name, subjects_of(level, case)) or _is_unseen(level, case)
 
 
-def is_meant_to_move(item: LevelObject) -> bool:
-    return drift.RULE.name in item.allow or item.origin.hidden
-
-
 def is_meant(level: Level, case: Case) -> bool:
     """Whether it is about an object that is meant to move, and that allows this fault too."""
     return _is_unseen(level, case) or any(

@@ -12,12 +12,13 @@ from typing import NamedTuple
 from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.errors import UndecidedError
-from scalesling_tools.model.settings import USUAL_FALL
+from scalesling_tools.model.settings import USUAL_FALL, Profile
 from scalesling_tools.model.tolerances import (
     SOON_FACTOR,
     STRAIGHT_FALL,
     follow_up_horizon,
 )
+from scalesling_tools.physics.inspection.by_design import moving_by_design
 from scalesling_tools.physics.inspection.islands import Island, islands_of
 from scalesling_tools.physics.inspection.neighbours import Neighbours
 from scalesling_tools.physics.inspection.settling import Settling
@@ -57,8 +58,19 @@ class Fall(NamedTuple):
 
 class Aftermath:
     def __init__(
-        self, layout: Layout, settling: Settling, rerun: Rerun, together: Iterable[Iterable[int]] = ()
+        self,
+        layout: Layout,
+        settling: Settling,
+        rerun: Rerun,
+        together: Iterable[Iterable[int]] = (),
+        *,
+        profile: Profile,
+        decided: Mapping[Island, Mapping[int, Fall]] | None = None,
     ) -> None:
+        """`decided` has the falls in each island that other runs have followed to the end."""
+        self._decided = decided or {}
+        self.by_design = moving_by_design(layout, settling.run, with_bouncers=profile is Profile.PLAYABLE)
+        """The bodies that are built to move, each with the reason. Nothing that they do is a fall."""
         self.settling, self._layout, self._rerun, self._together = settling, layout, rerun, list(together)
         seconds = layout.limits.seconds
         self.horizon = follow_up_horizon(seconds)
@@ -86,6 +98,7 @@ class Aftermath:
             index for index in late.keys() & self._followed if not self._would_sleep(self.last_track(index), since)
         )
         found = {index: late[index] for index in awake} | self._first_falls
+        found |= {index: fall for falls in self._decided.values() for index, fall in falls.items()}
         return dict(sorted(found.items(), key=lambda item: (bool(item[1].seconds), -round(item[1].peak, 6), item[0])))
 
     @cached_property
@@ -94,6 +107,7 @@ class Aftermath:
         layout, run = self._layout, self.settling.run
         slowest = min(layout.tolerances.visible_speed, layout.limits.drift / self.horizon)
         going = {index for index, track in run.tracks.items() if track.speed > slowest} - run.cut_short
+        going -= self.by_design.keys()
         going = {index for index in going if not self._would_sleep(run.tracks[index], since=-1)}
         members = self._members_of(self._first_islands, going) & self._followed if going else frozenset()
         longer, later = replace(layout, limits=replace(layout.limits, seconds=self.horizon)), None
@@ -108,9 +122,8 @@ class Aftermath:
     def goes_too_far(self, index: int) -> bool:
         """Whether a body passes the drift limit. Nothing here slows a ball, so a late roll does not count."""
         is_round = self._layout.bodies[index].solid.figure.is_round
-        return (
-            self.settling.run.tracks[index] if is_round else self.last_track(index)
-        ).peak > self._layout.limits.drift
+        track = self.settling.run.tracks[index] if is_round else self.last_track(index)
+        return track.peak > self._layout.limits.drift and index not in self.by_design
 
     def last_track(self, index: int) -> Track:
         """A body's way for as long as it was followed."""
@@ -123,12 +136,16 @@ class Aftermath:
 
     @cached_property
     def _first_falls(self) -> dict[int, Fall]:
-        return self._falls_in(self.settling, creeps=False)
+        decided = frozenset().union(*self._decided)
+        return {
+            index: fall for index, fall in self._falls_in(self.settling, creeps=False).items() if index not in decided
+        }
 
     @cached_property
     def _followed(self) -> frozenset[int]:
         """Once a structure has collapsed, more time would only add to the rubble."""
-        return frozenset(self.settling.run.tracks) - self._members_of(self._first_islands, self._first_falls)
+        collapsed = self._members_of(self._first_islands, self._first_falls)
+        return frozenset(self.settling.run.tracks).difference(collapsed, *self._decided)
 
     def _would_sleep(self, track: Track, since: int) -> bool:
         """Whether, from this look on, a body is so slow that the game's engine would bring it to a stop."""
@@ -148,7 +165,8 @@ class Aftermath:
         return {index: size for island, size in medians for index in island}
 
     def _falls_in(self, settling: Settling, creeps: bool = True) -> dict[int, Fall]:
-        falls = {index: fall for index in settling.run.tracks if (fall := self._fall_of(index, settling, creeps))}
+        judged = (index for index in settling.run.tracks if index not in self.by_design)
+        falls = {index: fall for index in judged if (fall := self._fall_of(index, settling, creeps))}
         wrecked = self._members_of(
             self._first_islands, (key for key, fall in falls.items() if not fall.is_straight_drop)
         )
@@ -161,7 +179,7 @@ class Aftermath:
         moved = [
             index
             for index, track in settling.run.tracks.items()
-            if index not in wrecked and track.peak > layout.limits.drift
+            if index not in wrecked and index not in self.by_design and track.peak > layout.limits.drift
         ]
         if not (moved and layout.limits.fall):
             return {}

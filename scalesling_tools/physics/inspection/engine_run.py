@@ -55,7 +55,9 @@ class EngineRun:
             return version, Settling(run, motions_of(layout, run))
 
         version, settling = settled(self._layout)
-        return version, Aftermath(self._layout, settling, lambda longer, _: settled(longer)[1])
+        return version, Aftermath(
+            self._layout, settling, lambda longer, _: settled(longer)[1], profile=self._settings.profile
+        )
 
     @property
     def _answer(self) -> tuple[str, Aftermath]:
@@ -85,7 +87,7 @@ class EngineRun:
             return list(aftermath.falls)
         tracks, limits = aftermath.settling.run.tracks, self._layout.limits
         gone = sorted(
-            (index for index in tracks if tracks[index].peak > limits.drift),
+            (index for index in tracks if tracks[index].peak > limits.drift and index not in aftermath.by_design),
             key=lambda index: -rounded(tracks[index].peak),
         )
         falls = (

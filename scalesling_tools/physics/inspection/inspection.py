@@ -6,6 +6,7 @@ No waiver plays a part here, but that statics holds two bodies in place if they 
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,11 @@ from scalesling_tools.geometry.layout import Layout, layout_of
 from scalesling_tools.geometry.overlaps import Overlap, Overlaps, find_overlaps
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Movement
-from scalesling_tools.model.finding import OVERLAP
+from scalesling_tools.model.finding import DRIFT, OVERLAP
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.numbers import rounded
+from scalesling_tools.model.objects import JointLoad, LevelObject
+from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, ROUNDING, WALL_SLOPE
 from scalesling_tools.physics.inspection.aftermath import Aftermath, Fall, FallKind
 from scalesling_tools.physics.inspection.collapse import Causes, causes_of
@@ -28,7 +31,8 @@ from scalesling_tools.physics.inspection.settling import Proofs, Settling, run_o
 from scalesling_tools.physics.simulation.reference.request import Impact
 from scalesling_tools.physics.simulation.results import FRAMES_PER_SECOND
 from scalesling_tools.physics.statics.balls import balls_lie_free
-from scalesling_tools.physics.statics.joint_loads import joint_forces
+from scalesling_tools.physics.statics.equilibrium import holds
+from scalesling_tools.physics.statics.joint_loads import Overload, joint_loads, overload_of
 from scalesling_tools.physics.statics.landing import gaps_below, landing_drops
 from scalesling_tools.physics.statics.results import Floating, Support, Unsupported
 from scalesling_tools.physics.statics.rocking import slightest_slope
@@ -39,16 +43,21 @@ from scalesling_tools.physics.statics.tilt import Tilt, bears_lean, tilt_margin
 
 if TYPE_CHECKING:
     from scalesling_tools.physics.inspection.engine_run import EngineRun
+    from scalesling_tools.physics.inspection.second_opinion import SecondOpinion
 
 
 class Inspection:
     """`support` and `settling` raise UndecidedError where a solver gives up."""
 
-    def __init__(self, level: Level, quick: bool = False, dump: Dump | None = None) -> None:
-        """`quick` cuts the run short for what is proved stable. `dump` is the bodies as the game built them."""
+    def __init__(self, level: Level, quick: bool = False, dump: Dump | None = None, *, confirm: bool = True) -> None:
+        """`quick` cuts the run short for what is proved stable. `dump` is the bodies as the game built them.
+
+        Without `confirm`, a marginal collapse is taken from the first run, with no second opinion.
+        """
         self.level = level
         self.dump = dump
         self._quick = quick
+        self._confirms = confirm and level.settings.profile is Profile.PLAYABLE and not level.recorded
         self._margins: dict[frozenset[int], Tilt | None] = {}
         self._causes: dict[Island, Causes] = {}
         self._failures: dict[str, UndecidedError] = {}
@@ -126,24 +135,70 @@ class Inspection:
 
     @cached_property
     def settling(self) -> Settling:
+        return self.aftermath.settling
+
+    @property
+    def aftermath(self) -> Aftermath:
+        return self._confirmed[0]
+
+    @property
+    def second_opinions(self) -> "list[SecondOpinion]":
+        return self._confirmed[1]
+
+    def second_opinion_on(self, index: int) -> "SecondOpinion | None":
+        return next((opinion for opinion in self.second_opinions if index in opinion.island), None)
+
+    @cached_property
+    def _confirmed(self) -> "tuple[Aftermath, list[SecondOpinion]]":
+        with self._giving_up_once("settling"):
+            first, statics = self._aftermath_of(self._first_settling()), self._statics_if_known
+            if not (self._confirms and statics and first.falls):
+                return first, []
+            proved = {found.body for found in statics.unsupported if not found.creeps}
+            proved.update(found.body for found in statics.floating if not found.below)
+            fallen = self._sure_falls(first)
+            marginal = [island for island in first.islands if island & fallen.keys() and island.isdisjoint(proved)]
+            if not marginal:
+                return first, []
+            from scalesling_tools.physics.inspection.second_opinion import second_opinions  # Few levels need it.
+
+            block = self.layout.tolerances.block_size
+            high = frozenset(found.body for found in statics.floating if found.below and found.below.gap > block)
+            settling, opinions = second_opinions(self.layout, self.level.settings, first, marginal, high)
+            decided = {opinion.island: opinion.shown for opinion in opinions}
+            return self._aftermath_of(settling, decided) if opinions else first, opinions
+
+    def _first_settling(self) -> Settling:
         if self.level.recorded:
             from scalesling_tools.physics.inspection.recorded import as_settling  # NumPy is slow to import.
 
             return as_settling(self.layout, self.level.recorded)
-        with self._giving_up_once("settling"):
-            return settle(self.layout, self._statics_if_known, self._proofs, self._depths(self.deep_overlaps))
+        return settle(self.layout, self._statics_if_known, self._proofs, self._depths(self.deep_overlaps))
+
+    def _aftermath_of(self, settling: Settling, decided: dict[Island, dict[int, Fall]] | None = None) -> Aftermath:
+        def follow_up(longer: Layout, members: Island) -> Settling:
+            if not self.level.recorded:
+                return run_on(longer, members, settling.run)
+            from scalesling_tools.physics.inspection.recorded import as_settling
+
+            return as_settling(longer, self.level.recorded)
+
+        wholes = self._statics_if_known.wholes if self._statics_if_known else ()
+        together = [*(whole.loose for whole in wholes), *(decided or ())]
+        return Aftermath(
+            self.layout, settling, follow_up, together, profile=self.level.settings.profile, decided=decided
+        )
 
     @cached_property
-    def aftermath(self) -> Aftermath:
-        wholes = self._statics_if_known.wholes if self._statics_if_known else ()
-        return Aftermath(self.layout, self.settling, self._run_on, (each.loose for each in wholes))
+    def by_design(self) -> dict[str, str]:
+        """The names of the objects that are built to move, each with the reason."""
+        may_bounce = self.level.settings.profile is Profile.PLAYABLE and any(item.bounce for item in self.level.objects)
+        if not (may_bounce or self.layout.driven):
+            return {}
+        return {self.layout.item(index).name: why for index, why in self.aftermath.by_design.items()}
 
-    def _run_on(self, longer: Layout, members: Island) -> Settling:
-        if not self.level.recorded:
-            return run_on(longer, members, self.settling.run)
-        from scalesling_tools.physics.inspection.recorded import as_settling
-
-        return as_settling(longer, self.level.recorded)
+    def is_meant_to_move(self, item: LevelObject) -> bool:
+        return DRIFT in item.allow or item.origin.hidden or item.name in self.by_design
 
     @cached_property
     def engine_run(self) -> "EngineRun | None":
@@ -204,7 +259,7 @@ class Inspection:
 
     @property
     def simulated(self) -> bool:
-        return "settling" in vars(self)
+        return "_confirmed" in vars(self)
 
     @contextmanager
     def _giving_up_once(self, measurement: str) -> Iterator[None]:
@@ -234,25 +289,64 @@ class Inspection:
         return self.tilts[0] if complete or self.tilts[0].degrees < layout.limits.tilt else None
 
     @cached_property
-    def joint_forces(self) -> dict[int, float]:
+    def joint_loads(self) -> dict[int, JointLoad]:
         """The load at rest on each joint that stays in place, by its index in the layout.
 
         Statics gives it exactly for what is in equilibrium as typed. Anything else must move or stretch first, as a
         taut deck does, and only the simulation knows how far.
         """
         layout, support = self.layout, self.support
-        forces: dict[int, float] = {}
-        for found in support.structures:
-            if found.balanced and not layout.jointed.isdisjoint(found.structure.loose):
-                forces |= joint_forces(found.structure)
+        balanced = [found.structure for found in support.structures if found.balanced]
+        # Bodies that overlap bear on each other at least as well once they are parted.
+        overlapping = (whole for whole in support.wholes if whole.loose <= support.disturbed)
+        balanced += [whole for whole in overlapping if not layout.jointed.isdisjoint(whole.loose) and holds(whole)]
+        loads: dict[int, JointLoad] = {}
+        for structure in balanced:
+            if not layout.jointed.isdisjoint(structure.loose):
+                loads |= joint_loads(structure)
         for rank, link in enumerate(layout.links):
             if (
-                rank not in forces
+                rank not in loads
                 and support.disturbed.isdisjoint(link.ends)
                 and not self._held_by_joints.isdisjoint(link.ends)
             ):
-                forces[rank] = self.settling.run.joint_forces.get(rank, 0)
-        return forces
+                loads[rank] = self.settling.run.joint_loads.get(rank, JointLoad())
+        return loads
+
+    @cached_property
+    def overloads(self) -> dict[int, Overload]:
+        """The joints that break at rest, and the motors that give way, by their index in the layout."""
+        links = self.layout.links
+        if not any(link.joint.is_breakable or link.joint.motor for link in links):
+            return {}
+        found = {rank: overload_of(links[rank].joint, load) for rank, load in self.joint_loads.items()}
+        # A motor that gives way by a hair may only let its body down onto a support.
+        return {
+            rank: overload
+            for rank, overload in found.items()
+            if overload and (overload.breaks or self.aftermath.goes_too_far(links[rank].first))
+        }
+
+    @cached_property
+    def joints_broken_in_box2d(self) -> frozenset[int]:
+        """Box2D shares a load out as Unity does, and feels the jolt. It is asked if statics finds no overload."""
+        is_asked = self._confirms and self.layout.physics.built_on and not self.overloads
+        if not (is_asked and any(link.joint.is_breakable for link in self.layout.links)):
+            return frozenset()
+        from scalesling_tools.physics.inspection.second_opinion import joints_broken_in_box2d
+
+        broken = joints_broken_in_box2d(self.layout, self.level.settings)
+        return frozenset(rank for rank in broken if self.layout.links[rank].first not in self.fallen)
+
+    @cached_property
+    def falls_once_broken(self) -> list[str]:
+        """The names of the objects that fall once the overloaded joints have broken."""
+        broken = {self.layout.links[rank].joint.index for rank, overload in self.overloads.items() if overload.breaks}
+        if not broken or self.level.recorded:
+            return []
+        intact = tuple(joint for joint in self.level.joints if joint.index not in broken)
+        after = Inspection(replace(self.level, joints=intact))
+        return [after.layout.item(index).name for index in after.fallen]
 
     @cached_property
     def unsupported(self) -> list[Unsupported]:
@@ -288,18 +382,20 @@ class Inspection:
     @cached_property
     def fallen(self) -> dict[int, Fall]:
         """The bodies that go past the limits of a collapse, the furthest gone first. A late fall must be sure."""
-        falls, statics = self.aftermath.falls, self._statics_if_known
-        foreseen = {found.body for found in statics.unsupported} if statics else set()
-        sure = {
-            self.island_of[index] for index, fall in falls.items() if index in foreseen or self._is_sure(index, fall)
-        }
-        return {index: fall for index, fall in falls.items() if self.island_of[index] in sure}
+        return self._sure_falls(self.aftermath)
 
-    def _is_sure(self, index: int, fall: Fall) -> bool:
+    def _sure_falls(self, aftermath: Aftermath) -> dict[int, Fall]:
+        falls, statics = aftermath.falls, self._statics_if_known
+        foreseen = {found.body for found in statics.unsupported} if statics else set()
+        sure = {index for index, fall in falls.items() if index in foreseen or self._is_sure(aftermath, index, fall)}
+        members = frozenset().union(*(island for island in aftermath.islands if not sure.isdisjoint(island)))
+        return {index: fall for index, fall in falls.items() if index in members}
+
+    def _is_sure(self, aftermath: Aftermath, index: int, fall: Fall) -> bool:
         """Whether a fall is more than chance. One that the game itself showed always is."""
-        if self.level.recorded or (fall.seconds or 0) <= self.aftermath.soon or fall.kind is FallKind.CREEPS:
+        if self.level.recorded or (fall.seconds or 0) <= aftermath.soon or fall.kind is FallKind.CREEPS:
             return True
-        is_on_its_way = self.settling.run.tracks[index].speed > self.layout.tolerances.visible_speed
+        is_on_its_way = aftermath.settling.run.tracks[index].speed > self.layout.tolerances.visible_speed
         return fall.kind is FallKind.LEAVES and is_on_its_way
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.geometry.poses import Bounds
-from scalesling_tools.model.level import Mistake, Unread
+from scalesling_tools.model.level import Mistake, MistakeKind, Unread
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.tolerances import UNKNOWN_REACH
 from scalesling_tools.physics.inspection.inspection import Inspection
@@ -58,10 +58,12 @@ def causes_by_island(inspection: Inspection) -> dict[Island, list[Mistake]]:
 
 def _has_told(inspection: Inspection, mistake: Mistake) -> bool:
     """A shape that is not solid is often meant. It is a mistake only if what was put on it goes straight through."""
-    if not (mistake.only_as_cause and mistake.region and mistake.objects):
-        return True
     layout, tracks = inspection.layout, inspection.settling.run.tracks
     on_it = (layout.index_of[name] for name in mistake.objects if name in layout.index_of)
+    if mistake.only_as_cause and mistake.kind is MistakeKind.IDLE_JOINT:
+        return any(tracks[index].peak > layout.limits.drift for index in on_it if index in tracks)
+    if not (mistake.only_as_cause and mistake.region and mistake.objects):
+        return True
     return any(
         tracks[index].end.y - layout.item(index).y > layout.bodies[index].solid.figure.size / 4
         for index in on_it

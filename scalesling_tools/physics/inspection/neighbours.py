@@ -111,6 +111,6 @@ class Neighbours:
     @cached_property
     def _tethered(self) -> set[int]:
         """The bodies that joints tie to something fixed. How far they sag is up to those joints."""
-        links = [link.ends for link in self._layout.links]
+        links = [link.ends for link in self._layout.links if not link.joint.lets_fall]
         groups = connected_groups({end for ends in links for end in ends}, links)
         return {index for group in groups if not self._moves.keys() >= set(group) for index in group}

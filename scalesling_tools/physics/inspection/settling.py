@@ -76,9 +76,9 @@ def settle(layout: Layout, support: Support | None, proofs: Proofs, overlaps: Ma
         dict(sorted(item for each in runs.values() for item in each.tracks.items())),
         min((each.seconds for each in runs.values()), default=layout.limits.seconds),
         {
-            rank: force
+            rank: load
             for group, each in runs.items()
-            for rank, force in each.joint_forces.items()
+            for rank, load in each.joint_loads.items()
             if not group.isdisjoint(layout.links[rank].ends)
         },
         frozenset().union(*(group for group, each in runs.items() if each.seconds < layout.limits.seconds)),
@@ -166,6 +166,8 @@ def _merge_those_that_met(layout: Layout, runs: dict[Group, Run]) -> list[Group]
 
 
 def _needs_a_closer_look(layout: Layout, support: Support | None, run: Run) -> bool:
+    if not layout.driven.isdisjoint(run.tracks):
+        run = replace(run, tracks={index: track for index, track in run.tracks.items() if index not in layout.driven})
     drifted = {index for index, track in run.tracks.items() if track.peak > layout.limits.drift}
     if support is None:
         return bool(drifted)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
+from scalesling_tools.model.objects import JointLoad
 from scalesling_tools.model.play import REPLAY_RATE
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.physics.simulation.reference.request import Impact
@@ -64,8 +65,8 @@ class Run:
     tracks: Mapping[int, Track]
     seconds: float
     """The shortest time for which any of its bodies was run."""
-    joint_forces: Mapping[int, float] = field(default_factory=dict)
-    """By the joint's index in the layout: its mean force towards the end, long after the first steps' jolt."""
+    joint_loads: Mapping[int, JointLoad] = field(default_factory=dict)
+    """By the joint's index in the layout: its mean load towards the end, long after the first steps' jolt."""
 
     cut_short: frozenset[int] = frozenset()
     """The bodies that were not run for the whole time, so that their speed at its end is unknown."""
@@ -73,6 +74,8 @@ class Run:
     """The hardest for each breakable body, if anything went fast enough to matter."""
     velocities: Mapping[int, tuple[Vec, float]] = field(default_factory=dict)
     """Each body's velocity at the end, with its spin in radians a second."""
+    broken_joints: frozenset[int] = frozenset()
+    """By their index in the layout. Our own engine breaks none."""
 
     @property
     def max_drift(self) -> float:

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scalesling_tools.geometry.layout import Layout
+from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.errors import UndecidedError
+from scalesling_tools.model.objects import JointLoad
 from scalesling_tools.physics.simulation.reference import stepping
 from scalesling_tools.physics.simulation.reference.request import Aids, BodyState, Priming, Request
 from scalesling_tools.physics.simulation.results import FRAMES_PER_LOOK, Run, Track, frame_count
@@ -38,11 +40,12 @@ def simulate(
     priming: Priming | None = None,
     seconds: float = math.inf,
     after: Run | None = None,
+    nudged: Mapping[int, Pose] | None = None,
 ) -> Run:
     """Run these bodies among the fixed ones. Each degree of `fineness` quarters the step and doubles the iterations.
 
     Pass `priming` only for what is in equilibrium as typed: it then starts without a jolt. A run that comes
-    `after` another takes up where that ended, and its tracks cover both.
+    `after` another takes up where that ended, and its tracks cover both. `nudged` has other poses to start from.
     """
     loose, seconds = sorted(members), min(seconds, layout.limits.seconds)
     if not loose:
@@ -65,17 +68,18 @@ def simulate(
     iterations = _COARSE_ITERATIONS if fineness == COARSE else _ITERATIONS * effort
     moved = (index for index in loose if after and after.tracks[index].peak > 0)
     start = {index: BodyState(after.tracks[index].end, *after.velocities[index]) for index in moved if after}
+    start |= {index: BodyState(pose) for index, pose in (nudged or {}).items()}
     request = Request(loose, frames, steps, step, iterations, aids, start=start)
-    poses, forces, impacts, velocities = stepping.run(layout, request)
+    poses, loads, impacts, velocities = stepping.run(layout, request)
     if not np.isfinite(poses).all():
         raise UndecidedError("the simulation became unstable")
     tracks = tracks_of(layout, loose, np.concatenate([past, poses]) if after else poses, seconds)
-    if not after and _could_break(layout, tracks, frame):
+    if not (after or nudged) and _could_break(layout, tracks, frame):
         impacts = stepping.run(layout, request._replace(wants_impacts=True)).impacts
     return Run(
         tracks,
         seconds,
-        {rank: fmean(seen[len(seen) // 2 :]) for rank, seen in forces.items()},
+        {rank: JointLoad(*map(fmean, zip(*seen[len(seen) // 2 :], strict=True))) for rank, seen in loads.items()},
         impacts=impacts,
         velocities=velocities,
     )

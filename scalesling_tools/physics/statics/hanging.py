@@ -21,7 +21,7 @@ def hanging_bodies(layout: Layout, gaps: Gaps) -> tuple[Hanging, set[int]]:
     Bodies that lie on or are joined to only each other, as a ball in a cup is, hang as one, named by the lowest.
     """
     leans_on = {index: {below.body for below in belows} for index, belows in gaps.items()}
-    for link in layout.links:
+    for link in (link for link in layout.links if not link.joint.lets_fall):
         for end, other in (link.ends, link.ends[::-1]):
             if end in leans_on:
                 leans_on[end].add(other)

@@ -101,23 +101,45 @@ class Structure:
         start, end = link.points(self.solids)
         gap = 0.0
         if link.joint.is_pin:
-            ways = [(start, normal) for normal in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))]
-            if link.joint.type is JointType.WELD:
-                # A second pin beside the first carries the moment.
-                beside = start[0] + self.layout.tolerances.block_size, start[1]
-                ways += [(beside, (0.0, 1.0)), (beside, (0.0, -1.0))]
-        elif link.joint.groove:
+            # A push beside the pin makes a torque about it.
+            arm = self.layout.tolerances.block_size
+            ways = [(start, normal, 0.0) for normal in ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))]
+            ways += [((start[0] + arm, start[1]), (0.0, sense), play * arm) for sense, play in self.turn_stops(link)]
+            return [Contact(link.first, link.second, at, normal, gap, 0, link=rank) for at, normal, gap in ways]
+        if link.joint.groove:
             return self._slider_contacts(rank, link, start)
-        else:
-            apart = math.dist(start, end)
-            nx, ny = ((end[0] - start[0]) / apart, (end[1] - start[1]) / apart) if apart else (0.0, -1.0)
-            ways = [(start, (nx, ny))]
-            # A spring holds along its line as a rod does. How far it gives is for the simulation to show.
-            if link.joint.type is not JointType.ROPE:
-                ways.append((start, (-nx, -ny)))
-            elif link.joint.length - apart > self.layout.tolerances.touch:
-                gap = link.joint.length - apart
-        return [Contact(link.first, link.second, point, normal, gap, 0, link=rank) for point, normal in ways]
+        apart = math.dist(start, end)
+        nx, ny = ((end[0] - start[0]) / apart, (end[1] - start[1]) / apart) if apart else (0.0, -1.0)
+        normals = [(nx, ny)]
+        # A spring holds along its line as a rod does. How far it gives is for the simulation to show.
+        if link.joint.type is not JointType.ROPE:
+            normals.append((-nx, -ny))
+        elif link.joint.length - apart > self.layout.tolerances.touch:
+            gap = link.joint.length - apart
+        return [Contact(link.first, link.second, start, normal, gap, 0, link=rank) for normal in normals]
+
+    def turn_stops(self, link: Link) -> list[tuple[float, float]]:
+        """The torques that a joint can give: each one's sense (1 is clockwise), and the radians of play before it acts.
+
+        A motor counts as holding any torque. Whether it is strong enough is measured with the joints' loads.
+        """
+        joint, tolerances = link.joint, self.layout.tolerances
+        if joint.locks_turn or (joint.is_pin and joint.motor and joint.motor.strength):
+            return [(1.0, 0.0), (-1.0, 0.0)]
+        if not joint.turn_limits:
+            return []
+        turned = self._turn_of(link.first) - self._turn_of(link.second)
+        least, most = joint.turn_limits
+        stops = []
+        for sense, degrees in ((1.0, turned - least), (-1.0, most - turned)):
+            play = math.radians(degrees)
+            if (gap := play * tolerances.block_size) <= 3 * self.stride:
+                stops.append((sense, play if gap > tolerances.touch else 0.0))
+        return stops
+
+    def _turn_of(self, index: int) -> float:
+        """Degrees from the angle that a body is typed with."""
+        return 0 if index == WORLD else self.solids[index].pose.angle - self.layout.bodies[index].solid.pose.angle
 
     def _slider_contacts(self, rank: int, link: Link, point: Vec) -> list[Contact]:
         """It pushes either way across its groove, and along it only at an end."""
@@ -129,6 +151,7 @@ class Structure:
         points = [point, (point[0] + size * dx, point[1] + size * dy)] if locks else [point]
         ways = [(at, (-dy * side, dx * side), 0.0) for at in points for side in (1, -1)]
         for normal, gap in (((dx, dy), along), ((-dx, -dy), length - along)):
+            gap = 0 if link.joint.motor else gap
             if gap <= 3 * self.stride:
                 ways.append((point, normal, gap if gap > self.layout.tolerances.touch else 0.0))
         return [Contact(link.first, link.second, at, normal, gap, 0, link=rank) for at, normal, gap in ways]
@@ -164,7 +187,7 @@ class Structure:
     def hangs_from(self) -> dict[int, list[int]]:
         """For each jointed body, what its joints lean on: a rope's upper end, or any other joint's `b`."""
         found: dict[int, list[int]] = {}
-        for link in self.layout.links:
+        for link in (link for link in self.layout.links if not link.joint.lets_fall):
             from_above = link.joint.type is JointType.ROPE and link.joint.start[1] < link.joint.end[1]
             swapped = (from_above and link.second in self.loose) or link.first not in self.loose
             held, holder = (link.second, link.first) if swapped else (link.first, link.second)

@@ -71,8 +71,8 @@ CLASSES = {
     "Joint2D": Account("Node2D", "node_a node_b disable_collision", "bias"),
     "PinJoint2D": Account(
         "Joint2D",
-        no_effect="angular_limit_lower angular_limit_upper motor_target_velocity",
-        unread="softness angular_limit_enabled motor_enabled",
+        "angular_limit_enabled angular_limit_lower angular_limit_upper motor_enabled motor_target_velocity",
+        unread="softness",
     ),
     "GrooveJoint2D": Account("Joint2D", "length initial_offset"),
     "DampedSpringJoint2D": Account("Joint2D", "length rest_length stiffness damping"),

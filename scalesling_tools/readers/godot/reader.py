@@ -16,11 +16,11 @@ from scalesling_tools.geometry.transforms import Affine, transformed, upside_dow
 from scalesling_tools.model.level import Level, MistakeKind
 from scalesling_tools.model.roles import looks_like_sling
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
-from scalesling_tools.model.shapes import Edges, Part, Shape, Vec
+from scalesling_tools.model.shapes import Circle, Edges, Part, Shape, Vec
 from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.godot.drawings import drawing_of
-from scalesling_tools.readers.godot.joints import ENDS, joint_of, why_idle
+from scalesling_tools.readers.godot.joints import ENDS, joint_of, why_idle, why_it_cannot_hold
 from scalesling_tools.readers.godot.mistakes import note_shapeless, note_stray_shape
 from scalesling_tools.readers.godot.properties import BODIES, unread_keys
 from scalesling_tools.readers.godot.resources import GodotProject, Values
@@ -46,6 +46,8 @@ from scalesling_tools.syntax.nodes import ReadError
 
 _STATIC_MODES, _UPRIGHT_MODE = (1, 3), 2
 _REMOVED, _MADE_STATIC = 0, 1
+# Stands in for a jointed body that has no shape. It meets nothing.
+_BARE_LINK = Circle(4)
 _GRAVITY = {3: 98, 4: 980}
 _AREA_OVERRIDES = (
     "space_override",
@@ -96,7 +98,8 @@ class _Scene:
         self.contents.scripts_may_hold = any(script.may_hold for script in self._scripts.on.values())
         self.contents.root_offset = offset if any(offset := root.pair("position")) else None
         self._bodies: dict[SceneNode, SceneBody] = {}
-        self._shapeless: set[SceneNode] = set()
+        joints = (node for node in root.walk() if node.kind.endswith("Joint2D"))
+        self._joined = {node.at(name) for node in joints for key in ENDS if (name := node.path_at(key))}
         for node in sorted(root.walk(), key=lambda node: node.kind.endswith("Joint2D")):
             with suppress(MissingError):
                 self.contents.landmarks |= {node.name: node.world.origin} if looks_like_sling(node.name) else {}
@@ -190,10 +193,14 @@ class _Scene:
         script = self._scripts.on.get(node)
         if script and any(_MAKES_SHAPES.search(f"{step.target}(") for step in script.steps()):
             self.contents.note(node.path, "its script makes shapes for it", node.span, node, at=pose[:2])
-        elif not shape and not static and not effect.hold:
+        elif not (shape or static or effect.hold) and node in self._joined:
+            # With no shape it has no inertia, and so never turns.
+            values = self._motion(node, mode) | {"static": False, "fixed_rotation": True}
+            self._add(node, pose, _BARE_LINK, values, (0, 0))
+        elif not (shape or static or effect.hold):
             note_shapeless(self.contents, node, node in self._scripts.on, bool(self._pull))
         if not shape:
-            return self._shapeless.update(() if static or effect.hold else [node])
+            return None
         values = surface_of(node, "physics_material_override") | {"static": static}
         body = self._add(node, pose, shape, values if static else values | self._motion(node, mode), layers_of(node))
         self._note_unread_keys(node, node)
@@ -317,7 +324,13 @@ class _Scene:
                 )
         elif bodies:
             keys = list(unread_keys(node, self._scripts.words_of(node)))
-            joint = joint_of(node, first, second, not_modelled(keys) if keys else "")
-            if any(each in self._shapeless or (each and each.missing) for each in found):
-                joint = joint._replace(type=None, why_not="it joins a loose body that has no shape")
+            joint = joint_of(node, first, second, not_modelled(keys) if keys else "", self.project.physics)
+            if any(end and end.missing for end in found):
+                joint = joint._replace(type=None, why_not="it joins a body that was not read")
+            elif not joint.why_not and (weakness := why_it_cannot_hold(node)):
+                (what, key), loose = weakness, (body.node for body in bodies if body.loose)
+                cure = "put a stop under what it should hold, or add a second pin beside it"
+                self.contents.note_mistake(
+                    MistakeKind.IDLE_JOINT, node.path, what, cure, node.span_of(key), *loose, only_as_cause=True
+                )
             self.contents.joints.append(joint)

@@ -50,6 +50,10 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
             body.values["points"] = Fraction(numbers[0])
     holds = holds_of(contents, bodies, config)
     item_of = {body: _object(body, index_of, names, filters[body], holds.get(body, {}), settings) for body in bodies}
+    for body in {end for joint in contents.joints for end in joint.ends if end in item_of and not joint.is_axis_lock}:
+        # A link of a chain counts, even if it weighs nothing and meets nothing.
+        if body and not holds.get(body, {}).get("ghost"):
+            item_of[body] = replace(item_of[body], ghost=False)
     present = [body for body in bodies if not item_of[body].ghost]
     for body, other in passing_pairs(present, contents):
         item_of[body] = replace(item_of[body], passes=item_of[body].passes | {item_of[other].name})
@@ -98,7 +102,8 @@ def has_floor(level: Level) -> bool:
         for item in level.objects
         if not (item.loose or item.ghost) and item.origin.carrier is None
     ]
-    return any(joint.b is None or not level.objects[joint.b].loose for joint in level.joints) or any(
+    joints = (joint for joint in level.joints if not joint.lets_fall)
+    return any(joint.b is None or not level.objects[joint.b].loose for joint in joints) or any(
         stands_on(solid_of(item).bounds, under) for item in level.objects if item.loose for under in fixed
     )
 
@@ -116,9 +121,10 @@ def _joints(
         items = [item_of.get(end) for end in joint.ends if end]
         if all(item and not item.ghost for item in items) and any(item and item.loose for item in items):
             if joint.why_not:
-                contents.note(joint.path, joint.why_not, joint.span, *(end.node for end in joint.ends if end))
+                nodes = (end.node for end in joint.ends if end)
+                contents.note(joint.path, joint.why_not, joint.why_not_span or joint.span, *nodes)
             if joint.ends[1] and not (items[0] and items[0].loose) and not joint.groove:
-                joint = joint._replace(ends=(joint.ends[1], joint.ends[0]), points=joint.points[::-1])
+                joint = joint.seen_from_other_end()._replace(ends=(joint.ends[1], joint.ends[0]))
             kept += [joint] if joint.type else []
     return kept
 
@@ -192,10 +198,27 @@ def _object(
 
 def _joint(index: int, joint: SceneJoint, index_of: Mapping[SceneBody, int]) -> Joint:
     assert joint.type
-    (a, b), origin = joint.ends, Origin(joint.span)
-    ends = index_of[a], index_of[b] if b else None
-    plain = Joint(index, joint.type, *ends, *joint.points, joint.slack, joint.strength, frozenset(), origin)
-    return replace(plain, collide=joint.collide, spring=joint.spring, groove=joint.groove)
+    first, second = joint.ends
+    return Joint(
+        index=index,
+        type=joint.type,
+        a=index_of[first],
+        b=index_of[second] if second else None,
+        start=joint.points[0],
+        end=joint.points[1],
+        slack=joint.slack,
+        strength=joint.strength,
+        allow=frozenset(),
+        origin=Origin(joint.span),
+        collide=joint.collide,
+        spring=joint.spring,
+        groove=joint.groove,
+        break_torque=joint.break_torque,
+        motor=joint.motor,
+        turn_limits=joint.turn_limits,
+        is_axis_lock=joint.is_axis_lock,
+        why_free=joint.why_free,
+    )
 
 
 def _in_proportion(settings: Settings, objects: Sequence[LevelObject], config: Config) -> Settings:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.level import ANYWHERE, Mistake, MistakeKind, Region, Stars, Unread
-from scalesling_tools.model.objects import Groove, JointType, Spring
+from scalesling_tools.model.objects import Advice, Groove, JointType, Motor, Spring
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import Span, Typed
@@ -94,6 +94,19 @@ class SceneJoint(NamedTuple):
     collide: bool = False
     spring: Spring | None = None
     groove: Groove | None = None
+    break_torque: float | None = None
+    motor: Motor | None = None
+    turn_limits: tuple[float, float] | None = None
+    is_axis_lock: bool = False
+    why_free: Advice | None = None
+    why_not_span: Span | None = None
+    """The line of what is not modelled, which may be in a prefab."""
+
+    def seen_from_other_end(self) -> "SceneJoint":
+        """The same joint, with its points and its sense of turning reversed. Its `ends` are the caller's to swap."""
+        motor = self.motor and self.motor._replace(speed=-self.motor.speed)
+        limits = self.turn_limits and (-self.turn_limits[1], -self.turn_limits[0])
+        return self._replace(points=self.points[::-1], motor=motor, turn_limits=limits)
 
 
 class EditorWords(NamedTuple):

@@ -110,7 +110,10 @@ def names_level(strings: Sequence[str], name: str) -> bool:
 def _unfloored(contents: SceneContents) -> int:
     """How many of the bodies that are meant to stand have nothing fixed below them."""
     fixed = [bounds_of(each.shape, each.pose) for each in contents.bodies if not (each.loose or each.carrier)]
-    jointed = {end for joint in contents.joints for end in joint.ends}
+    holding = (
+        joint for joint in contents.joints if not (joint.is_axis_lock and joint.groove and joint.groove.is_vertical)
+    )
+    jointed = {end for joint in holding for end in joint.ends}
     free = (each for each in contents.bodies if each.loose and not (each.hold or each in jointed or is_thrown(each)))
     return sum(not any(stands_on(bounds_of(each.shape, each.pose), under) for under in fixed) for each in free)
 

@@ -10,6 +10,9 @@ from operator import or_
 from typing import Any, NamedTuple
 
 from scalesling_tools.config.fields.fields import SMALLEST_SIZE
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import UNITY_SETTINGS
+from scalesling_tools.model.engines import GameEngine, Iterations
 from scalesling_tools.model.settings import FrictionMix, Physics
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.unity.assets import Thing, UnityProject
@@ -19,6 +22,7 @@ from scalesling_tools.syntax.nodes import text_of
 _GRAVITY, _FRICTION, _CONTACT_OFFSET = 9.81, 0.4, 0.01
 # Each collider has the offset as its skin, and the solver lets the two sink by half of one.
 _GAP_IN_OFFSETS = 1.5
+_STEP, _SHORTEST_STEP, _LONGEST_STEP, _MOST_ITERATIONS = 0.02, 0.001, 0.1, 100
 _ALL_LAYERS = 2**32 - 1
 _COMBINE = (FrictionMix.AVERAGE, None, FrictionMix.PRODUCT, FrictionMix.MIN, FrictionMix.MAX)
 
@@ -46,6 +50,17 @@ def collide(first: frozenset[Layers], second: frozenset[Layers]) -> bool:
     return False
 
 
+def _fixed_step(project: UnityProject) -> float:
+    """Newer versions save it as a count of ticks."""
+    text = bytes_of(project.root / UNITY_SETTINGS / "TimeManager.asset")
+    step = _STEP
+    if found := re.search(rb"Fixed Timestep: (\d*\.\d+)", text):
+        step = float(found[1])
+    elif found := re.search(rb"m_Count: (\d{1,12})\s+m_Rate:\s+m_Denominator: 1\s+m_Numerator: ([1-9]\d{0,12})", text):
+        step = int(found[1]) / int(found[2])
+    return min(max(step, _SHORTEST_STEP), _LONGEST_STEP)
+
+
 class ProjectPhysics:
     def __init__(self, project: UnityProject) -> None:
         self._project, self._settings, self.unread = project, None, ""
@@ -58,6 +73,8 @@ class ProjectPhysics:
         if number("m_Gravity.x", 0):
             self.unread = "the project's gravity does not point straight down"
         self.pull = 0 if abs(down) < SMALLEST_SIZE else math.copysign(1, down)
+        counts = (number(f"m_{kind}Iterations", usual) for kind, usual in (("Velocity", 8), ("Position", 3)))
+        iterations = Iterations(*(min(max(int(count), 1), _MOST_ITERATIONS) for count in counts))
         self.rules = Physics(
             abs(down) if self.pull else _GRAVITY,
             FrictionMix.SQRT,
@@ -65,6 +82,7 @@ class ProjectPhysics:
             resting_gap=_GAP_IN_OFFSETS * abs(number("m_DefaultContactOffset", _CONTACT_OFFSET)),
             least_bounce_speed=number("m_BounceThreshold", number("m_VelocityThreshold", 1)),
             sleeps_below=(number("m_LinearSleepTolerance", 0.01), number("m_AngularSleepTolerance", 2)),
+            built_on=GameEngine("box2d", step=_fixed_step(project), iterations=iterations, scale=1),
         )
         digits = text_of(self._settings.node("m_LayerCollisionMatrix")) if self._settings else ""
         is_given = re.fullmatch("[0-9a-fA-F]{256}", digits)

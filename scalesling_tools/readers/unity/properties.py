@@ -37,11 +37,11 @@ _COMPONENTS = {
         f"{_COLLIDER} CompositePaths GeometryType EdgeRadius",
         f"{_COLLIDER_IDLE} GenerationType ColliderPaths VertexDistance OffsetDistance CompositeGameObject",
     ),
-    "HingeJoint2D": (f"{_JOINT} UseConnectedAnchor", "Motor AngleLimits"),
+    "HingeJoint2D": (f"{_JOINT} UseConnectedAnchor UseMotor Motor UseLimits AngleLimits", ""),
     "FixedJoint2D": (f"{_JOINT} Frequency", "DampingRatio"),
     "DistanceJoint2D": (f"{_JOINT} AutoConfigureDistance Distance MaxDistanceOnly", ""),
     "SpringJoint2D": (f"{_JOINT} AutoConfigureDistance Distance DampingRatio Frequency", ""),
-    "SliderJoint2D": (f"{_JOINT} Angle", "AutoConfigureAngle Motor TranslationLimits"),
+    "SliderJoint2D": (f"{_JOINT} Angle UseMotor Motor UseLimits TranslationLimits", "AutoConfigureAngle"),
     "PlatformEffector2D": (
         "UseOneWay SurfaceArc UseColliderMask ColliderMask",
         "UseOneWayGrouping UseSideFriction UseSideBounce SideArc",

@@ -18,7 +18,7 @@ from scalesling_tools.model.level import ANYWHERE, Level, MistakeKind, Region
 from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.roles import looks_like_sling
 from scalesling_tools.model.settings import Profile, Settings
-from scalesling_tools.model.shapes import Edges, Vec
+from scalesling_tools.model.shapes import Circle, Edges, Vec
 from scalesling_tools.model.source import FILE_START, Source, Span, Typed
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.scenes.assembly import assemble
@@ -49,6 +49,8 @@ from scalesling_tools.syntax.unity import parse_unity
 
 _FROZEN_PLACE, _FROZEN_TURN = 3, 4
 _STARTS_ASLEEP = 2
+# Stands in for a jointed body that has no solid collider. It meets nothing.
+_BARE_LINK = Circle(0.25)
 _PUSHING = ("AreaEffector2D", "BuoyancyEffector2D", "PointEffector2D", "SurfaceEffector2D", "ConstantForce2D")
 
 
@@ -88,6 +90,10 @@ def _place_of(node: GameObject) -> Vec | Region:
             or node.world.origin
         )
     return ANYWHERE
+
+
+def _is_fixed(rigid: Thing) -> bool:
+    return bool(rigid.number("m_BodyType", rigid.number("m_IsKinematic"))) or rigid.bits("m_Constraints") & 7 == 7
 
 
 def _is_physical(component: Thing) -> bool:
@@ -147,6 +153,8 @@ class _Scene:
             for collider in self._colliders_on(each):
                 holder = next((node for node in (each, *each.ancestors()) if node.component("Rigidbody2D")), each)
                 colliders.setdefault(holder, []).append((each, collider))
+        for holder in self._joined_bodies(active):
+            colliders.setdefault(holder, [])
         # Parents first, since they carry their children.
         for holder in sorted(colliders, key=lambda node: (self._place_in_file(node), len(node.path))):
             self._guarded(holder, partial(self._body, holder, colliders[holder]))
@@ -167,6 +175,19 @@ class _Scene:
 
     def scripts(self) -> Iterator[tuple[Thing, Script]]:
         return ((thing, script) for thing, (_, script) in self._scripts.on.items())
+
+    def _joined_bodies(self, active: Sequence[GameObject]) -> list[GameObject]:
+        """The loose bodies at either end of a joint. One with no solid collider still has a weight to pass on."""
+        joints = [
+            (node, joint)
+            for node in active
+            for joint in node.components
+            if joint.kind.endswith("Joint2D") and joint.number("m_Enabled", 1)
+        ]
+        ends = {node.component("Rigidbody2D") for node, _ in joints}
+        ends.update(joint.linked("m_ConnectedRigidBody") for _, joint in joints)
+        bodies = ((node, node.component("Rigidbody2D")) for node in active)
+        return [node for node, rigid in bodies if rigid and rigid in ends and not _is_fixed(rigid)]
 
     def _place_in_file(self, node: GameObject) -> Span:
         """The objects of an instance share its heading, so that a new override does not change their order."""
@@ -233,10 +254,11 @@ class _Scene:
                 for part in own
             ]
             layers.add(self._physics.layers_of(node, [collider, *filter(None, [rigid])]))
-        shape = shape_of(parts, not static)
+        shape = shape_of(parts, not static) if colliders else _BARE_LINK
         if shape is None:
             return
-        values = surfaces[0] | {"static": static, "bounce": max(surface["bounce"] for surface in surfaces)}
+        values = surfaces[0] | {"bounce": max(surface["bounce"] for surface in surfaces)} if surfaces else {}
+        values["static"] = static
         values |= self._motion(rigid, frozen) if rigid and not static else {}
         tag, prefabs = text_of(holder.thing.node("m_TagString")), holder.transform.prefabs
         body = self._bodies[holder] = SceneBody(
@@ -251,10 +273,10 @@ class _Scene:
             layers=frozenset(layers),
             typed={"id": Typed(name.span, text_of(name), name.span)} if (name := holder.thing.node("m_Name")) else {},
             x_span=holder.span_in(self._source, "xy"),
-            shape_span=colliders[0][1].document.heading,
+            shape_span=colliders[0][1].document.heading if colliders else None,
             drawing=_drawing_of(holder) if len(colliders) == 1 and not static else None,
             one_way=one_way,
-            hollow=all(isinstance(part.shape, Edges) for part in parts),
+            hollow=bool(parts) and all(isinstance(part.shape, Edges) for part in parts),
             hold=None if static else effect.hold,
             scripts=tuple(each.name for script in self._scripts.of(holder) for each in script.classes),
             is_steered=effect.is_unsure or holder in self._scripts.steered,
@@ -268,7 +290,9 @@ class _Scene:
             groove = None if frozen & _FROZEN_PLACE == _FROZEN_PLACE else groove_through(centre, 90 * (frozen & 1))
             kind = JointType.SLIDER if groove else JointType.HINGE
             self.contents.joints.append(
-                SceneJoint(None, body.path, span, (body, None), kind, (centre, centre), groove=groove)
+                SceneJoint(
+                    None, body.path, span, (body, None), kind, (centre, centre), groove=groove, is_axis_lock=True
+                )
             )
 
     def _motion(self, rigid: Thing, frozen: int) -> dict[str, Any]:
@@ -289,7 +313,9 @@ class _Scene:
         own, far, span = self._bodies.get(node), self._bodies.get(other) if other else None, node.span_in(self._source)
         if (other and not other.is_active) or not (own or far):
             return
-        if not component.number("m_UseConnectedAnchor", 1) and not any(unread_keys(component)):
+        if not component.number("m_UseConnectedAnchor", 1) and not any(
+            map(component.number, ("m_UseMotor", "m_UseLimits"))
+        ):
             what, cure = "has a hinge that holds nothing, since it has no anchor", "tick its Use Connected Anchor"
             span = component.span_of("m_UseConnectedAnchor")
             self.contents.note_mistake(MistakeKind.IDLE_JOINT, node.path, what, cure, span, node, only_as_cause=True)
@@ -305,8 +331,8 @@ class _Scene:
             return
         joint = joint_of(component, node, span, (own, far) if own else (cast(SceneBody, far), None), other)
         if not own:
-            joint = joint._replace(points=joint.points[::-1])
+            joint = joint.seen_from_other_end()
         shapeless = [each.component("Rigidbody2D") for each in (node, other) if each and each not in self._bodies]
         if any(each and not each.number("m_BodyType") and each.bits("m_Constraints") & 3 != 3 for each in shapeless):
-            joint = joint._replace(type=None, why_not="it joins a loose body that has no collider")
+            joint = joint._replace(type=None, why_not="it joins a loose body whose collider was not read")
         self.contents.joints.append(joint)

@@ -11,16 +11,13 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.layout import Body, Layout
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.engines import GameEngine, Iterations
-from scalesling_tools.model.objects import JointType
+from scalesling_tools.model.objects import Joint, JointType, Spring
 from scalesling_tools.model.properties import BodyProperties
 from scalesling_tools.model.shapes import Box, Compound, Edges, Part, Vec, parts_of
 from scalesling_tools.physics.simulation.results import frame_count
 
 # In median blocks. An endless ground is cut to what a game would make: Box2D is less exact on a vast one.
 _GROUND_MARGIN, _GROUND_DEPTH = 100, 2.5
-
-
-_STAND_INS = {JointType.SPRING: JointType.ROD, JointType.SLIDER: JointType.HINGE}
 
 
 class Fixture(NamedTuple):
@@ -44,21 +41,11 @@ class BodyPlan(NamedTuple):
     centre: Vec | None = None
 
 
-class JointSpec(NamedTuple):
-    """One joint. Bodies go by their place in the blueprint, and points are in the world's frame."""
-
-    kind: JointType
-    a: int
-    b: int | None
-    start: Vec
-    end: Vec
-    length: float
-
-
 class Blueprint(NamedTuple):
     bodies: Sequence[BodyPlan]
     """The bodies, in the order in which they are made."""
-    joints: Sequence[JointSpec]
+    joints: Sequence[Joint]
+    """Their ends go by their place in `bodies`."""
     passing: Sequence[Pair]
     """Bodies that joints let pass through each other."""
     gravity: float
@@ -80,6 +67,8 @@ class Recording(NamedTuple):
     version: str
     poses: bytes
     """Doubles: x, y and radians of some fixed point of each followed body, at the start and after each frame."""
+    broken_joints: frozenset[int] = frozenset()
+    """By their index in the level. Only Box2D breaks any."""
 
 
 def blueprint_of(layout: Layout, engine: GameEngine, unit: float, order: Sequence[int]) -> Blueprint:
@@ -89,14 +78,7 @@ def blueprint_of(layout: Layout, engine: GameEngine, unit: float, order: Sequenc
     steps = max(1, round(seconds / engine.step)) * engine.substeps
     frames = frame_count(seconds)
     joints = [
-        JointSpec(
-            _STAND_INS.get(link.joint.type, link.joint.type),
-            place_of[link.first],
-            place_of.get(link.second),
-            _scaled(link.joint.start, unit),
-            _scaled(link.joint.end, unit),
-            link.joint.length / unit,
-        )
+        replace(_scaled_joint(_stand_in(link.joint, engine), unit), a=place_of[link.first], b=place_of.get(link.second))
         for link in sorted(layout.links, key=lambda link: link.joint.index)
     ]
     return Blueprint(
@@ -115,6 +97,35 @@ def blueprint_of(layout: Layout, engine: GameEngine, unit: float, order: Sequenc
 
 def _scaled(point: Vec, unit: float) -> Vec:
     return point[0] / unit, point[1] / unit
+
+
+def _stand_in(joint: Joint, engine: GameEngine) -> Joint:
+    """The nearest joint that an engine's adapter can build."""
+    lacks = engine.kind.lacks
+    if joint.type is JointType.SPRING and "spring" in lacks:
+        return replace(joint, type=JointType.ROD)
+    if joint.type is JointType.SLIDER and "slider" in lacks:
+        return replace(joint, type=JointType.HINGE)
+    if joint.motor and not joint.is_driven and "motor" in lacks:
+        return replace(joint, type=JointType.WELD)
+    return joint
+
+
+def _scaled_joint(joint: Joint, unit: float) -> Joint:
+    """Densities keep their numbers, so a mass scales as an area does."""
+    mass, force, torque = unit**2, unit**3, unit**4
+    motor, groove, spring = joint.motor, joint.groove, joint.spring
+    return replace(
+        joint,
+        start=_scaled(joint.start, unit),
+        end=_scaled(joint.end, unit),
+        slack=joint.slack / unit,
+        strength=joint.strength and joint.strength / force,
+        break_torque=joint.break_torque and joint.break_torque / torque,
+        spring=spring and Spring(spring.stiffness / mass, spring.damping / mass),
+        groove=groove and groove._replace(first=_scaled(groove.first, unit), last=_scaled(groove.last, unit)),
+        motor=motor and motor._replace(strength=motor.strength / (force if groove else torque)),
+    )
 
 
 def _plan(layout: Layout, body: Body, unit: float, most_corners: int | None) -> BodyPlan:

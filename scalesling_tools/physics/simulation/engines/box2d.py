@@ -1,5 +1,6 @@
 """A blueprint in native Box2D 2.3. Lengths are metres."""
 
+import math
 import warnings
 from array import array
 from importlib.metadata import version
@@ -8,9 +9,9 @@ from typing import Any
 from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import RunError, UndecidedError
 from scalesling_tools.model.extras import install_command
-from scalesling_tools.model.objects import JointType
+from scalesling_tools.model.objects import Groove, Joint, JointType
 from scalesling_tools.model.properties import Filter
-from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, Fixture, JointSpec, Recording
+from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, Fixture, Recording
 from scalesling_tools.physics.simulation.filters import filter_bits
 
 try:
@@ -32,19 +33,24 @@ def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
         filters = _filters(blueprint)
         bodies = [_body(world, plan, blueprint, filters[plan.properties.filter]) for plan in blueprint.bodies]
         fixed = world.CreateStaticBody() if blueprint.joints else None
-        for joint in blueprint.joints:
-            _join(world, joint, bodies[joint.a], fixed if joint.b is None else bodies[joint.b])
-        for a, b in blueprint.passing:
+        ends = ((joint, bodies[joint.a], fixed if joint.b is None else bodies[joint.b]) for joint in blueprint.joints)
+        built = [(joint, _join(world, joint, first, second)) for joint, first, second in ends]
+        breakable = {joint.index: (joint, made) for joint, made in built if joint.is_breakable}
+        intact = dict(breakable)
+        joined = {frozenset((joint.a, joint.b)) for joint in blueprint.joints if joint.collide is False}
+        for a, b in (pair for pair in blueprint.passing if frozenset(pair) not in joined):
             # Box2D keeps two bodies from colliding through a joint, so this one has no strength.
             world.CreateFrictionJoint(bodyA=bodies[a], bodyB=bodies[b], collideConnected=False)
         for steps in (0, *blueprint.frames):
             for _ in range(steps):
                 world.Step(blueprint.step, velocity or _VELOCITY_ITERATIONS, position or _POSITION_ITERATIONS)
+                for index in [index for index, pair in intact.items() if _is_overloaded(*pair, blueprint.step)]:
+                    world.DestroyJoint(intact.pop(index)[1])
             for index in blueprint.followed:
                 poses.extend((*bodies[index].position, bodies[index].angle))
     except (AssertionError, ValueError) as failure:
         raise UndecidedError(f"{engine.name} refused the level: {failure}") from None
-    return Recording(version("Box2D"), poses.tobytes())
+    return Recording(version("Box2D"), poses.tobytes(), frozenset(breakable.keys() - intact.keys()))
 
 
 def _filters(blueprint: Blueprint) -> dict[Filter, dict[str, int]]:
@@ -91,18 +97,54 @@ def _shape(fixture: Fixture) -> Any:
     return (Box2D.b2PolygonShape if fixture.kind == "polygon" else Box2D.b2EdgeShape)(vertices=points)
 
 
-def _join(world: Any, joint: JointSpec, first: Any, second: Any) -> None:
-    ends = {"bodyA": first, "bodyB": second, "collideConnected": True}
-    match joint.kind:
+def _is_overloaded(joint: Joint, built: Any, step: float) -> bool:
+    if joint.strength and built.GetReactionForce(1 / step).length > joint.strength:
+        return True
+    return bool(joint.break_torque and abs(built.GetReactionTorque(1 / step)) > joint.break_torque)
+
+
+def _join(world: Any, joint: Joint, first: Any, second: Any) -> Any:
+    ends = {"bodyA": first, "bodyB": second, "collideConnected": joint.collide is not False}
+    match joint.type:
         case JointType.HINGE:
-            world.CreateRevoluteJoint(anchor=joint.start, **ends)
+            return world.CreateRevoluteJoint(anchor=joint.start, **ends, **_hinge_options(joint))
         case JointType.WELD:
-            world.CreateWeldJoint(anchor=joint.start, **ends)
-        case JointType.ROD:
-            world.CreateDistanceJoint(anchorA=joint.start, anchorB=joint.end, **ends)
+            return world.CreateWeldJoint(anchor=joint.start, **ends)
+        case JointType.SLIDER if joint.groove:
+            return _slider(world, joint, joint.groove, ends | {"bodyA": second, "bodyB": first})
         case JointType.ROPE:
             anchors = {
                 "localAnchorA": first.GetLocalPoint(joint.start),
                 "localAnchorB": second.GetLocalPoint(joint.end),
             }
-            world.CreateRopeJoint(maxLength=joint.length, **anchors, **ends)
+            return world.CreateRopeJoint(maxLength=joint.length, **anchors, **ends)
+    built = world.CreateDistanceJoint(anchorA=joint.start, anchorB=joint.end, **ends)
+    if joint.spring:
+        mass = 1 / sum(1 / body.mass for body in (first, second) if body.mass)
+        rate = math.sqrt(joint.spring.stiffness / mass)
+        built.length, built.frequency = joint.length, rate / math.tau
+        built.dampingRatio = joint.spring.damping / (2 * mass * rate) if rate else 0
+    return built
+
+
+def _hinge_options(joint: Joint) -> dict[str, float]:
+    """Box2D measures the second body's angle from the first's."""
+    options: dict[str, float] = {}
+    if joint.motor:
+        speed = -math.radians(joint.motor.speed)
+        options |= {"enableMotor": True, "motorSpeed": speed, "maxMotorTorque": joint.motor.strength}
+    if joint.turn_limits:
+        least, most = map(math.radians, joint.turn_limits)
+        options |= {"enableLimit": True, "lowerAngle": -most, "upperAngle": -least}
+    return options
+
+
+def _slider(world: Any, joint: Joint, groove: Groove, ends: dict[str, Any]) -> Any:
+    """One that lets its body turn is a wheel joint with no spring, which has no ends."""
+    length, along = math.dist(groove.first, groove.last), math.dist(groove.first, joint.start)
+    axis = [(last - first) / length for first, last in zip(groove.first, groove.last, strict=True)]
+    if not groove.locks_turn:
+        return world.CreateWheelJoint(anchor=joint.start, axis=axis, frequencyHz=0, **ends)
+    limits = {"enableLimit": True, "lowerTranslation": -along, "upperTranslation": length - along}
+    brake = {"enableMotor": True, "maxMotorForce": joint.motor.strength} if joint.motor else {}
+    return world.CreatePrismaticJoint(anchor=joint.start, axis=axis, **limits, **brake, **ends)

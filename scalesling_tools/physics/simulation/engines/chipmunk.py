@@ -27,9 +27,8 @@ def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
         space.sleep_time_threshold = _SLEEP_AFTER
     filters = shape_filters([plan.properties.filter for plan in plans])
     bodies = [_body(space, plan, filters[plan.properties.filter]) for plan in plans]
-    for kind, a, b, start, end, length in blueprint.joints:
-        first, second = bodies[a], space.static_body if b is None else bodies[b]
-        join(space, kind, (first, second), (first.world_to_local(start), second.world_to_local(end)), length)
+    for joint in blueprint.joints:
+        join(space, joint, bodies[joint.a], space.static_body if joint.b is None else bodies[joint.b])
     for a, b in blueprint.passing:
         let_pass(space, bodies[a], bodies[b])
     for body, plan in zip(bodies, plans, strict=True):

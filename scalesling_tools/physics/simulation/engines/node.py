@@ -15,6 +15,7 @@ from typing import Any
 
 from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import RunError, UndecidedError
+from scalesling_tools.model.objects import Joint
 from scalesling_tools.model.properties import PROPERTIES, Kind
 from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, Recording
 from scalesling_tools.physics.simulation.engines.confinement import socket_blocker
@@ -124,8 +125,19 @@ def _as_json(blueprint: Blueprint) -> dict[str, object]:
     """Only numbers and our own words: nothing that a level names is sent."""
     return blueprint._asdict() | {
         "bodies": [*map(_body_as_json, blueprint.bodies)],
-        "joints": [joint._asdict() for joint in blueprint.joints],
+        "joints": [*map(_joint_as_json, blueprint.joints)],
         "iterations": blueprint.iterations._asdict(),
+    }
+
+
+def _joint_as_json(joint: Joint) -> dict[str, object]:
+    return {
+        "kind": joint.type,
+        "a": joint.a,
+        "b": joint.b,
+        "start": joint.start,
+        "end": joint.end,
+        "length": joint.length,
     }
 
 

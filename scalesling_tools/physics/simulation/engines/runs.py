@@ -34,13 +34,17 @@ def run_in_game(layout: Layout, settings: Settings, engine: GameEngine, order: S
     if blueprint.work > _MOST_WORK:
         raise UndecidedError(f"running this many objects for this many steps in {engine.name} would take too long")
     adapter = "node" if engine.kind.npm_names else engine.kind.adapter
-    version, raw = import_module(f"scalesling_tools.physics.simulation.engines.{adapter}").run(engine, blueprint)
+    version, raw, broken = import_module(f"scalesling_tools.physics.simulation.engines.{adapter}").run(
+        engine, blueprint
+    )
     if not layout.movable:
         return version, Run({}, seconds)
     recorded = np.frombuffer(raw).reshape(-1, len(layout.movable), 3)
     if not np.isfinite(recorded).all():
         raise UndecidedError(f"the run in {engine.name} became unstable")
-    return version, Run(tracks_of(layout, layout.movable, _poses(layout, recorded, unit), seconds), seconds)
+    tracks = tracks_of(layout, layout.movable, _poses(layout, recorded, unit), seconds)
+    ranks = frozenset(rank for rank, link in enumerate(layout.links) if link.joint.index in broken)
+    return version, Run(tracks, seconds, broken_joints=ranks)
 
 
 def _unit(layout: Layout, settings: Settings, engine: GameEngine) -> float:

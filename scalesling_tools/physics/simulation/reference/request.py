@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from scalesling_tools.geometry.poses import Pose
+from scalesling_tools.model.objects import JointLoad
 from scalesling_tools.model.shapes import Vec
 
 if TYPE_CHECKING:
@@ -59,8 +60,8 @@ class Impact(NamedTuple):
 class Trace(NamedTuple):
     poses: "NDArray[np.float64]"
     """x, y and degrees, for each frame and each member."""
-    joint_forces: Mapping[int, Sequence[float]]
-    """The force on each joint at each frame, by the joint's index in the layout."""
+    joint_loads: Mapping[int, Sequence[JointLoad]]
+    """The load on each joint at each frame, by the joint's index in the layout."""
     impacts: Mapping[int, Impact]
     """The hardest for each breakable body."""
     velocities: Mapping[int, tuple[Vec, float]]

@@ -22,7 +22,7 @@ from scalesling_tools.geometry.poses import Pose, is_upright
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.physics.simulation.reference.collisions import Collisions, shape_filters
-from scalesling_tools.physics.simulation.reference.constraints import join, let_pass
+from scalesling_tools.physics.simulation.reference.constraints import BuiltJoint, join, let_pass
 from scalesling_tools.physics.simulation.reference.request import Priming
 
 # In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
@@ -183,15 +183,11 @@ class World:
             for points, radius, _ in figure.pieces
         ]
 
-    def _join(self, link: Link) -> pymunk.Constraint:
-        first = self.built[link.first]
+    def _join(self, link: Link) -> BuiltJoint:
         second = self.space.static_body if link.second == WORLD else self.built[link.second]
-        anchors = link.first_anchor, link.second_anchor
-        own = link.joint
-        groove = own.groove and own.groove._replace(first=link.groove[0], last=link.groove[1])
-        joint = join(self.space, own.type, (first, second), anchors, own.length, own.spring, groove)
-        joint.collide_bodies = tuple(sorted(link.ends)) not in self._layout.passing
-        return joint
+        built = join(self.space, link.joint, self.built[link.first], second)
+        built.forces[0].collide_bodies = tuple(sorted(link.ends)) not in self._layout.passing
+        return built
 
     def _give_own_pull_and_drag(self, rigid: pymunk.Body, item: LevelObject) -> None:
         if _pull_and_drag(item) != self._pull_and_drag:

@@ -3,6 +3,7 @@
 import math
 
 from scalesling_tools.geometry.layout import Layout
+from scalesling_tools.model.objects import JointLoad
 from scalesling_tools.physics.simulation.reference.request import Request, Trace
 from scalesling_tools.physics.simulation.reference.space import World
 
@@ -27,13 +28,13 @@ def run(layout: Layout, request: Request) -> Trace:
         world.space.step(step)
     world.space.iterations = request.iterations
 
-    forces: dict[int, list[float]] = {rank: [] for rank in world.joints}
+    loads: dict[int, list[JointLoad]] = {rank: [] for rank in world.joints}
     advance, steps = world.step, range(request.steps_per_frame)
     for _ in range(request.frames):
         for _ in steps:
             advance(step)
         world.record()
         for rank, joint in world.joints.items():
-            forces[rank].append(joint.impulse / step)
+            loads[rank].append(joint.load(step))
     ends = {index: (world.built[index].velocity, world.built[index].angular_velocity) for index in request.members}
-    return Trace(world.recording(), forces, world.collisions.impacts, ends)
+    return Trace(world.recording(), loads, world.collisions.impacts, ends)
