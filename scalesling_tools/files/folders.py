@@ -70,7 +70,13 @@ def walk(
 @search
 def files_under(root: Path, own: bool) -> list[str]:
     """The files that an editor sees: none that is hidden, behind a link, or beside a `.gdignore`."""
-    found = walk(root, lambda folder: is_left_out(folder, own) or exists(folder / ".gdignore"))
+
+    def skips(folder: Path) -> bool:
+        # A project inside another may hold levels, but none of the outer one's assets.
+        is_other_project = not own and is_project(folder) and is_project(root)
+        return is_left_out(folder, own) or exists(folder / ".gdignore") or is_other_project
+
+    found = walk(root, skips)
     return [f"{folder}{os.sep}{name}" for folder, names in found for name in names if name[0] != "."]
 
 

@@ -41,6 +41,10 @@ def triangles_within(outlines: Sequence[Outline]) -> list[Outline] | None:
     return _triangles(shapely.get_parts(reduce(shapely.symmetric_difference, shapes)))
 
 
+def is_simple(outline: Outline) -> bool:
+    return bool(shapely.LinearRing(outline).is_simple)
+
+
 def _triangles(areas: Any) -> list[Outline]:
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(areas))
     corners = shapely.get_coordinates(shapely.orient_polygons(triangles)).reshape(-1, 4, 2)[:, :3].tolist()

@@ -14,6 +14,8 @@ class Remark:
     """The name of the piece that it is about, if it has one."""
     unread: int | None = None
     """Its place in the level's list of what was not read, if it is one of those."""
+    project_cause: str = ""
+    """A cause that is the same in every level that has it, such as a file that the project lacks."""
 
 
 @dataclass(frozen=True, slots=True)

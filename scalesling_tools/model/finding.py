@@ -81,6 +81,8 @@ class Finding:
     shared_cause: SharedCause | None = field(default=None, repr=False)
     shared_place: "Place | None" = field(default=None, repr=False)
     """Where the shared cause is shown."""
+    home: "Place | None" = field(default=None, repr=False)
+    """Its first object's line in a prefab or sub-scene, if that places all of its objects."""
     identities: tuple[str, ...] = field(default=(), repr=False)
     """For each object, a name that survives lines moving and other objects being inserted."""
     measure: float | None = field(default=None, repr=False)

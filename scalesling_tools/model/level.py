@@ -85,6 +85,8 @@ class Unread:
     """The part of its message that others may share."""
     is_lost: bool = False
     """Whether the game is sure to lack a piece because of it."""
+    skip_if: str = ""
+    """When it would be right to `skip` it, as in "it holds nothing up". Empty if that never is."""
 
     def changes(self, item: LevelObject) -> bool:
         return item.name in self.objects or bool(self.objects_at and self.objects_at.holds(item.origin.span))
@@ -94,6 +96,7 @@ class MistakeKind(Enum):
     NO_COLLIDER = auto()
     MISMATCH = auto()
     IDLE_JOINT = auto()
+    SILENT_HIT = auto()
     FLOOR = auto()
     """A floor that is loose or out of place. It is only ever named as the cause of a fall."""
 

@@ -29,6 +29,7 @@ class Leniency(Flag):
 
 
 NO_LENIENCY = Leniency(0)
+SECOND_COPY = "is a second copy of the project, inside the first, so all of it is left out"
 
 
 class OverlapRow(NamedTuple):

@@ -69,6 +69,10 @@ class Origin:
     """Whether other levels of the running game are built from the same line."""
     shape_at_load: Shape | None = None
     """The shape that the engine builds, if it then simulates another."""
+    home: Span | None = None
+    """The line of a prefab or sub-scene that places it, if the level leaves that as it is."""
+    waits_for_start: bool = False
+    """Whether it is frozen until a script releases it. It is then judged as if it were asleep."""
 
 
 class Excerpt(NamedTuple):

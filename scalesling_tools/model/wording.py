@@ -1,5 +1,6 @@
 """Phrases that messages share."""
 
+import glob
 import json
 from collections.abc import Iterable, Sequence
 
@@ -48,8 +49,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def skip_advice(name: str) -> str:
-    return f"add `skip: [{json.dumps(name, ensure_ascii=False)}]` to scalesling.yaml"
+def config_advice(key: str, names: Iterable[str]) -> str:
+    patterns = [glob.escape(name) for name in dict.fromkeys(names)]
+    return f"add `{key}: {json.dumps(patterns, ensure_ascii=False)}` to scalesling.yaml"
 
 
 def line(level: Level, span: Span) -> str:

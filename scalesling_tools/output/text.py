@@ -9,17 +9,18 @@ from rich.text import Text
 
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.recording import MOST_LEVELS
-from scalesling_tools.model.report import Leniency, Outcome, Report
-from scalesling_tools.model.wording import counted, listed
+from scalesling_tools.model.report import SECOND_COPY, Leniency, Outcome, Report
+from scalesling_tools.model.wording import counted
 from scalesling_tools.output.engine_summary import engine_lines, is_cured_by_substeps, substep_advice
 from scalesling_tools.output.escaping import inert
+from scalesling_tools.output.shared_causes import messages, said_once
 from scalesling_tools.output.solutions import difficulty_lines, solution_lines
 from scalesling_tools.output.text_tables import drift_text, table_lines
 from scalesling_tools.rules.registry import RULES
-from scalesling_tools.rules.rule import Concern
 from scalesling_tools.syntax.yaml import in_one_line
 
 _FIXABLE = "[*]"
+_LEAST_LEVELS_TO_RANK, _MOST_LEVELS_RANKED = 5, 10
 _WAYS_OUT = {
     Leniency.FIX_SETTLE: "`scalesling fix --settle` puts it at rest.",
     Leniency.PLAYABLE: "For levels that are dragged in an editor, `profile: playable` in scalesling.yaml accepts that.",
@@ -29,7 +30,7 @@ _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
 
 def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), verbose: bool = False) -> Iterator[Text]:
     hinted, advice = set(), substep_advice(reports)
-    for report, findings in zip(reports, _said_once(reports), strict=True):
+    for report, findings in zip(reports, said_once(reports), strict=True):
         if report.hint and report.hint not in hinted:
             hinted.add(report.hint)
             yield Text.assemble(
@@ -49,9 +50,11 @@ def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), ve
     yield from difficulty_lines(reports)
     yield from _way_in_lines(reports)
     yield from _set_aside_lines(reports, passed_over, verbose)
+    yield from _worst_level_lines(reports)
     if not any(report.solution for report in reports) or any(report.findings for report in reports):
         yield summary(reports)
     yield from outcome_lines(reports)
+    yield from _second_opinion_lines(reports)
     yield from (Text(inert(line)) for line in (*engine_lines(reports), advice) if line)
     if standing := [report for report in reports if report.tilt_margin is not None]:
         least = min(standing, key=lambda report: report.tilt_margin or 0)
@@ -70,6 +73,9 @@ def _way_in_lines(reports: Sequence[Report]) -> Iterator[Text]:
 
 def _set_aside_lines(reports: Sequence[Report], passed_over: Sequence[Report], verbose: bool) -> Iterator[Text]:
     held = [f"{each.address}: {name} is held: {why}" for each in reports for name, why in each.held.items()]
+    if not verbose:
+        reasons = (scene.passed_over or "" for scene in passed_over)
+        yield from (Text(inert(f"{reason}.")) for reason in reasons if reason.endswith(SECOND_COPY))
     if verbose:
         yield from (
             Text(inert(line))
@@ -98,63 +104,30 @@ def outcome_lines(reports: Sequence[Report]) -> Iterator[Text]:
         )
 
 
-def by_cause(report: Report) -> list[list[Finding]]:
-    """A group for each message. An echo goes with the finding about the same object, if there is one."""
-    groups: dict[object, list[Finding]] = {}
-    for rank, finding in enumerate(report.findings):
-        groups.setdefault(finding.shared_cause or rank, []).append(finding)
-    kept: list[list[Finding]] = []
-    for group in groups.values():
-        first = group[0]
-        told = [each for each in kept if each[0].severity in (Severity.ERROR, first.severity)] if first.is_echo else []
-        if not told:
-            kept.append(group)
-        elif same := next((each for each in told if {*each[0].objects} & {*first.objects}), None):
-            same += group
-    return kept
+def _worst_level_lines(reports: Sequence[Report]) -> Iterator[Text]:
+    """In a run whose findings fill more than a screen, one line for each of the worst levels."""
+    told = [(report, findings) for report, findings in zip(reports, said_once(reports), strict=True) if findings]
+    if len(told) < _LEAST_LEVELS_TO_RANK:
+        return
+
+    def badness(report: Report, findings: Sequence[Finding]) -> tuple[bool, bool, int, int]:
+        errors = sum(finding.severity is Severity.ERROR for finding in findings)
+        return errors > 0, report.outcome is Outcome.COLLAPSES, errors, len(findings)
+
+    told.sort(key=lambda pair: badness(*pair), reverse=True)
+    yield Text("Worst first:", "bold")
+    for report, findings in told[:_MOST_LEVELS_RANKED]:
+        rules = {finding.rule: finding.severity for finding in sorted(findings, key=lambda found: found.severity)[::-1]}
+        names = Text(", ").join(Text(rule, _STYLES[severity]) for rule, severity in reversed(rules.items()))
+        yield Text.assemble(f"  {inert(report.address)}: {report.outcome or 'no verdict'}; ", names)
+    if len(told) > _MOST_LEVELS_RANKED:
+        yield Text(f"  and {len(told) - _MOST_LEVELS_RANKED} more")
 
 
-def messages(report: Report) -> list[Finding]:
-    """What people are told: for findings that share a cause, one message, on the line that it is about."""
-    told: list[Finding] = []
-    for first, *_ in by_cause(report):
-        if shared := first.shared_cause:
-            place = first.shared_place._asdict() if first.shared_place else {}
-            first = replace(first, message=shared.message, cure=shared.cure, **place)
-        told.append(first)
-    return told
-
-
-def _said_once(reports: Sequence[Report]) -> Iterator[list[Finding]]:
-    """Each report's messages, less what an earlier level has said of a shared file, a helper or the game's code."""
-    told, users = [messages(report) for report in reports], dict[object, list[Report]]()
-    for report, findings in zip(reports, told, strict=True):
-        for key in dict.fromkeys(filter(None, (_shared_key(report, finding) for finding in findings))):
-            users.setdefault(key, []).append(report)
-    for report, findings in zip(reports, told, strict=True):
-        sharing = [users.get(_shared_key(report, finding), [report]) for finding in findings]
-        yield [
-            _in_levels(finding, own, len(reports))
-            for finding, own in zip(findings, sharing, strict=True)
-            if own[0] is report
-        ]
-
-
-def _shared_key(report: Report, finding: Finding) -> object:
-    if finding.is_shared:
-        return finding.path, finding.line, finding.column, finding.rule, finding.shared_cause and finding.message
-    is_of_file = finding.severity is Severity.WARNING and RULES[finding.rule].concern is Concern.FILE
-    return (finding.path, finding.line, finding.rule) if is_of_file and finding.path != report.path else None
-
-
-def _in_levels(finding: Finding, reports: Sequence[Report], total: int) -> Finding:
-    """The line alone does not say which of a running game's levels a finding is in."""
-    if not (names := [report.fragment for report in reports if report.from_game and report.fragment]):
-        return finding
-    which = f"level {names[0]}" if len(names) == 1 else f"levels {listed(names)}"
-    return replace(
-        finding, message=f"in {f'all {total} levels' if len(names) == total > 2 else which}, {finding.message}"
-    )
+def _second_opinion_lines(reports: Sequence[Report]) -> Iterator[Text]:
+    for judge, count in sorted(Counter(report.confirmed_in for report in reports if report.confirmed_in).items()):
+        how = "Box2D, in several orders of creation" if judge == "box2d" else "our simulation, with small disturbances"
+        yield Text(f"In {counted(count, 'level')} a possible collapse was decided by {how}.")
 
 
 def _change_lines(report: Report) -> Iterator[Text]:
@@ -232,7 +205,7 @@ def no_findings(reports: Sequence[Report]) -> str:
 
 
 def summary(reports: Sequence[Report]) -> Text:
-    severities = [finding.severity for findings in _said_once(reports) for finding in findings]
+    severities = [finding.severity for findings in said_once(reports) for finding in findings]
     checked = f"Checked {counted(len(reports), 'level')}: "
     known = sum(report.baselined for report in reports)
     end = f" ({counted(known, 'finding')} in the baseline)." if known else "."

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Remark
-from scalesling_tools.model.finding import Severity
+from scalesling_tools.model.finding import Severity, SharedCause
 from scalesling_tools.model.level import Mistake, MistakeKind
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.physics.inspection.nearness import causes_by_island
-from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
+from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 
 def mistake_rule(name: str, manual: str, kind: MistakeKind) -> Rule:
@@ -24,7 +25,17 @@ def _faults(kind: MistakeKind, inspection: Inspection) -> Iterator[Fault]:
     if any(each.only_as_cause for each in own):
         with suppress(UndecidedError):
             causes = [each for found in causes_by_island(inspection).values() for each in found]
-    for each in own:
-        if not each.only_as_cause or each in causes:
-            objects, remark = tuple(sorted(each.objects)), Remark(each.name)
-            yield Fault(each.span, each.message, each.cure, objects, evidence=remark, loses_a_piece=each.is_lost)
+    told = [mistake for mistake in own if not mistake.only_as_cause or mistake in causes]
+    alike = grouped(told, lambda mistake: (mistake.why or mistake, mistake.cure))
+    for mistake in told:
+        first, *others = alike[mistake.why or mistake, mistake.cure]
+        also = wording.listed(dict.fromkeys(other.name or "" for other in others))
+        yield Fault(
+            mistake.span,
+            mistake.message,
+            mistake.cure,
+            tuple(sorted(mistake.objects)),
+            shared_cause=SharedCause(f"{first.message}; the same goes for {also}", first.cure) if others else None,
+            evidence=Remark(mistake.name),
+            loses_a_piece=mistake.is_lost,
+        )

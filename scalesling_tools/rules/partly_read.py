@@ -31,30 +31,69 @@ A piece whose place is known, and not its size, is taken to reach 50 blocks each
 falls out of the world. Where this rule is waived, the other findings are errors again, and are still not fixed.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from scalesling_tools.model import wording
+from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity, SharedCause
+from scalesling_tools.model.level import Unread
 from scalesling_tools.physics.inspection.inspection import Inspection
+from scalesling_tools.physics.inspection.nearness import Nearness
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
+_MOST_SKIPPED = 8
 
-def check(inspection: Inspection) -> Iterator[Fault]:
-    alike = grouped(inspection.level.unread, lambda each: each.why)
-    for rank, unread in enumerate(inspection.level.unread):
+
+def check(inspection: Inspection, may_advise: bool = True) -> Iterator[Fault]:
+    unread = inspection.level.unread
+    alike = grouped(unread, lambda piece: piece.why)
+    needed = _near_what_moves(inspection) if may_advise else set(unread)
+    for rank, piece in enumerate(unread):
         shared = None
-        if unread.why and len(names := [each.name or "" for each in alike[unread.why]]) > 1:
-            state = "missing from the level" if unread.is_lost else "not fully read"
-            shared = SharedCause(f"{wording.listed(names)} are {state}: {unread.why}", alike[unread.why][0].cure)
+        if piece.why and len(group := alike[piece.why]) > 1:
+            shared = SharedCause(_message_for(group), _cure_for(group, needed))
         yield Fault(
-            unread.span,
-            unread.message,
-            unread.cure,
+            piece.span,
+            piece.message,
+            _cure_for([piece], needed),
             shared_cause=shared,
-            evidence=Remark(unread.name, rank),
-            loses_a_piece=unread.is_lost,
+            evidence=Remark(piece.name, rank, piece.why if piece.is_lost else ""),
+            loses_a_piece=piece.is_lost,
         )
 
 
-RULE = Rule("partly-read", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))
+def _near_what_moves(inspection: Inspection) -> set[Unread]:
+    """The pieces that may hold something up. To skip one of those would turn its absence into errors."""
+    unread = inspection.level.unread
+    if not any(piece.skip_if for piece in unread):
+        return set()
+    try:
+        moving = (
+            island for island in inspection.aftermath.islands if any(map(inspection.aftermath.goes_too_far, island))
+        )
+        nearness = Nearness(inspection, unread)
+        return {piece for island in moving for piece in nearness.of(island)}
+    except UndecidedError:
+        return set(unread)
+
+
+def _message_for(group: Sequence[Unread]) -> str:
+    names = Counter(piece.name or "" for piece in group)
+    listed = wording.listed(name if count == 1 else f"{name} ({count} times)" for name, count in names.items())
+    state = "missing from the level" if group[0].is_lost else "not fully read"
+    return f"{listed} {'is' if len(names) == 1 else 'are'} {state}: {group[0].why}"
+
+
+def _cure_for(group: Sequence[Unread], needed: Collection[Unread]) -> str:
+    first = group[0]
+    if len(group) > _MOST_SKIPPED or not all(piece.skip_if and piece not in needed for piece in group):
+        return first.cure
+    return f"{first.cure}; if {first.skip_if}, {wording.config_advice('skip', (piece.name or '' for piece in group))}"
+
+
+# These commands simulate nothing, so they cannot tell whether a piece is needed.
+_UNSIMULATED = dict.fromkeys((Family.OVERLAPS, Family.STARS, Family.BODIES), partial(check, may_advise=False))
+RULE = Rule("partly-read", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family), _UNSIMULATED)

@@ -139,11 +139,10 @@ class Rule:
             fault = replace(fault, span=level.x_span_at(fault.span))
         found = self.finding(fault, source, level.settings.rules.get(self.name), values)
         found = replace(found, is_shared=level.is_shared_at(fault.span) or bool(shared and shared.spans_levels))
-        if not (shared and shared.at):
-            return found
-        source = level.source_of(shared.at)
-        excerpt = source.excerpt(shared.at, level.key_values_at(shared.at))
-        return replace(found, shared_place=Place(source.path, *source.position(shared.at.start), excerpt))
+        homes = [level.by_name[name].origin.home for name in fault.objects if name in level.by_name]
+        if homes and (home := homes[0]) and all(other and other.file == home.file for other in homes):
+            found = replace(found, home=_place_in(level, home))
+        return replace(found, shared_place=_place_in(level, shared.at)) if shared and shared.at else found
 
     def finding(
         self, fault: Fault, source: Source, severity: Severity | None = None, values: Sequence[Span] = ()
@@ -169,3 +168,8 @@ class Rule:
             measure=fault.measure,
             evidence=fault.evidence,
         )
+
+
+def _place_in(level: Level, span: Span) -> Place:
+    source = level.source_of(span)
+    return Place(source.path, *source.position(span.start), source.excerpt(span, level.key_values_at(span)))

@@ -3,6 +3,7 @@
 ## What it measures
 Bodies that start asleep stay where they are until something touches them. The level is simulated again with all of them
 awake, and this fires for each sleeper that then hangs in the air, has too little under it, or falls.
+So it is for a scene whose blocks are all frozen until a script releases them.
 
 Under `playable`, a collapse that statics does not prove is run again: a Unity level in Box2D, if that is installed, in
 20 orders of creation, and any other in our simulation, with small disturbances. This fires if it falls in only some.
@@ -34,10 +35,14 @@ objects:
 Under `--run` the woken level is simulated in our model, from the bodies that the game built.
 """
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scalesling_tools.model.finding import Offer, Severity
+from scalesling_tools.model import wording
+from scalesling_tools.model.finding import Offer, Severity, SharedCause
+from scalesling_tools.model.objects import LevelObject
+from scalesling_tools.model.roles import patterns_for
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules import floating, unsupported
@@ -107,14 +112,49 @@ def _when_woken(inspection: Inspection) -> Iterator[Fault]:
         index = woken.layout.index_of[cause.objects[0]]
         if cause.objects[0] in asleep and (index in woken.fallen or woken.aftermath.goes_too_far(index)):
             explained.add(woken.island_of[index])
-            message = f"{cause.message}; it starts asleep, and falls when it is woken"
-            yield replace(cause, message=message, shared_cause=None)
+            item = woken.layout.item(index)
+            state, release = _waiting_words(item)
+            message = f"{cause.message}; it {state}, and falls when it is {release}"
+            yield replace(cause, message=message, cure=cause.cure + _release_advice(item), shared_cause=None)
     for index, fall in woken.fallen.items():
         item = woken.layout.item(index)
         if item.name in asleep and woken.island_of[index] not in explained:
             explained.add(woken.island_of[index])
-            message = f"{item.label} starts asleep, and when it is woken it {fall_in_words(woken, fall)}"
-            yield replace(fault_of(item), message=message, cure=explain_motion(woken, [index]).cure)
+            state, release = _waiting_words(item)
+            message = f"{item.label} {state}, and when it is {release} it {fall_in_words(woken, fall)}"
+            yield replace(
+                fault_of(item), message=message, cure=explain_motion(woken, [index]).cure + _release_advice(item)
+            )
 
 
-RULE = Rule("sometimes-falls", Severity.WARNING, __doc__, Concern.MARGIN, check, (Family.SUPPORTS, Family.SETTLE))
+def _waiting_words(item: LevelObject) -> tuple[str, str]:
+    return ("starts frozen", "released") if item.origin.waits_for_start else ("starts asleep", "woken")
+
+
+def _release_advice(item: LevelObject) -> str:
+    if not item.origin.waits_for_start:
+        return ""
+    not_held = json.dumps([f"!{pattern}" for pattern in patterns_for([item], ())], ensure_ascii=False)
+    return f". To judge the level as released, add `held: {not_held}` to scalesling.yaml"
+
+
+def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
+    """A level that is meant to fall once it is released gets one message, and not one for each block."""
+    objects = inspection.level.by_name
+    released = [fault for fault in faults if fault.objects and objects[fault.objects[0]].origin.waits_for_start]
+    shared = None
+    if len(released) > 1:
+        others = wording.listed(objects[fault.objects[0]].label for fault in released[1:])
+        shared = SharedCause(f"{released[0].message}; the same goes for {others}", released[0].cure)
+    return (replace(fault, shared_cause=shared) if fault in released else fault for fault in faults)
+
+
+RULE = Rule(
+    "sometimes-falls",
+    Severity.WARNING,
+    __doc__,
+    Concern.MARGIN,
+    check,
+    (Family.SUPPORTS, Family.SETTLE),
+    combine=combine,
+)

@@ -26,7 +26,8 @@ class Sifted(NamedTuple):
         more = [f"  and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
         advice = (
             "If one of these is a level, cure its reason or name it on the command line. If the levels are data files, "
-            "run `scalesling init FILES`. If scripts build them, use `scalesling check --run`."
+            "run `scalesling init FILES`. If scripts build them, use `scalesling check --run`. "
+            'If their blocks are frozen until play begins, add `held: ["!Block*"]` to scalesling.yaml, by their names.'
         )
         raise IncompleteError(
             f"no level found among {counted(len(lines), 'scene')}:", [*lines[:_MOST_LISTED], *more, advice]

@@ -15,8 +15,9 @@ from scalesling_tools.output.pictures.marks import Mark, Marker
 from scalesling_tools.output.pictures.replays import demolition_of
 from scalesling_tools.output.pictures.sprites import Sprite, Tie, look_of, rough_outlines, sprite_of, tie_of
 from scalesling_tools.output.pictures.view import View, path_through
+from scalesling_tools.output.shared_causes import by_cause, messages
 from scalesling_tools.output.solutions import solution_sentences
-from scalesling_tools.output.text import by_cause, messages, no_findings
+from scalesling_tools.output.text import no_findings
 from scalesling_tools.physics.inspection.inspection import Inspection
 
 MOST_MARKS = 40

@@ -15,8 +15,9 @@ from scalesling_tools.model.report import DriftRow, Outcome, Report
 from scalesling_tools.output.pictures.drawing import MOST_MARKS, draw, thumbnail_paths
 from scalesling_tools.output.pictures.replays import Replay, replays_of, settlings_of
 from scalesling_tools.output.pictures.templating import environment
+from scalesling_tools.output.shared_causes import messages
 from scalesling_tools.output.solutions import solution_sentences
-from scalesling_tools.output.text import messages, summary
+from scalesling_tools.output.text import summary
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.verdict.sifting import sift
 from scalesling_tools.verdict.tables import drift_rows

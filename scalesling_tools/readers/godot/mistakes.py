@@ -1,14 +1,19 @@
 """Bodies of a Godot scene that have no shape, and shapes that have no body."""
 
+import re
 from collections.abc import Container
 
 from scalesling_tools.model.level import MistakeKind
 from scalesling_tools.readers.godot.properties import BODIES
+from scalesling_tools.readers.godot.scripts import SceneScripts
 from scalesling_tools.readers.godot.shapes import SHAPE_NODES, region_of_shapes
 from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.contents import SceneContents
 
 _OWNERS = (*BODIES, "Area2D")
+_HIT_SIGNALS = {"body_entered", "body_shape_entered"}
+_CONTACT_COUNTS = {3: ("contacts_reported", "Contacts Reported"), 4: ("max_contacts_reported", "Max Contacts Reported")}
+_SETS_MONITORING = re.compile("contact_?monitor|contacts_?reported", re.IGNORECASE)
 _DRAWN = ("Polygon2D", "ColorRect", "TextureRect", *SHAPE_NODES)
 
 
@@ -40,3 +45,21 @@ def note_stray_shape(contents: SceneContents, node: SceneNode, solid: Container[
         contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, span, body, is_lost=is_falling)
     else:
         contents.note_not_solid(node.path, what, cure, span, region_of_shapes([node], version))
+
+
+def note_silent_hit(contents: SceneContents, body: SceneNode, scripts: SceneScripts, version: int) -> None:
+    """A rigid body sends no contact signal unless it monitors contacts, and reports at least one."""
+    count_key, count_label = _CONTACT_COUNTS[version]
+    is_monitoring, reports_some = body.flag("contact_monitor"), body.number(count_key) > 0
+    if (is_monitoring and reports_some) or not (body.signals & _HIT_SIGNALS or scripts.listens_for_hits_on(body)):
+        return
+    words = (scripts.words_of(node) for node in scripts.on)
+    if any(known is None or any(map(_SETS_MONITORING.search, known)) for known in words):
+        return
+    if is_monitoring:
+        why, cure, span = f"its {count_label} is 0", "set that to 1 or more", body.span_of("contact_monitor")
+    else:
+        why, span = "its Contact Monitor is off", body.home or body.span
+        cure = "tick that" if reports_some else f"tick that, and set its {count_label} to 1 or more"
+    what = f"has a contact signal that is connected and never fires, since {why}"
+    contents.note_mistake(MistakeKind.SILENT_HIT, body.path, what, cure, span)

@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +21,7 @@ from scalesling_tools.model.source import FILE_START
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.godot.drawings import drawing_of
 from scalesling_tools.readers.godot.joints import ENDS, joint_of, why_idle, why_it_cannot_hold
-from scalesling_tools.readers.godot.mistakes import note_shapeless, note_stray_shape
+from scalesling_tools.readers.godot.mistakes import note_shapeless, note_silent_hit, note_stray_shape
 from scalesling_tools.readers.godot.properties import BODIES, unread_keys
 from scalesling_tools.readers.godot.resources import GodotProject, Values
 from scalesling_tools.readers.godot.scripts import SceneScripts
@@ -37,9 +37,9 @@ from scalesling_tools.readers.godot.tiles import layers_of, tile_bodies
 from scalesling_tools.readers.godot.tree import SceneNode, tree_of
 from scalesling_tools.readers.godot.writer import GodotWriter, ancestors_followed
 from scalesling_tools.readers.scenes.assembly import assemble
-from scalesling_tools.readers.scenes.contents import EditorWords, SceneBody, SceneContents, not_modelled
+from scalesling_tools.readers.scenes.contents import EditorWords, Hold, NodePath, SceneBody, SceneContents, not_modelled
 from scalesling_tools.readers.scenes.hosts import in_its_host
-from scalesling_tools.readers.scenes.outlines import bounds_of, shape_of
+from scalesling_tools.readers.scenes.outlines import bounds_of, has_crossed_sliver, placed_region, shape_of
 from scalesling_tools.readers.scenes.projects import AbsentError, MissingError, as_fault_of_project
 from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.syntax.nodes import ReadError
@@ -73,7 +73,9 @@ def read(file: LevelFile) -> Level:
     path, context = Path(file.source.path), file.context()
     survey = KIND.survey_around(path)
     name = Path(os.path.relpath(path, survey.root)).as_posix()
-    scene, host = in_its_host(file, survey, lambda source, at: _Scene(GodotProject(source, file.files), at), name)
+    scene, host = in_its_host(
+        file, survey, lambda source, at, released: _Scene(GodotProject(source, file.files), at, released), name
+    )
     if not scene.project.found:
         message = f"there is no {GODOT_PROJECT} above this scene, so the engine's default settings are taken"
         context.note("project", message, "check the scene in its project", FILE_START)
@@ -81,8 +83,13 @@ def read(file: LevelFile) -> Level:
     return replace(assembled.level, writer=GodotWriter(assembled, scene.project.scene), is_interface=scene.is_interface)
 
 
+def _is_filled_with_sliver(polygon: SceneNode) -> bool:
+    return not polygon.number("build_mode") and has_crossed_sliver([polygon.points("polygon")])
+
+
 class _Scene:
-    def __init__(self, project: GodotProject, at: Vec | None) -> None:
+    def __init__(self, project: GodotProject, at: Vec | None, released: Collection[NodePath]) -> None:
+        self._released = released
         root = tree_of(project.scene)
         if project.scene.head.text("format") not in ("2", "3", "4"):
             raise ReadError("only the scenes of Godot 3 and 4 are read", project.scene.head.heading)
@@ -106,9 +113,10 @@ class _Scene:
             try:
                 self._read(node)
             except MissingError as failure:
-                is_absent = isinstance(node.missing, AbsentError)
-                note = self.contents.note_absent if is_absent else self.contents.note
-                note(node.path, str(failure), node.span, at=self._place_of(node))
+                if isinstance(node.missing, AbsentError):
+                    self.contents.note_absent(node.path, node.missing, node.span, self._place_of(node))
+                else:
+                    self.contents.note(node.path, str(failure), node.home or node.span, at=self._place_of(node))
 
     def scripts(self) -> Iterator[tuple[SceneNode, Script]]:
         return iter(self._scripts.on.items())
@@ -166,8 +174,8 @@ class _Scene:
             raise MissingError("a PhysicalBone2D is not modelled")
 
     def _note_unread_keys(self, node: SceneNode, body: SceneNode) -> None:
-        if keys := list(unread_keys(node, self._scripts.words_of(node))):
-            self.contents.note(node.path, not_modelled(keys), body.span, body)
+        if keys := sorted(unread_keys(node, self._scripts.words_of(node))):
+            self.contents.note(node.path, not_modelled(keys), node.span_of(keys[0]), body)
 
     def _body(self, node: SceneNode) -> None:
         stopped = None if node.is_processed else node.number("disable_mode")
@@ -182,10 +190,16 @@ class _Scene:
         effect = effect_of(self._scripts.changes.get(node, ()))
         mode = node.number("mode") if self._version == 3 else 0
         frozen = mode in _STATIC_MODES if self._version == 3 else node.flag("freeze")
-        static = node.kind != "RigidBody2D" or stopped == _MADE_STATIC or (frozen and not effect.is_freed)
-        pose = node.world.pose
+        is_rigid = node.kind == "RigidBody2D" and stopped != _MADE_STATIC
+        is_frozen = is_rigid and frozen and not effect.is_freed
+        if is_frozen and node.path in self._released:
+            is_frozen, effect = False, effect._replace(hold=Hold.FROZEN)
+        static, pose = is_frozen or not is_rigid, node.world.pose
+        if is_rigid:
+            note_silent_hit(self.contents, node, self._scripts, self._version)
         # A loose body loses its scale, its parents' too, and at its first step any mirroring.
-        shapes = self._shapes(node, Affine.of(pose).inverse() @ node.world if static else Affine())
+        keeps_scale = static or self._is_rescaled_by_autoload(node)
+        shapes = self._shapes(node, Affine.of(pose).inverse() @ node.world if keeps_scale else Affine())
         is_given = self._version == 3 or node.number("center_of_mass_mode")
         centre = None if static else node.pair("center_of_mass") if is_given else centre_of_mass(shapes)
         parts = [part for own in shapes.values() for part in own]
@@ -204,6 +218,8 @@ class _Scene:
         values = surface_of(node, "physics_material_override") | {"static": static}
         body = self._add(node, pose, shape, values if static else values | self._motion(node, mode), layers_of(node))
         self._note_unread_keys(node, node)
+        body.is_frozen = is_frozen
+        body.is_released = (is_frozen or effect.hold is Hold.FROZEN) and self._scripts.releases(node)
         first = next(iter(shapes))
         body.shape_span = first.span_of("shape" if first.kind == "CollisionShape2D" else "polygon")
         body.hollow = all(isinstance(part.shape, Edges) for part in parts)
@@ -231,6 +247,15 @@ class _Scene:
             body.drawing = None if is_redrawn else drawing_of(node, self.project.root)
         return None
 
+    def _is_rescaled_by_autoload(self, node: SceneNode) -> bool:
+        if all(math.isclose(side, 1, abs_tol=1e-3) for side in node.world.scale) or not self._scripts.rescaler:
+            return False
+        what = (
+            f"the autoload {self._scripts.rescaler} sets scales, so it is taken to keep the size that the editor shows"
+        )
+        self.contents.note(node.path, what, node.span_of("scale"), node)
+        return True
+
     def _shapes(self, body: SceneNode, stretch: Affine) -> dict[SceneNode, list[Part]]:
         """Those that are solid, each with its parts in the body's frame."""
         shapes = {}
@@ -249,8 +274,12 @@ class _Scene:
                 if parts := [transformed(part, frame) for part in parts_of_node(child, self._version)]:
                     shapes[child] = parts
                     self._note_unread_keys(child, body)
+                    if child.kind == "CollisionPolygon2D" and _is_filled_with_sliver(child):
+                        what = "its outline crosses itself, and Godot may then give it no shape at all"
+                        self.contents.note(child.path, what, child.span_of("polygon"), body)
             except MissingError as failure:
-                self.contents.note(child.path, str(failure), body.span, body, at=body.world.origin)
+                at = placed_region(failure, child.world) if failure.region else body.world.origin
+                self.contents.note(child.path, str(failure), child.home or body.span, body, at=at)
         return shapes
 
     def _motion(self, node: SceneNode, mode: float) -> dict[str, Any]:
@@ -288,6 +317,7 @@ class _Scene:
             values=values,
             layers=(*layers, node.viewport and node.viewport.path),
             carrier=carrier,
+            home=None if node.section else node.span_of("position"),
             scripts=tuple(each.name for each in script.classes) if script else (),
         )
         self.contents.bodies.append(body)

@@ -124,15 +124,24 @@ class GodotProject:
         self.found = files.exists(self.root / GODOT_PROJECT)
         self.scene = GodotFile(scene, self)
         self._files = {os.path.normpath(scene.path): self.scene}
-        self.physics, general = Values("settings"), Values("settings")
+        self.physics, general, loaded = Values("settings"), Values("settings"), Values("settings")
+        groups = {"": general, "physics": self.physics, "autoload": loaded}
         for path in filter(files.exists, (self.root / GODOT_PROJECT, self.root / "override.cfg")):
             with as_fault_of_project(files):
                 settings = GodotFile(files.source(path), self)
-            for section in (each for each in settings.sections if each.tag in ("", "physics")):
-                (self.physics if section.tag else general).take(settings, section)
+            for section in (section for section in settings.sections if section.tag in groups):
+                groups[section.tag].take(settings, section)
+        self._autoloads = loaded
         # A project that was converted keeps its old scenes until each is saved.
         is_3 = general.number("config_version", 4) < 5 and self.scene.head.text("format") == "2"
         self.version = 3 if is_3 else 4
+
+    @property
+    def autoloads(self) -> dict[str, Path]:
+        """The scripts that run beside every scene, by their names."""
+        names = {key: str(self._autoloads.get(key)).removeprefix("*") for key in self._autoloads.typed}
+        paths = {key: located(self.root, name, "", self.root) for key, name in names.items()}
+        return {key: path for key, path in paths.items() if path.suffix in (".gd", ".cs")}
 
     def file(self, path: Path) -> GodotFile:
         """Raises MissingError."""

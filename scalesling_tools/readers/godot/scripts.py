@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from scalesling_tools.files.folders import paths_by_id
@@ -20,6 +21,9 @@ from scalesling_tools.syntax.behaviours import Behaviour, parse_behaviour
 _CLASS_NAME = re.compile(rb"(?:class_name|class)\s+(\w+)\s*(?:$|[:,]|extends)", re.MULTILINE)
 _NODE = re.compile(r"""(?:\$|(?=%))["']?([^"'.]+)["']?|(?:get_node\w*|GetNode\w*(?:<\w+>)?)\([\^@]?["'](.+)["']\)""")
 _PARENT = re.compile(r"get_parent\(\)|GetParent(?:<\w+>)?\(\)")
+_CONNECTS = re.compile(
+    r"""(?:(.*)\.)?(?:body_(?:shape_)?entered\.connect\(.*|[cC]onnect\(&?["']body_(?:shape_)?entered["']|BodyEntered)"""
+)
 _PLACE = re.compile(r"(.*?)\.?(global_?)?position", re.IGNORECASE)
 
 
@@ -44,6 +48,36 @@ class SceneScripts:
                 self.perhaps_frozen.update(
                     step for key in script.names & node.typed.keys() for step in node.path_at(key).split("/") if step
                 )
+
+    def releases(self, body: SceneNode) -> bool:
+        """Whether a script may unfreeze a body: one that names it, or that unfreezes whatever it finds."""
+        for node, script in self.on.items():
+            for owner in script.releases:
+                meant = list(self.nodes_meant(node, script, owner))
+                if body in meant or (not meant and (script.loops_over_bodies or body.name in script.names)):
+                    return True
+        return False
+
+    def listens_for_hits_on(self, body: SceneNode) -> bool:
+        """Whether a script connects to one of a body's contact signals."""
+        for node, script in self.on.items():
+            for step in script.steps():
+                found = _CONNECTS.fullmatch(
+                    f"{step.target}({''.join(step.values[:1])}" if step.is_call else step.target
+                )
+                if found and body in self.nodes_meant(node, script, found[1] or ""):
+                    return True
+        return False
+
+    @cached_property
+    def rescaler(self) -> str | None:
+        """The name of an autoload that sets the scale of rigid bodies, as a game does to keep it."""
+        for name, path in self._project.autoloads.items():
+            script = Script.of(self._at(path), lambda base: None, False)
+            sets_scale = any(change and change.key == "scale" for change in map(change_in, script.steps()))
+            if sets_scale and "RigidBody2D" in script.names:
+                return name
+        return None
 
     def words_of(self, node: SceneNode) -> frozenset[str] | None:
         """None if its script could not be read."""

@@ -3,11 +3,15 @@
 import re
 from pathlib import Path
 
+from scalesling_tools.files.disk import bytes_of
+from scalesling_tools.files.folders import GODOT_PROJECT, files_of_kind
+from scalesling_tools.files.reads import search
 from scalesling_tools.readers.godot.resources import located, project_root
-from scalesling_tools.readers.scenes.survey import Glance, SceneKind
+from scalesling_tools.readers.scenes.survey import TRIAL, Glance, SceneKind
 
 _EXTERNAL = re.compile(r"\[ext_resource ([^\n]*)")
 _ATTRIBUTE = re.compile(r'(\w+)\s*=\s*(?:"([^"]*)"|(\w+))')
+_BACKUP = re.compile(r"(?:^|[\W_])(?:old|copy|backup|bak)(?:$|[\W_\d])", re.IGNORECASE)
 _INSTANCE = re.compile(r'instance\s*=\s*ExtResource\(\s*"?([^")\s]*)')
 
 
@@ -33,4 +37,21 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
     )
 
 
-KIND = SceneKind("godot", project_root, (".tscn",), _glance)
+def _why_unused(path: Path, root: Path) -> str | None:
+    """Scripts may put a scene's name together, so only one that is named as a trial or a backup is ever left out."""
+    if not (TRIAL.search(path.stem) or _BACKUP.search(path.stem)) or _is_mentioned(path, root):
+        return None
+    return "it is named as a test or a backup, and nothing in the project loads it"
+
+
+@search
+def _is_mentioned(path: Path, root: Path) -> bool:
+    """True too in a project that has no main scene, where nothing loads anything."""
+    uid = re.search(rb'uid="(uid://\w+)', bytes_of(path).partition(b"\n")[0])
+    names = [re.sub(r"[\d_]+$", "", path.stem).encode(), *(uid.groups() if uid else ())]
+    others = (file for file in files_of_kind(root, (".gd", ".cs", ".tscn", ".tres", ".godot"), True) if file != path)
+    has_main_scene = b"run/main_scene" in bytes_of(root / GODOT_PROJECT)
+    return not has_main_scene or any(name in text for text in map(bytes_of, others) for name in names)
+
+
+KIND = SceneKind("godot", project_root, (".tscn",), _glance, why_unused=_why_unused)

@@ -32,6 +32,8 @@ class SceneNode(Values):
         """The scenes that it is the root of, outermost first."""
         self.section: Section | None = None
         """Its section in the level's own file, if it has one."""
+        self.signals: set[str] = set()
+        """Those of its signals that the scene connects."""
         self.missing: MissingError | None = None
         self.unique_id = ""
         self.home: Span | None = None
@@ -179,6 +181,9 @@ def _expanded(file: GodotFile, is_level: bool = False) -> SceneNode:
         # Like the engine, this drops an override of a node that no longer exists.
         if node:
             _filled(node, file, section, is_level)
+    for section in file.sections:
+        if section.tag == "connection" and (sender := root.at(section.text("from"))):
+            sender.signals.add(section.text("signal"))
     return root
 
 

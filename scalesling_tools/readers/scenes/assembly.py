@@ -8,16 +8,17 @@ from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from scalesling_tools.config.config import Config
+from scalesling_tools.config.config import HELD_BY_CONFIG, Config
 from scalesling_tools.config.fields.fields import Context
 from scalesling_tools.geometry.layout import block_size, solid_of
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.model.level import GROUND_NAME, Host, Level, Mistake, MistakeKind, Notation, Quirk, Unread
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.properties import Filter
 from scalesling_tools.model.roles import without_number
 from scalesling_tools.model.settings import ObjectType, Settings, layered
-from scalesling_tools.model.source import FILE_START, Origin
+from scalesling_tools.model.source import FILE_START, Origin, Span
 from scalesling_tools.model.tolerances import USUAL_BLOCK
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.objects import make_object
@@ -59,6 +60,7 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
         item_of[body] = replace(item_of[body], passes=item_of[body].passes | {item_of[other].name})
     fixed = [body for body in present if not (item_of[body].loose or body.carrier)]
     note_mistakes(contents, [body for body in bodies if item_of[body].loose and not body.is_hidden], fixed)
+    _note_doubts(contents, [item for item in item_of.values() if item.loose])
     joints = _joints(contents, item_of, [each for each in contents.joints if is_kept(each.path)])
     objects, notes = tuple(item_of.values()), _notes([each for each in contents.unread if is_kept(each[0])], item_of)
     level = Level(
@@ -112,6 +114,16 @@ def has_lost_its_floor(level: Level) -> bool:
     return any(each.only_as_cause and (each.region or each.kind is MistakeKind.FLOOR) for each in level.mistakes)
 
 
+def _note_doubts(contents: SceneContents, loose: Sequence[LevelObject]) -> None:
+    boxes = [solid_of(item).bounds for item in loose] if contents.doubts else []
+    regions: dict[tuple[NodePath, str, Span], list[Bounds]] = {}
+    for path, what, span, region in contents.doubts:
+        if any(box.near(region, 0) for box in boxes):
+            regions.setdefault((path, what, span), []).append(region)
+    for (path, what, span), near in regions.items():
+        contents.note(path, what, span, at=Bounds.union(near), may_skip=False)
+
+
 def _joints(
     contents: SceneContents, item_of: Mapping[SceneBody, LevelObject], joints: Sequence[SceneJoint]
 ) -> list[SceneJoint]:
@@ -136,9 +148,13 @@ def _notes(
     notes: dict[object, Unread] = {}
     for _, note, nodes in noted:
         items = [item for body, item in item_of.items() if body.node in nodes]
-        if items and all(item.held and item.ghost for item in items):
+        is_set_aside = (
+            item.held and (item.ghost or (item.held == HELD_BY_CONFIG and not note.region)) for item in items
+        )
+        if items and all(is_set_aside):
             continue
-        note = replace(note, objects=frozenset(item.name for item in items))
+        # To skip a body that was read would take it out from under whatever rests on it.
+        note = replace(note, objects=frozenset(item.name for item in items), skip_if="" if items else note.skip_if)
         key = (note.span, note.kind) if isinstance(note, Mistake) else note
         first = notes.get(key, note)
         notes[key] = replace(first, objects=first.objects | note.objects)
@@ -185,6 +201,8 @@ def _object(
         x_span=body.x_span,
         carrier=index_of.get(body.carrier) if body.carrier else None,
         shape_at_load=body.shape_at_load,
+        home=body.home,
+        waits_for_start=hold.get("waits_for_start", False),
     )
     item = make_object(index_of[body], values, body.shape, origin, replace(settings, types={kind: ObjectType()}))
     return replace(

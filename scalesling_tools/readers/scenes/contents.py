@@ -11,7 +11,7 @@ from scalesling_tools.model.objects import Advice, Groove, JointType, Motor, Spr
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import Span, Typed
-from scalesling_tools.model.wording import skip_advice
+from scalesling_tools.readers.scenes.projects import AbsentError
 
 NodePath = tuple[str, ...]
 
@@ -73,6 +73,13 @@ class SceneBody:
     """Whether a script may hold or move it, for all that could be read."""
     is_mentioned: bool = False
     """Whether a script that freezes something, and it is not plain what, has this body's name or group in it."""
+
+    is_frozen: bool = False
+    """Whether it is a rigid body that the scene freezes, or makes kinematic."""
+    is_released: bool = False
+    """Whether a script may unfreeze it later."""
+    home: Span | None = None
+    """The line of a prefab or sub-scene that places it, if the level leaves that as it is."""
 
     @property
     def loose(self) -> bool:
@@ -140,29 +147,45 @@ class SceneContents:
     """Whether any of its scripts freezes or places something, or could not be read."""
     unread: list[tuple[NodePath, Unread, Sequence[Any]]] = field(default_factory=list)
     """Each with the path by which it can be skipped, and the nodes of the bodies that it changes. Mistakes too."""
+    doubts: list[tuple[NodePath, str, Span, Bounds]] = field(default_factory=list)
     not_solid: list[tuple[NodePath, Mistake]] = field(default_factory=list)
     """Shapes that do not collide. That is a mistake only if something is meant to stand on one."""
 
-    def note(self, path: NodePath, what: str, span: Span, *nodes: Any, at: Vec | Region | None = None) -> None:
+    def note(
+        self, path: NodePath, what: str, span: Span, *nodes: Any, at: Vec | Region | None = None, may_skip: bool = True
+    ) -> None:
         """`at` is the region of what it adds, or a point if its size is unknown. With neither, it could be anywhere."""
         name = "/".join(path)
-        cure = f"correct that, or if it holds nothing up, {skip_advice(name)}" if path else ""
         region = None if nodes else ANYWHERE
         if at:
             region = (*at, *at) if len(at) == 2 else at
-        message, is_point = f"{name or 'the scene'} is not fully read: {what}", len(at or ()) == 2
         unread = Unread(
-            message, cure, span, name or None, region=region, size_unknown=is_point, why=what if path else ""
+            f"{name or 'the scene'} is not fully read: {what}",
+            "change that if it is not needed, or look at this part in the game" if path else "",
+            span,
+            name or None,
+            region=region,
+            size_unknown=len(at or ()) == 2,
+            why=what if path else "",
+            skip_if="it holds nothing up" if path and may_skip else "",
         )
         self.unread.append((path, unread, nodes))
 
-    def note_absent(self, path: NodePath, what: str, span: Span, at: Vec | Region | None) -> None:
+    def note_absent(self, path: NodePath, failure: AbsentError, span: Span, at: Vec | Region | None) -> None:
         """For an instance of a scene or prefab that the project has not got."""
-        self.note(path, what, span, at=at)
-        unread, name = self.unread.pop()[1], "/".join(path)
-        cure = f"restore that file, or delete the instance; if it comes from a package, {skip_advice(name)}"
-        lost = replace(unread, message=f"{name} is missing from the level: {what}", cure=cure, is_lost=True)
+        self.note(path, str(failure), span, at=at)
+        lost = replace(
+            self.unread.pop()[1],
+            message=f"{'/'.join(path)} is missing from the level: {failure}",
+            cure=failure.cure,
+            is_lost=True,
+            skip_if=failure.skip_if,
+        )
         self.unread.append((path, lost, ()))
+
+    def note_if_near(self, path: NodePath, what: str, span: Span, region: Bounds) -> None:
+        """For a doubt about a region, which matters only if a loose body starts in it."""
+        self.doubts.append((path, what, span, region))
 
     def note_one_way(self, path: NodePath, span: Span, node: Any) -> None:
         self.note(path, "it is solid from one side only, which is modelled only for a level platform", span, node)
@@ -170,7 +193,7 @@ class SceneContents:
     def note_mistake(
         self, kind: MistakeKind, path: NodePath, what: str, cure: str, span: Span, *nodes: Any, **more: Any
     ) -> None:
-        name, more = "/".join(path), {"region": None, **more}
+        name, more = "/".join(path), {"region": None, "why": what, **more}
         self.unread.append((path, Mistake(f"{name} {what}", cure, span, name, kind=kind, **more), nodes))
 
     def note_not_solid(self, path: NodePath, why: str, cure: str, span: Span, region: Bounds | None) -> None:
@@ -183,6 +206,7 @@ class SceneContents:
         self.joints += host.joints
         self.landmarks |= host.landmarks
         self.unread += host.unread
+        self.doubts += host.doubts
         self.has_scripts |= host.has_scripts
         self.scripts_may_hold |= host.scripts_may_hold
 

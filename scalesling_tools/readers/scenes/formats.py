@@ -34,7 +34,7 @@ def _scene_format(engine: str, finder: Finder, suffixes: tuple[str, ...], others
 
 
 _GODOT, _UNITY = _finder("godot", GODOT_PROJECT), _finder("unity", UNITY_SETTINGS)
-_UNITY_ASSETS = (".prefab", ".meta", ".asset", ".physicsmaterial2d", ".cs")
+_UNITY_ASSETS = (".prefab", ".meta", ".asset", ".physicsmaterial2d", ".cs", ".png")
 SCENES = (
     _scene_format(
         "godot", _GODOT, (".tscn", ".escn"), (".tscn", ".escn", ".tres", ".godot", ".cfg", ".gd", ".cs", ".png")

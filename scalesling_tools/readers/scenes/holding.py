@@ -10,7 +10,7 @@ from scalesling_tools.config.config import HELD_BY_CONFIG, Config
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.roles import looks_like_target, looks_thrown, without_number
-from scalesling_tools.readers.scenes.contents import Hold, SceneBody, SceneContents
+from scalesling_tools.readers.scenes.contents import Hold, NodePath, SceneBody, SceneContents
 from scalesling_tools.readers.scenes.outlines import bounds_of
 
 _AMMUNITION_FOLDER = re.compile(r"birds|ammo|ammunition|projectiles|shots", re.IGNORECASE)
@@ -21,6 +21,27 @@ _A_QUEUE = 3
 def is_thrown(body: SceneBody) -> bool:
     names = (body.path[-1], *body.kinds, *body.scripts)
     return looks_thrown(*names) or any(map(_AMMUNITION_FOLDER.fullmatch, body.path[-2:-1]))
+
+
+def said_of(config: Config, body: SceneBody) -> bool | None:
+    """Whether the config's `held` says that a body is held, or that it is not."""
+    paths = ("/".join(body.path[:steps]) for steps in range(2, len(body.path) + 1))
+    return config.holds(*body.path, *paths, without_number(body.path[-1]), *body.kinds)
+
+
+def waiting_for_start(bodies: Sequence[SceneBody]) -> set[SceneBody]:
+    """The blocks of a level in which every one is frozen until a script releases it."""
+    blocks = [body for body in bodies if (body.loose or body.is_frozen) and not is_thrown(body)]
+    waiting = {body for body in blocks if body.is_released and (body.is_frozen or body.hold is Hold.FROZEN)}
+    has_free_block = any(body.loose and not body.hold for body in blocks)
+    return waiting if len(waiting) > 1 and not has_free_block else set()
+
+
+def frozen_to_release(contents: SceneContents, config: Config) -> set[NodePath]:
+    """The frozen bodies to read again as loose ones: those that wait for a start, or that the config says are free."""
+    waiting = waiting_for_start(contents.bodies)
+    frozen = (body for body in contents.bodies if body.is_frozen)
+    return {body.path for body in frozen if body in waiting or said_of(config, body) is False}
 
 
 def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Config) -> dict[SceneBody, dict[str, Any]]:
@@ -35,10 +56,10 @@ def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Confi
     places = Counter(body.pose[:2] for body in loose if body in ammunition or body.pose[:2] == (0, 0))
     springs = [joint.ends for joint in contents.joints if joint.type is JointType.SPRING]
     anchored = {end for ends in springs for end in ends if sum(bool(other and other.loose) for other in ends) == 1}
+    waiting = waiting_for_start(bodies)
     found: dict[SceneBody, dict[str, Any]] = {}
     for body in loose:
-        paths = ("/".join(body.path[:steps]) for steps in range(2, len(body.path) + 1))
-        said = config.holds(*body.path, *paths, without_number(body.path[-1]), *body.kinds)
+        said = said_of(config, body)
         hold, thrown, count = body.hold, body in ammunition, places[body.pose[:2]]
         if not hold and thrown and body in anchored and not contents.is_recorded:
             hold = Hold.SLING
@@ -46,6 +67,8 @@ def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Confi
             hold = Hold.PARKED
         if said is False:
             found[body] = {}
+        elif body in waiting and not said:
+            found[body] = {"asleep": True, "waits_for_start": True}
         elif hold is Hold.WEIGHTLESS and not (thrown or said) and _is_touched(body, loose):
             # What rests on it pushes it down all the same.
             found[body] = {"gravity_scale": 0}

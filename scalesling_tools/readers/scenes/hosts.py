@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -14,8 +14,8 @@ from scalesling_tools.model.roles import looks_thrown
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.readers.format import LevelFile
-from scalesling_tools.readers.scenes.contents import SceneContents
-from scalesling_tools.readers.scenes.holding import is_thrown
+from scalesling_tools.readers.scenes.contents import NodePath, SceneContents
+from scalesling_tools.readers.scenes.holding import frozen_to_release, is_thrown, waiting_for_start
 from scalesling_tools.readers.scenes.mistakes import stands_on
 from scalesling_tools.readers.scenes.outlines import bounds_of
 from scalesling_tools.readers.scenes.projects import MissingError
@@ -40,19 +40,21 @@ class Scene(Protocol):
 
 
 S = TypeVar("S", bound=Scene)
+Read = Callable[[Source, Vec | None, Collection[NodePath]], S]
+"""Takes a scene's file, where its root goes, and the frozen bodies to read as loose ones."""
 
 
-def in_its_host(
-    file: LevelFile, survey: Survey, read: Callable[[Source, Vec | None], S], name_in_scripts: str
-) -> tuple[S, Host | None]:
-    """The level's scene, with the bodies of its host added if it needs one. `read` takes where the root goes."""
-    scene, path = read(file.source, None), Path(file.source.path)
+def in_its_host(file: LevelFile, survey: Survey, read: Read[S], name_in_scripts: str) -> tuple[S, Host | None]:
+    """The level's scene, with the bodies of its host added if it needs one."""
+    scene, path = read(file.source, None, ()), Path(file.source.path)
+    if released := frozen_to_release(scene.contents, file.config):
+        scene = read(file.source, None, released)
     unfloored = _unfloored(scene.contents)
     if not unfloored or "scenery" in file.config.values:
         return scene, None
     host, outer = file.config.host, None
     if host and os.path.realpath(host.path) != os.path.realpath(path):
-        outer = read(file.files.source(Path(host.path)), None)
+        outer = read(file.files.source(Path(host.path)), None, ())
     elif not host and survey.kind.is_loaded_beside(path):
         if len(floors := list(_floors(file, survey, read, scene.contents))) == 1:
             host, outer = floors[0]
@@ -78,7 +80,7 @@ def in_its_host(
             # Any scene or script may have been its host until it was changed.
             depend_on(survey.root / ANY_FILE)
         return scene, None
-    scene = scene if host.at is None else read(file.source, host.at)
+    scene = scene if host.at is None else read(file.source, host.at, released)
     scene.contents.take_in(outer.contents)
     return scene, host
 
@@ -114,7 +116,9 @@ def _unfloored(contents: SceneContents) -> int:
         joint for joint in contents.joints if not (joint.is_axis_lock and joint.groove and joint.groove.is_vertical)
     )
     jointed = {end for joint in holding for end in joint.ends}
-    free = (each for each in contents.bodies if each.loose and not (each.hold or each in jointed or is_thrown(each)))
+    waiting = waiting_for_start(contents.bodies)
+    falling = (body for body in contents.bodies if body.loose and (body in waiting or not body.hold))
+    free = (body for body in falling if not (body in jointed or is_thrown(body)))
     return sum(not any(stands_on(bounds_of(each.shape, each.pose), under) for under in fixed) for each in free)
 
 
@@ -122,19 +126,17 @@ def _is_bare(contents: SceneContents) -> bool:
     return all(not each.loose or each.hold or is_thrown(each) for each in contents.bodies)
 
 
-def _floors(
-    file: LevelFile, survey: Survey, read: Callable[[Source, Vec | None], S], level: SceneContents
-) -> Iterator[tuple[Host, S]]:
+def _floors(file: LevelFile, survey: Survey, read: Read[S], level: SceneContents) -> Iterator[tuple[Host, S]]:
     """In a game that loads one scene beside another: those with no fort, and a floor for all of this one."""
     for path in possible_floors(survey.kind.editor, survey.root):
-        outer = read(file.files.source(path), None)
+        outer = read(file.files.source(path), None, ())
         together = replace(level, bodies=[*level.bodies, *outer.contents.bodies])
         if _is_bare(outer.contents) and not _unfloored(together):
             yield Host(depend_on(path)), outer
 
 
 def _hosts(
-    file: LevelFile, survey: Survey, read: Callable[[Source, Vec | None], S], name: str, may_guess: bool
+    file: LevelFile, survey: Survey, read: Read[S], name: str, may_guess: bool
 ) -> Iterator[tuple[str, S, list[tuple[Any, Script]], bool]]:
     """Each scene with a floor and a script that makes scenes: its path, those scripts, and if it names the level."""
     level = os.path.abspath(file.source.path)  # noqa: PTH100
@@ -144,7 +146,7 @@ def _hosts(
             is_other and (is_listed or may_guess or any(name[:_SHORTEST_PREFIX].encode() in text for text in texts))
         ):
             continue
-        outer = read(file.files.source(path), None)
+        outer = read(file.files.source(path), None, ())
         makers = [
             pair
             for pair in outer.scripts()

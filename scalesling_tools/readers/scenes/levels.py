@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
+from statistics import median
 
 from scalesling_tools.geometry.layout import solid_of
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.level_names import is_named_like_a_level, is_numbered
 from scalesling_tools.model.objects import LevelObject
@@ -15,6 +17,7 @@ from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.scenes.assembly import has_floor, has_lost_its_floor
 from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, TRIAL, part_of
 
+_LEAST_HEAP = 3
 _NO_BODIES = ("splash", "particle", "effect", "menu", "hud", "ui", "sound", "music", "audio", "camera", "background")
 
 
@@ -38,13 +41,15 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
                 if is_level
                 else f"nothing in it is loose, since scripts hold {listed(each.label for each in held)}"
             )
-        return f"{NO_LOOSE_BODY}: every body in it is static" if fixed else NO_LOOSE_BODY
+        return f"{NO_LOOSE_BODY}: every body in it is static or frozen" if fixed else NO_LOOSE_BODY
     if candidate is None:
         return None
     if level.is_interface and not (fixed or level.host or is_numbered(path)):
         return "it is a menu: its root is a Control with buttons, and it has nothing to stand on"
     if fixed and not (lacks or is_numbered(path)) and _is_only_ammunition(loose):
         return "its only loose bodies are what the player throws"
+    if not (fixed or is_named) and _lie_in_one_heap(loose):
+        return "it is a box of spare pieces: they lie in one heap, with no floor"
     if len(loose) == 1 and not fixed and not (is_named and level.host):
         return f"it is one body, {loose[0].label}, and so a prefab"
     has_own_floor = has_floor(level) and not level.host
@@ -65,3 +70,11 @@ def _is_only_ammunition(loose: Sequence[LevelObject]) -> bool:
         return False
     boxes = {solid_of(item).bounds for item in loose}
     return not any(first.near(second, 0) for first, second in combinations(boxes, 2))
+
+
+def _lie_in_one_heap(loose: Sequence[LevelObject]) -> bool:
+    """Whether most of them cover the middle one's centre."""
+    if len(loose) < _LEAST_HEAP:
+        return False
+    centre = Bounds.around([(median(item.x for item in loose), median(item.y for item in loose))])
+    return sum(solid_of(item).bounds.near(centre, 0) for item in loose) >= max(_LEAST_HEAP, 2 * len(loose) / 3)

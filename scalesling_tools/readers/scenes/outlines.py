@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from scalesling_tools.config.fields.fields import SMALLEST_SIZE
@@ -10,6 +11,7 @@ from scalesling_tools.geometry import polygons
 from scalesling_tools.geometry.figures import edge_part, figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
+from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Edges, Part, Polygon, Shape, Vec
 from scalesling_tools.readers.scenes.projects import MissingError
 
@@ -18,6 +20,10 @@ MOST_POINTS = 5000
 _MOST_SIMPLE = 64
 # In a loose body an edge needs some thickness, or it would sink into its neighbours. This share of the body is unseen.
 _LOOSE_EDGE = 0.01
+
+
+SLIVER = "has an outline that crosses itself in one small loop, which is left out"
+SLIVER_CURE = "delete the points that make the loop"
 
 
 def filled(paths: Sequence[Sequence[Vec]]) -> list[Part]:
@@ -34,8 +40,29 @@ def filled(paths: Sequence[Sequence[Vec]]) -> list[Part]:
     else:
         return []
     if parts is None:
-        raise MissingError("its outline crosses itself")
+        raise MissingError("its outline crosses itself", Bounds.around([point for path in outlines for point in path]))
     return parts
+
+
+def has_crossed_sliver(paths: Sequence[Sequence[Vec]]) -> bool:
+    """For paths that `filled` has accepted: whether it left out a small loop where one of them crosses itself."""
+    return any(_crosses_itself(polygons.tidy(path)) for path in paths if len(path) > 3)
+
+
+@lru_cache(maxsize=256)
+def _crosses_itself(outline: polygons.Outline) -> bool:
+    if len(outline) <= _MOST_SIMPLE:
+        return polygons.crosses_itself(outline)
+    from scalesling_tools.geometry.regions import is_simple
+
+    return not is_simple(outline)
+
+
+def placed_region(failure: MissingError, frame: Affine) -> Bounds | Vec:
+    """Where a shape that was not read may be: its region in the level if that is known, or else its body's origin."""
+    if not (box := failure.region):
+        return frame.origin
+    return Bounds.around([frame.point((x, y)) for x in (box.left, box.right) for y in (box.top, box.bottom)])
 
 
 def chained(points: Sequence[Vec]) -> list[Part]:

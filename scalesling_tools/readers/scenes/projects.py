@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 from scalesling_tools.files.folders import is_within
 from scalesling_tools.files.sources import Files
+from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.syntax.nodes import ReadError, errors_in
@@ -28,9 +29,22 @@ def as_fault_of_project(files: Files) -> Iterator[None]:
 class MissingError(Exception):
     """Something that a scene refers to cannot be had, or modelled."""
 
+    def __init__(self, cause: str, region: Bounds | None = None) -> None:
+        """`region` holds all of the shape that was not read, in its body's frame."""
+        super().__init__(cause)
+        self.region = region
+
 
 class AbsentError(MissingError):
     """The project has not got the file at all, so the game cannot load it either."""
+
+    cure = "restore that file, or delete the instance"
+    skip_if = "it comes from a package"
+
+
+class NoMetaFilesError(AbsentError):
+    cure = "commit the project's .meta files, and take `*.meta` out of .gitignore"
+    skip_if = ""
 
 
 def source_within(root: Path, path: Path, files: Files) -> Source:

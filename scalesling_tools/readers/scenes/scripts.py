@@ -34,6 +34,10 @@ _SWITCHES = {
 _MOVES = re.compile(r"(?:global|local|move)?position|(?:linear)?velocity|(?:global)?transform")
 _GROUP_CALL = re.compile(r"(?:call|set)_?group", re.IGNORECASE)
 _SWITCH = re.compile(r"freeze|mode|gravity_?scale", re.IGNORECASE)
+_FINDS_MANY = (
+    *("get_children", "get_nodes_in_group", "find_children", "call_group", "set_group"),
+    *("GetComponentsInChildren", "FindObjectsOfType", "FindObjectsByType", "FindGameObjectsWithTag"),
+)
 _CAST = re.compile(r"^\(\w+\)(?=\w)|^\((.*)\)$|^(?:base|gameObject)\.")
 
 
@@ -106,6 +110,17 @@ class Script:
             _GROUP_CALL.search(step.target) and _SWITCH.search("".join(step.values)) for step in self.steps()
         )
         return list(dict.fromkeys([*owners, "a group"] if by_group else owners))
+
+    @cached_property
+    def releases(self) -> list[str]:
+        """The owners that any of its functions may unfreeze."""
+        changes = (change for change in map(change_in, self.steps()) if change and change.key in _SWITCHES)
+        freeing = (change for change in changes if _SWITCHES[change.key][1] is Hold.FROZEN and not _state(change))
+        return list(dict.fromkeys([*(change.owner for change in freeing), *({"a group"} & {*self.freezes})]))
+
+    @cached_property
+    def loops_over_bodies(self) -> bool:
+        return not self.names.isdisjoint(_FINDS_MANY)
 
     @cached_property
     def may_hold(self) -> bool:

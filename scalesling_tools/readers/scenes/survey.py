@@ -9,10 +9,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from scalesling_tools.files.disk import bytes_of
-from scalesling_tools.files.folders import files_of_kind
+from scalesling_tools.files.disk import bytes_of, is_file
+from scalesling_tools.files.folders import files_of_kind, is_within
 from scalesling_tools.files.reads import for_one_run, search
 from scalesling_tools.model.level_names import is_numbered
+from scalesling_tools.model.report import SECOND_COPY
 from scalesling_tools.model.wording import listed
 from scalesling_tools.readers.format import Candidate
 
@@ -61,13 +62,25 @@ class SceneKind:
     """Whether a file can be loaded only beside another scene, and never put into one."""
     most_users: int = 1
     """A file that more scenes than this instance is a part of them."""
+    why_unused: Callable[[Path, Path], str | None] = lambda path, root: None
+    """Takes a file that would otherwise be a level, and the project's folder."""
 
     def survey_around(self, path: Path) -> "Survey":
         return survey_of(self, self.root(path))
 
     def candidates(self, folder: Path) -> dict[Path, Candidate]:
-        surveys = ((path, self.survey_around(path)) for path in files_of_kind(folder, self.suffixes, True))
-        return {path: survey.candidate(path) for path, survey in surveys if not survey.glance(path).is_minor}
+        surveys = {path: self.survey_around(path) for path in files_of_kind(folder, self.suffixes, True)}
+        projects = set(surveys.values())
+        copies = {inner: outer for inner in projects for outer in projects if inner.is_copy_inside(outer)}
+        found, told = {}, set()
+        for path, survey in surveys.items():
+            if survey not in copies:
+                if not survey.glance(path).is_minor:
+                    found[path] = survey.candidate(path)
+            elif survey not in told:
+                told.add(survey)
+                found[path] = Candidate(f"{survey.root.as_posix()} {SECOND_COPY}")
+        return found
 
 
 class Survey:
@@ -89,6 +102,13 @@ class Survey:
             for part in self.parts_of(scene):
                 users.setdefault(part, []).append(scene)
         return users
+
+    def is_copy_inside(self, outer: "Survey") -> bool:
+        """Whether this project lies inside another that has most of its scenes, under the same names."""
+        if self is outer or not is_within(outer.root, self.root):
+            return False
+        names = [os.path.relpath(path, self.root) for path in files_of_kind(self.root, self.kind.suffixes, True)]
+        return 2 * sum(is_file(outer.root / name) for name in names) > len(names)
 
     def glance(self, path: Path | str) -> Glance:
         if (key := os.path.abspath(path)) not in self._glances:  # noqa: PTH100
@@ -119,7 +139,8 @@ class Survey:
         if reason := self.kind.why_not_in_game(path, self.root):
             return Candidate(reason)
         users = tuple(each.name for each in self.users_of(path)) if not self.kind.is_loaded_beside(path) else ()
-        return Candidate(part_of(users) if len(users) > self.kind.most_users else None, users)
+        is_part = len(users) > self.kind.most_users
+        return Candidate(part_of(users) if is_part else self.kind.why_unused(path, self.root), users)
 
 
 def part_of(users: Iterable[str]) -> str:

@@ -16,7 +16,13 @@ from scalesling_tools.files.sources import Files
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.readers.scenes.outlines import MOST_POINTS
-from scalesling_tools.readers.scenes.projects import AbsentError, MissingError, check_expansion, source_within
+from scalesling_tools.readers.scenes.projects import (
+    AbsentError,
+    MissingError,
+    NoMetaFilesError,
+    check_expansion,
+    source_within,
+)
 from scalesling_tools.syntax.nodes import Items, Node, Table, text_of
 from scalesling_tools.syntax.unity import UnityDocument, parse_unity
 
@@ -27,7 +33,7 @@ _MODELS = (".fbx", ".obj", ".blend", ".psb", ".ase", ".aseprite")
 _METAS = tuple(f"{suffix}.meta" for suffix in (*_TEXT_ASSETS, *_MODELS, ".cs"))
 _INSTANCES = ("PrefabInstance", "Prefab")
 TRANSFORMS = ("Transform", "RectTransform")
-_READ = ("GameObject", "MonoBehaviour", "Canvas", "SpriteRenderer", *TRANSFORMS)
+_READ = ("GameObject", "MonoBehaviour", "Canvas", "SpriteRenderer", "Grid", "Tilemap", *TRANSFORMS)
 _STEP = re.compile(r"Array\.data\[(\d{1,9})\]|[^.]+")
 _ID_BITS = 2**63 - 1
 _WHOLE = re.compile(r"-?\d{1,20}")
@@ -181,7 +187,7 @@ class UnityProject:
             if other := paths_by_id(self.root, (".meta",), _GUID).get(guid):
                 raise MissingError(f"its {what} is made by importing `{other.name}`, which is not read")
             if not asset_paths(self.root):
-                raise AbsentError("the project has no .meta files, by which Unity finds its assets, so commit those")
+                raise NoMetaFilesError("the project has no .meta files, by which Unity finds its assets")
             raise AbsentError(f"no {what} in the project has the guid {guid}")
         depend_on(Path(f"{path}.meta"))
         return source_within(self.root, path, self.disk) if path.suffix.lower() in _TEXT_ASSETS else None
@@ -302,3 +308,8 @@ def project_root(scene: Path) -> Path:
 def asset_paths(root: Path) -> dict[str, Path]:
     """By guid."""
     return paths_by_id(root, _METAS, _GUID)
+
+
+def picture_and_tile_paths(root: Path) -> dict[str, Path]:
+    """By guid."""
+    return paths_by_id(root, (".asset.meta", ".png.meta", ".jpg.meta", ".psd.meta"), _GUID)

@@ -9,7 +9,7 @@ from scalesling_tools.geometry.polygons import around_circle, convex_hull
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Part, Polygon, Vec
-from scalesling_tools.readers.scenes.outlines import chained, filled, region_of, rounded_edge
+from scalesling_tools.readers.scenes.outlines import chained, filled, has_crossed_sliver, region_of, rounded_edge
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.unity.assets import Thing
 from scalesling_tools.readers.unity.hierarchy import GameObject
@@ -74,6 +74,24 @@ def parts_of_collider(collider: Thing, frame: Affine, sprite: Thing | None) -> l
                 return filled(paths)
             return [part for path in paths for part in _edges([*path, *path[:1]], rounding)]
     raise MissingError(f"a {collider.kind} is not modelled")
+
+
+def has_sliver(collider: Thing) -> bool:
+    paths = collider.members("m_Points.m_Paths") if collider.kind == "PolygonCollider2D" else ()
+    return has_crossed_sliver([_path(collider, path, Affine()) for path in paths])
+
+
+def uncut_region(collider: Thing, node: GameObject) -> Bounds | None:
+    """For an Auto Tiling box that is larger than its tile: all that it would cover if it were not cut to fit."""
+    axes = tiling_of(collider, node.component("SpriteRenderer")) if collider.kind == "BoxCollider2D" else []
+    offset, size = collider.pair("m_Offset"), [abs(side) for side in collider.pair("m_Size", 1)]
+    if not any(
+        axis.overhangs(at - side / 2, at + side / 2) for axis, at, side in zip(axes, offset, size, strict=False)
+    ):
+        return None
+    w, h = (side + abs(axis.new - axis.old) for axis, side in zip(axes, size, strict=True))
+    x, y = (at + (0.5 - axis.pivot) * (axis.new - axis.old) for axis, at in zip(axes, offset, strict=True))
+    return region_of([transformed(Part(Box(w, h), x, -y), node.world)])
 
 
 def _box(w: float, h: float, frame: Affine, rounding: float) -> Part:

@@ -1,7 +1,10 @@
 """What looks in a Unity scene as if it should hold something up, or be held up, and cannot."""
 
+import re
+
 from scalesling_tools.geometry.transforms import transformed
 from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.model.roles import looks_like_target
 from scalesling_tools.model.shapes import Box, Part
 from scalesling_tools.model.source import Span
 from scalesling_tools.readers.scenes.contents import SceneContents
@@ -13,6 +16,8 @@ from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.readers.unity.scripts import SceneScripts
 
 _FROZEN_HEIGHT = 2
+_HIT_HANDLER = re.compile(r"OnColl?ision(?:Enter|Stay)(?:2D)?", re.IGNORECASE)
+_2D_HANDLERS = ("OnCollisionEnter2D", "OnCollisionStay2D")
 
 
 def note_not_solid(contents: SceneContents, node: GameObject, scripts: SceneScripts, has_gravity: bool) -> None:
@@ -56,3 +61,27 @@ def _why_not_solid(node: GameObject, collider: Thing) -> tuple[str, str, Span] |
     if not collider.number("m_Enabled", 1):
         return "has its collider disabled", "tick the box beside the collider", collider.span_of("m_Enabled")
     return None
+
+
+def note_silent_hit(contents: SceneContents, node: GameObject, scripts: SceneScripts) -> None:
+    """For an object that has 2D colliders."""
+    colliders = [component for component in node.components if component.kind.endswith("Collider2D")]
+    if not colliders or any(component.kind.endswith("Collider") for component in node.components):
+        return
+    for thing, script in ((thing, scripts.on[thing][1]) for thing in node.components if thing in scripts.on):
+        handlers = [name for own in script.classes for name in own.functions if _HIT_HANDLER.fullmatch(name)]
+        if not handlers:
+            continue
+        if not any(name in _2D_HANDLERS for name in handlers):
+            what = f"has a script, {script.classes[0].name}, whose {handlers[0]} is never called for a 2D body"
+            cure = "name it OnCollisionEnter2D, with a Collision2D as its parameter"
+            contents.note_mistake(MistakeKind.SILENT_HIT, node.path, what, cure, thing.document.heading)
+        elif (
+            looks_like_target(node.path[-1])
+            and all(collider.number("m_IsTrigger") for collider in colliders)
+            and not (script.has_function("OnTriggerEnter2D") or "isTrigger" in script.names)
+            and not any(node in body.node.ancestors() or body.node is node for body in contents.bodies)
+        ):
+            what = "has an OnCollisionEnter2D that is never called, since its collider is a trigger"
+            span = colliders[0].span_of("m_IsTrigger")
+            contents.note_mistake(MistakeKind.SILENT_HIT, node.path, what, "untick Is Trigger", span)

@@ -1,6 +1,6 @@
 """A Unity scene as a level. No script is ever run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from typing import Any, cast
 from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.files.folders import UNITY_SETTINGS
 from scalesling_tools.geometry.figures import figure_of
-from scalesling_tools.geometry.poses import Bounds
+from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.level import ANYWHERE, Level, MistakeKind, Region
@@ -25,20 +25,22 @@ from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import (
     Drawing,
     EditorWords,
+    Hold,
+    NodePath,
     SceneBody,
     SceneContents,
     SceneJoint,
     not_modelled,
 )
 from scalesling_tools.readers.scenes.hosts import in_its_host
-from scalesling_tools.readers.scenes.outlines import shape_of
+from scalesling_tools.readers.scenes.outlines import SLIVER, SLIVER_CURE, placed_region, shape_of
 from scalesling_tools.readers.scenes.projects import AbsentError, MissingError, as_fault_of_project
 from scalesling_tools.readers.scenes.scripts import Script, effect_of
 from scalesling_tools.readers.unity.assets import Thing, UnityProject, id_in
-from scalesling_tools.readers.unity.colliders import parts_of_collider, region_of_colliders
+from scalesling_tools.readers.unity.colliders import has_sliver, parts_of_collider, region_of_colliders, uncut_region
 from scalesling_tools.readers.unity.hierarchy import GameObject, game_objects
 from scalesling_tools.readers.unity.joints import groove_through, joint_of
-from scalesling_tools.readers.unity.mistakes import note_not_solid
+from scalesling_tools.readers.unity.mistakes import note_not_solid, note_silent_hit
 from scalesling_tools.readers.unity.physics import ProjectPhysics, collide
 from scalesling_tools.readers.unity.properties import unread_keys
 from scalesling_tools.readers.unity.scripts import SceneScripts
@@ -49,6 +51,8 @@ from scalesling_tools.syntax.unity import parse_unity
 
 _FROZEN_PLACE, _FROZEN_TURN = 3, 4
 _STARTS_ASLEEP = 2
+# In units: a body this near a tile may come to rest on it.
+_NEAR_A_TILE = 0.5
 # Stands in for a jointed body that has no solid collider. It meets nothing.
 _BARE_LINK = Circle(0.25)
 _PUSHING = ("AreaEffector2D", "BuoyancyEffector2D", "PointEffector2D", "SurfaceEffector2D", "ConstantForce2D")
@@ -68,7 +72,7 @@ def read(file: LevelFile) -> Level:
     name = path.with_suffix("").as_posix().rpartition("Resources/")[2]
     survey = KIND.survey_around(path)
     scene, host = in_its_host(
-        file, survey, lambda source, at: _Scene(UnityProject(source, file.files), source, at), name
+        file, survey, lambda source, at, released: _Scene(UnityProject(source, file.files), source, at, released), name
     )
     if not scene.project.found:
         message = f"there is no {UNITY_SETTINGS} above this scene, so the engine's default settings are taken"
@@ -110,8 +114,8 @@ def _drawing_of(node: GameObject) -> Drawing | None:
 
 
 class _Scene:
-    def __init__(self, project: UnityProject, source: Source, at: Vec | None) -> None:
-        self.project, self._source = project, source
+    def __init__(self, project: UnityProject, source: Source, at: Vec | None, released: Collection[NodePath]) -> None:
+        self.project, self._source, self._released = project, source, released
         with as_fault_of_project(project.disk):
             self._physics = ProjectPhysics(project)
         settings = Settings("units", Profile.PLAYABLE, physics=self._physics.rules, stars=None, types={})
@@ -141,8 +145,11 @@ class _Scene:
                 point = None
                 with suppress(MissingError):
                     point = local and (above.world.point(local) if above else None if id_in(parent) else local)
-                note = self.contents.note_absent if isinstance(why, AbsentError) else self.contents.note
-                note((*(above.path if above else ()), name), str(why), span, at=point)
+                path = (*(above.path if above else ()), name)
+                if isinstance(why, AbsentError):
+                    self.contents.note_absent(path, why, span, point)
+                else:
+                    self.contents.note(path, str(why), span, at=point)
         placed = {component for each in self._objects.values() for component in each.components}
         for thing in project.things:
             if thing.kind.endswith("Collider2D") and not (thing.removed or thing in placed or project.unexpanded):
@@ -152,7 +159,11 @@ class _Scene:
         for each in active:
             for collider in self._colliders_on(each):
                 holder = next((node for node in (each, *each.ancestors()) if node.component("Rigidbody2D")), each)
-                colliders.setdefault(holder, []).append((each, collider))
+                rigid = holder.component("Rigidbody2D")
+                if collider.kind == "TilemapCollider2D" and (not rigid or _is_fixed(rigid)):
+                    self._tile_map(each, collider, rigid)
+                else:
+                    colliders.setdefault(holder, []).append((each, collider))
         for holder in self._joined_bodies(active):
             colliders.setdefault(holder, [])
         # Parents first, since they carry their children.
@@ -165,11 +176,13 @@ class _Scene:
         for each in active:
             for component in each.components:
                 if component.kind.endswith(("Joint2D", *_PUSHING)) and component.number("m_Enabled", 1):
-                    self._guarded(each, partial(self._force, each, component))
+                    self._guarded(each, partial(self._force, each, component), component.document.heading)
         for each in (node for node in self._objects.values() if node.is_active and looks_like_sling(node.path[-1])):
             with suppress(MissingError):
                 self.contents.landmarks[each.path[-1]] = each.world.origin
-        for each in (node for node in solid if node not in colliders):
+        for node in active:
+            note_silent_hit(self.contents, node, self._scripts)
+        for each in (node for node in solid if node not in colliders and node not in self._bodies):
             with suppress(MissingError):
                 note_not_solid(self.contents, each, self._scripts, bool(self._physics.pull))
 
@@ -194,11 +207,11 @@ class _Scene:
         member, is_written_out = node.transform.member, node.transform.document.source.path == self._source.path
         return member.instance.heading if member and not is_written_out else node.span_in(self._source)
 
-    def _guarded(self, node: GameObject, read_it: Callable[[], None]) -> None:
+    def _guarded(self, node: GameObject, read_it: Callable[[], None], span: Span | None = None) -> None:
         try:
             read_it()
         except MissingError as failure:
-            self.contents.note(node.path, str(failure), node.span_in(self._source), node, at=_place_of(node))
+            self.contents.note(node.path, str(failure), span or node.span_in(self._source), node, at=_place_of(node))
 
     def _colliders_on(self, node: GameObject) -> Iterator[Thing]:
         """A composite that has saved its outline stands for its members. A tile map's is saved nowhere else."""
@@ -211,20 +224,40 @@ class _Scene:
             if not (saved or (composite or collider).number("m_IsTrigger")):
                 yield collider
 
+    def _tile_map(self, node: GameObject, collider: Thing, rigid: Thing | None) -> None:
+        from scalesling_tools.readers.unity.tile_maps import shape_of_tile_map  # Few scenes have one.
+
+        span = collider.document.heading
+        try:
+            terrain, rough = shape_of_tile_map(node, collider, self.project)
+            values = self._physics.surface_of(collider, rigid) | {"static": True}
+        except MissingError as failure:
+            self.contents.note(node.path, str(failure), span, at=ANYWHERE)
+            return
+        if not terrain:
+            return
+        layers = frozenset([self._physics.layers_of(node, [collider, *filter(None, [rigid])])])
+        body = SceneBody(node, node.path, (), None, node.span_in(self._source), Pose(0, 0, 0), terrain, values, layers)
+        self._bodies[node] = body
+        self.contents.bodies.append(body)
+        if _one_way_effector(node, collider):
+            self.contents.note_one_way(node.path, span, node)
+        for region in rough:
+            what = "Unity traces the outline of some of its tiles from their picture, and a box stands in for that"
+            self.contents.note_if_near(node.path, what, span, region.grown(_NEAR_A_TILE))
+
     def _body(self, holder: GameObject, colliders: Sequence[tuple[GameObject, Thing]]) -> None:
         rigid, span = holder.component("Rigidbody2D"), holder.span_in(self._source)
         if rigid and not rigid.number("m_Simulated", 1):
             return
         frozen = rigid.bits("m_Constraints") & 7 if rigid else 0
         effect = effect_of(self._scripts.changes.get(holder, ()))
-        static = (
-            not rigid
-            or frozen == 7
-            or (bool(rigid.number("m_BodyType", rigid.number("m_IsKinematic"))) and not effect.is_freed)
-        )
-        pose = holder.world.pose
+        is_frozen = bool(rigid and (frozen == 7 or (_is_fixed(rigid) and not effect.is_freed)))
+        if is_frozen and holder.path in self._released:
+            is_frozen, frozen, effect = False, 0 if frozen == 7 else frozen, effect._replace(hold=Hold.FROZEN)
+        static, pose = is_frozen or not rigid, holder.world.pose
         parts, surfaces, layers, one_way = [], [], set(), False
-        keys = set(unread_keys(rigid)) if rigid else set()
+        keys = {key: rigid.span_of(key) for key in unread_keys(rigid)} if rigid else {}
         for node, collider in colliders:
             try:
                 own = parts_of_collider(
@@ -232,15 +265,11 @@ class _Scene:
                 )
                 surfaces.append(self._physics.surface_of(collider, rigid))
             except MissingError as failure:
-                self.contents.note(
-                    node.path,
-                    str(failure),
-                    span,
-                    holder,
-                    at=ANYWHERE if collider.kind.startswith("Tilemap") else pose[:2],
-                )
+                at = ANYWHERE if collider.kind.startswith("Tilemap") else placed_region(failure, Affine.of(pose))
+                self.contents.note(node.path, str(failure), collider.document.heading, holder, at=at)
                 continue
-            keys.update(unread_keys(collider))
+            keys |= {key: collider.span_of(key) for key in unread_keys(collider)}
+            self._note_doubts(node, collider)
             if effector := _one_way_effector(node, collider):
                 is_level = abs(node.world.down[0]) < SMALLEST_SIZE < node.world.down[1] and not any(
                     unread_keys(effector)
@@ -281,10 +310,13 @@ class _Scene:
             scripts=tuple(each.name for script in self._scripts.of(holder) for each in script.classes),
             is_steered=effect.is_unsure or holder in self._scripts.steered,
             is_mentioned=not self._scripts.perhaps_frozen.isdisjoint((*holder.path, *prefabs, tag)),
+            is_frozen=is_frozen,
+            is_released=(is_frozen or effect.hold is Hold.FROZEN) and self._scripts.releases(holder),
+            home=self._home_of(holder),
         )
         self.contents.bodies.append(body)
         if keys:
-            self.contents.note(body.path, not_modelled(keys), span, holder)
+            self.contents.note(body.path, not_modelled(keys), keys[min(keys)], holder)
         if frozen & _FROZEN_PLACE and not static:
             centre = place(figure_of(shape), pose).centre
             groove = None if frozen & _FROZEN_PLACE == _FROZEN_PLACE else groove_through(centre, 90 * (frozen & 1))
@@ -294,6 +326,18 @@ class _Scene:
                     None, body.path, span, (body, None), kind, (centre, centre), groove=groove, is_axis_lock=True
                 )
             )
+
+    def _note_doubts(self, node: GameObject, collider: Thing) -> None:
+        span = collider.document.heading
+        if has_sliver(collider):
+            self.contents.note_mistake(MistakeKind.MISMATCH, node.path, SLIVER, SLIVER_CURE, span)
+        if region := uncut_region(collider, node):
+            what = "its Auto Tiling box is larger than its tile, and is taken to be cut to its sprite"
+            self.contents.note_if_near(node.path, what, span, region)
+
+    def _home_of(self, node: GameObject) -> Span | None:
+        places = [node.transform.span_of(f"{node.position_key}.{axis}") for axis in "yx"]
+        return None if any(place.file == self._source.path for place in places) else places[0]
 
     def _motion(self, rigid: Thing, frozen: int) -> dict[str, Any]:
         mass = {} if rigid.number("m_UseAutoMass") else {"mass": max(rigid.number("m_Mass", 1), SMALLEST_SIZE)}

@@ -55,6 +55,16 @@ class SceneScripts:
     def of(self, node: GameObject) -> list[Script]:
         return [self.on[thing][1] for thing in node.components if thing in self.on]
 
+    def releases(self, body: GameObject) -> bool:
+        """Whether a script may make a body dynamic: one that is linked to it, or that does so to whatever it finds."""
+        for thing, (_, script) in self.on.items():
+            for owner in script.releases:
+                meant = list(self._meant(thing, script, owner))
+                is_listed = not meant and any(self._owners.get(link) is body for link in self._links(thing) if link)
+                if body in meant or is_listed or (not meant and script.loops_over_bodies):
+                    return True
+        return False
+
     def numbers_of(self, node: GameObject, name: str) -> list[str]:
         """Unity saves every public field, so no script need be read."""
         texts = (text_of(thing.node(name)) for thing in node.components if thing.kind == "MonoBehaviour")

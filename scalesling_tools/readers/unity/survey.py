@@ -7,15 +7,16 @@ from functools import cache
 from pathlib import Path
 
 from scalesling_tools.files.disk import bytes_of, is_file, is_folder
-from scalesling_tools.files.folders import UNITY_SETTINGS
+from scalesling_tools.files.folders import UNITY_SETTINGS, files_of_kind
 from scalesling_tools.files.reads import search
-from scalesling_tools.model.level_names import is_only_a_number
+from scalesling_tools.model.level_names import is_named_like_a_level, is_only_a_number
 from scalesling_tools.readers.scenes.survey import TRIAL, Glance, SceneKind
 from scalesling_tools.readers.unity.assets import asset_paths, project_root
 from scalesling_tools.syntax.unity import NOT_TEXT
 
 _PART = re.compile(rb"Prefab: \{fileID: 100100000, guid: (\w{32})")
 _GUID = re.compile(rb"guid: (\w{32}),\s+type: [23]")
+_ANY_GUID = re.compile(rb"(?:guid|GUID): (\w{32})")
 _BUILD_ENTRY = re.compile(r"enabled: (\d)\s+path: (.*\.unity)")
 
 
@@ -56,11 +57,42 @@ def _why_not_in_game(path: Path, root: Path) -> str | None:
     if not built or own in built:
         return None
     is_beside = own.parent in {each.parent for each in built}
-    is_like = _first_word(own) in (families or (_first_word(each) for each in built))
+    is_like = _first_word(own) in (families or (_first_word(each) for each in built)) or is_named_like_a_level(
+        Path(own.name)
+    )
     is_level = is_only_a_number(own.stem)
-    if not TRIAL.search(own.as_posix()) and (is_level or (is_beside and (is_like or not (families or own in listed)))):
+    if not TRIAL.search(own.as_posix()) and (is_level or (is_beside and is_like)):
         return None
     return "it is switched off in the build list" if own in listed else "it is not in the build list"
+
+
+def _why_unused(path: Path, root: Path) -> str | None:
+    """A prefab that is named as a level is may only not be hooked up yet."""
+    is_kept = path.suffix.lower() != ".prefab" or "Resources" in path.parts or is_named_like_a_level(Path(path.name))
+    if is_kept or not _build_list(root)[1] or Path(os.path.normpath(path)) in _files_in_use(root):
+        return None
+    return "no scene of the game refers to it"
+
+
+@search
+def _files_in_use(root: Path) -> set[Path]:
+    """The prefabs that the game's scenes, its Resources and its data assets lead to."""
+    prefabs = {guid: path for guid, path in asset_paths(root).items() if path.suffix.lower() == ".prefab"}
+    files = files_of_kind(root, (".unity", ".asset", ".prefab"), True)
+    waiting = [file for file in files if _is_loaded_by_itself(file, root)]
+    found = {Path(os.path.normpath(file)) for file in waiting}
+    while waiting:
+        guids = {guid.decode() for guid in _ANY_GUID.findall(bytes_of(waiting.pop()))}
+        new = {Path(os.path.normpath(prefabs[guid])) for guid in guids & prefabs.keys()} - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _is_loaded_by_itself(file: Path, root: Path) -> bool:
+    if file.suffix.lower() == ".unity":
+        return not _why_not_in_game(file, root)
+    return file.suffix.lower() == ".asset" or "Resources" in file.parts
 
 
 @search
@@ -91,4 +123,5 @@ KIND = SceneKind(
     _why_unreadable,
     lambda path: path.suffix.lower() == ".unity",
     most_users=0,
+    why_unused=_why_unused,
 )

@@ -29,9 +29,17 @@ class Axis(NamedTuple):
         share = min(max((at - self.low) / middle, 0), 1) if middle > SMALLEST_SIZE else float(at > self.low)
         return at + share * (self.new - self.old) - self.pivot * self.new
 
+    def overhangs(self, first: float, last: float) -> bool:
+        """Whether a box sticks out of its tile. It is then cut to fit, which Unity does not document."""
+        start, end = first + self.pivot * self.old, last + self.pivot * self.old
+        return self.repeats and max(-start, end - self.old) > _SEAM * self.old
+
     def spans(self, first: float, last: float) -> list[tuple[float, float]]:
         """What becomes of a box's extent. Raises MissingError."""
         start, end, tile = first + self.pivot * self.old, last + self.pivot * self.old, self.old - self.low - self.high
+        if self.repeats:
+            start, end = max(start, 0), min(end, self.old)
+            first, last = start - self.pivot * self.old, end - self.pivot * self.old
         if not self.repeats or max(start - self.low, 0) + max(self.old - self.high - end, 0) <= _SEAM * tile:
             grown = self.new - self.old
             return [
