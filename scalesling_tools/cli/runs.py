@@ -62,7 +62,7 @@ def run_checks_or_fixes(
 ) -> NoReturn:
     """For the command of one family, which repairs only its own faults."""
     if fix or diff:
-        scope = Scope(family is Family.OVERLAPS, family is Family.SUPPORTS, family is Family.STARS, lower)
+        scope = Scope(family is Family.OVERLAPS, family is Family.SUPPORTS, family is Family.STARS, lower, gaps=False)
         run_fixes(family, selection, output, scope, diff)
     if lower:
         raise typer.BadParameter("it goes with --fix or --diff", param_hint="--lower")

@@ -117,7 +117,8 @@ def _with_post(level: Level, post: Post, decimals: int) -> Level:
     if index >= len(level.objects):
         raise UnwritableError("the post could not be added to the list")
     copy = level.objects[index]
-    edits = level.writer.move(level, {index: Move(post.x - copy.x, post.y - copy.y)}, decimals)
+    still = dict.fromkeys(range(len(level.joints)), ((0.0, 0.0), (0.0, 0.0)))
+    edits = level.writer.edits(level, {index: Move(post.x - copy.x, post.y - copy.y)}, still, decimals)
     key = length_key(copy)
     if not math.isclose(getattr(post.shape, key), getattr(copy.shape, key)):
         edits += level.writer.resize(level, copy, key, getattr(post.shape, key))

@@ -2,17 +2,19 @@
 
 from dataclasses import replace
 
+from scalesling_tools.fixes.lowerings import harmed_by_landing
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, Planner
 from scalesling_tools.fixes.proposal import Proposal, propose
 from scalesling_tools.fixes.scope import Scope
 from scalesling_tools.fixes.trial import Trial, fault_key
 from scalesling_tools.model import wording
+from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.finding import Finding, Fix, Offer, Severity
 from scalesling_tools.model.report import Leniency, Outcome, Report
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.registry import RULES
-from scalesling_tools.rules.rule import Remedy
+from scalesling_tools.rules.rule import Concern, Remedy
 from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
 
 # Trying the repair of more faults than this would take longer than the check.
@@ -39,9 +41,10 @@ def _with_plain_fixes(report: Report, inspection: Inspection) -> Report:
         planner = Planner(Plan(inspection.level), Scope(), GLANCE)
         planner.run(inspection)
         hopeful = planner.plan.changes_board
-    if not hopeful and Remedy.STARS not in remedies:
+    has_gaps = _has_harmful_gaps(inspection)
+    if not (hopeful or has_gaps or Remedy.STARS in remedies):
         return report
-    plan = propose(inspection, Scope(overlaps=hopeful, posts=hopeful)).plan
+    plan = propose(inspection, Scope(overlaps=hopeful, posts=hopeful, gaps=has_gaps)).plan
     before, after = Trial(inspection.level, True, inspection), Trial(plan.level, simulate=True)
     is_kept = plan.changes_board and not (after.harm_since(before) or after.engine_harm_since(before))
 
@@ -49,14 +52,29 @@ def _with_plain_fixes(report: Report, inspection: Inspection) -> Report:
         rule = RULES[finding.rule]
         if rule.remedy is Remedy.STARS:
             return bool(plan.stars)
-        if rule.remedy in STRUCTURAL:
+        if rule.remedy in STRUCTURAL or (has_gaps and rule.remedy is Remedy.LOWERING):
             return is_kept and fault_key(finding) not in after.faults
+        if has_gaps and _is_about_harm(finding):
+            return is_kept and not (after.late_fall or after.inspection.broken or after.inspection.hurt)
         return (
             is_kept and rule.level_wide and rule.implies_motion and finding.severity is Severity.ERROR and after.sound
         )
 
     findings = (_fixed_by(found, plan, None) if is_fixable(found) else found for found in report.findings)
     return replace(report, findings=tuple(findings))
+
+
+def _has_harmful_gaps(inspection: Inspection) -> bool:
+    try:
+        return inspection.simulated and bool(harmed_by_landing(inspection))
+    except UndecidedError:
+        return False
+
+
+def _is_about_harm(finding: Finding) -> bool:
+    """Whether it says that something falls, may fall or takes damage in our simulation."""
+    collapses = finding.tells_outcome and finding.severity is Severity.ERROR
+    return collapses or RULES[finding.rule].concern is Concern.DAMAGE or "falls" in finding.data
 
 
 def _fixed_by(finding: Finding, plan: Plan, option: Offer | None) -> Finding:
@@ -73,7 +91,7 @@ def _pieces_to_part(inspection: Inspection) -> int:
 
 def _with_offer(report: Report, inspection: Inspection, offer: Offer) -> Report:
     """An option of `fix` is named only where it is seen to work."""
-    scope = Scope(settle=True, overlaps=False, posts=False) if offer is Offer.SETTLE else Scope(lower=True)
+    scope = Scope(settle=True, overlaps=False, posts=False, gaps=False) if offer is Offer.SETTLE else Scope(lower=True)
     proposal = propose(inspection, replace(scope, stars=False), GLANCE)
     if (refusal := _refusal(proposal, report, offer)) is not None:
         return without_offer(report, offer, refusal)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from scalesling_tools.fixes.edits import edits_for, require_writable
-from scalesling_tools.fixes.lowerings import lowerings
+from scalesling_tools.fixes.lowerings import harmed_by_landing, lowerings
 from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
 from scalesling_tools.fixes.posts import props_for
 from scalesling_tools.fixes.scope import Scope
@@ -66,6 +66,9 @@ class Planner:
             if self._scope.lower and self.plan is start:
                 with suppress(UndecidedError):
                     self._lower(inspection)
+            if self._scope.gaps and self.plan is start and self._effort.simulate:
+                with suppress(UndecidedError):
+                    self._close_gaps(inspection)
             if self.plan is start or not self._effort.simulate:
                 return
             inspection = self.inspection = Inspection(self.plan.level)
@@ -203,6 +206,23 @@ class Planner:
         for found in before.inspection.support.unsupported:
             self.declined[Remedy.POST, frozenset([before.inspection.layout.item(found.body).index])] = problem
         return None
+
+    def _close_gaps(self, inspection: Inspection) -> None:
+        """Lower each structure that is harmed by its own landing, if it then stands."""
+        for island in harmed_by_landing(inspection):
+            members = [inspection.layout.item(index).index for index in island]
+            piles = lowerings(self.plan, inspection)
+            plan = self.plan.with_moves(
+                {index: move for pile in piles for index, move in pile.items() if index in members}
+            )
+            if plan.moves == self.plan.moves or self._scope.excess(plan):
+                continue
+            before, trial = Trial(self.plan.excerpt(members), False), Trial(plan.excerpt(members), True)
+            is_harmed = trial.late_fall or trial.inspection.broken or trial.inspection.hurt
+            if not (is_harmed or trial.faults - before.faults or trial.distortion_since(before)):
+                with suppress(UnwritableError):
+                    require_writable(plan)
+                    self.plan = plan
 
     def _lower(self, inspection: Inspection) -> None:
         before = Trial(self.plan.level, self._effort.simulate, inspection)

@@ -75,7 +75,7 @@ def propose(inspection: Inspection, scope: Scope, effort: Effort = THOROUGH) -> 
     proposal.left_alone = _unknowable(inspection)
     leaning = _settle(proposal, effort) if scope.settle else []
     if len(proposal.left_alone) < len(inspection.layout.movable):
-        if scope.overlaps or scope.posts or scope.lower:
+        if scope.overlaps or scope.posts or scope.lower or scope.gaps:
             planner = Planner(proposal.plan, scope, effort)
             planner.run(Inspection(proposal.plan.level) if proposal.plan.moves else inspection)
             proposal.plan, proposal.declined = planner.plan, planner.declined

@@ -18,6 +18,8 @@ class Scope:
     stars: bool = True
     lower: bool = False
     settle: bool = False
+    gaps: bool = True
+    """Whether to close the small gaps of a structure that does not survive its landing, even without `lower`."""
     max_move: float | None = None
     """It takes the place of the bounds that hold by default."""
 

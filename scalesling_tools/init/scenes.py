@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from scalesling_tools.init.draft import Draft, numbered_glob
-from scalesling_tools.model.level import Level
+from scalesling_tools.model.level import Damage, Level
 from scalesling_tools.model.roles import looks_like_target, looks_thrown, patterns_for, without_number
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.model.wording import counted
@@ -37,6 +37,7 @@ def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Seq
         draft.types = {f"{glob.escape(name)}*": {"target": True} for name in targets if looks_like_target(name)}
         draft.guesses.append("the bodies under `types` must be destroyed to win")
     _add_play(draft, levels)
+    _add_damage(draft, levels)
     return draft
 
 
@@ -56,3 +57,21 @@ def _add_play(draft: Draft, levels: Sequence[Level]) -> None:
             "`launcher` is at the sling, or else the bird; the projectile's speed and `breaks_at` only suit the "
             "levels' sizes, so give the game's own before you trust `solve` without --run"
         )
+
+
+def _add_damage(draft: Draft, levels: Sequence[Level]) -> None:
+    """Where objects of one type differ, the toughest counts, so that the config raises no false alarm."""
+    found: dict[str, list[Damage | None]] = {}
+    for level in levels:
+        for item in level.objects:
+            if item.loose and not looks_thrown(item.name.rpartition("/")[2], item.type):
+                found.setdefault(item.type, []).append(level.damage_of(item))
+    for kind, own in sorted(found.items()):
+        known = [damage for damage in own if damage]
+        if len(known) < len(own):
+            continue
+        speeds = {key: [getattr(damage, key) for damage in known] for key in ("breaks_at", "hurt_at")}
+        if values := {key: max(numbers) for key, numbers in speeds.items() if all(numbers)}:
+            draft.types[glob.escape(kind)] = values
+            keys = " and ".join(f"`{key}`" for key in values)
+            draft.guesses.append(f"{kind} takes its {keys} from {known[0].place}")

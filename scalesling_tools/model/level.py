@@ -131,6 +131,15 @@ class Host(NamedTuple):
     """False if a script puts the level somewhere that was not read."""
 
 
+class Damage(NamedTuple):
+    """The speeds of impact at which a script destroys its body, and hurts it."""
+
+    breaks_at: float | None
+    hurt_at: float | None
+    place: str
+    """`FILE:LINE` of the script."""
+
+
 class Writer:
     """Turns changes to a level into edits of its text, as the inverse of its reader. This one can make none."""
 
@@ -194,6 +203,8 @@ class Level:
     launcher: Launcher | None = None
     landmarks: Mapping[str, Vec] = field(default_factory=dict)
     """The places in it that are named as a sling is. They only suggest where shots start."""
+    damage_of: Callable[[LevelObject], Damage | None] = field(default=lambda item: None, compare=False, repr=False)
+    """Reads an object's script. That only ever proposes config."""
     shots: int | None = None
     shot_bonus: Fraction = Fraction(0)
     """The points for each shot that a win leaves unused."""

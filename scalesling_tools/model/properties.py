@@ -70,6 +70,9 @@ class BodyProperties:
     )
     target: bool = _declared(False, Kind.FLAG, "True if it must be destroyed to win.")
     mass: float = _declared(0.0, Kind.POSITIVE, "In place of density × area.", Since.LATER)
+    hurt_at: float | None = _declared(
+        None, Kind.POSITIVE, "The closing speed at which an impact damages it.", Since.LATER, nullable=True
+    )
     sensor: bool = _declared(
         False, Kind.FLAG, "True if, like water, it holds nothing up and overlaps nothing.", Since.LATER
     )

@@ -28,7 +28,7 @@ from scalesling_tools.verdict.reports import run_rules, unreadable
 
 # One repair can open the way for another. Past this many rounds a level is only checked.
 _MOST_ROUNDS = 5
-_NOTHING = Scope(overlaps=False, posts=False, stars=False)
+_NOTHING = Scope(overlaps=False, posts=False, stars=False, gaps=False)
 Save = Callable[[Source, Source], bool]
 """Takes a file before and after, and says whether it was saved."""
 Progress = Callable[[Iterable["Repairs"], int], Iterable["Repairs"]]

@@ -97,7 +97,7 @@ class GameFix:
         for rank, level in enumerate(state.levels):
             is_affected = _stale_stars(state.reports[rank]) > _stale_stars(first.reports[rank])
             if isinstance(level, Level) and rank not in self._refused and (rank in self.wanted or is_affected):
-                scope = self.scope if rank in self.wanted else Scope(overlaps=False, posts=False)
+                scope = self.scope if rank in self.wanted else Scope(overlaps=False, posts=False, gaps=False)
                 attempt = self._attempt(state, rank, level, replace(scope, stars=scope.stars or is_affected))
                 # Two levels may want a shared line changed in two ways. The later one waits for the next round.
                 if attempt.edits and all(taken.get(edit.span, edit) == edit for edit in attempt.edits):

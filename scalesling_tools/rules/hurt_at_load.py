@@ -4,6 +4,9 @@
 Under `--run`, the game's own numbers as the level opens and once it has come to rest. The score is `score` under `run`,
 or else any number that is called a score. Health is a number called `health`, `hp` or `life` on a body or on its owner.
 
+Without `--run`, the closing speed of each impact against the `hurt_at` of the objects in it. For Unity, `init` reads
+that from the game's scripts.
+
 ## Why it matters
 A drop too small to see can still count as a hit. The player starts with points that they did not earn, against a
 target that is half dead.
@@ -21,14 +24,15 @@ A score that only a module can see is not found. A body that is destroyed is rep
 from collections.abc import Iterator
 
 from scalesling_tools.model import wording
-from scalesling_tools.model.finding import Severity
-from scalesling_tools.model.numbers import rounded, shown
+from scalesling_tools.model.finding import Offer, Severity, SharedCause
+from scalesling_tools.model.numbers import in_full, rounded, shown
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 
 
 def check(inspection: Inspection) -> Iterator[Fault]:
     level, layout = inspection.level, inspection.layout
+    yield from _in_our_model(inspection)
     if not (level.recorded and level.recorded.hurts and layout.movable):
         return
     tracks, hurts = inspection.settling.run.tracks, level.recorded.hurts
@@ -41,6 +45,23 @@ def check(inspection: Inspection) -> Iterator[Fault]:
             scores = []
     if scores:
         yield _fault(inspection, max(tracks, key=lambda index: tracks[index].peak), scores[0], None)
+
+
+def _in_our_model(inspection: Inspection) -> Iterator[Fault]:
+    layout = inspection.layout
+    hurt = sorted(inspection.hurt.items(), key=lambda pair: (-rounded(pair[1].speed), pair[0]))
+    shared = None
+    for index, (speed, other) in hurt:
+        item, cure = layout.item(index), "close the gap that causes the hit"
+        message = (
+            f"{item.label} is hurt as the level opens: it meets {layout.bodies[other].label} at "
+            f"{wording.length(inspection.level, speed, item.hurt_at)}/s, and is hurt from {in_full(item.hurt_at or 0)}"
+        )
+        if len(hurt) > 1 and not shared:
+            others = wording.listed(layout.item(body).label for body, _ in hurt[1:])
+            shared = SharedCause(f"{message}; the same goes for {others}", cure, item.origin.span)
+        data = {"speed": rounded(speed)}
+        yield Fault(item.origin.span, message, cure, (item.name,), data, shared, rounded(speed), offer=Offer.LOWER)
 
 
 def _fault(inspection: Inspection, index: int, what: str, loss: float | None) -> Fault:

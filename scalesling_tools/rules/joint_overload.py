@@ -81,7 +81,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
-    if len(faults) > 2:
+    if len(faults) > 2 or (len(faults) > 1 and all(fault.harmless for fault in faults)):
         worst = max(faults, key=lambda fault: fault.measure or 0)
         shared = SharedCause(
             f"{len(faults)} joints are overloaded; at worst, {worst.message}",

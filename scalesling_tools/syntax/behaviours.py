@@ -44,10 +44,11 @@ class Behaviour:
     """Every value that each plain name is ever given."""
     strings: list[str] = field(default_factory=list)
     words: frozenset[str] = frozenset()
+    text: str = field(default="", repr=False)
 
 
 @cache
-def _parser(is_c_sharp: bool) -> "Parser":
+def parser_for(is_c_sharp: bool) -> "Parser":
     from tree_sitter import Language, Parser  # Slow to import.
 
     return Parser(Language(import_module("tree_sitter_c_sharp" if is_c_sharp else "tree_sitter_gdscript").language()))
@@ -56,25 +57,25 @@ def _parser(is_c_sharp: bool) -> "Parser":
 @lru_cache(maxsize=1024)
 def parse_behaviour(text: str, is_c_sharp: bool, name: str = "") -> Behaviour:
     """Of several classes in a C# file, the one with this name is read."""
-    root = _parser(is_c_sharp).parse(text.encode()).root_node
-    found = Behaviour(name, words=frozenset(re.findall(r"\w+", text)))
-    classes = [each for each, _ in _walk(root) if each.type == "class_declaration"]
-    own = [each for each in classes if _field(each, "name") == name] or classes[:1] or [root]
-    for node, _ in (pair for each in own for pair in _walk(each)):
+    root = parser_for(is_c_sharp).parse(text.encode()).root_node
+    found = Behaviour(name, words=frozenset(re.findall(r"\w+", text)), text=text)
+    classes = [each for each, _ in walk(root) if each.type == "class_declaration"]
+    own = [each for each in classes if field_text(each, "name") == name] or classes[:1] or [root]
+    for node, _ in (pair for each in own for pair in walk(each)):
         if node.type in ("extends_statement", "base_list") and not found.base and node.named_children:
-            found.base = _unquoted(_plain(node.named_children[0]))
+            found.base = _unquoted(plain_text(node.named_children[0]))
         elif node.type in _FUNCTIONS:
-            found.functions.setdefault(_field(node, "name") or "_init", list(_steps(node)))
+            found.functions.setdefault(field_text(node, "name") or "_init", list(_steps(node)))
         elif node.type in _STRINGS:
-            found.strings.append(_unquoted(_plain(node)))
+            found.strings.append(_unquoted(plain_text(node)))
         elif node.type in _ASSIGNMENTS:
-            found.bindings.setdefault(_field(node, "left"), []).append(_field(node, "right"))
+            found.bindings.setdefault(field_text(node, "left"), []).append(field_text(node, "right"))
         elif node.type.endswith(_DECLARATIONS) and (value := _initial_value(node)):
-            found.bindings.setdefault(_field(node, "name"), []).append(value)
+            found.bindings.setdefault(field_text(node, "name"), []).append(value)
     return found
 
 
-def _walk(root: "Node") -> Iterator[tuple["Node", bool]]:
+def walk(root: "Node") -> Iterator[tuple["Node", bool]]:
     """Each node in order, and whether it is under a condition or in a loop."""
     waiting = [(root, False)]
     while waiting:
@@ -82,36 +83,36 @@ def _walk(root: "Node") -> Iterator[tuple["Node", bool]]:
         node, branched = pair
         is_branch = bool(_BRANCHES.fullmatch(node.type))
         if node.type == "if_statement" and not node.child_by_field_name("alternative"):
-            is_branch = not _NULL_GUARD.fullmatch(_field(node, "condition"))
+            is_branch = not _NULL_GUARD.fullmatch(field_text(node, "condition"))
         waiting += ((child, branched or is_branch) for child in reversed(node.named_children))
 
 
 def _steps(function: "Node") -> Iterator[Step]:
     may_have_left = False
-    for node, branched in _walk(function):
+    for node, branched in walk(function):
         is_sure = not (branched or may_have_left)
         if node.type in _ASSIGNMENTS:
-            yield Step(_field(node, "left"), (_field(node, "right"),), False, is_sure)
+            yield Step(field_text(node, "left"), (field_text(node, "right"),), False, is_sure)
         elif node.type in _CALLS and (arguments := node.child_by_field_name("arguments")):
             whole = node.parent if node.type == "attribute_call" and node.parent else node
             callee = _tidy((whole.text or b"")[: arguments.start_byte - whole.start_byte])
-            yield Step(callee, tuple(map(_plain, arguments.named_children)), True, is_sure)
+            yield Step(callee, tuple(map(plain_text, arguments.named_children)), True, is_sure)
             may_have_left |= callee == "yield"
         may_have_left |= node.type in _WAITS or node.type == "return_statement"
 
 
 def _initial_value(declaration: "Node") -> str:
     if declaration.type == "variable_declarator":
-        return _plain(declaration.named_children[-1]) if declaration.named_child_count > 1 else ""
-    return _field(declaration, "value").removeprefix("=>")
+        return plain_text(declaration.named_children[-1]) if declaration.named_child_count > 1 else ""
+    return field_text(declaration, "value").removeprefix("=>")
 
 
-def _field(node: "Node", name: str) -> str:
+def field_text(node: "Node", name: str) -> str:
     child = node.child_by_field_name(name)
-    return _plain(child) if child else ""
+    return plain_text(child) if child else ""
 
 
-def _plain(node: "Node") -> str:
+def plain_text(node: "Node") -> str:
     return _tidy(node.text or b"")
 
 

@@ -83,17 +83,19 @@ def mark_redundant(inspection: Inspection, findings: Sequence[Finding]) -> list[
     if any(found.rule == not_checked.RULE.name for found in findings):
         if inspection.level.settings.profile is not Profile.PLAYABLE:
             return list(findings)
-        # What falls for want of something unread says no more than that it is unread.
-        return [
-            replace(found, is_echo=found.severity is Severity.WARNING)
-            if RULES[found.rule].implies_motion or RULES[found.rule].level_wide
-            else found
-            for found in findings
-        ]
+        return [replace(found, is_echo=True) if _only_says_unread(found, findings) else found for found in findings]
     return [
         replace(found, is_echo=True) if _repeats(inspection, found, findings[:rank]) else found
         for rank, found in enumerate(findings)
     ]
+
+
+def _only_says_unread(finding: Finding, findings: Sequence[Finding]) -> bool:
+    """Whether a finding of a level that could not be judged adds nothing to the news that a piece is unread."""
+    rule = RULES[finding.rule]
+    if rule is not_checked.RULE:
+        return any(other.rule == partly_read.RULE.name and other.severity is Severity.ERROR for other in findings)
+    return finding.severity is Severity.WARNING and (rule.implies_motion or rule.level_wide)
 
 
 def _repeats(inspection: Inspection, effect: Finding, findings: Sequence[Finding]) -> bool:

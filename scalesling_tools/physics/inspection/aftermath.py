@@ -221,7 +221,7 @@ class Aftermath:
         limit = (limits.fall or USUAL_FALL) * self._block_sizes[index]
         across = max(0, track.peak_shift**2 - track.peak_drop**2) ** 0.5
         if limits.fall and (track.peak_drop if is_round else track.peak_shift) > limit:
-            if is_round or track.peak_drop > track.peak_shift / 2:
+            if is_round or track.peak_drop > limit:
                 straight = settling.motions[index] is Motion.FELL and across <= STRAIGHT_FALL * track.peak_drop
                 return Fall(FallKind.DROPS, track.peak_drop, limit, track.peak, straight and across <= limit)
             return Fall(FallKind.MOVES, track.peak_shift, limit, track.peak)

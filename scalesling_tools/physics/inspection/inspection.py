@@ -298,7 +298,8 @@ class Inspection:
         layout, support = self.layout, self.support
         balanced = [found.structure for found in support.structures if found.balanced]
         # Bodies that overlap bear on each other at least as well once they are parted.
-        overlapping = (whole for whole in support.wholes if whole.loose <= support.disturbed)
+        weightless = {index for index in layout.loose if layout.bodies[index].weight <= 0}
+        overlapping = (whole for whole in support.wholes if whole.loose <= support.disturbed - weightless)
         balanced += [whole for whole in overlapping if not layout.jointed.isdisjoint(whole.loose) and holds(whole)]
         loads: dict[int, JointLoad] = {}
         for structure in balanced:
@@ -421,6 +422,17 @@ class Inspection:
             index: impact
             for index, impact in self.settling.run.impacts.items()
             if impact.speed >= (layout.item(index).breaks_at or math.inf)
+        }
+
+    @cached_property
+    def hurt(self) -> dict[int, Impact]:
+        """The bodies that settling damages in our model, short of destroying them."""
+        if self.level.recorded or not any(item.hurt_at for item in self.level.objects):
+            return {}
+        return {
+            index: impact
+            for index, impact in self.settling.run.impacts.items()
+            if impact.speed >= (self.layout.item(index).hurt_at or math.inf) and index not in self.broken
         }
 
     @cached_property

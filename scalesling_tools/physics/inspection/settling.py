@@ -66,7 +66,7 @@ def settle(layout: Layout, support: Support | None, proofs: Proofs, overlaps: Ma
     """
     runs = _first_looks(layout, proofs)
     inert = frozenset().union(*proofs.inert)
-    waiting = [inert.difference(*runs), frozenset(layout.movable) - inert]
+    waiting = [inert.difference(*runs), layout.driven, frozenset(layout.movable) - inert - layout.driven]
     while waiting := [group for group in waiting if group]:
         for group in waiting:
             runs[group] = _careful_run(layout, support, group, proofs)
@@ -133,8 +133,10 @@ def _first_looks(layout: Layout, proofs: Proofs) -> dict[Group, Run]:
 
 
 def _careful_run(layout: Layout, support: Support | None, members: Group, proofs: Proofs) -> Run:
-    from scalesling_tools.physics.simulation.runs import simulate
+    from scalesling_tools.physics.simulation.runs import COARSE, simulate
 
+    if members <= layout.driven and not any(link.joint.is_breakable for link in layout.links):
+        return simulate(layout, members, COARSE)
     proved = not members.difference(*proofs.balanced)
     priming = None if members.difference(*proofs.inert) else _PRIMINGS[-1]
     run = simulate(layout, members, priming=priming)

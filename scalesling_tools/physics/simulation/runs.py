@@ -94,7 +94,8 @@ def _frames_so_far(run: Run, loose: Sequence[int]) -> NDArray[np.float64]:
 
 def _could_break(layout: Layout, tracks: Mapping[int, Track], frame: float) -> bool:
     """Watching impacts is slow, so the run is repeated for them only if two bodies may have met that fast."""
-    weakest = min((body.item.breaks_at or math.inf for body in layout.bodies if body.item), default=math.inf)
+    speeds = (speed for body in layout.bodies if body.item for speed in (body.item.breaks_at, body.item.hurt_at))
+    weakest = min(filter(None, speeds), default=math.inf)
     if weakest == math.inf:
         return False
     gravity = layout.physics.gravity * max(abs(layout.item(index).gravity_scale) for index in tracks)

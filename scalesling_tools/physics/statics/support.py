@@ -144,7 +144,8 @@ def _structures(layout: Layout, drops: Mapping[int, float], depths: Mapping[int,
 def _is_inert(structure: Structure, stacked: bool, drops: Mapping[int, float]) -> bool:
     """Equilibrium that leans on friction between walls may be a jam that an engine would not find."""
     contacts = structure.closed_contacts
-    if any(link.joint.motor and link.first in structure.loose for link in structure.layout.links):
+    has_motor = any(link.joint.motor and link.first in structure.loose for link in structure.layout.links)
+    if has_motor:
         return False
     if any(drops.get(index) for index in structure.loose) or any(contact.pressed for contact in contacts):
         return False

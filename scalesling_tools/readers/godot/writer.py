@@ -14,9 +14,11 @@ from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.assembly import Assembled
 from scalesling_tools.readers.scenes.writer import SceneWriter, Step
 from scalesling_tools.syntax.editor import insertion, numeral
+from scalesling_tools.syntax.godot import Section
 
 _NUMBER = re.compile(r"(?<![\w.])[-+]?[\d.]+(?:[eE][-+]?\d+)?")
 _RADIAN_DECIMALS = 6
+_OWN_IDS = re.compile(r' unique_id=\d+| index="\d+"| parent_id_path=\w+\([^)]*\)|\r?\nunique_name_in_owner = true')
 
 
 def ancestors_followed(node: SceneNode) -> Iterator[SceneNode]:
@@ -58,6 +60,30 @@ class GodotWriter(SceneWriter):
         last = insertion(self.editor.line_end(self._scene.sections[-1].end), marks and newline + marks)
         return [edit for edit in (*changes, *sections, last) if edit.text]
 
+    def duplicated(self, node: SceneNode, name: str) -> list[Edit]:
+        """With the sections of the nodes below it, and the signals that it sends."""
+        if not (node.parent and node.section and {"type", "instance"} & node.section.attributes.keys()):
+            raise UnwritableError(f"{node.name} is made in another scene, so add the post there")
+        old, new = _path(node), "/".join((*node.path[:-1], name))
+        own = sorted((below.section for below in node.walk() if below.section), key=lambda section: section.heading)
+        texts = [_renamed(self._text_of(section), "parent", old, new) for section in own]
+        texts[0] = texts[0].replace(f"name={_quoted(node.name)}", f"name={_quoted(name)}", 1)
+        newline = self.editor.newline
+        edits = [insertion(self.editor.line_end(own[-1].end), "".join(2 * newline + text for text in texts))]
+        for section in self._scene.sections:
+            if key := {"connection": "from", "editable": "path"}.get(section.tag):
+                text = self._text_of(section)
+                if (copied := _renamed(text, key, old, new)) != text:
+                    edits.append(
+                        insertion(self.editor.line_end(section.end), newline + _renamed(copied, "to", old, new))
+                    )
+        return edits
+
+    def _text_of(self, section: Section) -> str:
+        """Without what must be the original's alone."""
+        text = self.editor.text[section.heading.start : self.editor.line_end(section.end)]
+        return _OWN_IDS.sub("", text)
+
     def _changes(self, step: Step) -> tuple[list[Edit], str]:
         """Edits of the node's own numbers, and the lines that it lacks."""
         node: SceneNode = step.node
@@ -86,6 +112,12 @@ class GodotWriter(SceneWriter):
             else:
                 lines += f"{self.editor.newline}{key} = {numeral(numbers[0] or 0, '0.0')}"
         return edits, lines
+
+
+def _renamed(section: str, attribute: str, old: str, new: str) -> str:
+    """A section whose heading names a node path, or one below it, with that path replaced."""
+    pattern = rf'(\A[^\r\n]* {attribute}=){re.escape(_quoted(old)[:-1])}(?=["/])'
+    return re.sub(pattern, lambda found: found[1] + _quoted(new)[:-1], section)
 
 
 def _path(node: SceneNode) -> str:

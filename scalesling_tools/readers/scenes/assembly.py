@@ -77,6 +77,7 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
         host=host,
         shots=next((int(float(text)) or None for text in contents.shots_in(exported.get("shots", ""))), None),
         landmarks=contents.landmarks,
+        damage_of=lambda item: contents.damage_of(bodies[item.index].node),
         stars=contents.stars_in(exported["stars"])
         if "stars" in exported and any(item.points for item in objects)
         else None,

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.model.level import ANYWHERE, Mistake, MistakeKind, Region, Stars, Unread
+from scalesling_tools.model.level import ANYWHERE, Damage, Mistake, MistakeKind, Region, Stars, Unread
 from scalesling_tools.model.objects import Advice, Groove, JointType, Motor, Spring
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Shape, Vec
@@ -139,6 +139,7 @@ class SceneContents:
     """The number in a body's script property of some name, if it has one."""
     shots_in: Callable[[str], Sequence[str]] = lambda name: ()
     stars_in: Callable[[str], Stars | None] = lambda name: None
+    damage_of: Callable[[Any], Damage | None] = lambda node: None
     landmarks: dict[str, Vec] = field(default_factory=dict)
     root_offset: Vec | None = None
     """The position of the scene's one root, if that is not the origin."""

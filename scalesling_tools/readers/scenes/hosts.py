@@ -3,13 +3,17 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from typing import Any, Protocol, TypeVar
 
 from scalesling_tools.files.reads import ANY_FILE, depend_on
+from scalesling_tools.geometry.figures import figure_of
+from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.level import Host
-from scalesling_tools.model.level_names import is_named_like_a_level, mentions_a_level
+from scalesling_tools.model.level_names import is_named_like_a_level, is_numbered, mentions_a_level
 from scalesling_tools.model.roles import looks_thrown
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Source
@@ -50,7 +54,12 @@ def in_its_host(file: LevelFile, survey: Survey, read: Read[S], name_in_scripts:
     if released := frozen_to_release(scene.contents, file.config):
         scene = read(file.source, None, released)
     unfloored = _unfloored(scene.contents)
-    if not unfloored or "scenery" in file.config.values:
+    if "scenery" in file.config.values:
+        return scene, None
+    is_spawned = path.suffix.lower() == ".prefab" and not (unfloored or file.config.host)
+    if is_spawned and _hanging_by_joints(scene.contents):
+        return _where_it_is_spawned(file, survey, read, scene, released)
+    if not (unfloored or (file.config.host and _hanging_by_joints(scene.contents))):
         return scene, None
     host, outer = file.config.host, None
     if host and os.path.realpath(host.path) != os.path.realpath(path):
@@ -83,6 +92,45 @@ def in_its_host(file: LevelFile, survey: Survey, read: Read[S], name_in_scripts:
     scene = scene if host.at is None else read(file.source, host.at, released)
     scene.contents.take_in(outer.contents)
     return scene, host
+
+
+def _where_it_is_spawned(
+    file: LevelFile, survey: Survey, read: Read[S], scene: S, released: Collection[NodePath]
+) -> tuple[S, Host | None]:
+    """For a prefab that could hang by its joints or stand on a floor. Any one place that gives it a floor will do."""
+    path, is_spawned = Path(file.source.path), False
+    for host_path, outer, adders, is_listed in _hosts(file, survey, read, path.stem, may_guess=False):
+        is_spawned |= is_listed
+        for adder in adders if is_listed and _is_bare(outer.contents) else ():
+            with suppress(MissingError):
+                at = outer.placement(*adder, path, scene.contents.root_offset or (0, 0))
+                placed = read(file.source, at, released)
+                if _stands_on(placed.contents, outer.contents):
+                    placed.contents.take_in(outer.contents)
+                    return placed, Host(host_path, at)
+    if is_spawned:
+        what = "a script adds it to the game, and the floor that it then has was not found. Name that under `host`"
+        scene.contents.note((), what, FILE_START)
+    return scene, None
+
+
+def _hanging_by_joints(contents: SceneContents) -> bool:
+    """Whether most of its loose bodies have nothing fixed below them."""
+    loose = [bounds_of(body.shape, body.pose) for body in contents.bodies if body.loose and not body.hold]
+    fixed = [bounds_of(body.shape, body.pose) for body in contents.bodies if not (body.loose or body.carrier)]
+    return bool(contents.joints) and 2 * sum(not any(stands_on(own, under) for under in fixed) for own in loose) > len(
+        loose
+    )
+
+
+def _stands_on(level: SceneContents, host: SceneContents) -> bool:
+    """Whether the bottom of a level is within a block of something fixed in its host, and not buried in that."""
+    solids = [place(figure_of(body.shape), body.pose) for body in level.bodies]
+    foot, size = max(solids, key=lambda solid: solid.bounds.bottom), median(solid.figure.size for solid in solids)
+    around = foot.bounds.grown(size)
+    floors = (place(figure_of(body.shape), body.pose) for body in host.bodies if not body.loose)
+    tops = [piece.bounds.top for floor in floors for piece in floor.pieces_near(around) if piece.bounds.near(around, 0)]
+    return bool(tops) and abs(min(tops) - foot.bounds.bottom) < size
 
 
 def vector_in(expressions: Sequence[str]) -> Vec | None:
@@ -142,9 +190,10 @@ def _hosts(
     level = os.path.abspath(file.source.path)  # noqa: PTH100
     for path, parts, mentions, texts in possible_hosts(survey.kind.editor, survey.root):
         is_other, is_listed = level != os.path.abspath(path) and level not in parts, level in mentions  # noqa: PTH100
-        if not (
-            is_other and (is_listed or may_guess or any(name[:_SHORTEST_PREFIX].encode() in text for text in texts))
-        ):
+        may_name_it = may_guess or any(name[:_SHORTEST_PREFIX].encode() in text for text in texts)
+        # One of a series of prefabs is most likely a level itself, and reading them all for each other is slow.
+        is_in_series = path.suffix.lower() == ".prefab" and is_numbered(path)
+        if not (is_other and (is_listed or (may_name_it and not is_in_series))):
             continue
         outer = read(file.files.source(path), None, ())
         makers = [

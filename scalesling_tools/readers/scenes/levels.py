@@ -15,9 +15,12 @@ from scalesling_tools.model.source import FILE_START
 from scalesling_tools.model.wording import listed
 from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.scenes.assembly import has_floor, has_lost_its_floor
+from scalesling_tools.readers.scenes.mistakes import stands_on
 from scalesling_tools.readers.scenes.survey import NO_LOOSE_BODY, TRIAL, part_of
 
 _LEAST_HEAP = 3
+# A prefab of fewer bodies that only joints hold up is a part, such as a rope or a door.
+_LEAST_BUILDING = 12
 _NO_BODIES = ("splash", "particle", "effect", "menu", "hud", "ui", "sound", "music", "audio", "camera", "background")
 
 
@@ -57,7 +60,9 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
         return part_of(candidate.users)
     if path.suffix.lower() == ".prefab" and not (is_named or level.host):
         blocks = [item for item in loose if not looks_thrown(item.name, item.type)]
-        return None if has_own_floor and len(blocks) > 1 else "it is a prefab, and nothing shows it to be a level"
+        is_fort = has_own_floor and len(blocks) > 1 and _mostly_over_floor(blocks, fixed)
+        is_jointed_building = len(blocks) >= _LEAST_BUILDING and has_own_floor and level.joints
+        return None if is_fort or is_jointed_building else "it is a prefab, and nothing shows it to be a level"
     is_whole = has_own_floor or level.host or fixed or lacks or has_lost_its_floor(level)
     if is_whole or (is_named and not TRIAL.search(path.stem)) or path.suffix.lower() == ".unity":
         return None
@@ -78,3 +83,8 @@ def _lie_in_one_heap(loose: Sequence[LevelObject]) -> bool:
         return False
     centre = Bounds.around([(median(item.x for item in loose), median(item.y for item in loose))])
     return sum(solid_of(item).bounds.near(centre, 0) for item in loose) >= max(_LEAST_HEAP, 2 * len(loose) / 3)
+
+
+def _mostly_over_floor(loose: Sequence[LevelObject], fixed: Sequence[LevelObject]) -> bool:
+    floors = [solid_of(item).bounds for item in fixed]
+    return 2 * sum(any(stands_on(solid_of(item).bounds, floor) for floor in floors) for item in loose) > len(loose)

@@ -166,9 +166,7 @@ def possible_hosts(editor: str, root: Path) -> list[PossibleHost]:
     maker = cache(lambda path: text if MAKES_A_SCENE.search(text := bytes_of(path)) else b"")
     for path in survey.scenes:
         glances = list(survey.glances_within(path))
-        # One of a series of prefabs is a level, and reading them all for each other's sake is slow.
-        is_in_series = path.suffix.lower() == ".prefab" and is_numbered(path)
-        if any(glance.has_solid for glance in glances) and not (is_in_series or survey.users_of(path)):
+        if any(glance.has_solid for glance in glances) and not survey.users_of(path):
             mentions = sorted({mention for glance in glances for mention in glance.mentions()})
             if scripts := [text for file in mentions if file.suffix in (".gd", ".cs") and (text := maker(file))]:
                 named = sorted(map(os.path.abspath, mentions))

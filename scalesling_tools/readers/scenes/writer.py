@@ -10,6 +10,7 @@ from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.level import Level, Writer
 from scalesling_tools.model.moves import Move, UnwritableError
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Edit
 from scalesling_tools.model.tolerances import ROUNDING
@@ -30,6 +31,8 @@ class Step(NamedTuple):
 class SceneWriter(Writer):
     """Only the level's own file is ever edited."""
 
+    adds_records = True
+
     def __init__(self, assembled: Assembled) -> None:
         self._bodies, self._joints = assembled.bodies, assembled.joints
         self._skipped = assembled.skipped
@@ -48,6 +51,13 @@ class SceneWriter(Writer):
         steps = [self._step(node, motion, motions, decimals) for node, motion in motions.items()]
         steps += [self._step(node, motion, motions, decimals)._replace(turn=0) for node, motion in pins.items()]
         return self.written([step for step in steps if step.turn or any(step.shift)])
+
+    def copy(self, level: Level, item: LevelObject, new_id: str | None) -> list[Edit]:
+        node = self._bodies[item.index].node
+        others = (body.node for body in self._bodies if body.node is not node)
+        if any(node in self.ancestors_of(other) for other in others):
+            raise UnwritableError(f"{item.label} has other bodies under it, so it is not copied")
+        return self.duplicated(node, (new_id or "").rpartition("/")[2])
 
     def set_stars(self, level: Level, thresholds: Sequence[int]) -> list[Edit]:
         typed = list(level.stars.origin.values.values()) if level.stars else []
@@ -101,6 +111,10 @@ class SceneWriter(Writer):
 
     def is_instance(self, node: Any) -> bool:
         """Whether it is the root of another scene or a prefab, and has a position."""
+        raise NotImplementedError
+
+    def duplicated(self, node: Any, name: str) -> list[Edit]:
+        """The edits that add a copy of a node straight after it. Raises UnwritableError."""
         raise NotImplementedError
 
     def written(self, steps: Sequence[Step]) -> list[Edit]:

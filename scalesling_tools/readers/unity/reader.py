@@ -133,7 +133,7 @@ class _Scene:
         self._scripts = SceneScripts(list(self._objects.values()), project)
         self.placement = self._scripts.placement
         self.contents.points_of, self.contents.stars_in = self._scripts.numbers_of, self._scripts.stars_in
-        self.contents.shots_in = self._scripts.shots_in
+        self.contents.shots_in, self.contents.damage_of = self._scripts.shots_in, self._scripts.damage_of
         self.contents.has_scripts = bool(self._scripts.on)
         self.contents.scripts_may_hold = any(script.may_hold for _, script in self._scripts.on.values())
         self._bodies: dict[GameObject, SceneBody] = {}
@@ -243,7 +243,7 @@ class _Scene:
         if _one_way_effector(node, collider):
             self.contents.note_one_way(node.path, span, node)
         for region in rough:
-            what = "Unity traces the outline of some of its tiles from their picture, and a box stands in for that"
+            what = "the exact outline of some of its tiles is not known, so boxes stand in for them"
             self.contents.note_if_near(node.path, what, span, region.grown(_NEAR_A_TILE))
 
     def _body(self, holder: GameObject, colliders: Sequence[tuple[GameObject, Thing]]) -> None:

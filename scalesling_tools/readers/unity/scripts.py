@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from scalesling_tools.files.reads import depend_on
-from scalesling_tools.model.level import Stars
+from scalesling_tools.model.level import Damage, Stars
 from scalesling_tools.model.level_names import mentions_a_level
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers.scenes.exported import stars_of
@@ -64,6 +64,13 @@ class SceneScripts:
                 if body in meant or is_listed or (not meant and script.loops_over_bodies):
                     return True
         return False
+
+    def damage_of(self, node: GameObject) -> Damage | None:
+        from scalesling_tools.readers.unity.damage import damage_by  # Only `init` asks.
+
+        return next(
+            filter(None, (damage_by(thing, self.on[thing][1]) for thing in node.components if thing in self.on)), None
+        )
 
     def numbers_of(self, node: GameObject, name: str) -> list[str]:
         """Unity saves every public field, so no script need be read."""

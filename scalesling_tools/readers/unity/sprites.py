@@ -78,6 +78,8 @@ class Texture:
     def _sprite_in_sheet(self, file_id: int) -> Table:
         """Older versions number a sheet's sprites only in a table of names."""
         name = text_of(node_at(self._settings, f"fileIDToRecycleName.{file_id}"))
+        for entry in tables_at(self._settings, "internalIDToNameTable") if self._settings else ():
+            name = entry.text_at("second") if text_of(node_at(entry, "first.213")) == str(file_id) else name
         for sprite in tables_at(self._settings, "spriteSheet.sprites") if self._settings else ():
             if sprite.text_at("internalID") == str(file_id) or (name and sprite.text_at("name") == name):
                 return sprite

@@ -9,7 +9,7 @@ from pathlib import Path
 from scalesling_tools.files.disk import bytes_of, is_file, is_folder
 from scalesling_tools.files.folders import UNITY_SETTINGS, files_of_kind
 from scalesling_tools.files.reads import search
-from scalesling_tools.model.level_names import is_named_like_a_level, is_only_a_number
+from scalesling_tools.model.level_names import is_named_like_a_level, is_only_a_number, mentions_a_level
 from scalesling_tools.readers.scenes.survey import TRIAL, Glance, SceneKind
 from scalesling_tools.readers.unity.assets import asset_paths, project_root
 from scalesling_tools.syntax.unity import NOT_TEXT
@@ -68,7 +68,8 @@ def _why_not_in_game(path: Path, root: Path) -> str | None:
 
 def _why_unused(path: Path, root: Path) -> str | None:
     """A prefab that is named as a level is may only not be hooked up yet."""
-    is_kept = path.suffix.lower() != ".prefab" or "Resources" in path.parts or is_named_like_a_level(Path(path.name))
+    is_named = mentions_a_level(f"{path.parent.name}/{path.stem}") or path.stem.isdigit()
+    is_kept = path.suffix.lower() != ".prefab" or "Resources" in path.parts or is_named
     if is_kept or not _build_list(root)[1] or Path(os.path.normpath(path)) in _files_in_use(root):
         return None
     return "no scene of the game refers to it"

@@ -33,7 +33,7 @@ class TileMapShape(NamedTuple):
     terrain: Terrain | None
     """In the level's own space."""
     rough: list[Bounds]
-    """The runs of tiles whose outline Unity traces from a picture that is no box."""
+    """The runs of tiles whose outline Unity traces from a picture that is no box, or whose files were not read."""
 
 
 def shape_of_tile_map(node: GameObject, collider: Thing, project: UnityProject) -> TileMapShape:
@@ -89,18 +89,25 @@ class _Tiles:
     def _tile_at(self, key: tuple[int, int, int]) -> tuple[Tile, bool]:
         """With whether its outline is exact."""
         tile, sprite, matrix = key
+        x, y = self._size[0] / 2, self._size[1] / 2
+        cell = [[(-x, -y), (x, -y), (x, y), (-x, y)]]
+        try:
+            outline = self._outline_of(tile, sprite) or SpriteOutline(cell, True)
+        except MissingError:
+            outline = SpriteOutline(cell, False)
+        frame = self._frame_of(matrix)
+        return tile_of(filled([[frame.point(point) for point in path] for path in outline.paths])), outline.is_exact
+
+    def _outline_of(self, tile: int, sprite: int) -> SpriteOutline | None:
+        """None for a tile that fills its cell. Raises MissingError."""
         kinds = set(_COLLIDER_TYPE.findall(bytes_of(self._file_in("m_TileAssetArray", tile))))
         if kinds == {_NONE}:
-            return (), True
+            return SpriteOutline([], True)
         if kinds == {_GRID}:
-            x, y = self._size[0] / 2, self._size[1] / 2
-            outline = SpriteOutline([[(-x, -y), (x, -y), (x, y), (-x, y)]], True)
-        else:
-            file_id = id_in(self._map.node(f"m_TileSpriteArray.Array.data[{sprite}].m_Data"))
-            outline = self._texture(self._file_in("m_TileSpriteArray", sprite)).outline_of(file_id)
-        frame = self._frame_of(matrix)
-        paths = [[frame.point(point) for point in path] for path in outline.paths]
-        return tile_of(filled(paths)), outline.is_exact and len(kinds) == 1
+            return None
+        file_id = id_in(self._map.node(f"m_TileSpriteArray.Array.data[{sprite}].m_Data"))
+        outline = self._texture(self._file_in("m_TileSpriteArray", sprite)).outline_of(file_id)
+        return outline._replace(is_exact=outline.is_exact and len(kinds) == 1)
 
     def _file_in(self, array: str, rank: int) -> Path:
         guid = guid_in(self._map.node(f"{array}.Array.data[{rank}].m_Data"))

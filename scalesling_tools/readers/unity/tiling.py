@@ -22,6 +22,8 @@ class Axis(NamedTuple):
     low: float
     high: float
     repeats: bool
+    is_cut: bool
+    """Whether the sprite is tiled along either axis, so that a box is cut to its tile."""
 
     def stretched(self, at: float) -> float:
         at += self.pivot * self.old
@@ -32,12 +34,12 @@ class Axis(NamedTuple):
     def overhangs(self, first: float, last: float) -> bool:
         """Whether a box sticks out of its tile. It is then cut to fit, which Unity does not document."""
         start, end = first + self.pivot * self.old, last + self.pivot * self.old
-        return self.repeats and max(-start, end - self.old) > _SEAM * self.old
+        return self.is_cut and max(-start, end - self.old) > _SEAM * self.old
 
     def spans(self, first: float, last: float) -> list[tuple[float, float]]:
         """What becomes of a box's extent. Raises MissingError."""
         start, end, tile = first + self.pivot * self.old, last + self.pivot * self.old, self.old - self.low - self.high
-        if self.repeats:
+        if self.overhangs(first, last):
             start, end = max(start, 0), min(end, self.old)
             first, last = start - self.pivot * self.old, end - self.pivot * self.old
         if not self.repeats or max(start - self.low, 0) + max(self.old - self.high - end, 0) <= _SEAM * tile:
@@ -64,7 +66,6 @@ def tiling_of(collider: Thing, sprite: Thing | None) -> list[Axis]:
         if min(old, abs(new)) < SMALLEST_SIZE:
             raise MissingError("it has Auto Tiling, and the size of its tile is not saved")
         low, high = (collider.number(f"m_SpriteTilingProperty.border.{side}") for side in borders)
-        axes.append(
-            Axis(old, abs(new), pivot, low, high, mode == _TILED and not math.isclose(old, abs(new), rel_tol=1e-4))
-        )
-    return axes
+        repeats = mode == _TILED and not math.isclose(old, abs(new), rel_tol=1e-4)
+        axes.append(Axis(old, abs(new), pivot, low, high, repeats, is_cut=False))
+    return [axis._replace(is_cut=any(other.repeats for other in axes)) for axis in axes]

@@ -1,24 +1,28 @@
 """Writing positions and rotations into a Unity scene, as overrides where an object is part of an instance."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import cast
 
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.model.numbers import in_full
-from scalesling_tools.model.source import Edit
+from scalesling_tools.model.source import Edit, Source
 from scalesling_tools.readers.scenes.writer import SceneWriter, Step
 from scalesling_tools.readers.unity.assets import Membership, Thing, either, guid_in, id_in, node_at, tables_at
 from scalesling_tools.readers.unity.hierarchy import GameObject
-from scalesling_tools.syntax.editor import insertion
+from scalesling_tools.syntax.editor import edited, insertion
 from scalesling_tools.syntax.nodes import Items, Node, Table, text_of
-from scalesling_tools.syntax.unity import UnityDocument
+from scalesling_tools.syntax.unity import UnityDocument, parse_unity
+from scalesling_tools.syntax.yaml import in_one_line
 
 # A float holds no more.
 _QUATERNION_DECIMALS = 8
 # As a share of a body's size: a change of shape that keeps it within touching of where it was planned.
 _SLIGHT_SHEAR = 1e-3
+_CHILDREN_OR_ROOTS = re.compile(r"m_(?:Children|Roots):(?:\r?\n  - \{fileID: -?\d+\})+")
 
 
 class UnityWriter(SceneWriter):
@@ -49,20 +53,62 @@ class UnityWriter(SceneWriter):
                     if entry := _override(member, path):
                         edits.append(self._set(entry.get("value"), number, step.node))
                     else:
-                        added[member.instance] = added.get(member.instance, "") + self._entry(member, path, number)
+                        added[member.instance] = added.get(member.instance, "") + self._entry(
+                            member, path, in_full(number)
+                        )
         return edits + [self._appended(instance, lines) for instance, lines in added.items()]
+
+    def duplicated(self, node: GameObject, name: str) -> list[Edit]:
+        """Another instance of the same prefab, with the same overrides, listed under the same parent."""
+        member, text = node.transform.member, self.editor.text
+        outer = node.parent and node.parent.transform.member
+        is_inside = outer and member and outer.instance is member.instance
+        if is_inside or not (member and node.thing.member and member.instance.kind == "PrefabInstance"):
+            raise UnwritableError(
+                f"{node.path[-1]} is no instance of a prefab, and only such a post is added to a scene"
+            )
+        instance, newline = member.instance, self.editor.newline
+        used = {document.id for document in parse_unity(self.editor.source)}
+        new_id = next(number for number in count(instance.id + 1) if used.isdisjoint((number, number + 1)))
+        end = _document_end(text, instance.heading.start)
+        copy = Source("", text[:end])
+        renaming = _override(node.thing.member, "m_Name")
+        if renaming and (value := renaming.get("value")):
+            rename = Edit(value.span._replace(file=""), in_one_line(name))
+        else:
+            rename = self._appended(instance, self._entry(node.thing.member, "m_Name", in_one_line(name)))
+        added = edited(copy, [rename]).text[instance.heading.start :].replace(f"&{instance.id}", f"&{new_id}", 1)
+        handle, listing = self._listing(member, new_id)
+        return [insertion(end, newline + added + handle), *listing]
+
+    def _listing(self, member: Membership, new_id: int) -> tuple[str, list[Edit]]:
+        """The stub of a new instance's transform, if the old one has one, and its line among children or roots."""
+        text, handle, new_ids = self.editor.text, "", {member.instance.id: new_id}
+        for stub in parse_unity(self.editor.source):
+            is_own = stub.stripped and id_in(stub.root.get("m_PrefabInstance")) == member.instance.id
+            if is_own and id_in(stub.root.get("m_CorrespondingSourceObject")) == member.source_id:
+                new_ids[stub.id] = new_id + 1
+                handle = self.editor.newline + text[stub.heading.start : _document_end(text, stub.heading.start)]
+                handle = handle.replace(f"&{stub.id}", f"&{new_id + 1}", 1)
+                handle = handle.replace(f"{{fileID: {member.instance.id}}}", f"{{fileID: {new_id}}}")
+        edits = []
+        for listed in _CHILDREN_OR_ROOTS.finditer(text):
+            for old, new in new_ids.items():
+                if f"{{fileID: {old}}}" in listed[0]:
+                    edits.append(insertion(listed.end(), f"{self.editor.newline}  - {{fileID: {new}}}"))
+        return handle, edits
 
     def _set(self, node: Node | None, number: float, owner: GameObject) -> Edit:
         if not text_of(node) or node is None:
             raise UnwritableError(f"the transform of {'/'.join(owner.path)} is incomplete")
         return Edit(node.span, in_full(number))
 
-    def _entry(self, member: Membership, path: str, number: float) -> str:
+    def _entry(self, member: Membership, path: str, value: str) -> str:
         prefab = cast(Table, either(member.instance.root, "m_SourcePrefab", "m_ParentPrefab"))
         lines = (
             f"    - target: {{fileID: {member.source_id}, guid: {guid_in(prefab)}, type: {prefab.text_at('type')}}}",
             f"      propertyPath: {path}",
-            f"      value: {in_full(number)}",
+            f"      value: {value}",
             "      objectReference: {fileID: 0}",
         )
         return "".join(self.editor.newline + line for line in lines)
@@ -74,6 +120,12 @@ class UnityWriter(SceneWriter):
         if entries.items:
             return insertion(self.editor.line_end(entries.span.end), lines)
         return Edit(entries.span._replace(start=len(self.editor.text[: entries.span.start].rstrip())), lines)
+
+
+def _document_end(text: str, start: int) -> int:
+    """Just before the line end of its last line."""
+    following = text.find("\n--- ", start)
+    return len(text[: following if following >= 0 else None].rstrip("\r\n"))
 
 
 def _override(member: Membership, path: str) -> Table | None:

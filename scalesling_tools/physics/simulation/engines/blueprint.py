@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from scalesling_tools.geometry.broad_phase import Pair
 from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.layout import Body, Layout
+from scalesling_tools.geometry.links import Link
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.engines import GameEngine, Iterations
 from scalesling_tools.model.objects import Joint, JointType, Spring
@@ -77,9 +78,14 @@ def blueprint_of(layout: Layout, engine: GameEngine, unit: float, order: Sequenc
     seconds = layout.limits.seconds
     steps = max(1, round(seconds / engine.step)) * engine.substeps
     frames = frame_count(seconds)
+
+    def joint_order(link: Link) -> tuple[int, int]:
+        """In an editor a joint belongs to its body, and is made with it."""
+        return place_of[link.first] if layout.physics.built_on else 0, link.joint.index
+
     joints = [
         replace(_scaled_joint(_stand_in(link.joint, engine), unit), a=place_of[link.first], b=place_of.get(link.second))
-        for link in sorted(layout.links, key=lambda link: link.joint.index)
+        for link in sorted(layout.links, key=joint_order)
     ]
     return Blueprint(
         bodies=[_plan(layout, layout.bodies[index], unit, engine.kind.most_corners) for index in order],

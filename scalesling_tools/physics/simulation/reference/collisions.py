@@ -58,7 +58,7 @@ class Collisions:
             space.on_collision(kind, begin=self._bounce)
 
     def watch_impacts(self) -> None:
-        for kind in self._mark(_BREAKABLE, lambda item: item.breaks_at is not None):
+        for kind in self._mark(_BREAKABLE, lambda item: bool(item.breaks_at or item.hurt_at)):
             self._space.on_collision(kind, pre_solve=self._note_impact)
 
     def watch_play(self, met: Callable[[pymunk.Arbiter], None]) -> None:

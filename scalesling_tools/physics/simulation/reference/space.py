@@ -3,7 +3,7 @@
 import math
 import sys
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from itertools import product
 from typing import Any
@@ -19,11 +19,12 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.layout import Body, Layout
 from scalesling_tools.geometry.links import WORLD, Link
 from scalesling_tools.geometry.poses import Pose, is_upright
-from scalesling_tools.model.objects import LevelObject
+from scalesling_tools.model.objects import JointType, LevelObject
 from scalesling_tools.model.shapes import Box, Vec
 from scalesling_tools.physics.simulation.reference.collisions import Collisions, shape_filters
 from scalesling_tools.physics.simulation.reference.constraints import BuiltJoint, join, let_pass
-from scalesling_tools.physics.simulation.reference.request import Priming
+from scalesling_tools.physics.simulation.reference.request import BodyState, Priming
+from scalesling_tools.physics.simulation.reference.welds import WeldedFrame, large_weld_groups
 
 # In touch tolerances. pymunk misjudges shapes that line up exactly: it sees no overlap between boxes with one centre,
 # and a deep one between a box and a ball that sits right over its corner. So each outline is shifted by a hair.
@@ -48,8 +49,14 @@ class World:
     """
 
     def __init__(
-        self, layout: Layout, members: Collection[int] | None = None, slop_share: float = 1, primed: bool = False
+        self,
+        layout: Layout,
+        members: Collection[int] | None = None,
+        slop_share: float = 1,
+        primed: bool = False,
+        rigid_welds: bool = False,
     ) -> None:
+        """Pass `rigid_welds` only for a run in which no body is destroyed."""
         members = set(layout.movable if members is None else members)
         self._layout = layout
         slop = slop_share * layout.tolerances.touch
@@ -82,10 +89,18 @@ class World:
             if index in members or not body.loose
         }
         self.collisions = Collisions(layout, self.space, self.built, self.shapes)
-        self.joints = {
-            rank: self._join(link) for rank, link in enumerate(layout.links) if not members.isdisjoint(link.ends)
+        groups = large_weld_groups(layout, members) if rigid_welds else []
+        self.frames = [WeldedFrame(layout, self.space, group, self.built) for group in groups]
+        for frame in (frame for frame in self.frames if not frame.is_anchored):
+            self._give_own_pull_and_drag(frame.body, layout.item(min(frame.group)))
+        framed = {index for group in groups for index in group}
+        links = {
+            rank: link
+            for rank, link in enumerate(layout.links)
+            if not members.isdisjoint(link.ends) and not (link.joint.type is JointType.WELD and framed & {*link.ends})
         }
-        for first, second in sorted(layout.passing - {tuple(sorted(link.ends)) for link in layout.links}):
+        self.joints = {rank: self._join(link) for rank, link in links.items()}
+        for first, second in sorted(layout.passing - {tuple(sorted(link.ends)) for link in links.values()}):
             if (first in members or second in members) and first in self.built and second in self.built:
                 let_pass(self.space, self.built[first], self.built[second])
         self._listed = [self.built[index] for index in sorted(members)] if members & {*layout.sleepers} else []
@@ -95,6 +110,14 @@ class World:
             self.built[first].sleep()
             for index in joined:
                 self.built[index].sleep_with_group(self.built[first])
+
+    def set_states(self, states: Mapping[int, BodyState]) -> None:
+        for index, (pose, velocity, spin) in states.items():
+            rigid = self.built[index]
+            rigid.angle, rigid.position = math.radians(pose.angle), pose[:2]
+            rigid.velocity, rigid.angular_velocity = velocity, spin
+        for frame in self.frames:
+            frame.follow_its_bodies()
 
     def prime(self, priming: Priming, step: float) -> None:
         """Find the forces at rest. The solver starts each step from the last one's, and the first from none.
@@ -197,7 +220,7 @@ class World:
                 pymunk.Body.update_velocity(rigid, gravity, math.exp(-item.linear_drag * step), step)
 
             rigid.velocity_func = update_velocity
-        if item.angular_drag != item.linear_drag and not item.fixed_rotation:
+        if item.angular_drag != item.linear_drag and rigid.moment != math.inf:
             # pymunk slows spin by the linear drag too. A damper, negative if need be, makes up the difference.
             damping = (item.angular_drag - item.linear_drag) * rigid.moment
             self.space.add(pymunk.DampedRotarySpring(self.space.static_body, rigid, 0, 0, damping))

@@ -1,7 +1,5 @@
 """The engine that every verdict rests on: pymunk, with the aids that keep its own error out of the result."""
 
-import math
-
 from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.model.objects import JointLoad
 from scalesling_tools.physics.simulation.reference.request import Request, Trace
@@ -10,15 +8,8 @@ from scalesling_tools.physics.simulation.reference.space import World
 
 def run(layout: Layout, request: Request) -> Trace:
     aids, step = request.aids, request.step
-    world = World(layout, request.members, aids.slop_share, primed=aids.priming is not None)
-    for index, (pose, velocity, spin) in request.start.items():
-        rigid = world.built[index]
-        rigid.angle, rigid.position, rigid.velocity, rigid.angular_velocity = (
-            math.radians(pose.angle),
-            pose[:2],
-            velocity,
-            spin,
-        )
+    world = World(layout, request.members, aids.slop_share, primed=aids.priming is not None, rigid_welds=True)
+    world.set_states(request.start)
     if request.wants_impacts:
         world.collisions.watch_impacts()
     if aids.priming:
