@@ -61,6 +61,8 @@ class Movement:
     """How far the worst object got, if the finding is about distance."""
     lists_all: bool = True
     """Whether the finding names every object that moved, and not just the worst."""
+    is_slight: bool = False
+    """Whether the level only settles, and nothing moves as far as half a block."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,12 @@ def is_numbered(path: PurePath) -> bool:
     return mentions_a_level(path.stem) or any(map(str.isdigit, path.stem))
 
 
+def are_of_one_series(first: PurePath, second: PurePath) -> bool:
+    """True for `level2` and `level3` in one folder. Both are levels, even if one is built on the other."""
+    names = {re.sub(r"\d+", "0", path.name) for path in (first, second)}
+    return first.parent == second.parent and len(names) == 1 and mentions_a_level(first.stem)
+
+
 def is_only_a_number(name: str) -> bool:
     """True for `3` and `Level_3b`, and false for `Test3`."""
     return bool(re.match(rf"(?:{_LEVEL_WORD.pattern})?[\W_]*\d", name, re.IGNORECASE))

@@ -165,6 +165,8 @@ class Report:
     """Whether its one finding is a fault of the whole project."""
     from_game: bool = field(default=False, repr=False)
     """Whether it comes of running the game, where one line may make the bodies of many levels."""
+    from_editor: bool = field(default=False, repr=False)
+    """Whether it is a scene, which an author often makes by copying another."""
     way_in: Mapping[str, object] | None = field(default=None, repr=False)
     """The keys of `run` that were found by trying the game."""
     only_opening: bool = False

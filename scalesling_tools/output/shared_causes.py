@@ -1,15 +1,18 @@
 """Merges findings that have one cause, within a level and across levels, so that people are told once."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from scalesling_tools.model.evidence import Remark
+from scalesling_tools.model.evidence import Movement, Remark
 from scalesling_tools.model.finding import Finding, Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.wording import listed
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern
+
+# In fewer levels than this, a message for each is still short to read.
+_LEAST_COPIES, _LEAST_SLIGHT = 3, 5
 
 
 def by_cause(report: Report) -> list[list[Finding]]:
@@ -39,16 +42,61 @@ def messages(report: Report) -> list[Finding]:
     return told
 
 
-def said_once(reports: Sequence[Report]) -> Iterator[list[Finding]]:
-    """Each report's messages, less those that an earlier level shares. A shared one names the levels that have it."""
-    keyed = [[(_shared_key(report, finding), finding) for finding in messages(report)] for report in reports]
-    users: dict[Hashable, list[Report]] = {}
-    for report, pairs in zip(reports, keyed, strict=True):
-        for key in dict.fromkeys(key for key, _ in pairs if key):
-            users.setdefault(key, []).append(report)
-    for report, pairs in zip(reports, keyed, strict=True):
-        sharing = ((finding, users.get(key, [report])) for key, finding in pairs)
-        yield [_with_levels(finding, levels, len(reports)) for finding, levels in sharing if levels[0] is report]
+def said_once(reports: Sequence[Report], verbose: bool = False) -> list[list[Finding]]:
+    """Each report's messages, less those that another level shares. A shared one names the levels that have it."""
+    told = _merged(reports, [messages(report) for report in reports], _shared_key, 1, _with_levels)
+    if not verbose:
+        told = _merged(reports, told, _copy_key, _LEAST_COPIES, _with_copies)
+        told = _merged(reports, told, _slight_key, _LEAST_SLIGHT, _with_other_slight_levels, worst_tells=True)
+    return told
+
+
+def _merged(
+    reports: Sequence[Report],
+    findings: Sequence[Sequence[Finding]],
+    key_of: Callable[[Report, Finding], Hashable],
+    least: int,
+    reworded: Callable[[Finding, Sequence[Report], int], Finding],
+    worst_tells: bool = False,
+) -> list[list[Finding]]:
+    """Where `least` levels have findings with one key, only the first level, or the worst, keeps its own."""
+    groups: dict[Hashable, dict[int, Finding]] = {}
+    for rank, report in enumerate(reports):
+        for finding in findings[rank]:
+            groups.setdefault(key_of(report, finding) or (rank, id(finding)), {}).setdefault(rank, finding)
+    merged: list[list[Finding]] = [[] for _ in reports]
+    for rank, report in enumerate(reports):
+        for finding in findings[rank]:
+            group = groups[key_of(report, finding) or (rank, id(finding))]
+            ranks = sorted(group, key=lambda other: -(group[other].measure or 0)) if worst_tells else list(group)
+            if len(group) < least:
+                merged[rank].append(finding)
+            elif ranks[0] == rank:
+                merged[rank].append(reworded(finding, [reports[other] for other in ranks], len(reports)))
+    return merged
+
+
+def _copy_key(report: Report, finding: Finding) -> Hashable:
+    """The same for a fault that was copied with its scene."""
+    message = finding.message.replace(PurePath(report.path).stem, "")
+    return report.from_editor and (finding.rule, finding.severity, finding.line, message)
+
+
+def _with_copies(finding: Finding, levels: Sequence[Report], total: int) -> Finding:
+    return replace(finding, message=f"{finding.message} (the same, at this line, in {_others(levels)})")
+
+
+def _slight_key(report: Report, finding: Finding) -> Hashable:
+    is_slight = isinstance(finding.evidence, Movement) and finding.evidence.is_slight
+    return is_slight and report.from_editor and finding.severity is Severity.WARNING
+
+
+def _with_other_slight_levels(finding: Finding, levels: Sequence[Report], total: int) -> Finding:
+    return replace(finding, message=f"{finding.message} (less in {_others(levels)}; --verbose shows each)")
+
+
+def _others(levels: Sequence[Report]) -> str:
+    return f"{len(levels) - 1} more levels: {listed(PurePath(level.path).stem for level in levels[1:])}"
 
 
 def _shared_key(report: Report, finding: Finding) -> Hashable:

@@ -30,7 +30,7 @@ _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow"}
 
 def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), verbose: bool = False) -> Iterator[Text]:
     hinted, advice = set(), substep_advice(reports)
-    for report, findings in zip(reports, said_once(reports), strict=True):
+    for report, findings in zip(reports, said_once(reports, verbose), strict=True):
         if report.hint and report.hint not in hinted:
             hinted.add(report.hint)
             yield Text.assemble(
@@ -52,7 +52,7 @@ def text_lines(reports: Sequence[Report], passed_over: Sequence[Report] = (), ve
     yield from _set_aside_lines(reports, passed_over, verbose)
     yield from _worst_level_lines(reports)
     if not any(report.solution for report in reports) or any(report.findings for report in reports):
-        yield summary(reports)
+        yield summary(reports, verbose)
     yield from outcome_lines(reports)
     yield from _second_opinion_lines(reports)
     yield from (Text(inert(line)) for line in (*engine_lines(reports), advice) if line)
@@ -119,7 +119,8 @@ def _worst_level_lines(reports: Sequence[Report]) -> Iterator[Text]:
     for report, findings in told[:_MOST_LEVELS_RANKED]:
         rules = {finding.rule: finding.severity for finding in sorted(findings, key=lambda found: found.severity)[::-1]}
         names = Text(", ").join(Text(rule, _STYLES[severity]) for rule, severity in reversed(rules.items()))
-        yield Text.assemble(f"  {inert(report.address)}: {report.outcome or 'no verdict'}; ", names)
+        outcome = "" if report.outcome in rules else f"{report.outcome or 'no verdict'}; "
+        yield Text.assemble(f"  {inert(report.address)}: {outcome}", names)
     if len(told) > _MOST_LEVELS_RANKED:
         yield Text(f"  and {len(told) - _MOST_LEVELS_RANKED} more")
 
@@ -204,8 +205,8 @@ def no_findings(reports: Sequence[Report]) -> str:
     return f"no findings, with {' and '.join(caveats)}"
 
 
-def summary(reports: Sequence[Report]) -> Text:
-    severities = [finding.severity for findings in said_once(reports) for finding in findings]
+def summary(reports: Sequence[Report], verbose: bool = False) -> Text:
+    severities = [finding.severity for findings in said_once(reports, verbose) for finding in findings]
     checked = f"Checked {counted(len(reports), 'level')}: "
     known = sum(report.baselined for report in reports)
     end = f" ({counted(known, 'finding')} in the baseline)." if known else "."

@@ -27,6 +27,7 @@ A fall that has not begun to show when the time is up is an error only under `ex
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from scalesling_tools.model import wording
 from scalesling_tools.model.finding import Offer, Severity
@@ -57,6 +58,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     when = "as it opens"
     if worst in layout.sleepers and peak <= layout.tolerances.visible_move:
         when = f"when {item.label}, which starts asleep, is woken"
+    movement = inspection.movement_of([worst], peak, lists_all=False)
     yield Fault(
         span,
         f"the level settles {when}: {'; '.join(parts)}",
@@ -64,7 +66,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
         tuple(name for name in dict.fromkeys((item.name, *objects)) if name in level.by_name),
         {"drift": rounded(tracks[worst].drift), "peak_drift": peak},
         measure=peak,
-        evidence=inspection.movement_of([worst], peak, lists_all=False),
+        evidence=replace(movement, is_slight=peak < layout.tolerances.block_size / 2),
         offer=Offer.SETTLE,
         tells_outcome=True,
     )

@@ -78,7 +78,7 @@ def _in_some_runs(inspection: Inspection) -> Iterator[Fault]:
             yield replace(
                 fault_of(item),
                 message=f"the level collapses {opinion.count_in_words}: {item.label} {fall_in_words(inspection, fall)}",
-                cure="close the gaps and part the overlaps in its structure, so that nothing has to land",
+                cure=explain_motion(inspection, [index]).cure,
                 data={"falls": len(opinion.falls), "runs": opinion.runs},
                 measure=len(opinion.falls) / opinion.runs,
                 offer=Offer.SETTLE,

@@ -33,6 +33,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
         held={item.name: item.held for item in level.objects if item.held},
         file_names={item.name: item.file_name for item in level.objects if item.origin.place and item.id is None},
         from_game=bool(level.recorded),
+        from_editor=level.notation.from_editor,
         only_opening=bool(level.recorded and level.recorded.is_opening),
         fragment=level.fragment,
     )

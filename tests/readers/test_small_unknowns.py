@@ -113,7 +113,10 @@ def test_a_lack_of_meta_files_is_one_error_for_the_whole_project(cli, game):
 def test_a_large_game_ends_with_its_worst_levels(cli, game):
     unity_project(game)
     for number in range(14):
-        game(f"Assets/Level{number}.unity", unity_level(placed(500, "Crate", "A", 0, 9 if number == 7 else 1.2)))
+        game(
+            f"Assets/Level{number}.unity",
+            unity_level(placed(500, "Crate", "A", 0, 9 if number == 7 else 1.2 + number / 50)),
+        )
     ranked = cli("check").out.partition("Worst first:\n")[2].splitlines()
     assert ranked[0].startswith("  Assets/Level7.unity: collapses; ")
     assert ranked[10] == "  and 4 more"
@@ -276,3 +279,32 @@ def test_a_unity_tile_map_is_a_floor(cli, game, collider_type, is_solid, rules):
     (level,) = cli("check", "--format", "json").levels
     assert (level["outcome"], [finding["rule"] for finding in level["findings"]]) == ("stands", rules)
     assert cli("bodies", "--format", "json").levels[0]["bodies"][0]["bbox"] == pytest.approx([-3, 3, 4, 4], abs=1e-4)
+
+
+def test_slight_settling_in_many_levels_is_said_once_at_the_worst(cli, game):
+    unity_project(game)
+    for number in range(6):
+        game(f"Assets/Level{number}.unity", unity_level(placed(500, "Crate", "A", 0, 0.82 + number / 50)))
+    game("Assets/Level9.unity", unity_level(placed(500, "Crate", "A", 0, 1.5)))
+    told = [line for line in cli("check").out.splitlines() if "warning[settles]" in line]
+    assert [line.partition(":")[0] for line in told] == ["Assets/Level5.unity", "Assets/Level9.unity"]
+    assert "less in 5 more levels: Level4, Level3" in told[0]
+    assert cli("check", "--verbose").out.count("warning[settles]") == 7
+    assert all(level["findings"] for level in cli("check", "--format", "json").levels)
+
+
+def test_a_fault_that_was_copied_with_its_scene_is_said_once(cli, game):
+    unity_project(game)
+    for number in range(6):
+        game(f"Assets/Level{number}.unity", unity_level(placed(500, "Crate", "A", 0, 9)))
+    out = cli("check").out
+    assert out.count("error[floating]") == 1
+    assert "the same, at this line, in 5 more levels" in out
+
+
+def test_a_level_that_the_next_is_built_on_is_still_a_level(cli, game):
+    godot_project(game)
+    game("level1.tscn", godot_level(node("A", instance=1, position=(0, 580))))
+    game("level2.tscn", godot(uses(1, "level1.tscn"), node("Level", parent=None, instance=1)))
+    game("level3.tscn", godot(uses(1, "level1.tscn"), node("Level", parent=None, instance=1)))
+    assert len(cli("check", "--format", "json").levels) == 3

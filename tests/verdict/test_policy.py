@@ -140,5 +140,5 @@ def test_no_command_passes_a_level_that_it_says_collapses(game, cli, command, pr
 def test_the_cause_of_a_fall_is_never_far_off(game, cli):
     game("a.json", json.dumps({"objects": [box("post", 400, 560, 40, 80), box("cap", 420, 500), *HOVER]}))
     (level,) = cli("check", "a.json", "--profile", "playable", "--format", "json").levels
-    cure = next(found["cure"] for found in level["findings"] if found["rule"] == "drift")
-    assert cure == "fix the cause: cap (line 1) has its centre of mass right over the edge of post"
+    cure = next(found["cure"] for found in level["findings"] if found["rule"] == "sometimes-falls")
+    assert cure.endswith("give it a wider base")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.config.config import HELD_BY_CONFIG, Config
 from scalesling_tools.config.fields.fields import Context
+from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.model.level import GROUND_NAME, Host, Level, Mistake, MistakeKind, Notation, Quirk, Unread
@@ -51,9 +52,8 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
             body.values["points"] = Fraction(numbers[0])
     holds = holds_of(contents, bodies, config)
     item_of = {body: _object(body, index_of, names, filters[body], holds.get(body, {}), settings) for body in bodies}
-    for body in {end for joint in contents.joints for end in joint.ends if end in item_of and not joint.is_axis_lock}:
-        # A link of a chain counts, even if it weighs nothing and meets nothing.
-        if body and not holds.get(body, {}).get("ghost"):
+    for body in _weightless_links(contents.joints, item_of):
+        if not holds.get(body, {}).get("ghost"):
             item_of[body] = replace(item_of[body], ghost=False)
     present = [body for body in bodies if not item_of[body].ghost]
     for body, other in passing_pairs(present, contents):
@@ -113,6 +113,20 @@ def has_floor(level: Level) -> bool:
 
 def has_lost_its_floor(level: Level) -> bool:
     return any(each.only_as_cause and (each.region or each.kind is MistakeKind.FLOOR) for each in level.mistakes)
+
+
+def _weightless_links(joints: Sequence[SceneJoint], item_of: Mapping[SceneBody, LevelObject]) -> list[SceneBody]:
+    """The bodies that weigh nothing and collide with nothing, but join two others. A dangling ear does not."""
+    ghosts = {body: item.index for body, item in item_of.items() if item.ghost}
+    pairs = [joint.ends for joint in joints if not joint.is_axis_lock]
+    links = [(ghosts[a], ghosts[b]) for a, b in pairs if a and b and a in ghosts and b in ghosts]
+    found = []
+    for group in connected_groups(ghosts.values(), links):
+        chain = [body for body, index in ghosts.items() if index in group]
+        ends = {end for pair in pairs if any(body in pair for body in chain) for end in pair if end not in chain}
+        if len({end.carrier or end if end else None for end in ends}) > 1:
+            found += chain
+    return found
 
 
 def _note_doubts(contents: SceneContents, loose: Sequence[LevelObject]) -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from scalesling_tools.files.disk import bytes_of, is_file
 from scalesling_tools.files.folders import files_of_kind, is_within
 from scalesling_tools.files.reads import for_one_run, search
-from scalesling_tools.model.level_names import is_numbered
+from scalesling_tools.model.level_names import are_of_one_series, is_numbered
 from scalesling_tools.model.report import SECOND_COPY
 from scalesling_tools.model.wording import listed
 from scalesling_tools.readers.format import Candidate
@@ -138,7 +138,8 @@ class Survey:
             return Candidate("its bodies are 3D, and only 2D physics is judged" if is_3d else NO_LOOSE_BODY)
         if reason := self.kind.why_not_in_game(path, self.root):
             return Candidate(reason)
-        users = tuple(each.name for each in self.users_of(path)) if not self.kind.is_loaded_beside(path) else ()
+        others = [] if self.kind.is_loaded_beside(path) else self.users_of(path)
+        users = tuple(user.name for user in others if not are_of_one_series(user, path))
         is_part = len(users) > self.kind.most_users
         return Candidate(part_of(users) if is_part else self.kind.why_unused(path, self.root), users)
 

@@ -34,11 +34,12 @@ class Texture:
 
     def __init__(self, path: Path, root: Path, files: Files) -> None:
         from PIL import Image  # Slow to import.
+        from PIL.Image import open as decode_picture
 
         meta = source_within(root, Path(f"{path}.meta"), files)
         self._settings = node_at(parse_yaml(meta.text, Span(0, 0, meta.path)), "TextureImporter")
         try:
-            picture = Image.open(io.BytesIO(bytes_of(path)))
+            picture = decode_picture(io.BytesIO(bytes_of(path)))
             if picture.width * picture.height > _MOST_PIXELS:
                 raise MissingError(f"`{path.name}` has more than {_MOST_PIXELS:,} pixels")
             self._opaque = picture.convert("RGBA").getchannel("A").point(lambda alpha: 255 if alpha > 127 else 0)
