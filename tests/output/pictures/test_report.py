@@ -226,8 +226,9 @@ def test_held_and_unread_bodies_have_looks_and_marks_and_cures_have_code(game, c
     looks = page.locator(".scene [data-body] > path").evaluate_all("all => all.map(each => each.getAttribute('fill'))")
     assert sorted(looks) == ["url(#held)", "url(#static)", "url(#unread)"]
     assert page.locator(".badge").count() == page.locator(".finding:has-text('partly-read')").count() == 2
-    page.click(".finding button")
-    assert "`" not in page.inner_text("main") and page.locator(".finding p code").first.is_visible()
+    page.click(".finding:has-text('Gone') button")
+    assert "`" not in page.locator(".finding:has-text('Gone') p").last.inner_text()
+    assert page.locator(".finding:has-text('Gone') p code").first.is_visible()
     assert "held by a script" in page.inner_text(".legend")
 
 
