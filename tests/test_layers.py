@@ -18,7 +18,7 @@ LAYERS = [
     ["game"],
     ["rules"],
     ["verdict"],
-    ["fixes", "solve", "init"],
+    ["fixes", "solve", "init", "compare"],
     ["output"],
     ["project"],
     ["api", "cli"],

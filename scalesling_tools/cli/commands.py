@@ -11,7 +11,7 @@ from scalesling_tools.cli import options
 
 _BY_TASK = {
     "Check and repair": ("check", "fix", "watch", "solve"),
-    "See it": ("render", "report"),
+    "See it": ("render", "report", "diff"),
     "Measure one thing": ("overlaps", "supports", "settle", "stars", "bodies"),
     "Set up and look up": ("init", "explain", "schema"),
 }

@@ -199,7 +199,7 @@ class Selection:
             self.engine,
             self.run,
             self.levels or (),
-            not self.no_cache,
+            use_cache=not self.no_cache,
         )
 
     def known_findings(self) -> Baseline | None:

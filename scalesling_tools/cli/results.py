@@ -56,12 +56,12 @@ class Results:
                 terminal.print_note(f"{len(outdated)} stale in the baseline; --write-baseline drops them")
 
         if self._output.format is not OutputFormat.TEXT:
-            self._send(self._rendered(reports, passed_over, lines(reports)).encode(errors="backslashreplace"))
+            send(self._rendered(reports, passed_over, lines(reports)), destination)
         elif diff is not None:
-            self._send(diff)
+            send(diff, destination)
             terminal.print_lines(lines(reports), stderr=True)
         elif destination:
-            self._send(_plain(lines(reports)).encode(errors="backslashreplace"))
+            send(plain_text(lines(reports)), destination)
         else:
             terminal.print_lines(lines(reports))
         # Some formats have no place to say that a run was cut short, or saw only one level.
@@ -74,20 +74,12 @@ class Results:
             terminal.print_lines([summary(reports)], stderr=True)
         return verdict(reports, self._selection.strict)
 
-    def _send(self, content: bytes) -> None:
-        if self._output.output:
-            write_result(self._output.output, content)
-        else:
-            sys.stdout.flush()
-            sys.stdout.buffer.write(content)
-
     def _rendered(self, reports: Sequence[Report], passed_over: Sequence[Report], lines: Iterable[Text]) -> str:
         if self._output.format is OutputFormat.JSON:
             return render_json(reports, self._family is Family.BODIES, passed_over)
         from scalesling_tools.output import github, gitlab, junit, sarif  # Only CI pays for loading these.
 
-        root = git.repository_root(Path.cwd()) or Path.cwd()
-        rooted = [_from_root(root, report) for report in reports]
+        rooted = from_repository_root(reports)
         match self._output.format:
             case OutputFormat.SARIF:
                 return sarif.render_sarif(rooted, installed_version())
@@ -95,14 +87,9 @@ class Results:
                 return junit.render_junit(rooted, self._selection.strict)
             case OutputFormat.GITLAB:
                 return gitlab.render_gitlab(rooted)
-        if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-            try:
-                with Path(step_summary).open("a", encoding="utf-8") as file:
-                    file.write(github.step_summary(rooted))
-            except OSError as failure:
-                terminal.print_note(f"cannot write the step summary to {step_summary}: {failure.strerror}")
+        add_to_step_summary(github.step_summary(rooted))
         # GitHub shows only ten annotations of a kind, so the log gets the whole list too.
-        return github.annotations(rooted) + _plain(lines)
+        return github.annotations(rooted) + plain_text(lines)
 
 
 def finish_picture(output: Path, content: bytes, reports: Sequence[Report], selection: Selection) -> NoReturn:
@@ -113,11 +100,37 @@ def finish_picture(output: Path, content: bytes, reports: Sequence[Report], sele
     raise typer.Exit(verdict(reports, selection.strict))
 
 
+def send(content: str | bytes, destination: Path | None) -> None:
+    """Write results to a file, or else to standard output."""
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    if destination:
+        write_result(destination, data)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+
+
+def add_to_step_summary(markdown: str) -> None:
+    """Does nothing outside GitHub Actions."""
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with Path(path).open("a", encoding="utf-8") as file:
+                file.write(markdown)
+        except OSError as failure:
+            terminal.print_note(f"cannot write the step summary to {path}: {failure.strerror}")
+
+
+def from_repository_root(reports: Sequence[Report]) -> list[Report]:
+    """The same reports, with their paths as CI services want them."""
+    root = git.repository_root(Path.cwd()) or Path.cwd()
+    return [_from_root(root, report) for report in reports]
+
+
 def _from_root(root: Path, report: Report) -> Report:
     paths = {path: path_from(root, path) for path in {report.path, *(finding.path for finding in report.findings)}}
     findings = tuple(replace(finding, path=paths[finding.path]) for finding in report.findings)
     return replace(report, path=paths[report.path], findings=findings)
 
 
-def _plain(lines: Iterable[Text]) -> str:
+def plain_text(lines: Iterable[Text]) -> str:
     return "".join(f"{line.plain}\n" for line in lines)

@@ -70,7 +70,7 @@ def run_checks_or_fixes(
 
 
 def run_fixes(family: Family, selection: Selection, output: Output, scope: Scope, diff: bool) -> NoReturn:
-    from scalesling_tools.output.diff import unified_diff
+    from scalesling_tools.output.patch import unified_diff
 
     if STDIN in (selection.paths or ()):
         raise RunError("standard input can be checked but not fixed: there is no file to write")

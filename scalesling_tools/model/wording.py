@@ -27,10 +27,14 @@ def length_range(level: Level, values: Sequence[float]) -> str:
 
 
 def shift(level: Level, move: Vec) -> str:
+    return shift_in(level.settings.unit, move)
+
+
+def shift_in(unit: str, move: Vec) -> str:
     """A move in the words of the screen, which hold in any file's axes: "3 px left and 1 px up"."""
     noise = max(map(abs, move)) / 1000
     steps = [
-        f"{length(level, abs(amount))} {words[amount > 0]}"
+        f"{shown(abs(amount))} {unit} {words[amount > 0]}"
         for amount, words in zip(move, (("left", "right"), ("up", "down")), strict=True)
         if abs(amount) > noise
     ]

@@ -1,7 +1,7 @@
 """The JSON report. Its keys are a promise: add to them, and never change one."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import BodyRow, Change, Report
@@ -11,16 +11,44 @@ from scalesling_tools.output.json_types import (
     BodyJson,
     ChangeJson,
     DataJson,
+    DifferenceJson,
     FindingJson,
     LevelJson,
     PassedOverJson,
     ReportJson,
 )
 
+if TYPE_CHECKING:
+    from scalesling_tools.compare.levels import LevelDiff
+    from scalesling_tools.compare.snapshots import Snapshot
+
 
 def render_json(reports: Sequence[Report], with_bodies: bool = False, passed_over: Sequence[Report] = ()) -> str:
     others = [PassedOverJson(path=each.path, reason=each.passed_over or "") for each in passed_over]
     return as_json(ReportJson(version=1, levels=[_level(each, with_bodies) for each in reports], passed_over=others))
+
+
+def render_diff_json(diffs: "Sequence[LevelDiff]") -> str:
+    return as_json(ReportJson(version=1, levels=[_level_diff(diff) for diff in diffs], passed_over=[]))
+
+
+def _level_diff(diff: "LevelDiff") -> LevelJson:
+    if diff.after:
+        level = _snapshot(diff.after)
+    else:
+        level = _level(Report(diff.latest.report.path, diff.latest.report.name, ()), with_bodies=False)
+        level["removed"] = True
+    level["changes"] = [
+        DifferenceJson(kind=change.kind.value, object=change.name, detail=change.detail) for change in diff.changes
+    ]
+    level["before"] = _snapshot(diff.before) if diff.before else None
+    return level
+
+
+def _snapshot(snapshot: "Snapshot") -> LevelJson:
+    level = _level(snapshot.report, with_bodies=False)
+    level["saved_win"] = _rows([snapshot.win])[0] if snapshot.win else None
+    return level
 
 
 def _level(report: Report, with_bodies: bool) -> LevelJson:

@@ -145,6 +145,18 @@ class SolutionJson(TypedDict):
     difficulty: NotRequired[DifficultyJson]
 
 
+class DifferenceJson(TypedDict):
+    kind: Literal["added", "removed", "moved", "changed"]
+    object: str
+    detail: str
+
+
+class SavedWinJson(TypedDict):
+    won: bool
+    stars: int
+    score: float
+
+
 class LevelJson(TypedDict):
     path: str
     name: str | None
@@ -173,6 +185,10 @@ class LevelJson(TypedDict):
     solution: NotRequired[SolutionJson]
     ground: NotRequired[float | None]
     bodies: NotRequired[Sequence[BodyJson] | None]
+    changes: NotRequired[Sequence[DifferenceJson]]
+    before: NotRequired["LevelJson | None"]
+    removed: NotRequired[bool]
+    saved_win: NotRequired[SavedWinJson | None]
 
 
 class PassedOverJson(TypedDict):

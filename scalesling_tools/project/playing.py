@@ -49,8 +49,12 @@ class _Players:
                 GameLevel(Inspection(level), target.capture.run, abs(target.capture.trace.scale[0])),
             )
             for target in targets
-            if target.capture and isinstance(level := next(target.levels()), Level)
+            if target.capture and self._is_wanted(target) and isinstance(level := next(target.levels()), Level)
         )
+
+    def _is_wanted(self, target: Target) -> bool:
+        name = target.capture.name if target.capture else None
+        return not self._request.only_saved or bool(self._wins.of(target.path, name, "game"))
 
     def run(self, workers: int) -> dict[int, Solution | str]:
         """By each target's id."""

@@ -45,6 +45,11 @@ def names_levels(paths: Sequence[str]) -> bool:
     return any(name is not None for _, name in map(_address, paths))
 
 
+def file_of(path: str) -> str:
+    """The file of `FILE#NAME`. Any other path stays as it is."""
+    return _address(path)[0]
+
+
 def _address(path: str) -> tuple[str, str | None]:
     """`FILE#NAME` is one level of a file, unless there is a file of that very name."""
     if not os.path.lexists(path):
@@ -58,7 +63,8 @@ class Choice:
     """The levels that `--level NAME` and `FILE#NAME` ask for."""
 
     def __init__(self, search: Search, addresses: Sequence[tuple[str, str | None]]) -> None:
-        self._names, self._may_be_absent = list(search.levels), bool(search.changed_since or search.only_levels)
+        self._names = list(search.levels)
+        self._may_be_absent = bool(search.changed_since or search.only_levels or search.may_lack_levels)
         self._addresses = [(Path(path), name) for path, name in addresses]
         self.is_narrow = bool(self._names) or any(name is not None for _, name in addresses)
 

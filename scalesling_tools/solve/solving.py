@@ -28,6 +28,8 @@ class SolveRequest(NamedTuple):
     saved: SavedWin | None = None
     played: Solution | str | None = None
     """Under `--run`: what came of playing the level in the game, or why that could not be done."""
+    only_saved: bool = False
+    """Under `--run`: fire each level's saved win, and search for no other."""
 
 
 def require_playable(level: Level, request: SolveRequest) -> None:

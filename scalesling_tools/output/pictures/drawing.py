@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from scalesling_tools.geometry.layout import solid_of
 from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.solids import place
+from scalesling_tools.model.level import Ground
+from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.play import Demolition
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import inert
@@ -53,17 +55,13 @@ def draw(inspection: Inspection, report: Report, title: str, view: View | None =
     view = view or view_of(inspection, report, demolition)
     marker, groups = Marker(inspection, view), by_cause(report)
     marks = [marker.mark(number, findings) for number, findings in enumerate(groups[:MOST_MARKS], 1)]
-    ground = None
-    if level.ground:
-        (left, top), (right, _) = (view.point((x, level.ground.y)) for x in (level.ground.left, level.ground.right))
-        ground = max(left, -_FAR), min(right, _FAR), top
     return Drawing(
         title=inert(title),
         view=view,
-        ground=ground,
+        ground=ground_line(level.ground, view),
         bodies=[
             sprite_of(item, view, None, any(each.changes(item) for each in level.unread))
-            for item in sorted(level.objects, key=lambda item: (not item.sensor, item.loose))
+            for item in in_drawing_order(level.objects)
         ],
         ties=[tie_of(joint, view) for joint in level.joints],
         marks=marks,
@@ -71,6 +69,19 @@ def draw(inspection: Inspection, report: Report, title: str, view: View | None =
         demolition=demolition,
         ball=demolition.ball_radius * view.scale if demolition else 0,
     )
+
+
+def ground_line(ground: Ground | None, view: View) -> tuple[float, float, float] | None:
+    """The ground's left, right and top in the picture."""
+    if not ground:
+        return None
+    (left, top), (right, _) = (view.point((x, ground.y)) for x in (ground.left, ground.right))
+    return max(left, -_FAR), min(right, _FAR), top
+
+
+def in_drawing_order(objects: Sequence[LevelObject]) -> list[LevelObject]:
+    """Sensors at the back, and loose objects in front."""
+    return sorted(objects, key=lambda item: (not item.sensor, item.loose))
 
 
 def view_of(inspection: Inspection, report: Report, demolition: Demolition | None) -> View:

@@ -47,6 +47,18 @@ class Mark:
     label: tuple[Vec, str] | None = None
 
 
+def free_spot(view: View, anchor: Vec, taken: Sequence[Vec]) -> Vec:
+    """A place for a number: the first along a spiral that is inside the picture and clear of the others."""
+    for rank in count():
+        radius, turn = _BADGE_SPACING * math.sqrt(0.7 + rank / 4), rank * _GOLDEN_ANGLE - math.pi / 4
+        spot = view.clamped(
+            (round(anchor[0] + radius * math.cos(turn)), round(anchor[1] + radius * math.sin(turn))), 12
+        )
+        if all(math.dist(spot, other) >= _BADGE_SPACING for other in taken):
+            break
+    return spot
+
+
 class Marker:
     def __init__(self, inspection: Inspection, view: View) -> None:
         self._inspection, self._view = inspection, view
@@ -81,20 +93,9 @@ class Marker:
             mark.anchor = mark.anchor or self._view.point((bounds.right, bounds.top))
         if mark.anchor:
             mark.anchor = self._view.clamped(mark.anchor, 0)
-            mark.badge = self._free_spot(mark.anchor)
+            mark.badge = free_spot(self._view, mark.anchor, self._badges)
+            self._badges.append(mark.badge)
         return mark
-
-    def _free_spot(self, anchor: Vec) -> Vec:
-        """The first along a spiral that is inside the picture and clear of the other numbers."""
-        for rank in count():
-            radius, turn = _BADGE_SPACING * math.sqrt(0.7 + rank / 4), rank * _GOLDEN_ANGLE - math.pi / 4
-            spot = self._view.clamped(
-                (round(anchor[0] + radius * math.cos(turn)), round(anchor[1] + radius * math.sin(turn))), 12
-            )
-            if all(math.dist(spot, taken) >= _BADGE_SPACING for taken in self._badges):
-                break
-        self._badges.append(spot)
-        return spot
 
     def _outline(self, mark: Mark, finding: Finding) -> None:
         mark.outlines += [sprite_of(self._items[name], self._view) for name in finding.objects if name in self._items]

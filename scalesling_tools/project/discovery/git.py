@@ -17,47 +17,62 @@ def changes_since(ref: str, folders: Iterable[Path]) -> set[Path]:
 
     That is files, new untracked and deleted ones included, and the folders of submodules.
     """
+    return {root / name for root in roots_of(folders) for name in changed_files(root, base_commit(root, ref))}
+
+
+def roots_of(folders: Iterable[Path]) -> list[Path]:
+    """The repositories in which a ref is looked up for these folders. Raises RunError."""
     roots = set()
     for folder in sorted(set(folders)):
         if (root := repository_root(folder)) is None:
-            raise RunError(f"--changed-since needs a git repository, and {folder} is not in one")
+            raise RunError(f"comparing with a ref needs a git repository, and {folder} is not in one")
         roots.add(root)
-    return {path for root in sorted(set(map(_owner_of_refs, roots))) for path in _changes_in(root, ref)}
+    return sorted(set(map(_owner_of_refs, roots)))
 
 
 def _owner_of_refs(root: Path) -> Path:
     """A ref typed outside a submodule is the outer repository's, though the submodule may have one of that name."""
     if Path.cwd().is_relative_to(root):
         return root
-    outer = _git(root, "rev-parse", "--show-superproject-working-tree").removesuffix("\n")
+    outer = run(root, "rev-parse", "--show-superproject-working-tree").removesuffix("\n")
     return _owner_of_refs(Path(outer)) if outer else root
 
 
-def _changes_in(root: Path, ref: str) -> set[Path]:
-    commit = _git(
-        root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}", check=False
-    ).strip()
+def base_commit(root: Path, ref: str) -> str:
+    """The commit at which the working tree parted from a ref. Raises RunError."""
+    commit = run(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}", check=False).strip()
     if not commit:
-        if _git(root, "rev-parse", "--is-shallow-repository").strip() == "true":
+        if run(root, "rev-parse", "--is-shallow-repository").strip() == "true":
             raise RunError(
-                f"--changed-since: this is a shallow clone, and `{ref}` is not in it. "
+                f"this is a shallow clone, and `{ref}` is not in it. "
                 "Fetch it first: `fetch-depth: 0` on GitHub, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow`"
             )
-        raise RunError(f"--changed-since: git knows no commit `{ref}`")
+        raise RunError(f"git knows no commit `{ref}`")
     # What the ref has gained since is not this branch's doing. A shallow clone may not reach where the two parted.
-    commit = _git(root, "merge-base", commit, "HEAD", check=False).strip() or commit
-    names = _git(root, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", commit, "--")
-    names += _git(root, "ls-files", "--others", "--exclude-standard", "-z")
-    return {root / name for name in names.split("\0") if name}
+    return run(root, "merge-base", commit, "HEAD", check=False).strip() or commit
 
 
-def _git(root: Path, *arguments: str, check: bool = True) -> str:
+def changed_files(root: Path, commit: str) -> set[str]:
+    changed = names(root, "diff", "--name-only", "--no-renames", "--ignore-submodules=none", "-z", commit, "--")
+    return {*changed, *names(root, "ls-files", "--others", "--exclude-standard", "-z")}
+
+
+def names(root: Path, *arguments: str) -> list[str]:
+    """The entries that a command lists, with `-z` among its arguments."""
+    return [name for name in run(root, *arguments).split("\0") if name]
+
+
+def run(root: Path, *arguments: str, check: bool = True, given: str = "", index: Path | None = None) -> str:
+    """Run git, and return its output. `given` is its input, and `index` a file to use in place of its own index."""
     import subprocess  # Slow to import.
 
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", **({"GIT_INDEX_FILE": str(index)} if index else {})}
     try:
-        done = subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=False)
+        done = subprocess.run(
+            ["git", *arguments], cwd=root, input=os.fsencode(given), env=environment, capture_output=True, check=False
+        )
     except OSError as failure:
-        raise RunError(f"--changed-since cannot run git: {failure.strerror}") from None
+        raise RunError(f"cannot run git: {failure.strerror}") from None
     if check and done.returncode and done.stderr:
-        raise RunError(f"--changed-since: {os.fsdecode(done.stderr).strip()}")
+        raise RunError(f"git failed: {os.fsdecode(done.stderr).strip()}")
     return os.fsdecode(done.stdout)

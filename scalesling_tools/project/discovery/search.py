@@ -22,7 +22,7 @@ from scalesling_tools.readers.format import Candidate
 from scalesling_tools.readers.loader import Loader
 
 STDIN = "-"
-_OUR_FILES = (CONFIG_NAME, "scalesling-baseline.json")
+_OUR_FILES = (CONFIG_NAME, "scalesling-baseline.json", "scalesling-wins.json")
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Search:
     """Whether to start the game, and take the levels that it builds."""
     levels: Sequence[str] = ()
     """The names of the only levels to take."""
+    may_lack_levels: bool = False
+    """Whether a name in `levels` that matches nothing is no error."""
     use_cache: bool = False
     to_play: bool = False
     """Whether the levels of a running game are only to be played, so that their other openings need no trying."""

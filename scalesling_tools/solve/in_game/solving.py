@@ -67,7 +67,7 @@ class GameSolver:
         player = Player(self._session, run, board, self._on_shot)
         if saved and saved.controls and not request.shots:
             attempt = player.played(saved.controls, saved.aims, afresh=True)
-            if attempt.won and attempt.aims and board.stars_for(attempt.score) >= saved.stars:
+            if request.only_saved or (attempt.won and attempt.aims and board.stars_for(attempt.score) >= saved.stars):
                 return _solution(player, saved.controls, attempt, is_saved=True)
         usual, idle = self._usual_controls, Controls("drag", lead=round(60 * board.level.settings.limits.seconds))
         if (attempt := player.begin(idle, afresh=True)).won:

@@ -1,0 +1,1 @@
+"""Comparing two versions of a game's levels, for `scalesling diff`."""
