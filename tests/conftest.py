@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,20 +98,27 @@ def npm_packages(tmp_path_factory):
 
 @pytest.fixture
 def browse():
-    """Opens a page in Chromium. A script error, or a request for anything but a local file, fails the test."""
+    """Opens a page in Chromium. A script error, or a request for anything but a local file, fails the test.
+
+    Playwright starts at the first page, since `--run` cannot start its own while this one is running.
+    """
     from playwright.sync_api import sync_playwright
 
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        browser, trouble = playwright.chromium.launch(executable_path=chromium), []
+    with ExitStack() as stack:
+        trouble = []
+
+        @cache
+        def browser():
+            playwright = stack.enter_context(sync_playwright())
+            return stack.enter_context(playwright.chromium.launch(executable_path=chromium))
 
         def browse(name, fragment="", **options):
-            page = browser.new_page(**options)
+            page = browser().new_page(**options)
             page.on("pageerror", lambda error: trouble.append(error))
             page.on("request", lambda request: name in request.url or trouble.append(request.url))
             page.goto(Path(name).resolve().as_uri() + fragment)
             return page
 
         yield browse
-        browser.close()
     assert trouble == []

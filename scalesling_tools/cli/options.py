@@ -170,13 +170,15 @@ class Selection:
     def played_targets(
         self, outputs: Sequence[Path | None], request: SolveRequest | None, only_to_play: bool = False
     ) -> list[Target]:
-        """Under `--run`, a request to solve is met here, by playing each level in the game."""
-        if not (self.run and request):
+        """The levels to solve or to draw. Under `--run`, a request to solve is met here, in the game."""
+        if not self.run:
             return self.targets(outputs)
         from scalesling_tools.project.playing import played  # Only `solve --run` needs it.
 
         with terminal.waiting("Running the game"):
-            targets = select_targets(replace(self.search(outputs), to_play=only_to_play))
+            targets = select_targets(replace(self.search(outputs), to_play=only_to_play, paints=not only_to_play))
+        if not request:
+            return targets
         with terminal.progress(len(targets), "Playing") as advance:
             return played(targets, request, self.jobs, advance)
 

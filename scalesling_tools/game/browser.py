@@ -106,7 +106,7 @@ class PageGame:
         self._page_file, self._errors, self._pin, self._has_pinned = self._folder / name, [], run.get("pin"), False
         if not self._page_file.is_file():
             raise RunError(f"the build made no page, and there is no {name}: name it as `page` under `run`")
-        self._wait(self._open(f"{ORIGIN}/{quote(Path(name).as_posix())}{mark}{query}", run.get("window", _WINDOW)))
+        self._wait(self._open(f"{ORIGIN}/{quote(Path(name).as_posix())}{mark}{query}", run))
 
     def ask(self, command: Message, seconds: float) -> Message:
         if command["do"] in ("survey", "gauges"):
@@ -163,7 +163,8 @@ class PageGame:
         task.set_name("scalesling")
         return self._loop.run_until_complete(task)
 
-    async def _open(self, url: str, window: tuple[float, float]) -> None:
+    async def _open(self, url: str, run: Mapping[str, Any]) -> None:
+        window = run.get("window", _WINDOW)
         self._context = await self._browser.new_context(
             viewport={"width": round(window[0]), "height": round(window[1])},
             service_workers="block",
@@ -171,7 +172,7 @@ class PageGame:
         )
         await self._context.route("**/*", self._serve)
         agent = (Path(__file__).with_name("agents") / "browser.js").read_text(encoding="utf-8")
-        await self._context.add_init_script(f"if (window === top) ({agent})()")
+        await self._context.add_init_script(f"if (window === top) ({agent})({json.dumps(bool(run.get('paints')))})")
         self._page = await self._context.new_page()
         await self._page.goto(url, wait_until="commit")
 

@@ -62,6 +62,7 @@ class PythonGame(_Program):
         script = self.copy.folder / run["python"]
         variables = {"PYTHONHASHSEED": "0", "PYTHONUSERBASE": site.getuserbase(), **self._search_paths()}
         variables["SCALESLING_PIN"] = json.dumps(run.get("pin"))
+        variables["SCALESLING_PAINTS"] = json.dumps(bool(run.get("paints")))
         folders = str(self.copy.folder), str(self.copy.project.resolve())
         command = [self._python, "-B", str(_AGENTS / "python.py"), str(script), *folders]
         self._process = Process(command, script.parent, variables)

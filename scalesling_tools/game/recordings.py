@@ -8,6 +8,7 @@ from typing import Any
 from scalesling_tools.game.agent import ErrorKind, GameError, Message
 from scalesling_tools.game.gauges import hurts_of
 from scalesling_tools.game.opening import Opening
+from scalesling_tools.game.screenshots import screenshot_of
 from scalesling_tools.game.timeline import Body
 from scalesling_tools.game.watching import Watched
 from scalesling_tools.model.roles import looks_like_target, looks_thrown
@@ -36,8 +37,8 @@ def recording_of(watched: Watched, errors: Sequence[GameError]) -> Message:
         for joint in settings.get("joints") or ()
         if joint["a"] in ranks and joint.get("b") in (None, *ranks)
     ]
-    return {
-        **_without_nulls(settings),
+    recording = {
+        **settings,
         "bodies": [_described(opening, body, end) for body in bodies],
         "joints": list(map(_without_nulls, joints)),
         "frames": [
@@ -47,9 +48,11 @@ def recording_of(watched: Watched, errors: Sequence[GameError]) -> Message:
             }
             for time in (*times[1:], end)
         ],
+        "screenshot": screenshot_of(opening),
         "hurts": list(hurts_of(opening, gauges)),
         "warnings": [_as_data(error) for error in errors if error.kind is not ErrorKind.REQUEST],
     }
+    return _without_nulls(recording)
 
 
 def failure_of(error: GameError, earlier: Sequence[GameError] = ()) -> Message:

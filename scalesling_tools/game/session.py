@@ -143,6 +143,8 @@ class Session:
                     cause = "the game makes a body whose position is not a number, which was left out"
                     self._note(GameError(ErrorKind.EXCEPTION, cause, made[key].get("stack") or ()))
             world.add(tick, self.frames)
+        for screenshot in answer.get("screenshots") or ():
+            self.worlds[screenshot["world"]].screenshots.append(screenshot)
         if is_unstable:
             raise StoppedError(ErrorKind.NO_LEVEL, "the game's physics became unstable")
 

@@ -77,6 +77,8 @@ class World:
     times: list[float] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)
     """The bodies whose positions are not numbers."""
+    screenshots: list[Message] = field(default_factory=list)
+    """What the game painted just after it made bodies, if it was asked to paint."""
     last_frame: int = 0
     """The game's frame in which it was last stepped."""
 

@@ -31,6 +31,15 @@ class Hurt(NamedTuple):
     after: float
 
 
+class Screenshot(NamedTuple):
+    """The game's own picture of a level as it opens, and where its corners are in the level."""
+
+    image: str
+    """A `data:` URL."""
+    top_left: Vec
+    bottom_right: Vec
+
+
 class Recorded(NamedTuple):
     """The game's own first seconds, in the native frame. Objects go by their names."""
 
@@ -45,6 +54,7 @@ class Recorded(NamedTuple):
     hurts: Sequence[Hurt] = ()
     ranks: Mapping[str, int] = {}
     """Each object's place among the recording's bodies."""
+    screenshot: Screenshot | None = None
 
     def destroyed_at(self, name: str) -> float | None:
         return self.times[count] if (count := len(self.poses[name])) < len(self.times) else None

@@ -60,14 +60,13 @@ def recorded_targets(search: Search, choose: Callable[[Sequence[tuple[str, str |
     targets = []
     for (folder, config), own in grouped(visits, lambda visit: (visit.folder, visit.target.loader.config)).items():
         seconds = config.over(Settings()).limits.with_given(search.limits).seconds
-        recorded = record_game(
-            folder, [{**visit.run, "retries": not search.to_play} for visit in own], config.folder, seconds
-        )
+        runs = [{**visit.run, "retries": not search.to_play, "paints": search.paints} for visit in own]
+        recorded = record_game(folder, runs, config.folder, seconds)
         for visit, (run, recording, found) in (
             (visit, level) for visit, levels in zip(own, recorded, strict=True) for level in levels
         ):
             is_opening = not {"level", "enter"} & run.keys() and (found is not None or "scene" not in run)
-            capture = Capture(recording, folder, seconds, run.get("level"), is_opening, found, run)
+            capture = Capture(recording, folder, seconds, run.get("level"), is_opening, found, {**run, "paints": False})
             path = _file_of(run, "page", config, folder) if found and "page" in found else visit.target.path
             targets.append(replace(visit.target, path=path, candidate=None, capture=capture))
     targets = _traced(targets, ())

@@ -1,6 +1,6 @@
 // The agent for a game's page. It runs before the page's own scripts, gives them a clock, and finds their engine.
 // It decides nothing: see "The running game" in docs/development.md.
-() => {
+(paints) => {
   const FRAME = 1000 / 60, LONGEST_LOAD = 5000, MOST_ERRORS = 50;
   const real = { setTimeout: setTimeout.bind(window), now: performance.now.bind(performance) };
   const page = String(performance.timeOrigin);
@@ -21,13 +21,70 @@
   Error.stackTraceLimit = 40;
   window.alert = window.confirm = window.prompt = () => true;
 
-  // Nobody sees the page, and painting it would take most of the time.
+  // Painting would take most of the time. Where a picture is wanted, only the frames just after new bodies are painted.
+  const MOST_PAINTED_FRAMES = 200, MOST_DRAWN = 400;
+  let painting = null, paintedFrames = 0, screenshots = [], drawn = [], outline = [];
   const skip = (kind, names) => names.split(" ").forEach((name) => {
     const own = kind.prototype[name];
-    kind.prototype[name] = function (...values) { if (!this.canvas.isConnected) own.apply(this, values); };
+    kind.prototype[name] = function (...values) { if (painting || !this.canvas.isConnected) own.apply(this, values); };
   });
   skip(CanvasRenderingContext2D, "drawImage fill stroke fillRect strokeRect clearRect fillText strokeText");
   [WebGLRenderingContext, WebGL2RenderingContext].forEach((kind) => skip(kind, "clear drawArrays drawElements bufferSubData"));
+
+  // The middle of each thing that is drawn tells where the game's world lies on its canvas.
+  function endOutline() {
+    const middle = (axis) => (Math.min(...outline.map((point) => point[axis])) + Math.max(...outline.map((point) => point[axis]))) / 2;
+    if (outline.length && drawn.length < MOST_DRAWN) drawn.push([middle("x"), middle("y")]);
+    outline = [];
+  }
+  const boxMiddle = (x, y, w, h) => [x + w / 2, y + h / 2];
+  const imageMiddle = (image, ...box) => boxMiddle(...(box.length > 2 ? box.slice(-4) : [...box, image.width, image.height]));
+  const point = (x, y) => [x, y];
+  const POINTS_DRAWN = { moveTo: point, lineTo: point, arc: point, rect: boxMiddle, roundRect: boxMiddle, fillRect: boxMiddle, strokeRect: boxMiddle, drawImage: imageMiddle };
+  for (const [name, pointOf] of paints ? Object.entries(POINTS_DRAWN) : []) {
+    wrap(CanvasRenderingContext2D.prototype, name, function (own, ...values) {
+      if (painting && this.canvas.isConnected) {
+        const [x, y] = pointOf(...values);
+        if (name !== "lineTo") endOutline();
+        if (Number.isFinite(x + y)) outline.push(this.getTransform().transformPoint({ x, y }));
+      }
+      return own();
+    });
+  }
+  // A camera that fades in would paint the level black.
+  function preparePhaser() {
+    if (!game?.isRunning || !game.renderer) return;
+    for (const name of ["render", "preRender", "postRender"]) {
+      if (painting) delete game.renderer[name];
+      // Phaser's cameras are still readied for each frame, since its input needs them.
+      else game.renderer[name] = nothing;
+    }
+    for (const camera of painting ? openScenes().flatMap((scene) => scene.cameras.cameras) : []) {
+      for (const effect of [camera.fadeEffect, camera.flashEffect]) effect.postRenderWebGL = effect.postRenderCanvas = nothing;
+    }
+  }
+  // Phaser's sprites sit on their bodies, so they can be painted before the first step has moved any.
+  function paintSpritesNow() {
+    preparePhaser();
+    game.renderer.preRender();
+    game.scene.render(game.renderer);
+    game.renderer.postRender();
+    takeScreenshot(painting);
+    painting = null;
+    preparePhaser();
+  }
+  function takeScreenshot({ world, known }) {
+    const canvas = game?.canvas ?? canvasesBySize()[0];
+    const camera = openScenes().find((scene) => scene.matter?.world?.engine === world)?.cameras.main;
+    const corners = camera && [camera.getWorldPoint(0, 0), camera.getWorldPoint(canvas.width, canvas.height)].map(xy);
+    endOutline();
+    try {
+      const image = canvas.toDataURL("image/webp", 0.7);
+      screenshots.push({ world: known.id, time: known.observed, image, size: [canvas.width, canvas.height], corners, drawn });
+    } catch {
+      // A page with no canvas, or one that may not be read, has no picture.
+    }
+  }
 
   let state = 0;
   Math.random = () => {
@@ -80,14 +137,19 @@
     const until = real.now() + LONGEST_LOAD;
     while (loading > 0 && real.now() < until) await sleep(1);
     if (real.now() >= until) loading = 0;
-    // Phaser's cameras are still readied for each frame, since its input needs them.
-    if (game?.isRunning && game.renderer) game.renderer.render = game.renderer.preRender = game.renderer.postRender = nothing;
+    const due = painting;
+    [drawn, outline] = [[], []];
+    preparePhaser();
     lost += seconds ? 1000 * seconds - FRAME : 0;
     now = ++frames * FRAME + lost;
     for (const [id, timer] of [...timers].filter(([, { at }]) => at <= now + 1e-3).sort((a, b) => a[1].at - b[1].at)) {
       if (!timers.has(id)) continue;
       if (timer.every) timer.at = Math.max(timer.at + timer.every, now - FRAME); else timers.delete(id);
       try { timer.run(...timer.values); } catch (error) { threw(error); }
+    }
+    if (due) {
+      takeScreenshot(due);
+      if (painting === due) painting = null;
     }
   }
 
@@ -113,6 +175,11 @@
       tick.settings = engine.settings(world, joints, (body) => known.bodies.get(body)?.id ?? null);
     }
     known.joints = joints.length;
+    if (paints && Object.keys(tick.bodies).length && paintedFrames++ < MOST_PAINTED_FRAMES) {
+      painting = { world, known };
+      const loose = [...bodies].filter((body) => !body.isStatic);
+      if (game?.renderer && 2 * loose.filter((body) => body.gameObject).length > loose.length) paintSpritesNow();
+    }
     ticks.push(tick);
   }
   function stepped(engine, world, seconds, step) {
@@ -341,8 +408,9 @@
       yield { label: `${owner} ${object.name} ${object.texture?.key}`, ...inScene(scene, object) };
     }
   }
+  const canvasesBySize = () => [...document.querySelectorAll("canvas")].sort((a, b) => b.clientWidth - a.clientWidth);
   function largestCanvas() {
-    const canvas = [...document.querySelectorAll("canvas")].sort((a, b) => b.clientWidth - a.clientWidth)[0], box = canvas?.getBoundingClientRect();
+    const canvas = canvasesBySize()[0], box = canvas?.getBoundingClientRect();
     return box && [box.left, box.top, box.width / (canvas.width / devicePixelRatio), box.height];
   }
   function* pageButtons() {
@@ -408,7 +476,7 @@
   const COMMANDS = {
     async step(command) { for (let count = 0; count < command.frames; count++) await frame(count ? 0 : command.seconds); },
     gauges: ({ names }) => ({ gauges: [...gaugesIn(globalNames(names))] }),
-    seed() { state = 0; },
+    seed() { [state, paintedFrames] = [0, 0]; },
     launch(shot) {
       const [world, { engine }] = [...worlds].sort((a, b) => b[1].frame - a[1].frame)[0];
       engine.launch(world, shot);
@@ -463,8 +531,8 @@
   window.scalesling = async (text) => {
     await loaded;
     const command = JSON.parse(text), result = await COMMANDS[command.do](command);
-    const answer = JSON.stringify({ ...result, ticks, errors, made, scenes_open: game && String(game.scene.scenes.map((scene) => scene.sys.settings.status)) });
-    [ticks, errors] = [[], []];
+    const answer = JSON.stringify({ ...result, ticks, screenshots, errors, made, scenes_open: game && String(game.scene.scenes.map((scene) => scene.sys.settings.status)) });
+    [ticks, screenshots, errors] = [[], [], []];
     return answer;
   };
 }

@@ -7,10 +7,12 @@ what Python 3.8 has. Its arguments are the script, the copy of the project, and 
 from __future__ import annotations
 
 import ast
+import base64
 import ctypes
 import gc
 import importlib
 import inspect
+import io
 import itertools
 import json
 import math
@@ -26,6 +28,8 @@ from typing import Any, Callable, NoReturn
 SCRIPT, COPY, PROJECT = sys.argv[1:4]
 MAILBOX = Path(os.environ["SCALESLING_MAILBOX"])
 PIN = json.loads(os.environ["SCALESLING_PIN"])
+PAINTS = json.loads(os.environ["SCALESLING_PAINTS"])
+MOST_SCREENSHOTS, MOST_DRAWN = 200, 400
 FRAME = 1 / 60
 START = 1893456000
 # A game that reads its clock this often without a frame is waiting for the time to pass.
@@ -49,6 +53,9 @@ class State:
     is_pressed = False
     lost = 0.0
     """How much longer than usual the frame under way takes."""
+    to_paint: tuple[dict[str, Any], int] | None = None
+    """A world that has just gained bodies, and the frame in which it did."""
+    screenshots = 0
 
 
 SCOPE: dict[str, Any] = {"__name__": "__main__", "__file__": SCRIPT}
@@ -57,6 +64,9 @@ STACKS: dict[Any, Any] = {}
 WORLDS: dict[int, dict[str, Any]] = {}
 TICKS: list[Any] = []
 ERRORS: list[Any] = []
+SCREENSHOTS: list[Any] = []
+DRAWN: list[Any] = []
+"""The middle of each thing that pygame has drawn in this frame."""
 IDS = map(str, itertools.count(1))
 
 
@@ -64,10 +74,10 @@ def answer(result: dict[str, Any]) -> None:
     State.answered, State.is_answer_due = State.answered + 1, False
     part = MAILBOX / f"{State.answered}.part"
     whole = {**result, "ticks": TICKS, "errors": ERRORS, "made": len(STACKS), "pinned": State.has_pinned}
-    part.write_text(json.dumps(whole), encoding="utf-8")
+    part.write_text(json.dumps({**whole, "screenshots": SCREENSHOTS}), encoding="utf-8")
     part.rename(part.with_suffix(".answer"))
-    TICKS.clear()
-    ERRORS.clear()
+    for sent in (TICKS, ERRORS, SCREENSHOTS):
+        sent.clear()
 
 
 def ended(message: str, stack: object = ()) -> NoReturn:
@@ -99,6 +109,7 @@ def next_frame(seconds: float = FRAME) -> None:
 
 def seed(command: object = None) -> None:
     random.seed(0)
+    State.screenshots = 0
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed(0)
 
@@ -353,6 +364,8 @@ def observe(engine: Any, world: Any, known: dict[str, Any]) -> None:
         )
     known.update(engine=engine, joints=len(joints), frame=State.frames, observed=known["time"])
     TICKS.append(tick)
+    if tick["bodies"] and not State.to_paint:
+        State.to_paint = known, State.frames
 
 
 def stepped(engine: Any, world: Any, seconds: float, step: Callable[[], Any]) -> Any:
@@ -548,6 +561,42 @@ def drawn(*_: Any) -> None:
     next_frame()
 
 
+def note_what_is_drawn(pygame: Any) -> None:
+    """Give the game a screen that notes where each thing is drawn, which tells where its world lies on it."""
+
+    def noted(surface: Any, box: Any) -> Any:
+        if surface is pygame.display.get_surface() and box.w and box.h:
+            DRAWN.append((box.x + box.w / 2, box.y + box.h / 2))
+        return box
+
+    def blit(screen: Any, *values: Any, **more: Any) -> Any:
+        return noted(screen, pygame.Surface.blit(screen, *values, **more))
+
+    def blits(screen: Any, blit_sequence: Any, *_: Any, **__: Any) -> list[Any]:
+        return [blit(screen, *values) for values in blit_sequence]
+
+    def set_mode(own: Any, *values: Any, **more: Any) -> Any:
+        screen = type("Screen", (pygame.Surface,), {"blit": blit, "blits": blits})(own(*values, **more).get_size())
+        pygame.display.get_surface = lambda: screen
+        return screen
+
+    wrap(pygame.display, "set_mode", set_mode)
+    for name in ("rect", "circle", "ellipse", "polygon", "lines"):
+        wrap(pygame.draw, name, lambda own, surface, *values, **more: noted(surface, own(surface, *values, **more)))
+
+
+def take_screenshot(pygame: Any) -> None:
+    """Take it a whole frame after new bodies came, since a game may draw before it steps."""
+    if State.to_paint and State.to_paint[1] < State.frames and State.screenshots < MOST_SCREENSHOTS:
+        known, screen, file = State.to_paint[0], pygame.display.get_surface(), io.BytesIO()
+        pygame.image.save(screen, file, "jpg")
+        image = f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+        place = {"world": known["id"], "time": known["observed"], "size": screen.get_size()}
+        SCREENSHOTS.append({**place, "image": image, "drawn": DRAWN[:MOST_DRAWN]})
+        State.to_paint, State.screenshots = None, State.screenshots + 1
+    DRAWN.clear()
+
+
 def take_over_pygame(pygame: Any) -> None:
     """A frame takes exactly as long as the game asks for, and no real time."""
 
@@ -569,10 +618,15 @@ def take_over_pygame(pygame: Any) -> None:
             return 1000 / self.last
 
     def shown(*_: Any) -> None:
-        # Nobody sees the game, and painting it would take most of the time.
-        pygame.display.get_surface().set_clip(0, 0, 0, 0)
+        if PAINTS:
+            take_screenshot(pygame)
+        else:
+            # Nobody sees the game, and painting it would take most of the time.
+            pygame.display.get_surface().set_clip(0, 0, 0, 0)
         drawn()
 
+    if PAINTS:
+        note_what_is_drawn(pygame)
     pygame.time.Clock, pygame.time.get_ticks = Clock, lambda: round(1000 * State.clock)
     pygame.time.wait = pygame.time.delay = lambda milliseconds: wait(milliseconds / 1000)
     pygame.display.flip = pygame.display.update = shown

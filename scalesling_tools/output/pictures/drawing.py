@@ -11,6 +11,7 @@ from scalesling_tools.geometry.solids import place
 from scalesling_tools.model.level import Ground
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.play import Demolition
+from scalesling_tools.model.recording import Screenshot
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import inert
 from scalesling_tools.output.pictures.marks import Mark, Marker
@@ -47,6 +48,7 @@ class Drawing:
     demolition: Demolition | None = None
     ball: float = 0
     """The projectile's radius."""
+    screenshot: Screenshot | None = None
 
 
 def draw(inspection: Inspection, report: Report, title: str, view: View | None = None) -> Drawing:
@@ -68,6 +70,7 @@ def draw(inspection: Inspection, report: Report, title: str, view: View | None =
         captions=_captions(report, marks),
         demolition=demolition,
         ball=demolition.ball_radius * view.scale if demolition else 0,
+        screenshot=level.recorded.screenshot if level.recorded else None,
     )
 
 

@@ -50,6 +50,8 @@ class Search:
     may_lack_levels: bool = False
     """Whether a name in `levels` that matches nothing is no error."""
     use_cache: bool = False
+    paints: bool = False
+    """Whether a running game is to paint each level, for a picture."""
     to_play: bool = False
     """Whether the levels of a running game are only to be played, so that their other openings need no trying."""
 

@@ -20,7 +20,7 @@ from scalesling_tools.model.errors import NotRunError
 from scalesling_tools.model.level import GROUND_NAME, Level, Mistake, Notation, Unread, Writer
 from scalesling_tools.model.objects import JointType, Spring
 from scalesling_tools.model.properties import DEFAULTS, Filter
-from scalesling_tools.model.recording import Hurt, Recorded
+from scalesling_tools.model.recording import Hurt, Recorded, Screenshot
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
 from scalesling_tools.model.shapes import Box, Circle, Part, Polygon, Vec
 from scalesling_tools.model.source import FILE_START, Source, Span
@@ -113,6 +113,12 @@ def _level(
         for hurt in given.get("hurts", ())
         if hurt.get("body") in (None, *items)
     ]
+    screenshot = None
+    if (shot := given.get("screenshot")) and not is_turned:
+        (left, top), (right, bottom) = shot["top_left"], shot["bottom_right"]
+        screenshot = (
+            Screenshot(shot["image"], (left, up * top), (right, up * bottom)) if up * (bottom - top) > 0 else None
+        )
     # The game's own run is the answer, so a guess from the bodies or the scene adds nothing.
     level = replace(
         level,
@@ -123,7 +129,7 @@ def _level(
         mistakes=(*lost, *(mistake for mistake in (typed.mistakes if typed else ()) if not mistake.is_lost)),
         notation=Notation(up < 0, misreadings=(), from_editor=bool(typed), dragged=bool(typed)),
         writer=Writer() if is_turned else TracedWriter(trace, list(items)),
-        recorded=Recorded(*engine, times, poses, capture.is_opening, mismatches, hurts, ranks),
+        recorded=Recorded(*engine, times, poses, capture.is_opening, mismatches, hurts, ranks, screenshot),
     )
     return with_stars(file, level, trace, [item for rank, item in items.items() if rank in trace.bodies])
 
