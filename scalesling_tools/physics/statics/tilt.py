@@ -17,6 +17,8 @@ _STILL = 1e-4
 # In bodies: about one second of solving, and about ten. Between the two, only what may be fragile is measured.
 _MOST_MEASURED_ALWAYS = 350
 _MOST_MEASURED = 1200
+# Matter.js builds a circle as a polygon, which may stand on one of its corners.
+_CORNERS_OF_A_CIRCLE = 16
 
 
 class Tilt(NamedTuple):
@@ -71,7 +73,9 @@ def _least_lean(structure: Structure, contacts: Sequence[Contact]) -> Tilt | Non
     equations.add_contacts(contacts)
     programme, jointed = equations.programme, structure.layout.jointed
     for index, row in equations.first_row.items():
-        excused = range(3) if index in jointed else [2] if structure.solids[index].figure.is_disc else []
+        figure = structure.solids[index].figure
+        is_circle = figure.is_disc or (figure.is_round and len(figure.outline) >= _CORNERS_OF_A_CIRCLE)
+        excused = range(3) if index in jointed else [2] if is_circle else []
         for offset in excused:
             programme.free_row(row + offset)
 
