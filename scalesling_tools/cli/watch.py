@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -33,7 +34,10 @@ def watch(
     from scalesling_tools.project.watching.session import Session
 
     _refuse_wrong_uses(selection, output)
-    session, news = Session(selection.search([output]), selection.jobs, with_cards=bool(output)), News()
+    session, news = (
+        Session(replace(selection.search([output]), paints=bool(output)), selection.jobs, with_cards=bool(output)),
+        News(),
+    )
     for ending in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, ending):
             signal.signal(getattr(signal, ending), signal.default_int_handler)
@@ -63,14 +67,15 @@ def watch(
                 sys.stdout.flush()
                 announce, first, failed = first, False, False
             except (RunError, ConfigError) as failure:
-                if page and not first:
+                if page:
                     page.show((card for checked in session.results.values() for card in checked.cards), str(failure))
                 terminal.print_error(str(failure))
                 announce, failed = first and not failed, True
             if announce:
                 terminal.print_note("watching for saves; Ctrl-C stops")
             while not session.concerns(changed := saves.poll()):
-                pass
+                if page:
+                    page.beat()
 
 
 def _refuse_wrong_uses(selection: Selection, output: Path | None) -> None:

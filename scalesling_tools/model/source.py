@@ -118,6 +118,9 @@ class Source:
         first, last = self.position(span.start)[0], self.position(max(span.start, span.end - 1))[0]
         starts = self._line_starts[first : min(last, first + _MOST_LINES)]
         lines = {self.position(each.start)[0]: each for each in values[::-1] or [Span(at, at) for at in starts]}
+        if last == first + 1:
+            # Unity gives a property's name on one line, and its value on the next.
+            lines.setdefault(last, Span(starts[0], starts[0]))
         more = [(line, self._line_of(lines[line]).text) for line in sorted(lines) if line != first]
         return self._line_of(span)._replace(more=tuple(each for each in more if each[1].strip()))
 

@@ -41,7 +41,9 @@ def drift_rows(inspection: Inspection, settling: Settling | None = None) -> tupl
         item, track = inspection.layout.item(index), settling.run.tracks[index]
         turn = round(track.end.angle - item.angle, 2) + 0.0
         peak = rounded(track.peak) if track.returned else None
-        rows.append(DriftRow(item.name, item.type, rounded(track.drift), turn, settling.motions[index].value, peak))
+        is_destroyed = inspection.level.recorded and index in inspection.broken
+        motion = "destroyed" if is_destroyed else settling.motions[index].value
+        rows.append(DriftRow(item.name, item.type, rounded(track.drift), turn, motion, peak))
     return tuple(rows)
 
 

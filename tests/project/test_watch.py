@@ -98,6 +98,7 @@ def test_an_open_report_keeps_the_readers_place_and_says_when_it_is_out_of_date(
     watch("-o", "r.html")
     page = browse("r.html")
     page.click(".finding button:has-text('overlap')")
+    page.keyboard.press("+")
     place = page.locator("[data-body]:has(title:text-matches('^a'))").bounding_box()
     page.fill(".time", "0.02")
     game("levels/a.json", json.dumps({"objects": [box("far", 2000, 580), box("twin", 2030, 580), *blocks]}))
@@ -111,6 +112,31 @@ def test_an_open_report_keeps_the_readers_place_and_says_when_it_is_out_of_date(
     assert "limitz" in page.inner_text(".notice")
     config.unlink()
     page.locator(".notice").wait_for(state="detached")
+
+
+def test_an_open_report_outlives_a_broken_config_and_a_half_written_save(game, watch, browse):
+    blocks = [box("a", 400, 580), box("b", 432, 580), box("c", 500, 500)]
+    game("levels/a.json", json.dumps({"objects": blocks}))
+    config = game("scalesling.yaml", "limitz: 1")
+    watcher = watch("-o", "r.html")
+    page = browse("r.html", viewport={"width": 700, "height": 500})
+    assert "limitz" in page.inner_text(".notice")
+    config.unlink()
+    page.click(".finding button:has-text('floating')")
+
+    game("levels/a.json", '{"objects": [')
+    page.locator(".finding:has-text('invalid-level')").wait_for()
+    game("levels/a.json", json.dumps({"objects": [*blocks, box("far", 2000, 580)]}))
+    far = page.locator("[data-body]:has(title:text-matches('^far'))")
+    far.wait_for()
+    assert "floating" in page.inner_text("[aria-expanded=true]")
+    assert 0 < far.bounding_box()["x"] < 700
+
+    page.evaluate("scrollTo(0, 10000)")
+    game("scalesling.yaml", "limitz: 1")
+    assert 0 < page.locator(".notice").bounding_box()["y"] < 500
+    watcher.process.terminate()
+    assert "has stopped" in page.inner_text(".notice.stopped")
 
 
 def test_wrong_uses(game, cli):

@@ -1,6 +1,7 @@
 """Each finding, drawn where it happens."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -34,6 +35,8 @@ class Mark:
     number: int
     severity: str
     objects: list[int] = field(default_factory=list)
+    related: list[int] = field(default_factory=list)
+    """The other objects that its message names, such as a support."""
     anchor: Vec | None = None
     """What its number points at."""
     badge: Vec | None = None
@@ -59,6 +62,10 @@ def free_spot(view: View, anchor: Vec, taken: Sequence[Vec]) -> Vec:
     return spot
 
 
+def _is_named(label: str, message: str) -> bool:
+    return label in message and bool(re.search(rf"(?<![\w/-]){re.escape(label)}(?![\w/#-])", message))
+
+
 class Marker:
     def __init__(self, inspection: Inspection, view: View) -> None:
         self._inspection, self._view = inspection, view
@@ -70,6 +77,7 @@ class Marker:
         """The findings share one message."""
         items = [self._items[name] for finding in findings for name in finding.objects if name in self._items]
         mark = Mark(number, findings[0].severity, sorted({item.index for item in items}))
+        mark.related = [item.index for item in self._items.values() if _is_named(item.label, findings[0].message)]
         for finding in findings:
             match finding.evidence:
                 case Intersection():

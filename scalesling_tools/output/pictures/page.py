@@ -18,6 +18,7 @@ from scalesling_tools.output.pictures.templating import environment
 from scalesling_tools.output.shared_causes import messages
 from scalesling_tools.output.solutions import solution_sentences
 from scalesling_tools.output.text import summary
+from scalesling_tools.output.text_tables import drift_text
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.verdict.sifting import sift
 from scalesling_tools.verdict.tables import drift_rows
@@ -33,6 +34,8 @@ class Detail:
     replays: list[Replay]
     marked: list[list[int]]
     """For each finding, its objects' places in the file."""
+    related: list[list[int]]
+    """The same, of the other objects that its message names."""
     names: list[str]
     """For each finding, its objects' names, which last from one save to the next."""
     runs: list[str]
@@ -55,12 +58,30 @@ class Card:
         return severities.count(Severity.ERROR), severities.count(Severity.WARNING)
 
     @property
+    def has_no_win(self) -> bool:
+        return bool(self.report.solution and not self.report.solution.won)
+
+    @property
+    def status(self) -> str:
+        errors, warnings = self.counts
+        return "error" if errors or self.has_no_win else "warning" if warnings else "pass"
+
+    @property
+    def search_words(self) -> str:
+        """What the page's filter looks in."""
+        report, (errors, warnings) = self.report, self.counts
+        words = [report.path, self.name, report.outcome, *sorted({finding.rule for finding in report.findings})]
+        words += ["errors" if errors else None, "warnings" if warnings else None]
+        words += ["error no win" if self.has_no_win else None, "passes" if self.status == "pass" else None]
+        return " ".join(filter(None, words))
+
+    @property
     def rank(self) -> tuple[object, ...]:
         """Worst first: unreadable, then what falls, then by errors, warnings and the smallest margin."""
         report, (errors, warnings) = self.report, self.counts
         fall = -(report.peak_drift or 0) if report.outcome is Outcome.COLLAPSES else 0
         fall = min(fall, -report.failing_engine.peak_drift) if report.failing_engine else fall
-        passes = not errors and (report.solution is None or report.solution.won)
+        passes = self.status != "error"
         margin = math.inf if report.tilt_margin is None else report.tilt_margin
         return self.thumbnail is not None, passes, fall, -errors, -warnings, margin, report.path
 
@@ -110,6 +131,7 @@ def card_for(inspection: Inspection, report: Report) -> Card:
         picture=macros.picture(drawing),  # type: ignore[attr-defined]
         replays=list(replays_of(inspection, report, drawing.view, drawing.demolition)),
         marked=[mark.objects for mark in drawing.marks],
+        related=[mark.related for mark in drawing.marks],
         names=[json.dumps([items[index].name for index in mark.objects]) for mark in drawing.marks],
         runs=[f"in {where}" if where else "in our simulation" for where in runs],
         drifts=rows[:_MOST_DRIFT_ROWS],
@@ -152,8 +174,14 @@ def render_page(cards: list[Card], follow: tuple[str, str] | None = None, notice
             messages=messages,
             solution_sentences=solution_sentences,
             notice=notice,
-            shown=shown,
+            drift_text=drift_text,
+            furthest_move=_furthest_move,
             most_in_full=MOST_IN_FULL,
             most_findings=MOST_MARKS,
         )
     )
+
+
+def _furthest_move(report: Report) -> str:
+    distance = drift_text(report.peak_drift or 0, report.unit)
+    return f"moves {shown(float(distance))} {report.unit} at the furthest" if float(distance) else "nothing moves"

@@ -56,14 +56,17 @@ def replays_of(inspection: Inspection, report: Report, view: View, demolition: D
     if demolition and demolition.flights and report.solution:
         seconds = len(demolition.frames[BALL]) / FRAMES_PER_SECOND
         yield Replay("The win" if report.solution.won else "The best try", _as_json(demolition.frames, seconds, view))
-    seconds = inspection.level.settings.limits.seconds
+    seconds, recorded = inspection.level.settings.limits.seconds, inspection.level.recorded
     for where, settling in settlings_of(inspection, report).items() or [("", Settling(Run({}, 0), {}))]:
         name, run = f"Settling{where and ' in '}{where}", settling.run
-        moving = {index: track for index, track in run.tracks.items() if track.peak * view.scale > _VISIBLE}
-        frames: dict[int, Frames] = {
-            inspection.layout.item(index).index: [Pose(*each) for each in track.frames.tolist()]
-            for index, track in moving.items()
-        }
+        frames: dict[int, Frames] = {}
+        for index, track in run.tracks.items():
+            item, poses = inspection.layout.item(index), [Pose(*pose) for pose in track.frames.tolist()]
+            gone_at = recorded.destroyed_at(item.name) if recorded else None
+            if gone_at is not None and gone_at <= seconds:
+                frames[item.index] = [*poses[: max(1, round(gone_at * FRAMES_PER_SECOND))], None]
+            elif track.peak * view.scale > _VISIBLE:
+                frames[item.index] = poses
         yield Replay(name, _as_json(frames, seconds, view))
 
 

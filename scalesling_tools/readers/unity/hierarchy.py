@@ -114,7 +114,7 @@ class GameObject:
                 return own.document.root.entries[key].span if key in own.document.root.entries else own.document.heading
             entries = (own.overrides[path][0] for axis in axes if (path := f"{key}.{axis}") in own.overrides)
             if entry := next((entry for entry in entries if entry.span.file == level.path), None):
-                return entry.entries["propertyPath"].key.span._replace(end=entry.span.end)
+                return entry.entries["propertyPath"].key.span._replace(end=(entry.get("value") or entry).span.end)
             if own.member and not (
                 each.parent and (outer := each.parent.transform.member) and outer.instance is own.member.instance
             ):

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from scalesling_tools.model.numbers import shown
 from tests.editors import godot_level, godot_project, node
 from tests.scenes import FENCE, ROOT, SOUND, box, on_ramp, troll
 
@@ -172,7 +173,11 @@ def test_the_run_that_a_finding_is_about_comes_first(report, game, npm_packages)
     assert page.input_value(".runs") == "Settling in matter"
     assert page.locator("th[colspan='4']").all_inner_texts() == ["in matter", "in our simulation"]
     furthest, _, _, how, ours, *_ = page.locator("tr >> nth=2").locator("td").all_inner_texts()[2:]
-    assert (f"moves {furthest} px" in page.inner_text(".facts"), how, float(ours) < 1) == (True, "slid", True)
+    assert (f"moves {shown(float(furthest))} px" in page.inner_text(".facts"), how, float(ours) < 1) == (
+        True,
+        "slid",
+        True,
+    )
 
 
 def test_a_selection_is_brought_into_view_and_zoomed_about(report):
@@ -187,13 +192,12 @@ def test_a_selection_is_brought_into_view_and_zoomed_about(report):
         assert len(chosen) == 2 and all(inside(each.bounding_box(), scene) for each in chosen)
 
 
-def test_the_filter_leaves_the_open_level_and_the_history_alone(report):
+def test_clearing_the_filter_returns_to_the_open_level_and_its_finding(report):
     page = report(fence=FENCE, sound=SOUND, crowd=CROWD)
     page.click(".card:has-text('crowd')")
     page.click(".finding button >> nth=3")
-    address = page.url
     page.fill("#filter", "sound")
-    assert "sound" in page.inner_text("h2") and page.url == address
+    assert "sound" in page.inner_text("h2")
     page.fill("#filter", "")
     assert (page.inner_text("h2"), page.get_attribute("[aria-expanded=true]", "data-mark")) == (
         "levels/crowd.yaml",

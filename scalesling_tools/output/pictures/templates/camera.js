@@ -148,11 +148,16 @@ function setUpCamera(picture, start, onMove) {
   observer.observe(picture);
   draw();
   if (start) moveTo({ x: (start.x - left) * scale, y: (start.y - top) * scale, zoom: start.pixels / scale / factor });
-  const step = (times) => () => zoom(times, selection()?.isInView ? selection() : undefined);
+  // A key or a button zooms on the selected finding, and keeps it in the middle.
+  const step = (times) => () => {
+    const [dx, dy] = fromMiddle(selection());
+    camera = { ...camera, x: camera.x + dx / factor, y: camera.y + dy / factor };
+    zoom(times);
+  };
 
   const keys = {
     "+": step(1.5), "=": step(1.5), "-": step(1 / 1.5), 0: () => moveTo(home),
     ArrowLeft: () => pan(60, 0), ArrowRight: () => pan(-60, 0), ArrowUp: () => pan(0, 60), ArrowDown: () => pan(0, -60),
   };
-  return { keys, inLevel, showSelection, close: () => observer.disconnect() };
+  return { keys, showSelection, close: () => observer.disconnect() };
 }

@@ -8,13 +8,18 @@ let camera = null;
 let replay = null;
 let place = {};
 let saving = null;
-// While the filter hides the level that was opened, another is only on show. This is the one to go back to.
+// While the filter hides the level that was opened, another is on show. This is the one to go back to.
 let setAside = null;
+// The filter as it was before the latest keystroke.
+let appliedFilter = {};
+// Under `watch`, a half-written file may lack the level that the address names. This is the place in it.
+let awaitedPlace = null;
 
 function savePlace() {
   const [time, runs] = [".time", ".runs"].map((name) => detail.querySelector(name));
-  Object.assign(place, { scroll: [detail.scrollTop, list.scrollTop, scrollY], time: time?.valueAsNumber, run: runs?.value });
-  history.replaceState({ ...(setAside?.place ?? place), filter: filter.value, problems: problems.checked }, "");
+  place.scroll = [detail.scrollTop, list.scrollTop, scrollY];
+  if (time) Object.assign(place, { time: time.valueAsNumber, run: runs.value });
+  history.replaceState({ ...(awaitedPlace ?? place), ...appliedFilter }, "");
 }
 
 // Browsers limit how often the history may be written.
@@ -29,7 +34,7 @@ function show(card, kept = {}) {
   camera?.close();
   current?.removeAttribute("aria-current");
   [current, place, replay, camera] = [card, { ...kept }, null, null];
-  if (!card) return detail.replaceChildren("No level matches the filter.");
+  if (!card) return detail.replaceChildren(cards.length ? "No level matches the filter." : "");
   card.setAttribute("aria-current", "true");
   makeTabStop(card);
   detail.replaceChildren(document.getElementById(`level-${card.dataset.level}`).content.cloneNode(true));
@@ -43,7 +48,10 @@ function show(card, kept = {}) {
       camera?.showSelection();
     };
   }
-  select(sameFinding(kept.finding) ?? (figure ? null : findings()[0]));
+  const selected = sameFinding(kept.finding);
+  select(selected ?? (figure ? null : findings()[0]));
+  // A finding that a half-written save took away is selected again when it is back.
+  if (kept.finding && !selected) place.finding = kept.finding;
   if (kept.time) replay?.seek(kept.time);
   detail.scrollTop = place.scroll?.[0] ?? 0;
 }
@@ -57,10 +65,10 @@ function sameFinding(old) {
   return alike.sort((a, b) => shared(b) - shared(a))[0];
 }
 
-// A reload under `watch` keeps even the view that was only fitted, and the control that had the focus.
+// A reload under `watch` keeps the control that had the focus.
 const FOCUSABLE = ["#filter", "#problems", ".card[aria-current]", ".play", ".time", ".runs", "[aria-expanded=true]", "#detail"];
-function keepEverything() {
-  Object.assign(place, { camera: camera?.inLevel(), focus: FOCUSABLE.find((each) => document.activeElement.matches(each)) });
+function rememberFocus() {
+  place.focus = FOCUSABLE.find((selector) => document.activeElement.matches(selector));
 }
 
 function setUpFigure(figure) {
@@ -103,9 +111,11 @@ function select(chosen) {
     button.nextElementSibling.hidden = button !== chosen;
   }
   const bodies = chosen?.dataset.bodies.split(" ").filter(Boolean) ?? [];
+  const related = chosen?.dataset.related.split(" ") ?? [];
   detail.querySelector(".scene")?.classList.toggle("selecting", bodies.length > 0);
   for (const part of detail.querySelectorAll(".scene :is([data-body], [data-mark], [data-note])")) {
     const { mark, note, body } = part.dataset;
+    part.classList.toggle("related", related.includes(body));
     part.classList.toggle("selected", body ? bodies.includes(body) : (mark ?? note) === chosen?.dataset.mark);
   }
   remember({ finding: chosen && nameOf(chosen) });
@@ -122,34 +132,59 @@ function applyFilter() {
   return visible;
 }
 
-function open(card) {
-  if (card === current && !setAside) return;
-  savePlace();
-  setAside = null;
-  history.pushState(null, "", card.hash);
-  show(card);
+// Each level that is opened has an entry in the history. One that the filter only put on show gives up its entry.
+function open(card, kept = {}) {
+  if (setAside) history.replaceState(null, "", card.hash);
+  else {
+    savePlace();
+    history.pushState(null, "", card.hash);
+  }
+  [setAside, awaitedPlace] = [null, null];
+  show(card, kept);
+}
+
+const readFilter = () => ({ filter: filter.value, problems: problems.checked });
+
+function followFilter() {
+  const visible = applyFilter();
+  if (setAside && !setAside.card.hidden) open(setAside.card, setAside.place);
+  else if (!visible.includes(current)) {
+    const hidden = setAside ?? (current && { card: current, place });
+    open(visible[0] ?? hidden.card);
+    if (!visible.length) show(null);
+    setAside = hidden;
+  }
+  appliedFilter = readFilter();
+  remember();
 }
 
 function openFromAddress() {
   const kept = history.state ?? {};
-  const plain = (hash) => new URLSearchParams(`a=${hash.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("a");
-  const named = cards.find((card) => plain(card.hash) === plain(location.hash));
+  const decoded = (hash) => new URLSearchParams(`a=${hash.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("a");
+  const address = decoded(location.hash);
+  const named = cards.find((card) => decoded(card.hash) === address);
   [filter.value, problems.checked] = [kept.filter ?? "", kept.problems ?? false];
-  const visible = applyFilter();
-  const card = named && !named.hidden ? named : visible[0];
-  setAside = named?.hidden ? { card: named, place: kept } : null;
-  show(card, card === named ? kept : {});
+  if (!applyFilter().includes(named ?? cards.find((card) => !card.hidden))) {
+    [filter.value, problems.checked] = ["", false];
+    applyFilter();
+  }
+  appliedFilter = readFilter();
+  setAside = null;
+  awaitedPlace = address && !named && document.body.dataset.follow ? kept : null;
+  const sameFile = cards.find((card) => address.startsWith(`${decoded(card.hash)}#`));
+  const card = named ?? sameFile ?? cards.find((other) => !other.hidden);
+  show(card, named ? kept : {});
   if (kept.focus) document.querySelector(kept.focus)?.focus({ preventScroll: true });
-  delete place.focus;
-  if (location.hash && !named) {
+  place.focus = undefined;
+  if (address && !named && card) {
     const note = Object.assign(document.createElement("p"), { className: "facts", role: "status" });
-    note.textContent = `${plain(location.hash).slice(1)} is not in this report.`;
+    note.textContent = `${address.slice(1)} is not in this report.`;
     detail.prepend(note);
   }
-  if (card && !setAside) history.replaceState(place, "", card.hash);
+  if (card && !awaitedPlace) history.replaceState({ ...place, ...appliedFilter }, "", card.hash);
   list.scrollTop = kept.scroll?.[1] ?? list.scrollTop;
   if (kept.scroll) scrollTo(0, kept.scroll[2]);
-  else if (named) card?.scrollIntoView({ block: "nearest" });
+  else if (named) card.scrollIntoView({ block: "nearest" });
 }
 
 const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey);
@@ -158,7 +193,7 @@ list.addEventListener("click", (event) => {
   const card = event.target.closest(".card");
   if (!card || !isPlain(event) || event.shiftKey) return;
   event.preventDefault();
-  open(card);
+  if (card !== current || setAside) open(card);
   // On a narrow screen the level is under the list.
   if (detail.getBoundingClientRect().top > list.getBoundingClientRect().top) detail.scrollIntoView();
 });
@@ -179,20 +214,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   act();
 });
-for (const control of [filter, problems]) {
-  control.addEventListener("input", () => {
-    const visible = applyFilter();
-    if (setAside && !setAside.card.hidden) {
-      show(setAside.card, setAside.place);
-      setAside = null;
-    } else if (!visible.includes(current)) {
-      savePlace();
-      setAside ??= current && { card: current, place };
-      show(visible[0]);
-    }
-    remember();
-  });
-}
+for (const control of cards.length ? [filter, problems] : []) control.addEventListener("input", followFilter);
 document.addEventListener("scroll", () => remember(), true);
 addEventListener("popstate", openFromAddress);
 addEventListener("beforeunload", savePlace);
