@@ -1,6 +1,7 @@
 """Paths as people and CI services want to see them."""
 
 import os
+import sys
 from pathlib import Path
 
 
@@ -26,3 +27,13 @@ def path_from(root: Path, path: str) -> str:
     """A path as CI services want it: from the root, with symlinks resolved. One outside the root stays as it is."""
     real = Path(os.path.realpath(path))
     return real.relative_to(root.resolve()).as_posix() if real.is_relative_to(root.resolve()) else path
+
+
+def link_folder(link: Path, folder: Path) -> None:
+    """Make a link to a folder. On Windows it is a junction, which unlike a symbolic link needs no privilege."""
+    if sys.platform == "win32":
+        import _winapi
+
+        _winapi.CreateJunction(str(folder), str(link))
+    else:
+        link.symlink_to(folder)

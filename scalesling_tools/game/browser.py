@@ -5,7 +5,6 @@ import json
 import mimetypes
 import os
 import re
-import shutil
 from collections.abc import Awaitable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -17,10 +16,10 @@ from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
 from scalesling_tools.game.builds import Build
 from scalesling_tools.game.copies import Edits
+from scalesling_tools.game.installed import how_to_install, installed, program_named
 from scalesling_tools.game.libraries import MissingLibraryError, content_of, library_at, unsupported_engines
 from scalesling_tools.game.pages import ORIGIN, own_file
 from scalesling_tools.game.pins import Pin, pinned_script
-from scalesling_tools.game.processes import program_named
 from scalesling_tools.game.source_maps import UnusableMapError, original
 from scalesling_tools.game.stale_builds import newer_source
 from scalesling_tools.model.errors import RunError
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _WINDOW = 1280, 720
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _OPTIONS = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     # Chromium obeys the first of these, and its headless shell the second.
@@ -67,7 +65,7 @@ class PageGame:
         try:
             from playwright.async_api import async_playwright
         except ImportError:
-            raise RunError(f"to run a page needs Playwright: {install_command('playwright')}") from None
+            raise RunError(f"running a page needs Playwright: {install_command('playwright')}") from None
         self.build, self._unbuilt, self._project = build, unbuilt, folder
         self._folder, self._program, self._page_file = build.copy.folder if build else folder, program, Path()
         self._edits = {} if build else edits
@@ -88,13 +86,11 @@ class PageGame:
         from playwright.async_api import Error
 
         named = self._program
-        program = (
-            program_named(named, self._project) if named else next(filter(None, map(shutil.which, _BROWSERS)), None)
-        )
+        program = program_named(named, self._project) if named else next(installed("browser"), None)
         if named and not program:
             raise RunError(f"there is no browser `{named}`")
         if not Path(program or self._playwright.chromium.executable_path).is_file():
-            raise RunError("to run a page needs Chromium: `apt install chromium`, or `playwright install chromium`")
+            raise RunError(f"running a page needs Chromium, Chrome or Edge: {how_to_install('browser')}")
         try:
             self._browser = self._wait(self._playwright.chromium.launch(executable_path=program, args=_OPTIONS))
         except Error as error:

@@ -12,8 +12,10 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import folders_above
+from scalesling_tools.files.paths import link_folder
 from scalesling_tools.game.copies import Copy, Edits
-from scalesling_tools.game.processes import Process, program_named
+from scalesling_tools.game.installed import program_named
+from scalesling_tools.game.processes import Process
 from scalesling_tools.model.errors import RunError
 
 _BUILD_SECONDS = 600
@@ -87,15 +89,17 @@ class Build:
         (packages := scratch / "game" / "node_modules").mkdir()
         for home in (above / "node_modules" for above in folders_above(folder.absolute())):
             for package in home.iterdir() if home.is_dir() else ():
-                if (package.name == ".bin" or package.name[0] != ".") and not (packages / package.name).exists():
-                    (packages / package.name).symlink_to(package, target_is_directory=True)
+                is_package = package.is_dir() and (package.name == ".bin" or package.name[0] != ".")
+                if is_package and not (packages / package.name).exists():
+                    link_folder(packages / package.name, package)
         self._path = os.pathsep.join([str(packages / ".bin"), os.environ.get("PATH", "")])
         self._made: set[Path] = set()
 
     def run(self) -> None:
         """Raises RunError."""
         name, *arguments = self._recipe.command
-        program = program_named(name, self.copy.folder) if os.sep in name else shutil.which(name, path=self._path)
+        is_path = "/" in name or os.sep in name
+        program = program_named(name, self.copy.folder) if is_path else shutil.which(name, path=self._path)
         if not program:
             raise RunError(f"the game is built with `{name}`, which is not installed: run `npm install`")
         variables = {**self._recipe.variables, "PATH": self._path, "npm_config_update_notifier": "false"}

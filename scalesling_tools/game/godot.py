@@ -12,10 +12,10 @@ from scalesling_tools.files.folders import GODOT_PROJECT
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
 from scalesling_tools.game.copies import Copy, Edits
 from scalesling_tools.game.import_cache import import_into
-from scalesling_tools.game.processes import Process, program_named
+from scalesling_tools.game.installed import how_to_install, installed, program_named
+from scalesling_tools.game.processes import Process
 from scalesling_tools.model.errors import RunError
 
-_NAMES = ("godot", "godot{}", "godot{}-server", "Godot")
 _IMPORT_SECONDS = 300
 _AGENT, _OVERRIDES = Path("scalesling_agent.gd"), Path("override.cfg")
 _SETTINGS = f"""
@@ -76,11 +76,11 @@ class GodotGame:
     engines, can_pin = "Godot's 2D physics", False
 
     def __init__(self, root: Path, program: str | None, config_folder: Path, scratch: Path, edits: Edits) -> None:
-        self._major = 4 if re.search(rb"config_version\s*=\s*[5-9]", bytes_of(root / GODOT_PROJECT)) else 3
-        self._program, version = _find_godot(self._major, program, config_folder, scratch)
+        self._major = major_version_of(root)
+        self._program, version = find_godot(self._major, program, config_folder, scratch)
         self.copy = Copy(root, scratch / "game", edits, _BUILT_C_SHARP, self._patch)
         self.copy.write(_SEEDED_GENERATOR, _GENERATOR_SCRIPT)
-        import_into(self.copy, version, self._import)
+        import_into(self.copy, version, lambda: self._import(version))
         agent = (Path(__file__).with_name("agents") / "godot.gd").read_text(encoding="utf-8")
         for new, old in IN_GODOT_3.items() if self._major == 3 else ():
             agent = agent.replace(new, old)
@@ -140,9 +140,10 @@ class GodotGame:
         no_window = "--no-window" if self._major == 3 else "--headless"
         return [self._program, no_window, "--audio-driver", "Dummy", "--path", str(self.copy.folder)]
 
-    def _import(self) -> None:
-        # Godot 3 has no such option, but imports before it finds that an export has no preset.
-        options = ["--export-pack", "no preset", os.devnull] if self._major == 3 else ["--import"]
+    def _import(self, version: str) -> None:
+        # Godot before 4.3 may lack --import, but it imports before it finds that an export has no preset.
+        is_old = re.match(r"3\.|4\.[012]\b", version)
+        options = ["--export-pack", "no preset", "unused.pck"] if is_old else ["--import"]
         with Process([*self._headless(), *options], self.copy.folder, {}) as process:
             if not process.wait(_IMPORT_SECONDS):
                 raise RunError(f"Godot did not finish importing the project in {_IMPORT_SECONDS} s")
@@ -160,23 +161,23 @@ class GodotGame:
                 path.write_bytes(text)
 
 
-def _find_godot(major: int, program: str | None, folder: Path, scratch: Path) -> tuple[str, str]:
-    """Its path and its version."""
-    names = [program] if program else [os.environ.get("GODOT", ""), *(name.format(major) for name in _NAMES)]
-    for found in filter(None, (program_named(name, folder if program else Path()) for name in names if name)):
+def find_godot(major: int, program: str | None, folder: Path, scratch: Path) -> tuple[str, str]:
+    """The path and the version of an installed Godot 3 or 4. Raises RunError."""
+    named = program_named(program, folder) if program else program_named(os.environ.get("GODOT") or "godot", Path())
+    for found in dict.fromkeys(filter(None, [named] if program else [named, *installed("godot")])):
         # A wrapper may keep the real program in the user's home or cache.
         kept = {name: os.environ[name] for name in ("HOME", "XDG_CACHE_HOME") if name in os.environ}
         for variables in ({}, kept):
             with Process([found, "--version"], scratch, variables) as process:
                 if process.wait(_IMPORT_SECONDS) and (version := re.search(rf"^{major}\.\d\S*", process.output, re.M)):
                     return found, version[0]
-    install = (
-        "`apt install godot3-server`"
-        if major == 3
-        else "`brew install godot` or `flatpak install org.godotengine.Godot`"
-    )
-    where = f"`{program}`" if program else "GODOT or on the PATH"
+    cure = "download it from godotengine.org" if major == 3 else how_to_install("godot")
     raise RunError(
-        f"this project needs Godot {major}, and none was found as {where}. "
-        f"Install it, as with {install}, and name it in GODOT or under `run: {{program: …}}`"
+        f"this project needs Godot {major}, and {f'`{program}` is not that' if program else 'none was found'}: "
+        f"{cure}, or give its path in the GODOT variable or under `run: {{program: …}}`"
     )
+
+
+def major_version_of(root: Path) -> int:
+    """Whether a project is for Godot 3 or 4."""
+    return 4 if re.search(rb"config_version\s*=\s*[5-9]", bytes_of(root / GODOT_PROJECT)) else 3

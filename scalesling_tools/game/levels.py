@@ -13,7 +13,7 @@ from scalesling_tools.game.browser import PageGame
 from scalesling_tools.game.entrance import Entrance, Run, filled
 from scalesling_tools.game.exploring import Explorer
 from scalesling_tools.game.processes import scratch_folder
-from scalesling_tools.game.programs import Recorder, love_folder
+from scalesling_tools.game.programs import Recorder, is_own_recorder
 from scalesling_tools.game.recordings import failure_of, recording_of, rounded, world_of
 from scalesling_tools.game.retries import READS_WINDOW, retries_of
 from scalesling_tools.game.session import Session
@@ -43,7 +43,7 @@ def record_game(
     The game runs with `texts` in place of its own files.
     """
     edits = {Path(os.path.relpath(text.path, folder)): text.content for text in texts}
-    if "command" in runs[0] and love_folder(folder, runs[0]) is None:
+    if is_own_recorder(folder, runs[0]):
         with scratch_folder() as scratch:
             recordings = list(record_by_command(Recorder(folder, scratch, edits), runs, seconds))
         return [[Recorded(*pair)] for pair in zip(runs, without_repeats(runs, recordings), strict=True)]

@@ -1,21 +1,17 @@
-"""A game's process, which keeps nothing and outlives nothing."""
+"""Runs a game's process with an empty home folder, sends it commands, and collects its output."""
 
-import ctypes
 import json
 import os
-import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
+from scalesling_tools.game.process_groups import ProcessGroup
 from scalesling_tools.model.errors import RunError
 
 _HOMES = (
@@ -26,14 +22,6 @@ _HEADLESS = {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy", "ALSOFT_DRI
 # Of a game's output, the first and the last of this many bytes are kept. One whole recording may be printed.
 _LOG_BYTES = 1 << 20
 _POLL_SECONDS = 0.0005
-# Looked up now: after a fork, another thread may hold the lock that a lookup needs.
-_PRCTL: Any = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
-_SET_PARENT_DEATH_SIGNAL = 1
-
-
-def program_named(name: str, folder: Path) -> str | None:
-    """A path is relative to the config, and a bare name is looked for on the PATH."""
-    return shutil.which(str((folder / name).absolute()) if os.path.dirname(name) else name)  # noqa: PTH120
 
 
 @contextmanager
@@ -59,19 +47,18 @@ class Process:
         own = {"SCALESLING_MAILBOX": str(self.home), "SCALESLING_RECORDING": str(self.recording), "PWD": str(folder)}
         homes = {**dict.fromkeys(_HOMES, str(self.home)), "HOMEDRIVE": drive, "HOMEPATH": path}
         try:
-            self._process = subprocess.Popen(
+            self._group = ProcessGroup(
                 command,
                 cwd=folder,
                 env={**os.environ, **_HEADLESS, **homes, **variables, **own},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,
-                preexec_fn=_die_with_parent if sys.platform == "linux" else None,
             )
         except OSError as error:
             self._scratch.cleanup()
             raise RunError(f"cannot start {command[0]}: {error.strerror}") from None
+        self._process = self._group.leader
         self._reader = threading.Thread(target=self._read_output, daemon=True)
         self._reader.start()
 
@@ -96,15 +83,16 @@ class Process:
         (draft := letter.with_suffix(".draft")).write_text(json.dumps(command, ensure_ascii=False), encoding="utf-8")
         draft.rename(letter)
         deadline = time.monotonic() + seconds
-        while not answer.exists():
+        while not (text := _text_if_ready(answer)):
             if self._process.poll() is not None and not answer.exists():
                 raise StoppedError(ErrorKind.EXIT, self.ending())
             if time.monotonic() > deadline:
                 raise TimeoutError
             time.sleep(_POLL_SECONDS)
-        found: Message = json.loads(answer.read_bytes().decode(errors="replace"), strict=False)
-        letter.unlink()
-        answer.unlink()
+        found: Message = json.loads(text, strict=False)
+        with suppress(PermissionError):
+            letter.unlink()
+            answer.unlink()
         return found
 
     def wait(self, seconds: float) -> bool:
@@ -113,7 +101,7 @@ class Process:
             self._process.wait(seconds)
         except subprocess.TimeoutExpired:
             return False
-        self._kill()
+        self._group.kill()
         self._reader.join(1)
         return True
 
@@ -125,20 +113,10 @@ class Process:
         return f"{ended}; last output: {last}" if last else ended
 
     def stop(self) -> None:
-        self._kill()
+        self._group.kill()
         self._process.wait()
         self._reader.join(1)
         self._scratch.cleanup()
-
-    def _kill(self) -> None:
-        """With its children, which is why each game has a process group of its own."""
-        with suppress(OSError):
-            if sys.platform == "win32":
-                subprocess.run(
-                    ["taskkill", "/F", "/T", "/PID", str(self._process.pid)], capture_output=True, check=False
-                )
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
 
     def _read_output(self) -> None:
         assert self._process.stdout
@@ -148,6 +126,8 @@ class Process:
                 del self._tail[: -self._log_bytes]
 
 
-def _die_with_parent() -> None:
-    """Nothing can be cleaned up after SIGKILL, so the kernel is asked to do it."""
-    _PRCTL(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+def _text_if_ready(path: Path) -> str:
+    """Empty until the file is there. Windows refuses to open one while it is being renamed into place."""
+    with suppress(FileNotFoundError, PermissionError):
+        return path.read_bytes().decode(errors="replace")
+    return ""

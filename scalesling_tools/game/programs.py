@@ -1,9 +1,12 @@
 """Runs a game that is a program: in Python, in LÖVE, or a command that writes its own recording."""
 
+import ctypes
 import json
 import os
 import site
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +14,13 @@ from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import is_within
 from scalesling_tools.game.agent import ErrorKind, Message, StoppedError
 from scalesling_tools.game.copies import Copy, Edits
-from scalesling_tools.game.processes import Process, program_named
+from scalesling_tools.game.installed import how_to_install, installed, program_named, python_for
+from scalesling_tools.game.processes import Process
 from scalesling_tools.game.session import USUAL_TIMEOUT
 from scalesling_tools.model.errors import RunError
 
 _AGENTS = Path(__file__).with_name("agents")
-_ENVIRONMENTS = (".venv/bin/python", "venv/bin/python", ".venv/Scripts/python.exe", "venv/Scripts/python.exe")
+_LOVE_NAMES = ("love", "lovec")
 MAX_RECORDING_BYTES = 200_000_000
 
 
@@ -49,10 +53,9 @@ class PythonGame(_Program):
     engines, can_pin = "pymunk or Box2D", True
 
     def __init__(self, folder: Path, program: str | None, scratch: Path, edits: Edits) -> None:
-        names = [program] if program else [*_ENVIRONMENTS, "python3", "python"]
-        if not (python := next(filter(None, (program_named(name, folder) for name in names)), None)):
-            cure = "name its Python under `run: {program: …}`"
-            raise RunError(f"there is no `{names[-1]}` to run the game with; {cure}")
+        if not (python := program_named(program, folder) if program else python_for(folder)):
+            cure = f"{how_to_install('python')}, or give its path under `run: {{program: …}}`"
+            raise RunError(f"there is no {f'`{program}`' if program else 'Python'} to run the game with: {cure}")
         super().__init__(Copy(folder, scratch / "game", edits))
         self._python = python
 
@@ -75,8 +78,10 @@ class LoveGame(_Program):
 
     def __init__(self, folder: Path, run: Mapping[str, Any], scratch: Path, edits: Edits) -> None:
         name = run.get("program", run["command"][0])
-        if not (program := program_named(name, folder)):
-            raise RunError(f"there is no program `{name}` to run; install it, as with `apt install love`")
+        program = program_named(name, folder) or (next(installed("love"), None) if name in _LOVE_NAMES else None)
+        if not program:
+            raise RunError(f"there is no program `{name}` to run: {how_to_install('love')}")
+        self._video_driver = _video_driver_for_love()
         super().__init__(Copy(folder, scratch / "game", edits))
         self._program, self._home = program, love_folder(folder, run) or Path()
         self.copy.write(self._home / "scalesling_main.lua", bytes_of(self.copy.folder / self._home / "main.lua"))
@@ -85,18 +90,35 @@ class LoveGame(_Program):
     def start(self, run: Mapping[str, Any]) -> None:
         self.stop()
         self.copy.restore()
-        # LÖVE cannot start without OpenGL, which this driver has without a window.
-        variables = {"SDL_VIDEODRIVER": "offscreen", "SCALESLING_FOLDER": self._home.as_posix(), **self._search_paths()}
+        variables = {"SDL_VIDEODRIVER": self._video_driver, "SCALESLING_FOLDER": self._home.as_posix()}
+        variables |= self._search_paths()
         variables["SCALESLING_LEVEL"] = run.get("level", "")
         arguments = map(self.copy.translated, run["command"][1:])
         self._process = Process([self._program, *arguments], self.copy.folder, variables)
+
+
+def _video_driver_for_love() -> str:
+    """LÖVE needs OpenGL. On Linux, SDL has that without a window, through EGL. Elsewhere a window opens."""
+    if driver := {"win32": "windows", "darwin": "cocoa"}.get(sys.platform):
+        return driver
+    with suppress(OSError):
+        ctypes.CDLL("libEGL.so.1")
+        return "offscreen"
+    if os.environ.get("DISPLAY"):
+        return "x11"
+    raise RunError("LÖVE needs EGL to run without a display: install it with `apt install libegl1 libgl1-mesa-dri`")
+
+
+def is_own_recorder(folder: Path, run: Mapping[str, Any]) -> bool:
+    """Whether `run` names a command that writes its own recording."""
+    return "command" in run and love_folder(folder, run) is None
 
 
 def love_folder(folder: Path, run: Mapping[str, Any]) -> Path | None:
     """Where main.lua is in the project, if the command starts LÖVE on it."""
     name, *arguments = run["command"]
     home = folder / (arguments or ["."])[0]
-    if Path(name).stem.lower() in ("love", "lovec") and (home / "main.lua").is_file() and is_within(folder, home):
+    if Path(name).stem.lower() in _LOVE_NAMES and (home / "main.lua").is_file() and is_within(folder, home):
         return Path(os.path.relpath(home, folder))
     return None
 

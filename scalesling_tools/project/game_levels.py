@@ -19,7 +19,7 @@ from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.game.builds import recipe_for
 from scalesling_tools.game.entrance import Run, filled
 from scalesling_tools.game.levels import Recording, record_game
-from scalesling_tools.game.programs import love_folder
+from scalesling_tools.game.programs import is_own_recorder
 from scalesling_tools.init.games import game_in
 from scalesling_tools.model.errors import NoLevelsError, NotALevelError, RunError
 from scalesling_tools.model.level import Host, Level
@@ -161,18 +161,18 @@ def _is_affected(search: Search, folder: Path) -> bool:
 
 def _runs_of(config: Config, run: Run, may_explore: bool) -> list[Run]:
     """A `run` section, for each of its levels."""
-    is_own_recorder = "command" in run and love_folder(config.folder, run) is None
+    records_itself = is_own_recorder(config.folder, run)
     if "window" in run and ("python" in run or "command" in run):
         raise RunError(f"{config.source.path}: `window` under `run` is for a page or a Godot game")
-    if "program" in run and is_own_recorder:
+    if "program" in run and records_itself:
         raise RunError(f"{config.source.path}: `program` under `run` cannot go with a `command`, which names its own")
     if "levels" not in run:
         is_counted = may_explore and "$level" in run.get("enter", "") and "$level" not in str({**run, "enter": ""})
         if "$level" in str(run) and not is_counted:
             raise RunError(f"{config.source.path}: `run` uses $level, and has no `levels` to say what that stands for")
         is_open = is_counted or (may_explore and not {"enter", "ready", "press"} & run.keys())
-        return [{**run, "explore": is_open and not is_own_recorder}]
-    if len(run["levels"]) > 1 and "$level" not in str(run) and not is_own_recorder:
+        return [{**run, "explore": is_open and not records_itself}]
+    if len(run["levels"]) > 1 and "$level" not in str(run) and not records_itself:
         raise RunError(
             f"{config.source.path}: `run` has {len(run['levels'])} `levels`, and nothing uses $level, so each would be "
             'the same one. Say how a level is entered, as with `enter: "load_level($level)"`'

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from scalesling_tools.game.agent import StoppedError
-from scalesling_tools.game.programs import love_folder
+from scalesling_tools.game.programs import is_own_recorder
 from scalesling_tools.game.starting import open_session
 from scalesling_tools.model.errors import RunError, UndecidedError
 from scalesling_tools.model.level import Level
@@ -63,7 +63,7 @@ class _Players:
         _, capture, first = self._waiting[0]
         # The largest levels take longest, so no worker is left alone with one at the end.
         self._waiting = deque(sorted(self._waiting, key=lambda own: -len(own[2].inspection.level.objects)))
-        if "command" in capture.run and love_folder(capture.folder, capture.run) is None:
+        if is_own_recorder(capture.folder, capture.run):
             raise RunError(
                 "a `command` that writes its own recording cannot be played; leave out --run to use our model"
             )

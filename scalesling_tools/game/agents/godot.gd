@@ -101,11 +101,7 @@ func serve():
 		if is_answer_due:
 			answer({})
 		var path = "%s/%d.command" % [mailbox, answered + 1]
-		while not FileAccess.file_exists(path):
-			OS.delay_usec(300)
-		var file = FileAccess.open(path, FileAccess.READ)
-		var command = JSON.parse_string(file.get_as_text())
-		file.close()
+		var command = JSON.parse_string(wait_for_text(path))
 		if command["do"] == "step":
 			frames_left = command.frames
 			is_answer_due = true
@@ -437,3 +433,15 @@ func outlines(shape, frame):
 			points.append([at.x, at.y])
 		found.append({"points": points, "radius": radius * frame.x.length()})
 	return found
+
+
+# Windows refuses to open a file while it is being renamed into place.
+func wait_for_text(path):
+	while true:
+		if FileAccess.file_exists(path):
+			var file = FileAccess.open(path, FileAccess.READ)
+			if file and file.is_open():
+				var text = file.get_as_text()
+				file.close()
+				return text
+		OS.delay_usec(300)

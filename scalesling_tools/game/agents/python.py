@@ -86,6 +86,15 @@ def ended(message: str, stack: object = ()) -> NoReturn:
     os._exit(0)
 
 
+def wait_for_command(letter: Path) -> Any:
+    """Windows refuses to open a file while it is being renamed into place."""
+    while True:
+        try:
+            return json.loads(letter.read_bytes())
+        except (FileNotFoundError, PermissionError):
+            real_sleep(0.0005)
+
+
 def next_frame(seconds: float = FRAME) -> None:
     """The game is between two frames, where it takes commands."""
     State.frames, State.frames_left, State.spins = State.frames + 1, State.frames_left - 1, 0
@@ -94,9 +103,7 @@ def next_frame(seconds: float = FRAME) -> None:
         if State.is_answer_due:
             answer({})
         letter = MAILBOX / f"{State.answered + 1}.command"
-        while not letter.exists():
-            real_sleep(0.0005)
-        command = json.loads(letter.read_bytes())
+        command = wait_for_command(letter)
         if command["do"] == "step":
             State.frames_left, State.is_answer_due = command["frames"], True
             State.lost = max(command["seconds"] - FRAME, 0)
@@ -326,7 +333,13 @@ def stack_of(frames: Any) -> list[dict[str, Any]]:
         path, own = frame.f_code.co_filename, frame.f_locals.get("self") if frame.f_code.co_name == "__init__" else None
         if path.startswith(COPY):
             name = frame.f_code.co_name if own is None else type(own).__name__
-            found.append({"file": os.path.relpath(path, COPY), "line": line, "in": None if "<" in name else name})
+            found.append(
+                {
+                    "file": os.path.relpath(path, COPY).replace(os.sep, "/"),
+                    "line": line,
+                    "in": None if "<" in name else name,
+                }
+            )
     return found
 
 

@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -25,6 +26,9 @@ _SCRIPT = Path(__file__).with_name("supervisor.mjs")
 PATIENCE = 10.0
 _SECONDS_PER_BODY_STEP = 2e-4
 _LONGEST_CAUSE = 200
+_INSTALL_NODE = {"win32": "winget install OpenJS.NodeJS", "darwin": "brew install node"}.get(
+    sys.platform, "apt install nodejs npm"
+)
 
 
 class _Server:
@@ -84,8 +88,8 @@ def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
     if os.getpid() not in _servers:
         if not (program := shutil.which("node")):
             raise RunError(
-                f"the engine `{engine.name}` runs under Node.js, and `node` is not on the PATH. Install it, as with "
-                f"`apt install nodejs npm` or `brew install node`, and then run `npm install {packages[0]}`"
+                f"the engine `{engine.name}` runs under Node.js, and `node` is not on the PATH. Install it with "
+                f"`{_INSTALL_NODE}`, and then run `npm install {packages[0]}`"
             )
         _servers[os.getpid()] = _Server(program, engine.is_trusted)
     request = {
