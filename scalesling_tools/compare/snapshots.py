@@ -7,6 +7,9 @@ from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple
 
+from scalesling_tools.geometry.broad_phase import near_pairs
+from scalesling_tools.geometry.clearance import clearance
+from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.level import Ground, Level
 from scalesling_tools.model.numbers import in_full
@@ -14,6 +17,9 @@ from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import Span
 from scalesling_tools.physics.inspection.inspection import Inspection
+
+# In blocks: an object this close above another counts as resting on it.
+_LARGEST_GAP = 0.25
 
 
 class ReplayedWin(NamedTuple):
@@ -57,7 +63,7 @@ def snapshot_of(inspection: Inspection, report: Report, win: ReplayedWin | None)
         y_up=level.notation.y_up,
         settings={name: in_words(value) for name, value in _settings_of(level)},
         lines={span: (span.file or level.path, level.line_of(span)) for span in spans},
-        rests_on=_supports_of(inspection),
+        rests_on=_supports_of(layout),
         ends={
             layout.item(index).index: track.end for index, track in tracks.items() if track.drift > layout.limits.drift
         },
@@ -83,15 +89,19 @@ def in_words(value: object) -> str:
     return str(value)
 
 
-def _supports_of(inspection: Inspection) -> dict[int, tuple[str, ...]]:
-    layout, support = inspection.layout, inspection.support_if_known
-    if not support:
-        return {}
-    under = dict(support.rests_on) | {found.body: () for found in inspection.floating}
+def _supports_of(layout: Layout) -> dict[int, tuple[str, ...]]:
+    """What lies just under each loose object. A block that was dragged into place is seldom exactly on it."""
+    bodies, reach = layout.bodies, _LARGEST_GAP * layout.tolerances.block_size
+    under: dict[int, list[str]] = {index: [] for index in layout.movable}
+    for pair in near_pairs([body.solid.bounds for body in bodies], reach):
+        for upper, lower in (pair, pair[::-1]):
+            may_rest = upper in under and not layout.passes(upper, lower)
+            if may_rest and clearance(bodies[upper].solid, bodies[lower].solid, layout.tolerances) <= reach:
+                under[upper].append(bodies[lower].label)
     return {
-        layout.item(index).index: tuple(sorted(layout.bodies[other].label for other in others))
-        for index, others in under.items()
-        if others or index not in layout.jointed
+        layout.item(index).index: tuple(sorted(labels))
+        for index, labels in under.items()
+        if labels or index not in layout.jointed
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import as_markdown, inert
 from scalesling_tools.output.ordering import end_column, told_in_full, worst_first
+from scalesling_tools.output.solutions import solution_sentences
 from scalesling_tools.output.text import outcome_lines, summary
 
 # GitHub cuts a message at 4,096 characters, and drops a summary over 1 MiB.
@@ -24,6 +25,9 @@ def annotations(reports: Sequence[Report]) -> str:
 
 def step_summary(reports: Sequence[Report]) -> str:
     lines = ["### scalesling", "", " ".join(line.plain for line in (summary(reports), *outcome_lines(reports))), ""]
+    if solved := [report for report in reports if report.solution][:_SUMMARY_ROWS]:
+        said = (f"{report.address}: {' '.join(solution_sentences(report)[:1])}" for report in solved)
+        lines += [*(f"- {as_markdown(text[:_LONGEST_CELL])}" for text in said), ""]
     if findings := worst_first(reports):
         lines += ["| where | severity | rule | finding |", "|---|---|---|---|"]
         for report, finding in findings[:_SUMMARY_ROWS]:

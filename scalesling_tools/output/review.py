@@ -1,5 +1,6 @@
 """What `diff` found, in words: for a terminal, and as Markdown for a pull request."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -92,6 +93,7 @@ def cured_findings(diff: LevelDiff) -> list[Finding]:
 
 
 def headline(ref: str, diffs: Sequence[LevelDiff]) -> str:
+    ref = re.sub(r"^([0-9a-f]{10})[0-9a-f]{30,}$", r"\1", ref)
     if not diffs:
         return f"No level differs from {ref}."
     ranked = ", most affected first" if len(diffs) > 1 else ""
@@ -148,7 +150,7 @@ def review_markdown(ref: str, diffs: Sequence[LevelDiff]) -> str:
         found = messages(diff.after.report) if diff.after else []
         lines += ["", f"#### {_markdown(title_of(diff))}", ""]
         lines += _bullets([(row.kind, row.text) for row in change_rows(diff)])
-        lines += _bullets([(f"{new.severity}, {new.rule}", f"(line {new.line}) {new.message}") for new in found])
+        lines += _bullets([(f"{new.severity}, {new.rule}", f"{new.path}:{new.line}: {new.message}") for new in found])
         lines += _bullets([(f"cured, {old.rule}", old.message) for old in cured_findings(diff)])
     return "\n".join([*lines, "", ""])
 

@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from scalesling_tools.files.paths import link_folder
 from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.project.discovery import git
@@ -19,6 +19,7 @@ _NEVER_READ = (
 )
 # Today's build says nothing of the game at the ref.
 _BUILD_FOLDERS = ("dist", "build", "out", "www")
+_PACKAGE_FOLDERS = ("node_modules", ".venv", "venv")
 _SUBMODULE = "160000"
 
 
@@ -81,12 +82,15 @@ class Revision:
 
     def _add_ignored(self, root: Path) -> None:
         """Git has no past for installed packages and generated files, so today's stand in."""
-        for name in git.names(root, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"):
+        ignored = git.names(root, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
+        untracked = git.names(root, "ls-files", "--others", "--exclude-standard", "--directory", "-z")
+        for name in [*(name for name in untracked if Path(name).name in _PACKAGE_FOLDERS), *ignored]:
             path = root / name
             if not path.is_dir():
                 self.borrow(path)
             elif path.name not in _BUILD_FOLDERS and self.path_of(path).parent.is_dir():
-                _link_folder(self.path_of(path), path)
+                with suppress(FileExistsError):
+                    link_folder(self.path_of(path), path)
 
 
 @contextmanager
@@ -100,14 +104,3 @@ def revision_at(ref: str, folders: list[Path], is_to_run: bool) -> Iterator[Revi
         except OSError as failure:
             raise RunError(f"cannot copy the project as it was at `{ref}`: {failure}") from None
         yield revision
-
-
-def _link_folder(link: Path, folder: Path) -> None:
-    with suppress(FileExistsError):
-        if sys.platform == "win32":
-            import _winapi
-
-            # Unlike a symbolic link, a junction needs no privilege.
-            _winapi.CreateJunction(str(folder), str(link))
-        else:
-            link.symlink_to(folder)

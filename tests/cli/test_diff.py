@@ -4,7 +4,6 @@ import json
 import os
 import random
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -23,21 +22,17 @@ from tests.editors import (
     unity_project,
     xy,
 )
+from tests.repositories import commit_all, git
 from tests.scenes import ROOT, box
 
 TROLL = {"id": "troll", "type": "troll", "x": 450, "y": 573}
 HUT = [box("left", 400, 560, 20, 80), box("right", 500, 560, 20, 80), box("roof", 450, 510, 140, 20), TROLL]
 
 
-def git(*arguments):
-    subprocess.run(["git", "-c", "user.name=a", "-c", "user.email=a@b.c", *arguments], check=True, capture_output=True)
-
-
 def commit():
     if not Path(".git").exists():
         git("init", "-b", "main")
-    git("add", "-A")
-    git("commit", "-m", "levels")
+    commit_all()
 
 
 def level(objects, **more):
