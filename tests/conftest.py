@@ -28,6 +28,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("installs") or {"shared", "npm_packages"} & {*item.fixturenames}:
             item.add_marker("outside")
+        if item.get_closest_marker("outside"):
+            item.add_marker("slow")
         if item.get_closest_marker("posix") and sys.platform == "win32":
             item.add_marker(pytest.mark.skip("it needs a POSIX system"))
 

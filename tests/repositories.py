@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 
+import pytest
+
 from tests.scenes import ROOT
 
 IDENTITY = {
@@ -14,6 +16,8 @@ IDENTITY = {
 
 
 def git(*arguments, cwd=None, check=True):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     outside = {
         key: value for key, value in os.environ.items() if key not in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
     }

@@ -146,3 +146,7 @@ def heed_ctrl_c():
     """A test run that was started in the background hands SIGINT down as ignored."""
     for ending in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
         signal.signal(ending, signal.SIG_DFL)
+
+
+# Windows has no such signal, and skips the tests that send it.
+SIGKILL = getattr(signal, "SIGKILL", None)

@@ -158,6 +158,7 @@ def test_damaged_configs(name, data):
         assert refusal.cause
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
 @given(data=st.data())
 def test_init_drafts_a_config_that_loads_or_asks(name, data):

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
@@ -81,6 +82,7 @@ def test_saved_in_another_format(objects):
     assert verdict(f"id,type,x,y,w,h\n{rows}", "a.csv", mapping) == expected
 
 
+@pytest.mark.slow
 @given(forts())
 def test_simulating_structures_apart_changes_no_verdict(objects):
     inspection = inspect([*objects, *(item | {"id": f"far-{item['id']}"} for item in tower(4, x=560))])

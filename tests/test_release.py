@@ -16,6 +16,8 @@ from scalesling_tools.rules.configs import config_from
 from tests.repositories import git
 from tests.scenes import ROOT
 
+pytestmark = pytest.mark.slow
+
 RELEASES = ["eadff45", "b2e09f8", "b46ccaa"]
 LEVELS = ["levels/03-watchtower.yaml", "examples/before", "examples/joints"]
 

@@ -16,7 +16,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would write to a pipe or a file in its legacy code page.
+            is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="backslashreplace")
     try:
         try:
             app_for(sys.argv[1:])(prog_name="scalesling")

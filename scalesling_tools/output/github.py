@@ -26,8 +26,8 @@ def annotations(reports: Sequence[Report]) -> str:
 def step_summary(reports: Sequence[Report]) -> str:
     lines = ["### scalesling", "", " ".join(line.plain for line in (summary(reports), *outcome_lines(reports))), ""]
     if solved := [report for report in reports if report.solution][:_SUMMARY_ROWS]:
-        said = (f"{report.address}: {' '.join(solution_sentences(report)[:1])}" for report in solved)
-        lines += [*(f"- {as_markdown(text[:_LONGEST_CELL])}" for text in said), ""]
+        wins = (f"{report.address}: {' '.join(solution_sentences(report)[:1])}" for report in solved)
+        lines += [*(f"- {as_markdown(text[:_LONGEST_CELL])}" for text in wins), ""]
     if findings := worst_first(reports):
         lines += ["| where | severity | rule | finding |", "|---|---|---|---|"]
         for report, finding in findings[:_SUMMARY_ROWS]:

@@ -12,6 +12,7 @@ from scalesling_tools.project import fixing
 from tests.scenes import ALL_FAULTS, PLANKS, ROOT, shipped_schema
 
 
+@pytest.mark.slow
 def test_the_broken_examples_all_pass_after_one_run(game, cli):
     shutil.copytree(ROOT / "examples/before", "levels")
     assert all(f["fixable"] for level in cli("check", "--format", "json").levels for f in level["findings"])

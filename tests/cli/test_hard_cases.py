@@ -18,7 +18,7 @@ from scalesling_tools.physics.simulation import runs
 from scalesling_tools.physics.statics import structure
 from scalesling_tools.project import workers
 from scalesling_tools.project.target import Target
-from tests.scenes import FENCE, SOUND, box, check, errors, fence, heed_ctrl_c, named
+from tests.scenes import FENCE, SIGKILL, SOUND, box, check, errors, fence, heed_ctrl_c, named
 
 COMMAND = [sys.executable, "-m", "scalesling_tools"]
 
@@ -48,6 +48,7 @@ def test_a_heap_ends_in_a_short_report(game, cli, command):
     assert len(outcome.out.splitlines()) < 40
 
 
+@pytest.mark.slow
 def test_large_structures():
     wall = levels.wall(400)["objects"]
     assert errors(check(wall)) == []
@@ -110,7 +111,8 @@ def test_workers_that_are_spawned_give_the_same_report(game, cli, monkeypatch):
     assert cli("check", "--jobs", 2) == cli("check", "--jobs", 1)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.posix
+@pytest.mark.parametrize("stop", [signal.SIGINT, SIGKILL])
 def test_an_interrupted_run_leaves_no_child_and_no_file(game, stop):
     """The levels are pipes, so the workers are certain to be busy, and would be for ever."""
     for name in "ab":

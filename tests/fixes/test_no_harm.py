@@ -104,6 +104,7 @@ def test_stars_follow_every_option_of_the_mapping(game, cli, stars, typed, after
     assert (level["findings"], json.loads(path.read_text())["stars"]) == ([], after)
 
 
+@pytest.mark.slow
 def test_a_mark_is_a_promise_and_no_repair_ends_on_a_knife_edge(game, cli):
     repaired = 0
     for seed in range(60):

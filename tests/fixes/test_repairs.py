@@ -128,6 +128,7 @@ def test_a_block_is_not_lowered_onto_an_edge_that_it_would_fall_from():
     assert "once it is lowered" in report.findings[0].not_fixed
 
 
+@pytest.mark.slow
 def test_mistyped_forts_come_out_standing(shared):
     loader = Loader(NO_CONFIG)
     paths = sorted((shared / "forts/mistyped").glob("*.yaml"))

@@ -125,6 +125,7 @@ def errors(content):
     return Counter(f.rule for f in check_level(parse_level(content)).findings if f.severity == "error")
 
 
+@pytest.mark.slow
 @given(mistyped_forts(), st.sampled_from(WRITERS), st.sampled_from(SAVES), st.sampled_from(["\n", "\r\n"]))
 def test_fix_is_safe_and_a_second_run_changes_nothing(level, writer, save, newline):
     (name, write), (bom, encoding) = writer, save
@@ -143,6 +144,7 @@ def test_fix_is_safe_and_a_second_run_changes_nothing(level, writer, save, newli
         assert NUMBER.sub("N", new_text) == NUMBER.sub("N", text)
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(-40, 40), st.integers(-8, 8)), min_size=2, max_size=4))
 def test_a_science_birds_file_changes_only_in_its_numbers(offsets):
     tags = [

@@ -99,6 +99,7 @@ def test_imports_are_kept_within_a_bound(game, tmp_path, tmp_path_factory, monke
     assert (imported, len([*import_cache.cache_folder().iterdir()])) == (list("abcaa"), 2)
 
 
+@pytest.mark.slow
 def test_what_a_godot_game_writes_never_reaches_the_next_run(cli, game, monkeypatch):
     monkeypatch.setenv("GODOT", str(godot_program(4)))
     godot_project(game)
@@ -112,6 +113,7 @@ def test_what_a_godot_game_writes_never_reaches_the_next_run(cli, game, monkeypa
         assert [level["outcome"] for level in cli("check", "--run", "--format", "json").levels] == ["collapses"] * 2
 
 
+@pytest.mark.slow
 def test_a_game_whose_c_sharp_did_not_load_is_not_checked(cli, game, monkeypatch):
     monkeypatch.setenv("GODOT", str(godot_program(4)))
     godot_project(game)

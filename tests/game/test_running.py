@@ -82,6 +82,7 @@ def test_a_body_that_the_game_keeps_still_is_no_fault(cli, made):
     assert [(each["outcome"], each["findings"]) for each in ran(cli)] == [("stands", [])]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "said", "line"),
     [
@@ -139,6 +140,7 @@ def test_a_bundles_findings_are_on_the_lines_of_its_source(cli, game, made):
     assert (found["rule"], found["path"], found["line"]) == ("floating", "src/level.ts", line)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [3, 4])
 def test_godot_runs_its_scripts_in_a_copy_without_its_plugins(cli, game, made, monkeypatch, tmp_path, version):
     monkeypatch.setenv("GODOT", str(godot_program(version)))
@@ -215,7 +217,8 @@ def test_any_command_may_write_the_recording(cli, game, change, said):
     assert said in cli("check", "--run").out
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGKILL])
+@pytest.mark.posix
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGKILL"])
 def test_an_interruption_leaves_no_process(made, tmp_path_factory, ending):
     note = tmp_path_factory.mktemp("outside") / "pid"
     made(
@@ -228,11 +231,11 @@ def test_an_interruption_leaves_no_process(made, tmp_path_factory, ending):
     ) as process:
         while process.poll() is None and not (note.exists() and note.read_text()):
             time.sleep(0.02)
-        process.send_signal(ending)
-        assert process.wait(10) == (-ending if ending == signal.SIGKILL else 130)
+        process.send_signal(getattr(signal, ending))
+        assert process.wait(10) == (-signal.SIGKILL if ending == "SIGKILL" else 130)
     pid, copy = note.read_text().split(" ", 1)
     assert any(has_ended(pid) or time.sleep(0.05) for _ in range(100))
-    assert Path(copy).exists() == (ending == signal.SIGKILL)
+    assert Path(copy).exists() == (ending == "SIGKILL")
 
 
 def has_ended(pid):

@@ -48,6 +48,7 @@ def test_neither_a_tall_fort_nor_a_light_load_is_a_mass_ratio():
     assert rules(check([box("heavy", 400, 580, density=99), box("light", 400, 540)])) == []
 
 
+@pytest.mark.slow
 def test_margins_match_the_reference(shared):
     rows = outside.table(shared / "forts/tilt-margins.tsv")
     found = [check_level(load_level(shared / "forts/standing" / row["file"])).tilt_margin for row in rows]

@@ -105,6 +105,7 @@ def test_a_robust_win_is_preferred(config):
     assert solved([troll("far", 900)], config, budget=120).robustness == 1
 
 
+@pytest.mark.slow
 def test_a_win_can_be_played_again_whatever_the_workers(config, game, cli):
     for name in ("03-watchtower", "09-sky-dock"):
         game(f"levels/{name}.yaml", (ROOT / f"levels/{name}.yaml").read_text() + "shots: 4\n")

@@ -105,6 +105,7 @@ def test_the_limits_follow_blocks_that_are_too_small_for_pixels(factor):
     assert errors(scaled([box("a", 400, 566)], limits={"drift": 20 * factor})) == []
 
 
+@pytest.mark.slow
 def test_no_stack_on_a_grid_passes_strictly_and_yet_falls():
     passed = 0
     for seed in range(260, 360):

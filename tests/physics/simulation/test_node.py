@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from scalesling_tools.physics.simulation.engines import node
-from tests.scenes import SOUND
+from tests.scenes import SIGKILL, SOUND
 
 WRITE_PID = 'require("fs").writeFileSync("pid", "" + process.pid)'
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
@@ -118,7 +118,8 @@ def test_an_engine_that_cannot_be_confined_needs_the_flag(package, game, cli, mo
 
 
 @needs_node
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.posix
+@pytest.mark.parametrize("sent", [signal.SIGINT, SIGKILL])
 def test_a_hung_node_goes_with_its_parent(package, sent):
     package("for (;;);")
     with subprocess.Popen([sys.executable, "-m", "scalesling_tools", "check", "--engine", "matter"]) as process:
