@@ -169,7 +169,7 @@ def test_the_actions_script(act, game):
 
 
 def test_the_workflows_pass_actionlint(game):
-    recipes = re.findall(r"```yaml\n(on:.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+    recipes = re.findall(r"```yaml\n(on:.*?)```", "".join(map(Path.read_text, (ROOT / "docs").glob("*.md"))), re.DOTALL)
     files = [game(f"recipe{rank}.yml", recipe) for rank, recipe in enumerate(recipes)]
     done = run(tool("actionlint"), *files, *(ROOT / ".github/workflows").iterdir(), cwd=ROOT)
     assert (done.returncode, done.stdout, len(files) > 0) == (0, "", True)

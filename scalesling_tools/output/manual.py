@@ -1,7 +1,5 @@
 """The rules' manual pages, as Markdown."""
 
-import re
-
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Rule
 
@@ -16,12 +14,8 @@ def rule_index() -> str:
 
 
 def rule_reference() -> str:
-    """docs/rules.md, which has what a finding does not say by itself."""
-    intro = "# Rules\n\n`scalesling explain RULE` adds why each matters, an example and its cure.\n"
-    return "\n".join([intro, rule_index(), *map(_entry, RULES.values())])
-
-
-def _entry(rule: Rule) -> str:
-    sections = dict(re.findall(r"^## ([^\n]*)\n(.*?)(?=^## |\Z)", rule.manual, re.MULTILINE | re.DOTALL))
-    measures, limits = (sections[name].strip() for name in ("What it measures", "Limits"))
-    return f"## {rule.name} ({rule.severity})\n\n{measures}\n\n{limits}\n"
+    """The text of docs/rules.md."""
+    intro = (
+        "# Rules\n\n`scalesling explain RULE` says what a rule measures, with an example, its cure and its limits.\n"
+    )
+    return f"{intro}\n{rule_index()}"

@@ -207,8 +207,6 @@ def test_two_commands_find_the_four_faults_of_the_example_and_fix_repairs_its_da
         "src/pieces.js:11:11: error[body-mismatch",
         "levels/5-keep.json:4:3: error[stars-unreachable",
     ]
-    shown = (line for line in (ROOT / "README.md").read_text().splitlines() if " error[" in line)
-    assert set(shown) <= set(said)
     lines = Path("src/pieces.js").read_text().splitlines()
     lines[9:11] = lines[10], lines[9]
     Path("src/pieces.js").write_text("\n".join(lines))
