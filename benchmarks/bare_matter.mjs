@@ -9,10 +9,19 @@ for (const objects of Object.values(JSON.parse(readFileSync(process.argv[2], "ut
   const engine = Engine.create();
   const bodies = objects.map(({ type, x, y, w, h, r = 27, angle = 0 }) => {
     const [density, friction] = TYPES[type];
-    const options = { density: density / 1000, friction, angle: (angle * Math.PI) / 180, isStatic: type === "platform" };
+    const options = {
+      density: density / 1000,
+      friction,
+      angle: (angle * Math.PI) / 180,
+      isStatic: type === "platform",
+    };
     return w ? Bodies.rectangle(x, y, w, h, options) : Bodies.circle(x, y, r, options);
   });
   Composite.add(engine.world, [Bodies.rectangle(500, 650, 8000, 100, { isStatic: true }), ...bodies]);
   for (let step = 0; step < 240; step++) Engine.update(engine, 1000 / 60);
-  console.log(Math.max(...bodies.map(({ position }, rank) => Math.hypot(position.x - objects[rank].x, position.y - objects[rank].y))));
+  console.log(
+    Math.max(
+      ...bodies.map(({ position }, rank) => Math.hypot(position.x - objects[rank].x, position.y - objects[rank].y)),
+    ),
+  );
 }

@@ -10,7 +10,9 @@ export function dumpMatter(bodies, idOf = (body) => body.gameObject?.name || bod
 
 function entriesOf(body, idOf) {
   // The first of several parts is only their hull.
-  const parts = (body.parts.length > 1 ? body.parts.slice(1) : [body]).filter((part) => !part.isSensor && !body.isSensor);
+  const parts = (body.parts.length > 1 ? body.parts.slice(1) : [body]).filter(
+    (part) => !part.isSensor && !body.isSensor,
+  );
   const entry = (owner, shape) => ({ id: idOf(owner), static: body.isStatic, ...shape });
   if (parts.length < 2) return parts.map((part) => entry(body, measure(part)));
   if (body.isStatic && !idOf(body)) return parts.map((part) => entry(part, measure(part)));

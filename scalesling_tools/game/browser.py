@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, Page, Route
 
 T = TypeVar("T")
+_AGENT_FILES = ("basics", "painting", "clock", "worlds", "matter", "box2d", "survey", "commands")
 _WINDOW = 1280, 720
 _OPTIONS = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -51,6 +52,12 @@ def _declared_names(served: Sequence[Path]) -> list[str]:
     """A script's own `let` and `const` are global, and yet no properties of the window."""
     own = (path for path in served if path.suffix in (".js", ".html") and not _LIBRARY.search(path.as_posix()))
     return sorted({name.decode() for path in own for name in _DECLARED.findall(bytes_of(path))})[:_MOST_NAMES]
+
+
+def _agent_script(paints: bool) -> str:
+    folder = Path(__file__).with_name("agents") / "browser"
+    code = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _AGENT_FILES)
+    return f"if (window === top) ((paints) => {{\n{code}}})({json.dumps(paints)})"
 
 
 class PageGame:
@@ -167,8 +174,7 @@ class PageGame:
             accept_downloads=False,
         )
         await self._context.route("**/*", self._serve)
-        agent = (Path(__file__).with_name("agents") / "browser.js").read_text(encoding="utf-8")
-        await self._context.add_init_script(f"if (window === top) ({agent})({json.dumps(bool(run.get('paints')))})")
+        await self._context.add_init_script(_agent_script(paints=bool(run.get("paints"))))
         self._page = await self._context.new_page()
         await self._page.goto(url, wait_until="commit")
 

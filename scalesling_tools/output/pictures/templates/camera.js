@@ -9,7 +9,9 @@ function setUpCamera(picture, start, onMove) {
   const typed = (element, ...names) => names.map((name) => +element.getAttribute(name));
   const labels = [...picture.querySelectorAll(".measure")].map((label) => [label, typed(label, "x", "y")]);
   const badges = [...picture.querySelectorAll(".notes line")].map((line) => [
-    find(`.badge[data-note="${line.dataset.note}"]`), line, typed(line, "x1", "y1"),
+    find(`.badge[data-note="${line.dataset.note}"]`),
+    line,
+    typed(line, "x1", "y1"),
   ]);
   const home = { x: frameX + frameWidth / 2, y: frameY + frameHeight / 2, zoom: 1 };
   let camera = home;
@@ -17,8 +19,13 @@ function setUpCamera(picture, start, onMove) {
   picture.removeAttribute("viewBox");
   picture.style.aspectRatio = frameWidth / (frameHeight * 1.1);
 
-  const set = (element, values) => Object.entries(values).forEach(([name, value]) => element.setAttribute(name, value));
-  const onScreen = ([x, y]) => [(width + MARGIN.left) / 2 + (x - camera.x) * factor, height / 2 + (y - camera.y) * factor];
+  const set = (element, values) => {
+    for (const [name, value] of Object.entries(values)) element.setAttribute(name, value);
+  };
+  const onScreen = ([x, y]) => [
+    (width + MARGIN.left) / 2 + (x - camera.x) * factor,
+    height / 2 + (y - camera.y) * factor,
+  ];
 
   function ticks(origin, axis, from, to) {
     const perUnit = scale * factor;
@@ -35,7 +42,9 @@ function setUpCamera(picture, start, onMove) {
   function drawAxes() {
     const [across, up] = [ticks(left, 0, MARGIN.left, width - 14), ticks(top, 1, 8, height)];
     const label = (value, x, y, anchor) => `<text x="${x}" y="${y}" text-anchor="${anchor}">${value}</text>`;
-    set(find(".grid"), { d: across.map(([x]) => `M${x} 0V${height}`).join("") + up.map(([y]) => `M0 ${y}H${width}`).join("") });
+    set(find(".grid"), {
+      d: across.map(([x]) => `M${x} 0V${height}`).join("") + up.map(([y]) => `M0 ${y}H${width}`).join(""),
+    });
     set(find(".margins"), { d: `M0 0H${MARGIN.left}V${height}H${width + 1}v${MARGIN.bottom + 1}H0Z` });
     find(".axes").innerHTML = [
       ...across.map(([x, value]) => label(value, x, height + 15, "middle")),
@@ -90,16 +99,23 @@ function setUpCamera(picture, start, onMove) {
 
   // The middle and the size of what is selected, on the screen.
   function selection() {
-    const [own, boxes] = [picture.getBoundingClientRect(), [...picture.querySelectorAll("[data-body].selected")].map((each) => each.getBoundingClientRect())];
+    const [own, boxes] = [
+      picture.getBoundingClientRect(),
+      [...picture.querySelectorAll("[data-body].selected")].map((body) => body.getBoundingClientRect()),
+    ];
     const [x1, y1] = ["left", "top"].map((side) => Math.min(...boxes.map((box) => box[side])));
     const [x2, y2] = ["right", "bottom"].map((side) => Math.max(...boxes.map((box) => box[side])));
     const isInView = x1 >= own.left + MARGIN.left && x2 <= own.left + width && y1 >= own.top && y2 <= own.top + height;
-    return boxes.length ? { clientX: (x1 + x2) / 2, clientY: (y1 + y2) / 2, across: x2 - x1, down: y2 - y1, isInView } : undefined;
+    return boxes.length
+      ? { clientX: (x1 + x2) / 2, clientY: (y1 + y2) / 2, across: x2 - x1, down: y2 - y1, isInView }
+      : undefined;
   }
 
   const fromMiddle = (point) => {
     const box = picture.getBoundingClientRect();
-    return point ? [point.clientX - box.left - (width + MARGIN.left) / 2, point.clientY - box.top - height / 2] : [0, 0];
+    return point
+      ? [point.clientX - box.left - (width + MARGIN.left) / 2, point.clientY - box.top - height / 2]
+      : [0, 0];
   };
 
   function showSelection() {
@@ -135,7 +151,7 @@ function setUpCamera(picture, start, onMove) {
     const before = pointers.get(event.pointerId);
     if (!before) return;
     const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-    const other = [...pointers.values()].find((each) => each !== before);
+    const other = [...pointers.values()].find((body) => body !== before);
     pointers.set(event.pointerId, event);
     travelled += apart(before, event);
     if (travelled < 4) return;
@@ -156,8 +172,14 @@ function setUpCamera(picture, start, onMove) {
   };
 
   const keys = {
-    "+": step(1.5), "=": step(1.5), "-": step(1 / 1.5), 0: () => moveTo(home),
-    ArrowLeft: () => pan(60, 0), ArrowRight: () => pan(-60, 0), ArrowUp: () => pan(0, 60), ArrowDown: () => pan(0, -60),
+    "+": step(1.5),
+    "=": step(1.5),
+    "-": step(1 / 1.5),
+    0: () => moveTo(home),
+    ArrowLeft: () => pan(60, 0),
+    ArrowRight: () => pan(-60, 0),
+    ArrowUp: () => pan(0, 60),
+    ArrowDown: () => pan(0, -60),
   };
   return { keys, showSelection, close: () => observer.disconnect() };
 }

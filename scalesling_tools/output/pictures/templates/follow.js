@@ -11,7 +11,9 @@ function sayStopped(text) {
 }
 
 function lookForNews() {
-  const script = Object.assign(document.createElement("script"), { src: `${document.body.dataset.follow}?${Date.now()}` });
+  const script = Object.assign(document.createElement("script"), {
+    src: `${document.body.dataset.follow}?${Date.now()}`,
+  });
   script.onerror = () => {
     script.remove();
     sayStopped("scalesling watch has stopped, so this page no longer follows your saves.");

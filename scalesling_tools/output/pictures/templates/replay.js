@@ -2,12 +2,25 @@
 function setUpReplay(figure) {
   const { seconds, rate, bodies } = JSON.parse(figure.querySelector(".runs").selectedOptions[0].dataset.frames);
   const [scene, play, time, clock] = [".scene", ".play", ".time", "output"].map((name) => figure.querySelector(name));
-  const elements = new Map([...scene.querySelectorAll("[data-body]")].map((each) => [each.dataset.body, each]));
-  const typedPose = (id) => elements.get(id).getAttribute("transform").match(/-?[\d.]+(?:e[-+]?\d+)?/g).map(Number);
+  const elements = new Map(
+    [...scene.querySelectorAll("[data-body]")].map((element) => [element.dataset.body, element]),
+  );
+  const typedPose = (id) =>
+    elements
+      .get(id)
+      .getAttribute("transform")
+      .match(/-?[\d.]+(?:e[-+]?\d+)?/g)
+      .map(Number);
   const typed = Object.fromEntries(Object.keys(bodies).map((id) => [id, typedPose(id)]));
   const ties = [...scene.querySelectorAll("[data-tie]")].map((tie) => {
     const line = tie.querySelector("line");
-    return [tie, line, tie.dataset.tie.split(" ").map((id, end) => [id, ...["x", "y"].map((axis) => +line.getAttribute(axis + (end + 1)))])];
+    return [
+      tie,
+      line,
+      tie.dataset.tie
+        .split(" ")
+        .map((id, end) => [id, ...["x", "y"].map((axis) => +line.getAttribute(axis + (end + 1)))]),
+    ];
   });
   let request = null;
   time.max = Math.ceil(seconds / time.step) * time.step;
@@ -18,14 +31,20 @@ function setUpReplay(figure) {
     const at = Math.min(moment * rate, bodies[id].length - 1);
     const [before, after] = [bodies[id][Math.floor(at)], bodies[id][Math.ceil(at)]];
     // The next shot is not where the last one went to.
-    const leaps = id < 0 && before && after && after.every((value, axis) => axis > 1 || Math.abs(value - typed[id][axis]) < 0.1);
+    const leaps =
+      id < 0 && before && after?.every((value, axis) => axis > 1 || Math.abs(value - typed[id][axis]) < 0.1);
     return before && after && !leaps ? before.map((value, axis) => value + (after[axis] - value) * (at % 1)) : before;
   }
 
   function carried([id, x, y], moment) {
     if (!bodies[id]) return [x, y];
     const [[x0, y0, angle0], now] = [typed[id], poseAt(id, moment)];
-    const point = now && new DOMMatrix().translate(now[0], now[1]).rotate(now[2] - angle0).transformPoint({ x: x - x0, y: y - y0 });
+    const point =
+      now &&
+      new DOMMatrix()
+        .translate(now[0], now[1])
+        .rotate(now[2] - angle0)
+        .transformPoint({ x: x - x0, y: y - y0 });
     return point && [point.x, point.y];
   }
 

@@ -1,7 +1,9 @@
 // The list of levels, and the one that is open. Its address is the page's fragment, and the rest of the reader's place
 // is kept in the history, so that Back and a reload both return to it.
 const cards = [...document.querySelectorAll(".card")];
-const [detail, list, filter, problems] = ["detail", "cards", "filter", "problems"].map((id) => document.getElementById(id));
+const [detail, list, filter, problems] = ["detail", "cards", "filter", "problems"].map((id) =>
+  document.getElementById(id),
+);
 const findings = () => [...detail.querySelectorAll(".finding button")];
 let current = null;
 let camera = null;
@@ -61,12 +63,23 @@ const nameOf = (button) => ({ rule: button.dataset.rule, names: JSON.parse(butto
 
 function sameFinding(old) {
   const shared = (button) => nameOf(button).names.filter((name) => old.names.includes(name)).length;
-  const alike = findings().filter((button) => button.dataset.rule === old?.rule && (shared(button) || !old.names.length));
+  const alike = findings().filter(
+    (button) => button.dataset.rule === old?.rule && (shared(button) || !old.names.length),
+  );
   return alike.sort((a, b) => shared(b) - shared(a))[0];
 }
 
 // A reload under `watch` keeps the control that had the focus.
-const FOCUSABLE = ["#filter", "#problems", ".card[aria-current]", ".play", ".time", ".runs", "[aria-expanded=true]", "#detail"];
+const FOCUSABLE = [
+  "#filter",
+  "#problems",
+  ".card[aria-current]",
+  ".play",
+  ".time",
+  ".runs",
+  "[aria-expanded=true]",
+  "#detail",
+];
 function rememberFocus() {
   place.focus = FOCUSABLE.find((selector) => document.activeElement.matches(selector));
 }
@@ -75,7 +88,10 @@ function setUpFigure(figure) {
   detail.querySelector(".legend").append(document.getElementById("legend").content.cloneNode(true));
   camera = setUpCamera(figure.querySelector(".scene"), place.camera, (moved) => remember({ camera: moved }));
   const runs = figure.querySelector(".runs");
-  runs.selectedIndex = Math.max([...runs.options].findIndex((each) => each.value === place.run), 0);
+  runs.selectedIndex = Math.max(
+    [...runs.options].findIndex((element) => element.value === place.run),
+    0,
+  );
   replay = setUpReplay(figure);
   runs.onchange = () => {
     replay.rewind();
@@ -84,7 +100,9 @@ function setUpFigure(figure) {
   for (const button of figure.querySelectorAll("[data-key]")) button.onclick = camera.keys[button.dataset.key];
   figure.querySelector(".scene").onclick = (event) => {
     const { mark, note, body } = event.target.closest("[data-mark], [data-note], [data-body]")?.dataset ?? {};
-    const button = findings().find((each) => each.dataset.mark === (mark ?? note) || each.dataset.bodies.split(" ").includes(body));
+    const button = findings().find(
+      (element) => element.dataset.mark === (mark ?? note) || element.dataset.bodies.split(" ").includes(body),
+    );
     if (!button) return;
     select(button);
     button.focus({ preventScroll: true });
@@ -201,7 +219,14 @@ list.addEventListener("keydown", (event) => {
   const visible = cards.filter((card) => !card.hidden);
   const row = getComputedStyle(list).gridTemplateColumns.split(" ").length;
   const at = visible.indexOf(document.activeElement);
-  const places = { ArrowLeft: at - 1, ArrowRight: at + 1, ArrowUp: at - row, ArrowDown: at + row, Home: 0, End: visible.length - 1 };
+  const places = {
+    ArrowLeft: at - 1,
+    ArrowRight: at + 1,
+    ArrowUp: at - row,
+    ArrowDown: at + row,
+    Home: 0,
+    End: visible.length - 1,
+  };
   const next = visible[places[event.key]];
   if (!next || !isPlain(event) || event.shiftKey) return;
   event.preventDefault();

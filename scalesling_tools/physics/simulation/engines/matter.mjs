@@ -8,7 +8,8 @@ export function build(Matter, blueprint) {
   // Contacts are sorted by id, so a run must not depend on those before it.
   Common._nextId = Common._seed = 0;
   const engine = Engine.create({ enableSleeping: blueprint.sleeping ?? blueprint.bodies.some((plan) => plan.asleep) });
-  for (const [solver, count] of Object.entries(blueprint.iterations)) engine[`${solver}Iterations`] = count ?? engine[`${solver}Iterations`];
+  for (const [solver, count] of Object.entries(blueprint.iterations))
+    engine[`${solver}Iterations`] = count ?? engine[`${solver}Iterations`];
   const gravity = engine.gravity ?? engine.world.gravity;
   gravity.y = blueprint.gravity / 1000;
 
@@ -27,7 +28,8 @@ export function build(Matter, blueprint) {
   });
 
   function step() {
-    for (const [body, extra] of pulled) if (!body.isSleeping) body.force.y += body.mass * gravity.y * gravity.scale * extra;
+    for (const [body, extra] of pulled)
+      if (!body.isSleeping) body.force.y += body.mass * gravity.y * gravity.scale * extra;
     for (const rope of ropes) rope.stiffness = spanOf(rope) < rope.length - 1e-6 ? 0 : 1;
     Engine.update(engine, 1000 * blueprint.step);
   }
@@ -45,7 +47,9 @@ function bodyOf(Matter, plan, blueprint) {
   // Matter gives a static body a friction of 1 as it is made, whatever the game asked for.
   if (!plan.static) body.friction = plan.fixtures[0].friction;
   body.restitution = plan.bounce;
-  body.frictionAir = plan.linear_drag ? 1 - Math.exp(-plan.linear_drag / 60) : (blueprint.air_friction ?? body.frictionAir);
+  body.frictionAir = plan.linear_drag
+    ? 1 - Math.exp(-plan.linear_drag / 60)
+    : (blueprint.air_friction ?? body.frictionAir);
   body.collisionFilter = { category: plan.category, mask: plan.mask, group: plan.group };
   return body;
 }
@@ -53,7 +57,8 @@ function bodyOf(Matter, plan, blueprint) {
 function partOf({ Bodies, Body, Vector, Vertices }, { kind, numbers, density }, plan, at) {
   const options = { density: density * DEFAULT_DENSITY };
   const { x, y } = at(...numbers);
-  if (kind === "box") return Bodies.rectangle(x, y, numbers[2], numbers[3], { ...options, angle: plan.angle + numbers[4] });
+  if (kind === "box")
+    return Bodies.rectangle(x, y, numbers[2], numbers[3], { ...options, angle: plan.angle + numbers[4] });
   if (kind === "circle") return Bodies.circle(x, y, numbers[2], { ...options, angle: plan.angle });
   const points = numbers.flatMap((value, rank) => (rank % 2 ? [] : [at(value, numbers[rank + 1])]));
   if (kind === "polygon") return Body.create({ ...options, position: Vertices.centre(points), vertices: points });
@@ -66,18 +71,22 @@ function partOf({ Bodies, Body, Vector, Vertices }, { kind, numbers, density }, 
 function letPass({ Detector }, bodies, pairs) {
   for (const pair of pairs) {
     const [first, second] = pair.map((index) => bodies[index].collisionFilter);
-    (first.passes ??= new Set()).add(second);
-    (second.passes ??= new Set()).add(first);
+    for (const filter of [first, second]) filter.passes ??= new Set();
+    first.passes.add(second);
+    second.passes.add(first);
   }
   if (!pairs.length || Detector.canCollide.knowsPairs) return;
   const usual = Detector.canCollide;
-  Detector.canCollide = Object.assign((first, second) => !first.passes?.has(second) && usual(first, second), { knowsPairs: true });
+  Detector.canCollide = Object.assign((first, second) => !first.passes?.has(second) && usual(first, second), {
+    knowsPairs: true,
+  });
 }
 
 function constraintsOf({ Constraint, Vector }, { kind, a, b, start, end, length }, bodies) {
   const [bodyA, bodyB] = [bodies[a], bodies[b]];
   const about = (body, [x, y]) => (body ? Vector.sub({ x, y }, body.position) : { x, y });
-  const between = (from, to) => Constraint.create({ bodyA, bodyB, pointA: about(bodyA, from), pointB: about(bodyB, to), length, stiffness: 1 });
+  const between = (from, to) =>
+    Constraint.create({ bodyA, bodyB, pointA: about(bodyA, from), pointB: about(bodyB, to), length, stiffness: 1 });
   if (kind !== "weld") return [between(start, end)];
   const { min, max } = bodyA.bounds;
   const arm = Math.hypot(max.x - min.x, max.y - min.y) / 4;

@@ -21,14 +21,20 @@ export function build(planck, blueprint) {
     const { category, mask, group } = plan;
     const filter = { filterCategoryBits: category, filterMaskBits: mask, filterGroupIndex: group };
     for (const { kind, numbers, density, friction } of plan.fixtures) {
-      body.createFixture(shapeOf(planck, kind, numbers, vec), { density, friction, restitution: plan.bounce, ...filter });
+      body.createFixture(shapeOf(planck, kind, numbers, vec), {
+        density,
+        friction,
+        restitution: plan.bounce,
+        ...filter,
+      });
     }
     if (plan.centre && !plan.static) moveCentre(body, vec(plan.centre));
     return body;
   });
 
   const fixed = blueprint.joints.length ? world.createBody() : null;
-  for (const joint of blueprint.joints) world.createJoint(jointOf(planck, joint, bodies[joint.a], bodies[joint.b] ?? fixed, vec));
+  for (const joint of blueprint.joints)
+    world.createJoint(jointOf(planck, joint, bodies[joint.a], bodies[joint.b] ?? fixed, vec));
   for (const pair of blueprint.passing) {
     // Box2D keeps two bodies from colliding through a joint, so this one has no strength.
     const [first, second] = pair.map((index) => bodies[index]);
@@ -44,7 +50,8 @@ export function build(planck, blueprint) {
 
 function shapeOf(planck, kind, numbers, vec) {
   const [x, y, w, h, angle] = numbers;
-  if (kind === "box") return x || y || angle ? new planck.Box(w / 2, h / 2, vec(numbers), angle) : new planck.Box(w / 2, h / 2);
+  if (kind === "box")
+    return x || y || angle ? new planck.Box(w / 2, h / 2, vec(numbers), angle) : new planck.Box(w / 2, h / 2);
   if (kind === "circle") return new planck.Circle(vec(numbers), w);
   const points = numbers.flatMap((value, rank) => (rank % 2 ? [] : [vec([value, numbers[rank + 1]])]));
   return kind === "edge" ? new planck.Edge(...points) : new planck.Polygon(points);

@@ -9,7 +9,10 @@ const loaded = new Map();
 function find({ packages, folder }, load) {
   const require = createRequire(join(folder, "scalesling.js"));
   for (const name of packages) {
-    const home = require.resolve.paths(name).map((path) => join(path, name)).find((path) => existsSync(join(path, "package.json")));
+    const home = require.resolve
+      .paths(name)
+      .map((path) => join(path, name))
+      .find((path) => existsSync(join(path, "package.json")));
     if (!home) continue;
     const library = load?.(require, home) ?? require(name);
     return { library, version: String(JSON.parse(readFileSync(join(home, "package.json"), "utf8")).version) };
