@@ -1,5 +1,6 @@
 """The `scalesling` command."""
 
+import errno
 import io
 import os
 import sys
@@ -9,6 +10,13 @@ from scalesling_tools.cli.commands import app_for
 from scalesling_tools.cli.exits import ExitCode
 from scalesling_tools.model.errors import ConfigError, IncompleteError, RunError
 from scalesling_tools.project.workers import stop_workers
+
+
+def _is_closed_pipe(failure: Exception) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument, with no file name."""
+    if sys.platform == "win32" and isinstance(failure, OSError):
+        return failure.errno in (errno.EPIPE, errno.EINVAL) and failure.filename is None
+    return isinstance(failure, BrokenPipeError)
 
 
 def main() -> None:
@@ -25,11 +33,11 @@ def main() -> None:
         finally:
             stop_workers()
             sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(ExitCode.LEVEL_FAILED)
     except Exception as failure:
+        if _is_closed_pipe(failure):
+            # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(ExitCode.LEVEL_FAILED)
         if os.environ.get("SCALESLING_TRACEBACK"):
             raise
         expected = isinstance(failure, RunError | ConfigError | OSError)
