@@ -49,6 +49,7 @@ def test_what_cannot_be_fixed_is_not_marked_and_fails_the_run(game, cli):
     assert cli("fix", "-").code == 2
 
 
+@pytest.mark.posix
 def test_a_write_keeps_the_mode_and_the_symlink(game, cli):
     real = game("store/a.yaml", PLANKS)
     real.chmod(0o640)

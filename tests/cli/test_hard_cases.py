@@ -70,6 +70,7 @@ def test_a_measurement_that_gives_up_is_not_tried_again(monkeypatch, measurement
     assert (errors(check(fence())).count("not-checked"), give_up.call_count) == (1, 1)
 
 
+@pytest.mark.posix
 def test_awkward_files_cost_only_themselves(game, cli):
     game("levels/château 城.yaml", SOUND)
     Path("levels/loop.yaml").symlink_to("loop.yaml")

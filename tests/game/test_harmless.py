@@ -163,6 +163,7 @@ def test_a_page_that_is_older_than_its_sources_is_not_checked(cli, game, made, m
     assert (result.code, "dist/out.js is older than src/level.js" in result.out) == (1, True)
 
 
+@pytest.mark.posix
 def test_a_command_is_run_from_the_copy_with_its_packages(cli, game):
     game("node_modules/part/recording.json", '{"error": {"message": "it ran"}}')
     code = "import os, pathlib, shutil\nhere = pathlib.Path(__file__).parent\n(here / 'save').touch()\n"

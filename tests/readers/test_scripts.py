@@ -36,18 +36,18 @@ def run(game, cli):
 
 
 def found(level):
-    return [(each["rule"], each["line"]) for each in level["findings"]]
+    return [(finding["rule"], finding["line"]) for finding in level["findings"]]
 
 
 def said(level):
-    return " ".join(f"{each['message']} {each['not_fixed']}" for each in level["findings"])
+    return " ".join(f"{finding['message']} {finding['not_fixed']}" for finding in level["findings"])
 
 
 def test_the_roof_is_fixed_in_its_own_term(shared, run, game):
     game("world.ts", (shared / "cases/source/world.ts").read_text())
     code = (shared / "cases/source/harbour.ts").read_text()
     (level,) = run(code, name="harbour.ts", level="harbour")
-    assert [(*each, data["data"]["depth"]) for each, data in zip(found(level), level["findings"], strict=True)] == [
+    assert [(*pair, data["data"]["depth"]) for pair, data in zip(found(level), level["findings"], strict=True)] == [
         ("overlap", 11, 5)
     ] * 2
     run(code, "fix", name="harbour.ts", level="harbour")
@@ -56,7 +56,10 @@ def test_the_roof_is_fixed_in_its_own_term(shared, run, game):
 
 def test_each_level_of_a_file_is_judged_alone(shared, run):
     sound, gap, chance = run((shared / "cases/source/levels.js").read_text(), level="LEVELS.*")
-    assert [(each["path"], each["name"]) for each in (sound, gap)] == [("a.js", "One crate"), ("a.js", "A gap")]
+    assert [(found_level["path"], found_level["name"]) for found_level in (sound, gap)] == [
+        ("a.js", "One crate"),
+        ("a.js", "A gap"),
+    ]
     assert (found(sound), found(gap)[0], gap["findings"][0]["data"]["gap"]) == ([], ("floating", 5), 40)
     assert found(chance) == [("partly-read", 6)]
     assert "`Math.random()`" in said(chance)
@@ -82,14 +85,14 @@ def test_calls_are_records(shared, run, rules):
 
 @pytest.mark.parametrize("name", ["harbour.ts", "levels.js", "calls.js"])
 def test_init_drafts_the_mapping(shared, game, cli, name):
-    for each in (name, "world.ts"):
-        game(f"src/{each}", (shared / "cases/source" / each).read_text())
+    for file in (name, "world.ts"):
+        game(f"src/{file}", (shared / "cases/source" / file).read_text())
     game("package.json", "{}")
     assert cli("init", ".").code == 0
     rules = {
-        each["rule"]
+        finding["rule"]
         for level in cli("check", "--profile", "exact", "--format", "json").levels
-        for each in level["findings"]
+        for finding in level["findings"]
     }
     assert rules == ({"floating", "drift", "partly-read"} if name == "levels.js" else {"overlap"})
 
@@ -289,7 +292,7 @@ def test_fix_follows_a_level_into_its_own_file(run, game):
     one = game("one/index.ts", f"\nexport default {{pieces: [{LOW}]}}")
     (level,) = run("import one from './one'; const levels = [one]", "fix", level="levels.*")
     assert "y: 580" in one.read_text()
-    assert [(each["path"], each["line"]) for each in level["fixes"]["changes"]] == [("one/index.ts", 2)]
+    assert [(change["path"], change["line"]) for change in level["fixes"]["changes"]] == [("one/index.ts", 2)]
 
 
 @pytest.mark.parametrize(
@@ -309,12 +312,15 @@ def test_imports(run, game, code, other):
     assert [body["x"] for body in level["bodies"]] == [400]
 
 
-@pytest.mark.parametrize("specifier", ["../outside.js", "./node_modules/p/index.js", "./link.js"])
+@pytest.mark.parametrize(
+    "specifier", ["../outside.js", "./node_modules/p/index.js", pytest.param("./link.js", marks=pytest.mark.posix)]
+)
 def test_nothing_outside_the_project_is_read(game, cli, specifier):
     outside = game("outside.js", "export const x = 400")
     game("game/node_modules/p/index.js", "export const x = 400")
     game("game/scalesling.yaml", config())
-    Path("game/link.js").symlink_to(outside)
+    if specifier == "./link.js":
+        Path("game/link.js").symlink_to(outside)
     game("game/a.js", f"import {{x}} from '{specifier}'; const level = {{pieces: [{{...{CRATE}, x}}]}}")
     assert "is outside the project's own files" in cli("check", "game/a.js").out
 

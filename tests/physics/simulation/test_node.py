@@ -94,8 +94,9 @@ def test_an_engine_that_only_the_config_names_writes_and_starts_nothing(package,
 
 
 @needs_node
-@pytest.mark.parametrize("family", [socket.AF_INET, socket.AF_UNIX])
-def test_an_engine_that_only_the_config_names_reaches_no_server(package, game, cli, family):
+@pytest.mark.parametrize("family_name", ["AF_INET", pytest.param("AF_UNIX", marks=pytest.mark.posix)])
+def test_an_engine_that_only_the_config_names_reaches_no_server(package, game, cli, family_name):
+    family = getattr(socket, family_name)
     with socket.create_server(("127.0.0.1", 0) if family == socket.AF_INET else "socket", family=family) as server:
         address = f"{server.getsockname()[1]}, '127.0.0.1'" if family == socket.AF_INET else "'socket'"
         package(f"require('net').connect({address}).on('error', () => 0)")
