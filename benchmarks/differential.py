@@ -43,7 +43,7 @@ def in_engine(folder: Path, names: Sequence[str], version: int) -> list[Seen]:
         "60",
         "-s",
         "probe.gd",
-        *["--headless"] * (version == 4),
+        *(["--headless"] if version == 4 else []),
     ]
     done = subprocess.run(
         command,
@@ -72,10 +72,10 @@ def verdict(path: Path, seen: Seen) -> str:
         return "partly read"
     report, limits = check_level(level), level.settings.limits
     fall = (limits.fall or 0) * block_size(level.objects)
-    share = max(max(each["turn"] / limits.turn, each["shift"] / fall) for each in seen.values())
+    share = max(max(motion["turn"] / limits.turn, motion["shift"] / fall) for motion in seen.values())
     # Marginal is within a factor of two of a limit in the engine, or within a degree or a pixel of tipping.
-    margins = [report.tilt_margin, *(each.data.get("overhang") or None for each in report.findings)]
-    if 0.5 < share < 2 or any(isinstance(each, float) and each < 1 for each in margins):
+    margins = [report.tilt_margin, *(finding.data.get("overhang") or None for finding in report.findings)]
+    if 0.5 < share < 2 or any(isinstance(margin, float) and margin < 1 for margin in margins):
         return "marginal"
     return "agrees" if (report.outcome == "collapses") == (share > 1) else "outcome differs"
 
@@ -95,9 +95,9 @@ def repaired(folder: Path, version: int, names: Sequence[str]) -> dict[str, floa
     done = subprocess.run([*command, *(f"{name}.tscn" for name in names)], cwd=folder, capture_output=True, check=False)
     levels = json.loads(done.stdout)["levels"]
     changed = [
-        Path(each["path"]).stem
-        for each in levels
-        if each.get("fixes", {}).get("changes") and each["outcome"] == "stands"
+        Path(level["path"]).stem
+        for level in levels
+        if level.get("fixes", {}).get("changes") and level["outcome"] == "stands"
     ]
     found = in_engine(folder, changed, version) if changed else []
     return {name: max(body["shift"] for body in seen.values()) for name, seen in zip(changed, found, strict=True)}

@@ -23,8 +23,10 @@ def first_run(game: Path) -> list[object]:
     report = json.loads(done.stdout)
     levels = report["levels"]
     outcomes = Counter(level["outcome"] or "not judged" for level in levels)
-    errors = Counter(each["rule"] for level in levels for each in level["findings"] if each["severity"] == "error")
-    tallies = (", ".join(f"{count} {name}" for name, count in sorted(each.items())) for each in (outcomes, errors))
+    errors = Counter(
+        finding["rule"] for level in levels for finding in level["findings"] if finding["severity"] == "error"
+    )
+    tallies = (", ".join(f"{count} {name}" for name, count in sorted(counts.items())) for counts in (outcomes, errors))
     return [*head, len(levels), len(report["passed_over"]), sum(len(level["held"]) for level in levels), *tallies]
 
 

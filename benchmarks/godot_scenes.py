@@ -27,11 +27,11 @@ class File:
 
     def node(self, name: str, kind: str, parent: str | None, keys: Keys) -> None:
         """A `kind` that ends in .tscn is instanced, and an empty one overrides."""
-        what = f' type="{kind}"' * bool(kind)
+        what = f' type="{kind}"' if kind else ""
         if kind.endswith(".tscn"):
             self.external.append(f'[ext_resource path="res://{kind}" type="PackedScene" id={len(self.external) + 1}]\n')
             what = f" instance=ExtResource({len(self.external)})"
-        self.nodes.append(self._section(f'node name="{name}"' + f' parent="{parent}"' * bool(parent) + what, keys))
+        self.nodes.append(self._section(f'node name="{name}"' + (f' parent="{parent}"' if parent else "") + what, keys))
 
     def save(self, path: Path) -> None:
         path.write_text(
@@ -43,7 +43,7 @@ class File:
         return self.resource("RectangleShape2D", **size)
 
     def points(self, points: list[complex]) -> str:
-        numbers = ", ".join(f"{each.real:.4f}, {each.imag:.4f}" for each in points)
+        numbers = ", ".join(f"{point.real:.4f}, {point.imag:.4f}" for point in points)
         return f"{'Pool' if self.version == 3 else 'Packed'}Vector2Array({numbers})"
 
 

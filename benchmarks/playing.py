@@ -12,12 +12,12 @@ from scalesling_tools.game.starting import open_session
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.play import Aim, Controls
 from scalesling_tools.physics.inspection.inspection import Inspection
-from scalesling_tools.project.discovery.search import Search as Selection
+from scalesling_tools.project.discovery.search import LevelSearch
 from scalesling_tools.project.selection import select_targets
 from scalesling_tools.solve.in_game.board import board_of
 from scalesling_tools.solve.in_game.controls import controls_of
 from scalesling_tools.solve.in_game.player import Player
-from scalesling_tools.solve.in_game.search import MOST_SHOTS, Search
+from scalesling_tools.solve.in_game.search import MOST_SHOTS, GameSearch
 
 BUDGET = 20
 
@@ -32,7 +32,7 @@ def blind_wins(player: Player, controls: Controls) -> int:
 
 def main() -> None:
     os.chdir(sys.argv[1])
-    targets = select_targets(Selection(run=True, to_play=True))
+    targets = select_targets(LevelSearch(run=True, to_play=True))
     first, known, rows = targets[0].capture, None, []
     assert first
     with open_session(first.folder, first.run, first.folder, {}) as session:
@@ -43,7 +43,7 @@ def main() -> None:
             found = controls_of(player, target.capture.run, known, abs(target.capture.trace.scale[0]))
             assert found
             known, shots, began = found[0], player.shots_fired, time.perf_counter()
-            wins = Search(player, *found, BUDGET, BUDGET).plausible_attempts().wins
+            wins = GameSearch(player, *found, BUDGET, BUDGET).plausible_attempts().wins
             rows.append((wins, player.shots_fired - shots, time.perf_counter() - began, blind_wins(player, known)))
         assert known
         player.begin(known)

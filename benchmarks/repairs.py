@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import outside
 from scalesling_tools import LevelError, Report
 from scalesling_tools.fixes.repair import Repair, repair
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.configs import NO_CONFIG, load_config
@@ -16,7 +16,7 @@ from scalesling_tools.rules.rule import Family
 
 def repaired(path: Path, preset: str | None = None) -> Repair:
     loader = Loader(NO_CONFIG, preset=preset)
-    return repair(loader.load(path), Scope(), Family.ALL)
+    return repair(loader.load(path), RepairScope(), Family.ALL)
 
 
 def errors(report: Report) -> Counter[str]:
@@ -25,16 +25,18 @@ def errors(report: Report) -> Counter[str]:
 
 def settle_dragged_forts() -> None:
     start, loader = time.process_time(), Loader(NO_CONFIG)
-    forts = [repair(loader.load(path), Scope(settle=True), Family.ALL) for path in outside.forts("dragged/settles")]
-    each = (time.process_time() - start) / len(forts)
+    forts = [
+        repair(loader.load(path), RepairScope(settle=True), Family.ALL) for path in outside.forts("dragged/settles")
+    ]
+    seconds = (time.process_time() - start) / len(forts)
     print(f"dragged forts that pass exact: {sum(fort.unrepaired.ok for fort in forts)} of {len(forts)}")
-    print(f"  after fix --settle: {sum(fort.report.ok for fort in forts)}, at {each:.2f} s of CPU a level")
+    print(f"  after fix --settle: {sum(fort.report.ok for fort in forts)}, at {seconds:.2f} s of CPU a level")
 
 
 def settle_games() -> None:
     for profile in Profile:
         levels = [
-            repair(Loader(load_config(config), profile=profile).load(path), Scope(settle=True), Family.ALL)
+            repair(Loader(load_config(config), profile=profile).load(path), RepairScope(settle=True), Family.ALL)
             for path, config in outside.game_levels()
         ]
         for state, when in (("unrepaired", "as they are"), ("report", "after fix --settle")):

@@ -39,7 +39,10 @@ def wins(path: Path, config: Path) -> list[tuple[bool, bool, float]]:
     if not any(item.target for item in inspection.level.objects):
         return []
     blind, found = blind_simulations(inspection), (solve(inspection, SolveRequest(budget)) for budget in BUDGETS)
-    return [(each.won, blind <= budget, each.robustness or 0) for budget, each in zip(BUDGETS, found, strict=True)]
+    return [
+        (solution.won, blind <= budget, solution.robustness or 0)
+        for budget, solution in zip(BUDGETS, found, strict=True)
+    ]
 
 
 if __name__ == "__main__":

@@ -115,7 +115,7 @@ def engines(scratch: Path) -> None:
         saved(scratch, "all", {"": forts}),
     ]
     check: Command = [SCALESLING, "check", "--jobs", "1", folder]
-    rounds = [[cost_of(each).wall for each in ([*check, "--config", config], check, bare)] for _ in range(3)]
+    rounds = [[cost_of(command).wall for command in ([*check, "--config", config], check, bare)] for _ in range(3)]
     both, ours, theirs = map(min, zip(*rounds, strict=True))
     print(f"150 forts in Matter.js: {(both - ours) / theirs:.2f}x ({both - ours:.2f} s more, beside {theirs:.2f} s)")
 

@@ -13,7 +13,7 @@ from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
-from scalesling_tools.project.check import Request, check
+from scalesling_tools.project.check import CheckRequest, check
 from scalesling_tools.project.discovery.configs import nearest_config_path
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.configs import load_config
@@ -63,7 +63,7 @@ def parse_level(
 
 def check_level(level: Level, *, quick: bool = False) -> Report:
     """Run every rule, as `scalesling check` does. `quick` is its `--quick`."""
-    return check(level, Request(quick=quick)).report
+    return check(level, CheckRequest(quick=quick)).report
 
 
 def _levels_in(

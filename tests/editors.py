@@ -132,7 +132,7 @@ def instance(id, prefab, changes, parent=0, removed=()):
         "\n      objectReference: {fileID: 0}"
         for (target, path), value in changes.items()
     )
-    gone = "".join(f"\n    - {{fileID: {each}, {source}" for each in removed)
+    gone = "".join(f"\n    - {{fileID: {file_id}, {source}" for file_id in removed)
     lines = f"\n    m_TransformParent: {{fileID: {parent}}}\n    m_Modifications:{entries or ' []'}"
     lines += f"\n    m_RemovedComponents:{gone or ' []'}"
     return document("PrefabInstance", id, m_Modification=lines, m_SourcePrefab=f"{{fileID: 100100000, {source}")

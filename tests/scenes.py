@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scalesling_tools import LevelError, check_level, parse_level
 from scalesling_tools.fixes.repair import repair
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.configs import NO_CONFIG
@@ -116,7 +116,7 @@ def fixed(content, name="a.yaml", loader=None):
     """A file's text, or its bytes, after `fix`."""
     loader = loader or Loader(NO_CONFIG)
     source = decode(content if isinstance(content, bytes) else content.encode(), name, LevelError)
-    after = repair(loader.read(source), Scope(), Family.ALL).after.source
+    after = repair(loader.read(source), RepairScope(), Family.ALL).after.source
     return after.content if isinstance(content, bytes) else after.text
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from scalesling_tools import ConfigError, LevelError
 from scalesling_tools.fixes.repair import repair
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.init.config import draft_config
 from scalesling_tools.model.source import Source
 from scalesling_tools.output.json_report import render_json
@@ -131,7 +131,7 @@ def survives(loader, source):
         inspection = Inspection(level)
         card_for(inspection, run_rules(inspection))
         run_rules(inspection, Family.BODIES)
-        repaired = repair(level, Scope(lower=True), Family.ALL)
+        repaired = repair(level, RepairScope(lower=True), Family.ALL)
         assert len(repaired.after.objects) >= len(level.objects)
         report = repaired.report
     assert all(finding.line >= 1 and finding.column >= 1 for finding in report.findings)
@@ -223,11 +223,11 @@ def plain(node):
 @given(damaged(json.dumps({"a": [1.5e3, None, {"b\n": "é"}], "c": -0.0, "d": True})))
 def test_our_json_parser_agrees_with_the_standard_one(text):
     try:
-        quirks = []
-        ours = plain(parse_json(text, quirks))
+        format_notes = []
+        ours = plain(parse_json(text, format_notes))
     except ReadError as refusal:
         if "twice" not in refusal.cause:
             with pytest.raises(json.JSONDecodeError):
                 json.loads(text)
     else:
-        assert quirks or ours == json.loads(text)
+        assert format_notes or ours == json.loads(text)

@@ -39,7 +39,7 @@ def old(release, monkeypatch):
 
 
 def errors(level):
-    return {(each["rule"], each["line"]) for each in level["findings"] if each["severity"] == "error"}
+    return {(finding["rule"], finding["line"]) for finding in level["findings"] if finding["severity"] == "error"}
 
 
 @pytest.mark.parametrize("command", ["check", "overlaps", "supports", "settle", "stars", "bodies", "fix --diff"])

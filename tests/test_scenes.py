@@ -31,7 +31,7 @@ def test_every_body_is_where_the_engine_builds_it(cli, shared, monkeypatch, name
         for body in expected[level["path"]]["bodies"]:
             left, top, right, bottom = body["bbox"]
             near = pytest.approx(body["bbox"], abs=0.02 * max(right - left, bottom - top))
-            assert any(each["bbox"] == near and each["static"] == body["static"] for each in level["bodies"]), body
+            assert any(found["bbox"] == near and found["static"] == body["static"] for found in level["bodies"]), body
 
 
 def test_levels_that_only_drop_or_shift_pass(cli, shared):
@@ -40,13 +40,13 @@ def test_levels_that_only_drop_or_shift_pass(cli, shared):
     levels = cli("check", *paths, "--format", "json").levels
     assert len(levels) == 16
     # A pig there starts six units up in the air.
-    assert [Path(each["path"]).name for each in levels if each["outcome"] == "collapses"] == ["GameLevel3.unity"]
+    assert [Path(level["path"]).name for level in levels if level["outcome"] == "collapses"] == ["GameLevel3.unity"]
 
 
 @pytest.mark.parametrize("engine", ["godot", "unity"])
 def test_the_example_projects_settle_and_can_be_put_at_rest(cli, tmp_path, monkeypatch, engine):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples" / engine, tmp_path / engine))
-    assert [each["outcome"] for each in cli("check", "--format", "json").levels] == ["settles"]
+    assert [level["outcome"] for level in cli("check", "--format", "json").levels] == ["settles"]
     assert cli("fix", "--settle").code == cli("check", "--profile", "exact", "--strict").code == 0
 
 

@@ -33,7 +33,7 @@ def test_only_a_short_chain_is_followed_to_find_its_cause(monkeypatch, links, fo
 @pytest.mark.parametrize(("past", "slides"), [(0.3, True), (-0.3, False)])
 def test_a_block_slides_only_past_the_friction_angle(friction, past, slides):
     found = supports(on_ramp(math.degrees(math.atan(friction)) + past, friction=friction))
-    assert ["slides" in each.message for each in found] == [True] * slides
+    assert ["slides" in finding.message for finding in found] == [True] * slides
 
 
 @pytest.mark.parametrize(("degrees", "creeps"), [(7.5, True), (8.5, False)])

@@ -31,11 +31,11 @@ def _root(version: options.Version = False) -> None:
 
 
 def app_for(arguments: Sequence[str]) -> typer.Typer:
-    """Setting a command up takes time, so where one is named, it is the only one."""
+    """Build the command-line app. Setting a command up takes time, so where one is named, it is the only one."""
     app = typer.Typer(
         name="scalesling", cls=_Tasks, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
     )
     app.callback()(_root)
-    for name in [each for each in arguments[:1] if each in _NAMES] or _NAMES:
+    for name in [argument for argument in arguments[:1] if argument in _NAMES] or _NAMES:
         app.command()(options.with_option_groups(getattr(import_module(f"scalesling_tools.cli.{name}"), name)))
     return app

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.exits import interrupt_on_signals, verdict
+from scalesling_tools.cli.exits import exit_code_for, interrupt_on_signals
 from scalesling_tools.cli.options import Selection
 from scalesling_tools.cli.report import PAGE_SUFFIXES
 from scalesling_tools.cli.results import add_to_step_summary, from_repository_root, plain_text, send
@@ -58,7 +58,7 @@ def diff(
         send(plain_text(lines), output)
     else:
         terminal.print_lines(lines)
-    raise typer.Exit(verdict(reports, selection.strict))
+    raise typer.Exit(exit_code_for(reports, selection.strict))
 
 
 def _differing_levels(ref: str, selection: Selection, output: Path | None) -> "Sequence[LevelDiff]":

@@ -1,4 +1,4 @@
-"""How a run ends."""
+"""Exit codes, and the signals that end a run."""
 
 import signal
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ class ExitCode(IntEnum):
     INTERRUPTED = 130
 
 
-def verdict(reports: Sequence[Report], strict: bool) -> ExitCode:
+def exit_code_for(reports: Sequence[Report], strict: bool) -> ExitCode:
     failed = any(report.findings if strict else not report.ok for report in reports)
     failed |= any(report.solution and not report.solution.won for report in reports)
     return ExitCode.LEVEL_FAILED if failed else ExitCode.PASSED

@@ -6,7 +6,7 @@ import typer
 
 from scalesling_tools.cli.options import Diff, Lower, Output, Selection
 from scalesling_tools.cli.runs import run_fixes
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.rules.rule import Family
 
 
@@ -24,5 +24,5 @@ def fix(
     no_posts: Annotated[bool, typer.Option("--no-posts", help="Never add a post.")] = False,
 ) -> None:
     """Repair what can be repaired safely, then report what remains."""
-    scope = Scope(posts=not no_posts, lower=lower, settle=settle, max_move=max_move)
+    scope = RepairScope(posts=not no_posts, lower=lower, settle=settle, max_move=max_move)
     run_fixes(Family.ALL, selection, output, scope, diff)

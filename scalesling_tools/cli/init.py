@@ -24,7 +24,7 @@ def init(
     ] = None,
     force: Annotated[bool, typer.Option("--force", help=f"Replace an existing {CONFIG_NAME}.")] = False,
     run: Annotated[
-        bool, typer.Option("--run", help="Start the game, and write down the way into its levels. This runs its code.")
+        bool, typer.Option("--run", help="Start the game, and save how to open its levels. This runs its code.")
     ] = False,
 ) -> None:
     """Draft scalesling.yaml in this folder, from the game or from sample levels."""
@@ -32,7 +32,7 @@ def init(
 
     if os.path.lexists(CONFIG_NAME) and not force:
         if run:
-            return _write_way_in()
+            return _write_run_section()
         raise RunError(f"{CONFIG_NAME} already exists; pass --force to replace it")
     draft = draft_for(files or [Path()])
     write_result(Path(CONFIG_NAME), draft.text().encode())
@@ -40,13 +40,13 @@ def init(
     lines = [f"Wrote {CONFIG_NAME}. It guesses that:", *(f"  - {guess}" for guess in draft.guesses)]
     if draft.questions:
         lines += ["The files cannot say, so answer these in it:", *(f"  - {question}" for question in draft.questions)]
-    lines.append(f"Then run `scalesling check{' --run' * ('run' in draft.top)}`.")
+    lines.append(f"Then run `scalesling check{' --run' if 'run' in draft.top else ''}`.")
     terminal.print_lines(Text(inert(line)) for line in lines)
-    return _write_way_in() if run else None
+    return _write_run_section() if run else None
 
 
-def _write_way_in() -> None:
-    """Only `run` is written, so that the rest of the config stays as its author left it."""
+def _write_run_section() -> None:
+    """Start the game, and save how its levels were entered under `run`. The rest of the config is left as it is."""
     from scalesling_tools.init.run_section import with_run_keys
 
     captures = [target.capture for target in Selection(run=True).targets([]) if target.capture]

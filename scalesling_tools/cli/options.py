@@ -19,7 +19,7 @@ from scalesling_tools.model.play import Shot
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.project.baseline_file import Baseline
-from scalesling_tools.project.discovery.search import Search
+from scalesling_tools.project.discovery.search import LevelSearch
 from scalesling_tools.project.selection import names_levels, require_one_level, select_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.solve.solving import DEFAULT_BUDGET, SolveRequest
@@ -156,7 +156,10 @@ class Selection:
         return bool(self.levels) or names_levels(self.paths or ())
 
     def sifted(self, reports: Iterable[Report]) -> Sifted:
-        """A commit or a change need hold no level, but a run that was sent to look for one must find one."""
+        """Set apart the scenes that are no levels.
+
+        Raises if no level is left, unless a hook or a ref chose the files.
+        """
         found = sift(reports)
         return found if self.only_levels or self.changed_since else found.require_a_level()
 
@@ -184,10 +187,10 @@ class Selection:
 
     def search(
         self, outputs: Sequence[Path | None], limits: Mapping[str, float] | None = None, through_hosts: bool = True
-    ) -> Search:
+    ) -> LevelSearch:
         if self.run:
             interrupt_on_signals()
-        return Search(
+        return LevelSearch(
             self.paths or (),
             self.config,
             self.preset,
@@ -244,9 +247,10 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def request_of(solve: bool, budget: int | None, play: str | None) -> SolveRequest | None:
+    """The request that `--solve`, `--budget` and `--play` make, if any."""
     if play is None:
         return SolveRequest(budget) if solve or budget else None
-    matches = [_SHOT.fullmatch(each) for each in play.split(",")]
+    matches = [_SHOT.fullmatch(shot) for shot in play.split(",")]
     shots = tuple(Shot(float(match[1]), float(match[2])) for match in matches if match)
     if len(shots) < len(matches) or not all(shot.speed for shot in shots):
         raise typer.BadParameter('each shot is degrees@speed, as in "35@900,20@1100"', param_hint="--play")
@@ -254,5 +258,6 @@ def request_of(solve: bool, budget: int | None, play: str | None) -> SolveReques
 
 
 def require_shots_fit(targets: Sequence[Target], play: str | None) -> None:
+    """Raise RunError if `--play` is given for a file of several levels."""
     for target in targets if play else ():
         require_one_level([target], "the shots of --play are for one level of a file")

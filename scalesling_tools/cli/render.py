@@ -11,7 +11,7 @@ from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import LevelError, NotALevelError, RunError
 from scalesling_tools.output.text import text_lines
-from scalesling_tools.project.check import Request, request_for
+from scalesling_tools.project.check import CheckRequest, request_for
 from scalesling_tools.project.selection import require_one_level
 from scalesling_tools.verdict.reports import unreadable
 
@@ -34,10 +34,12 @@ def render(
         raise RunError(f"{output}: a picture's name must end in .svg or .png")
     if with_fix and selection.run:
         raise RunError("--with-fix cannot go with --run; `scalesling fix --run --diff` shows those repairs")
-    request = Request(solve=request_of(solve, budget, play))
+    request = CheckRequest(solve=request_of(solve, budget, play))
     targets = selection.played_targets([output], request.solve)
     if len(targets) > 1:
-        targets = [each for each in targets if not (each.candidate and isinstance(next(each.levels()), NotALevelError))]
+        targets = [
+            target for target in targets if not (target.candidate and isinstance(next(target.levels()), NotALevelError))
+        ]
     require_one_level(targets, "render draws one level, and `scalesling report` shows many")
     levels = list(targets[0].levels(any_scene=True))
     if isinstance(levels[0], LevelError):

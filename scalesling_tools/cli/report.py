@@ -10,7 +10,7 @@ from scalesling_tools.cli import terminal
 from scalesling_tools.cli.options import Budget, Play, Selection, Solve, request_of, require_shots_fit
 from scalesling_tools.cli.results import finish_picture
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.project.check import Request
+from scalesling_tools.project.check import CheckRequest
 from scalesling_tools.project.workers import results_for
 
 PAGE_SUFFIXES = (".html", ".htm")
@@ -36,10 +36,10 @@ def report(
     request = request_of(solve, budget, play)
     targets = selection.played_targets([output], request)
     require_shots_fit(targets, play)
-    job = partial(cards_of, baseline=selection.known_findings(), request=Request(solve=request))
+    job = partial(cards_of, baseline=selection.known_findings(), request=CheckRequest(solve=request))
     made = results_for(targets, job, killed_cards, selection.jobs, slow=bool(request))
     cards = worst_first(
-        card for each in terminal.with_progress(made, len(targets), "Drawing", bool(request)) for card in each
+        card for own_cards in terminal.with_progress(made, len(targets), "Drawing", bool(request)) for card in own_cards
     )
     reports = selection.sifted(card.report for card in cards).levels
     finish_picture(output, render_page(cards).encode(), reports, selection)

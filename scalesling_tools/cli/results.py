@@ -1,4 +1,4 @@
-"""What becomes of a run's reports: the baseline, the chosen format, and the exit code."""
+"""Publishes a run's reports: applies the baseline, writes the chosen format, and picks the exit code."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ import typer
 from rich.text import Text
 
 from scalesling_tools.cli import terminal
-from scalesling_tools.cli.exits import ExitCode, verdict
+from scalesling_tools.cli.exits import ExitCode, exit_code_for
 from scalesling_tools.cli.options import Output, OutputFormat, Selection, installed_version
 from scalesling_tools.files.paths import path_from
 from scalesling_tools.files.saving import write_result
@@ -30,7 +30,7 @@ _WITH_SUMMARY = (OutputFormat.TEXT, OutputFormat.JSON, OutputFormat.GITHUB)
 
 
 class Results:
-    """Made before the levels are checked, so that a bad baseline stops the run at once."""
+    """Publishes one run's reports. Create it before checking, so that a bad baseline stops the run at once."""
 
     def __init__(self, family: Family, selection: Selection, output: Output) -> None:
         self._family, self._selection, self._output = family, selection, output
@@ -41,7 +41,10 @@ class Results:
         self._baseline = None if output.write_baseline else selection.known_findings()
 
     def publish(self, reports: Sequence[Report], diff: bytes | None = None) -> ExitCode:
-        """A diff takes the place of the text report, which then goes to standard error."""
+        """Write the reports, and return the exit code.
+
+        A diff takes the place of the text report, which then goes to standard error.
+        """
         baseline, destination = self._baseline, self._output.output
         reports, passed_over = self._selection.sifted(reports)
         lines = partial(text_lines, passed_over=passed_over, verbose=self._selection.verbose)
@@ -72,7 +75,7 @@ class Results:
             terminal.print_lines((line for report in reports for line in solution_lines(report)), stderr=True)
         if unsaid or (destination and diff is None):
             terminal.print_lines([summary(reports)], stderr=True)
-        return verdict(reports, self._selection.strict)
+        return exit_code_for(reports, self._selection.strict)
 
     def _rendered(self, reports: Sequence[Report], passed_over: Sequence[Report], lines: Iterable[Text]) -> str:
         if self._output.format is OutputFormat.JSON:
@@ -97,7 +100,7 @@ def finish_picture(output: Path, content: bytes, reports: Sequence[Report], sele
     terminal.print_lines(line for report in reports for line in solution_lines(report))
     terminal.print_lines([summary(reports)])
     terminal.print_note(f"wrote {output}")
-    raise typer.Exit(verdict(reports, selection.strict))
+    raise typer.Exit(exit_code_for(reports, selection.strict))
 
 
 def send(content: str | bytes, destination: Path | None) -> None:
@@ -111,7 +114,7 @@ def send(content: str | bytes, destination: Path | None) -> None:
 
 
 def add_to_step_summary(markdown: str) -> None:
-    """Does nothing outside GitHub Actions."""
+    """Append to GitHub's step summary. Does nothing outside GitHub Actions."""
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(path).open("a", encoding="utf-8") as file:

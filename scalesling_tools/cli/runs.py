@@ -12,12 +12,12 @@ from scalesling_tools.cli.exits import ExitCode
 from scalesling_tools.cli.options import Output, Selection
 from scalesling_tools.cli.results import Results
 from scalesling_tools.files.saving import SaveError, replace_file
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.report import Report
 from scalesling_tools.model.source import Source
 from scalesling_tools.physics.inspection.dump import load_dump
-from scalesling_tools.project.check import Request, check_targets
+from scalesling_tools.project.check import CheckRequest, check_targets
 from scalesling_tools.project.dependents import Dependents
 from scalesling_tools.project.discovery.search import STDIN
 from scalesling_tools.project.selection import require_one_level, whole_game
@@ -44,7 +44,7 @@ def run_checks(
     targets = selection.targets([output.output, output.write_baseline, against], limits, family is not Family.BODIES)
     if against:
         require_one_level(targets, "a dump is of one level, so --against needs exactly one")
-    request = Request(family, quick, load_dump(against) if against else None)
+    request = CheckRequest(family, quick, load_dump(against) if against else None)
     checked = list(terminal.with_progress(check_targets(targets, request, selection.jobs), len(targets), "Checking"))
     reads = {target.path: result.reads for target, result in zip(targets, checked, strict=True)}
     dependents, reports = Dependents(targets, selection.config, reads), []
@@ -60,16 +60,18 @@ def run_checks(
 def run_checks_or_fixes(
     family: Family, selection: Selection, output: Output, fix: bool, diff: bool, lower: bool = False
 ) -> NoReturn:
-    """For the command of one family, which repairs only its own faults."""
+    """Run a command such as `overlaps`, which checks or repairs one family of rules."""
     if fix or diff:
-        scope = Scope(family is Family.OVERLAPS, family is Family.SUPPORTS, family is Family.STARS, lower, gaps=False)
+        scope = RepairScope(
+            family is Family.OVERLAPS, family is Family.SUPPORTS, family is Family.STARS, lower, gaps=False
+        )
         run_fixes(family, selection, output, scope, diff)
     if lower:
         raise typer.BadParameter("it goes with --fix or --diff", param_hint="--lower")
     run_checks(family, selection, output)
 
 
-def run_fixes(family: Family, selection: Selection, output: Output, scope: Scope, diff: bool) -> NoReturn:
+def run_fixes(family: Family, selection: Selection, output: Output, scope: RepairScope, diff: bool) -> NoReturn:
     from scalesling_tools.output.patch import unified_diff
 
     if STDIN in (selection.paths or ()):
@@ -101,19 +103,19 @@ def run_fixes(family: Family, selection: Selection, output: Output, scope: Scope
 
 
 def _fix_files(
-    selection: Selection, outputs: Sequence[Path | None], scope: Scope, family: Family, save: "Save"
+    selection: Selection, outputs: Sequence[Path | None], scope: RepairScope, family: Family, save: "Save"
 ) -> Fixed:
     from scalesling_tools.project.fixing import ProjectFix
 
     targets = selection.targets(outputs)
     fix = ProjectFix(scope, family, Dependents(targets, selection.config), save)
-    fix.run(targets, selection.jobs, lambda each, count: terminal.with_progress(each, count, "Fixing"))
+    fix.run(targets, selection.jobs, lambda results, count: terminal.with_progress(results, count, "Fixing"))
     fixed = [(report, sorted(fix.edited_by[target.path])) for target in targets for report in fix.reports[target.path]]
     return fixed, fix.rewrites
 
 
 def _fix_game(
-    selection: Selection, outputs: Sequence[Path | None], scope: Scope, family: Family, save: "Save"
+    selection: Selection, outputs: Sequence[Path | None], scope: RepairScope, family: Family, save: "Save"
 ) -> Fixed:
     from scalesling_tools.project.game_fixing import GameFix, save_all
 

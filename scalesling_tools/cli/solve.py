@@ -10,7 +10,7 @@ from scalesling_tools.cli.render import render
 from scalesling_tools.cli.report import PAGE_SUFFIXES, report
 from scalesling_tools.cli.results import Results
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.project.check import Request, check_targets
+from scalesling_tools.project.check import CheckRequest, check_targets
 from scalesling_tools.project.saved_wins import WINS_NAME, SavedWins
 from scalesling_tools.rules.rule import Family
 from scalesling_tools.solve.solving import DEFAULT_BUDGET
@@ -37,7 +37,7 @@ def solve(
         render(selection, output.output, solve=True, budget=budget, play=play)
     results, request = (
         Results(Family.SOLVE, selection, output),
-        Request(Family.SOLVE, solve=request_of(True, budget, play)),
+        CheckRequest(Family.SOLVE, solve=request_of(True, budget, play)),
     )
     assert request.solve
     targets = selection.played_targets([output.output, output.write_baseline], request.solve, only_to_play=True)

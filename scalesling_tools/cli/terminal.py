@@ -18,7 +18,7 @@ _FEWEST_FOR_A_BAR = 30
 
 
 def console(stderr: bool = False) -> Console:
-    """One that leaves text alone: no markup, no emoji codes, and no line broken inside a path."""
+    """A Rich console that prints text as it is: no markup, no emoji codes and no wrapping."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 

@@ -31,11 +31,11 @@ def watch(
     from scalesling_tools.output.news import News
     from scalesling_tools.project.watching.live_page import LivePage  # Only `watch` needs these.
     from scalesling_tools.project.watching.saves import Saves
-    from scalesling_tools.project.watching.session import Session
+    from scalesling_tools.project.watching.session import WatchSession
 
     _refuse_wrong_uses(selection, output)
     session, news = (
-        Session(replace(selection.search([output]), paints=bool(output)), selection.jobs, with_cards=bool(output)),
+        WatchSession(replace(selection.search([output]), paints=bool(output)), selection.jobs, with_cards=bool(output)),
         News(),
     )
     for ending in ("SIGINT", "SIGTERM", "SIGHUP"):
@@ -62,7 +62,7 @@ def watch(
                     terminal.print_lines(text_lines(reports, passed_over, selection.verbose))
                 elif paths or failed:
                     found = {path: session.results[path].reports if path in session.results else None for path in paths}
-                    lines = (line for path, each in found.items() for line in news.lines(path, each))
+                    lines = (line for path, own in found.items() for line in news.lines(path, own))
                     terminal.print_lines([Text(), *lines, summary(reports)])
                 sys.stdout.flush()
                 announce, first, failed = first, False, False

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from scalesling_tools.compare.pairing import Pairing, pose_of, properties_of, shape_of
+from scalesling_tools.compare.pairing import ObjectPairing, pose_of, properties_of, shape_of
 from scalesling_tools.compare.snapshots import Snapshot, in_words
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model import wording
@@ -36,7 +36,7 @@ class LevelChange(NamedTuple):
 
 
 def changes_between(before: Snapshot, after: Snapshot) -> list[LevelChange]:
-    pairing = Pairing(before, after)
+    pairing = ObjectPairing(before, after)
     changes = [_added(after, item) for item in pairing.added]
     changes += [
         LevelChange(ChangeKind.REMOVED, item.name, item.label, _summary(before, item), old=item)
@@ -113,7 +113,10 @@ def _edit(old: LevelObject, new: LevelObject, after: Snapshot) -> str:
 
 
 def _joint_changes(before: Snapshot, after: Snapshot, new_index: Mapping[int, int]) -> Iterator[LevelChange]:
-    """Two joints are the same one if they are of one type, and join the same objects."""
+    """Yield the joints that were added, removed or changed.
+
+    Two joints are the same one if they are of one type, and join the same objects.
+    """
     waiting: dict[object, list[Joint]] = {}
     for joint in before.joints:
         ends = new_index.get(joint.a, "gone"), None if joint.b is None else new_index.get(joint.b, "gone")
@@ -144,7 +147,10 @@ def _joint_name(level: Snapshot, joint: Joint) -> str:
 
 
 def _values_of(level: Snapshot, joint: Joint) -> dict[str, str]:
-    """Each anchor is given about its own object, so a joint that moves with its objects has not changed."""
+    """A joint's values in words.
+
+    Each anchor is given about its own object, so a joint that moves with its objects has not changed.
+    """
 
     def anchor(point: Vec, index: int | None) -> Vec:
         if index is not None:

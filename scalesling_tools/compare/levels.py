@@ -29,7 +29,7 @@ class LevelDiff:
 
     @property
     def differs(self) -> bool:
-        """A running game may treat the same objects differently, so the verdict is compared too."""
+        """True if its objects, settings or verdict changed. A running game may treat the same objects differently."""
         if not (self.before and self.after and self.after.is_read):
             return True
         return bool(self.changes) or _verdict(self.before) != _verdict(self.after)
@@ -74,7 +74,10 @@ def _verdict(level: Snapshot) -> object:
 
 
 def _paired(before: Sequence[Snapshot], after: Sequence[Snapshot]) -> list[tuple[Snapshot | None, Snapshot | None]]:
-    """A level keeps its partner when its file is renamed, or when another is inserted before it in a list."""
+    """Match each old level with its new version.
+
+    A level keeps its partner when its file is renamed, or when another is inserted before it in a list.
+    """
     olds, news = dict(enumerate(before)), dict(enumerate(after))
     pairs: list[tuple[Snapshot | None, Snapshot | None]] = []
     places = {id(level): frozenset(map(pose_of, level.objects)) for level in (*before, *after)}

@@ -11,7 +11,7 @@ from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.properties import PROPERTIES
 from scalesling_tools.model.shapes import Shape, shape_keys
 
-Pair = tuple[LevelObject, LevelObject]
+ObjectPair = tuple[LevelObject, LevelObject]
 # Past this many possible pairs, what is left unpaired counts as removed and added.
 _MOST_PAIRS = 250_000
 # In blocks: how far an object without an id may move while it also changes, and still count as the same one.
@@ -35,11 +35,11 @@ def pose_of(item: LevelObject) -> tuple[float, float, float]:
     return round(item.x, 4), round(item.y, 4), round(item.angle, 3) % 360
 
 
-class Pairing:
+class ObjectPairing:
     """Pairs the surest matches first. What stays in `removed` and `added` has no partner."""
 
     def __init__(self, before: Snapshot, after: Snapshot) -> None:
-        self.pairs: list[Pair] = []
+        self.pairs: list[ObjectPair] = []
         self.removed, self.added = list(before.objects), list(after.objects)
         # A scene's types come from the names of its nodes, and a new name is no change.
         has_types = not after.report.from_editor
@@ -73,8 +73,8 @@ class Pairing:
         waiting.pop(None, None)
         self._take([(olds.pop(), new) for new in self.added if (olds := waiting.get(key_of(new)))])
 
-    def _candidates(self, key_of: Callable[[LevelObject], Hashable]) -> list[Pair]:
-        """Two objects with different ids are different objects."""
+    def _candidates(self, key_of: Callable[[LevelObject], Hashable]) -> list[ObjectPair]:
+        """Every unpaired old and new object with the same key. Two objects with different ids are different objects."""
         return [
             (old, new)
             for old in self.removed
@@ -83,7 +83,10 @@ class Pairing:
         ]
 
     def _pair_moved_together(self) -> None:
-        """When a whole fort is dragged, the nearest block to each old place is often the wrong one."""
+        """Pair the objects that all moved by the same amount.
+
+        When a whole fort is dragged, the nearest block to each old place is often the wrong one.
+        """
         pairs = sorted(self._candidates(self._kind), key=_distance)
         for shift, count in Counter(map(_shift, pairs)).most_common(1):
             if count > 1 and 2 * count > len({id(old) for old, _ in pairs}):
@@ -92,7 +95,7 @@ class Pairing:
     def _pair_nearest(self, key_of: Callable[[LevelObject], Hashable], reach: float) -> None:
         self._take(sorted((pair for pair in self._candidates(key_of) if _distance(pair) <= reach), key=_distance))
 
-    def _take(self, pairs: Sequence[Pair]) -> None:
+    def _take(self, pairs: Sequence[ObjectPair]) -> None:
         """Accept each pair in turn, unless one of its objects has a partner by then."""
         taken: set[int] = set()
         for old, new in pairs:
@@ -103,9 +106,9 @@ class Pairing:
         self.added = [item for item in self.added if id(item) not in taken]
 
 
-def _shift(pair: Pair) -> tuple[float, float]:
+def _shift(pair: ObjectPair) -> tuple[float, float]:
     return round(pair[1].x - pair[0].x, 3), round(pair[1].y - pair[0].y, 3)
 
 
-def _distance(pair: Pair) -> float:
+def _distance(pair: ObjectPair) -> float:
     return math.hypot(*_shift(pair))

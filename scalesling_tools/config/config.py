@@ -184,7 +184,10 @@ class Config:
         return self.values.get("mapping")
 
     def engine(self, chosen: str | None) -> GameEngine | None:
-        """`chosen` outranks the config's name, and keeps its other values."""
+        """The engine to settle levels in, if any.
+
+        `chosen` replaces the config's name for it, and keeps its other values.
+        """
         values = {**(self.values.get("engine") or {}), **({"name": chosen} if chosen else {})}
         return GameEngine(**values, folder=str(self.folder.absolute()), is_trusted=bool(chosen)) if values else None
 
@@ -202,7 +205,7 @@ class Config:
 
     @property
     def host(self) -> Host | None:
-        """Raises ConfigError."""
+        """The scene that the config names as having the floor. Raises ConfigError if it is missing."""
         host, span = self.values.get("host", (None, FILE_START))
         if host and not (self.folder / host.path).is_file():
             raise ConfigError(self.source, f"the host, `{host.path}`, is no file beside this config", span)
@@ -243,11 +246,11 @@ def _merge_types(
 
 
 def read_config(source: Source, rule_names: Mapping[str, bool]) -> Config:
-    """A key that still has a TODO is left out. That stops whatever reads level files, and not the running game."""
+    """Parse and validate a config. A key that still has a TODO is left out, and stops only what reads level files."""
     with errors_in(source, ConfigError):
         root, question = parse_yaml(source.text), None
         entries = root.entries if isinstance(root, Table) else {}
-        open_types = dict(_emptied_types(entries["types"].value)) if "types" in entries else {}
+        open_types = dict(_take_type_todos(entries["types"].value)) if "types" in entries else {}
         for key, entry in list(entries.items()):
             if todo := next((node for node in scalars_in(entry.value) if node.text.startswith("TODO")), None):
                 asked = todo.text.removeprefix("TODO").lstrip(": ") or "what belongs here?"
@@ -260,7 +263,7 @@ def read_config(source: Source, rule_names: Mapping[str, bool]) -> Config:
         )
 
 
-def _emptied_types(types: Node) -> Iterator[tuple[str, str]]:
+def _take_type_todos(types: Node) -> Iterator[tuple[str, str]]:
     """Takes each TODO out of the table, and gives it with its type's name."""
     entries = types.entries if isinstance(types, Table) else {}
     for name, entry in entries.items():

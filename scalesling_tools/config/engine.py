@@ -20,8 +20,8 @@ def _iterations(node: Node, key: str, context: Context) -> Iterations:
     return Iterations(count := _COUNT.read(node, key, context), count)
 
 
-def _as_the_game_has_it(step: float) -> float:
-    """0.016667 is typed for a sixtieth, and an engine's result can turn on the difference."""
+def _exact_step(step: float) -> float:
+    """Turn a step such as 0.016667 into exactly 1/60. An engine's result can depend on the difference."""
     rate = round(1 / step)
     return 1 / rate if math.isclose(step * rate, 1, rel_tol=2e-4) else step
 
@@ -29,7 +29,7 @@ def _as_the_game_has_it(step: float) -> float:
 _VALUES = fields.record(
     {
         "name": _NAME,
-        "step": fields.number(1e-4, 1).then(_as_the_game_has_it).about("The seconds in one frame of the game."),
+        "step": fields.number(1e-4, 1).then(_exact_step).about("The seconds in one frame of the game."),
         "substeps": fields.whole(1, MOST_SUBSTEPS).about("How many equal steps the game takes in a frame."),
         "iterations": Field(_iterations, {"anyOf": [_COUNT.schema, _BY_SOLVER.schema]}).about(
             "Of the solver: one number for velocity and position, or each by name."

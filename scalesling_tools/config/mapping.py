@@ -45,7 +45,7 @@ Conditions = Mapping[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class ValueSource:
     """Where a value comes from: the node at `path`, or else `default`. A constant is a default with no path."""
 
     path: str | None = None
@@ -65,7 +65,7 @@ class RecordRule:
     list_path: str = ""
     where: Conditions = field(default_factory=dict)
     skip: bool = False
-    values: Mapping[str, Value] = field(default_factory=dict)
+    values: Mapping[str, ValueSource] = field(default_factory=dict)
     frame: Mapping[str, Any] = field(default_factory=dict)
     """The keys of FRAME_FIELDS."""
     parts: "RecordRule | None" = None
@@ -75,7 +75,7 @@ class RecordRule:
 class JointRule:
     list_path: str
     where: Conditions
-    values: Mapping[str, Value | tuple[Value, ...]]
+    values: Mapping[str, ValueSource | tuple[ValueSource, ...]]
     """A point may have a value for each axis."""
     local: bool
     skip: bool
@@ -104,7 +104,10 @@ class FormatMapping:
 
     @property
     def expectation(self) -> Expectation:
-        """A table has a header only if the mapping names some column."""
+        """What syntax and columns to expect of a level file.
+
+        A table has a header only if the mapping names some column.
+        """
         paths = [value.path for rule in self.rules for value in rule.values.values() if not value.optional]
         columns = [path for path in paths if path and not path[0].isdigit() and path[0] not in "-@"]
         return Expectation("json" if self.format == TILED else self.format, self.delimiter, columns)
@@ -129,7 +132,7 @@ _FACTOR: Field[float | str] = Field(
 )
 
 
-def _value(constant: Field[Any]) -> Field[Value]:
+def _value(constant: Field[Any]) -> Field[ValueSource]:
     """`$path`, a constant, or a mapping with `from`."""
     long_form = fields.record(
         {
@@ -141,17 +144,19 @@ def _value(constant: Field[Any]) -> Field[Value]:
         }
     )
 
-    def read(node: Node, key: str, context: Context) -> Value:
+    def read(node: Node, key: str, context: Context) -> ValueSource:
         if isinstance(node, Scalar) and node.text.startswith("$"):
-            return Value(node.text[1:])
+            return ValueSource(node.text[1:])
         if not isinstance(node, Table):
-            return Value(default=None if is_null(node) else constant.read(node, key, context), optional=True)
+            return ValueSource(default=None if is_null(node) else constant.read(node, key, context), optional=True)
         given = long_form.read(node, key, context)
         if "from" not in given:
             raise ReadError(f"`{key}` needs `from`, the path to read", node.span)
         table = {word.casefold(): meaning for word, meaning in given["map"].items()} if "map" in given else None
         times = given.get("times", 1)
-        value = Value(given["from"], given.get("default"), "default" in given, table=table, where=given.get("where"))
+        value = ValueSource(
+            given["from"], given.get("default"), "default" in given, table=table, where=given.get("where")
+        )
         return replace(value, factor=times) if isinstance(times, str) else replace(value, times=times)
 
     return Field(read, {"anyOf": [_DOLLAR_PATH, constant.schema, {"type": "null"}, long_form.schema]})
@@ -191,8 +196,8 @@ _OWN_PARTS = fields.record(
 )
 
 
-def _parts(node: Node, key: str, context: Context) -> RecordRule | Value:
-    """A key that the rule leaves out is looked for in the part under its native name."""
+def _parts(node: Node, key: str, context: Context) -> RecordRule | ValueSource:
+    """Read a rule's `parts`. A key that the rule leaves out is looked for in the part under its native name."""
     if isinstance(node, Items) or is_null(node):
         return _value(RECORD_KINDS[key]).read(node, key, context)
     given: dict[str, Any] = (
@@ -200,7 +205,7 @@ def _parts(node: Node, key: str, context: Context) -> RecordRule | Value:
     )
     if "from" not in given:
         raise ReadError("`parts` needs `from`, the path of the parts", node.span)
-    values = {name: given.get(name, Value(name, optional=True)) for name in _PART_KEYS}
+    values = {name: given.get(name, ValueSource(name, optional=True)) for name in _PART_KEYS}
     frame = {name: value for name, value in given.items() if name in FRAME_FIELDS}
     return RecordRule(given["from"], given.get("where", {}), False, values, frame)
 
@@ -208,15 +213,18 @@ def _parts(node: Node, key: str, context: Context) -> RecordRule | Value:
 _VERTICES = _value(RECORD_KINDS["vertices"])
 
 
-def _vertices(node: Node, key: str, context: Context) -> Value | dict[str, Value]:
-    """Four corners that are made of two paths for x and two for y are a box by two corners."""
+def _vertices(node: Node, key: str, context: Context) -> ValueSource | dict[str, ValueSource]:
+    """Read a rule's `vertices`.
+
+    Four corners that are made of two paths for x and two for y are a box by two corners.
+    """
     points = [tuple(map(text_of, members_of(point))) for point in members_of(node)]
     if not any(text.startswith("$") for point in points for text in point):
         return _VERTICES.read(node, key, context)
     xs, ys = ([*dict.fromkeys(text for point in points for text in point[axis : axis + 1])] for axis in (0, 1))
-    if not (len(xs) == len(ys) == 2 and {*points} == {*product(xs, ys)} and all(each[:1] == "$" for each in xs + ys)):
+    if not (len(xs) == len(ys) == 2 and {*points} == {*product(xs, ys)} and all(value[:1] == "$" for value in xs + ys)):
         raise ReadError("paths in `vertices` must make the four corners of a box", node.span)
-    return {name: Value(path[1:]) for name, path in zip(("x", "x2", "y", "y2"), xs + ys, strict=True)}
+    return {name: ValueSource(path[1:]) for name, path in zip(("x", "x2", "y", "y2"), xs + ys, strict=True)}
 
 
 _RULE_FIELDS: dict[str, Field[Any]] = {
@@ -233,7 +241,7 @@ _RULE_FIELDS: dict[str, Field[Any]] = {
 JOINT_KINDS: dict[str, Field[Any]] = {"type": TEXT, "a": TEXT, "b": TEXT, "length": POSITIVE, "strength": POSITIVE}
 JOINT_POINTS = ("at", "from", "to")
 _AXES, _PAIR = fields.list_of(_value(NUMBER)), _value(POINT)
-_JOINT_POINT: Field[Value | tuple[Value, ...]] = Field(
+_JOINT_POINT: Field[ValueSource | tuple[ValueSource, ...]] = Field(
     lambda node, key, context: (_AXES if isinstance(node, Items) else _PAIR).read(node, key, context),
     {"anyOf": [_AXES.schema, _PAIR.schema]},
 )
@@ -253,7 +261,7 @@ def _joint_rule(node: Node, key: str, context: Context) -> JointRule:
     given: dict[str, Any] = (
         {"list": _PATH.read(node, key, context)} if isinstance(node, Scalar) else _JOINT.read(node, key, context)
     )
-    values = {name: given.get(name, Value(name, optional=True)) for name in (*JOINT_KINDS, *JOINT_POINTS)}
+    values = {name: given.get(name, ValueSource(name, optional=True)) for name in (*JOINT_KINDS, *JOINT_POINTS)}
     flags = given.get("local", False), given.get("skip", False)
     return JointRule(given.get("list", ""), given.get("where", {}), values, *flags)
 
@@ -264,7 +272,7 @@ _SHOTS = fields.record({"list": _PATH, "where": _CONDITIONS, "count": _COUNT, "b
 _LAUNCHER = fields.record({"x": _value(NUMBER), "y": _value(NUMBER)})
 
 
-def _launcher(node: Node, key: str, context: Context) -> Value | tuple[Value, ...]:
+def _launcher(node: Node, key: str, context: Context) -> ValueSource | tuple[ValueSource, ...]:
     if not isinstance(node, Table):
         return _JOINT_POINT.read(node, key, context)
     given = fields.requiring(_LAUNCHER, "x", "y").read(node, key, context)

@@ -52,7 +52,7 @@ _RUN = fields.record(
 
 def _run(node: Node, key: str, context: Context) -> dict[str, Any]:
     given = _RUN.read(node, key, context)
-    if len(ways := [each for each in WAYS if each in given]) > 1:
+    if len(ways := [way for way in WAYS if way in given]) > 1:
         raise ReadError(f"`run` has both `{ways[0]}` and `{ways[1]}`; keep the one that starts the game", node.span)
     if () in (given.get("command"), given.get("levels")):
         raise ReadError("a list under `run` cannot be empty", node.span)

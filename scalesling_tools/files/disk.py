@@ -1,4 +1,4 @@
-"""The only reads of a project's files. Each is recorded."""
+"""Reads files and folders, and records each read so that cached results know what they depend on."""
 
 import os
 import stat
@@ -38,7 +38,7 @@ def exists(path: Path) -> bool:
 
 
 def is_file(path: Path) -> bool:
-    """Only a plain file counts, never a device or a pipe."""
+    """True for a plain file, and false for a device or a pipe."""
     return stat.S_ISREG(_mode(str(path)))
 
 

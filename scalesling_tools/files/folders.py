@@ -1,4 +1,4 @@
-"""The one walk of a project's folders, and where a project begins."""
+"""Walks a project's folders, and finds a project's root."""
 
 import os
 import re
@@ -17,7 +17,7 @@ _HEAD_BYTES = 400
 
 
 def is_project(folder: Path) -> bool:
-    """Whether Godot or Unity takes it for one."""
+    """True if the folder is the root of a Godot or Unity project."""
     return is_file(folder / GODOT_PROJECT) or is_folder(folder / UNITY_SETTINGS)
 
 

@@ -1,4 +1,4 @@
-"""Results that are kept between runs. One is used again only if all that it read is as it was."""
+"""The cache of results between runs. A result is reused only if every file that it read is unchanged."""
 
 import hashlib
 import io
@@ -28,7 +28,10 @@ _KEPT_SECONDS = 14 * 24 * 3600
 
 
 class _DataOnly(pickle.Unpickler):
-    """A CI job may keep its cache inside the checkout, so nothing in one may run code."""
+    """An unpickler that loads only plain data.
+
+    A CI job may keep its cache in the checkout, where anyone can edit it.
+    """
 
     def find_class(self, module: str, name: str) -> Any:
         if f"{module}.{name}" in _PLAIN_TYPES:
@@ -61,12 +64,12 @@ def compute(work: Callable[[], T], key: object | None) -> tuple[T, Reads]:
 
 def _file_for(key: object) -> Path:
     name = hashlib.sha256(ascii((os.getcwd(), key)).encode()).hexdigest()[:32]  # noqa: PTH109
-    return cache_folder() / "results" / _build() / name
+    return cache_folder() / "results" / _code_version() / name
 
 
 @cache
-def _build() -> str:
-    """Changes with our version, with any edit to our code, and with the solvers and Python."""
+def _code_version() -> str:
+    """A digest that changes with our code, the solvers and Python."""
     own = [folder / name for folder, names in walk(_PACKAGE) for name in names]
     solvers = [Path(spec.origin) for name in _SOLVERS if (spec := find_spec(name)) and spec.origin]
     stamps = [(str(path), (found := path.stat()).st_size, found.st_mtime_ns) for path in (*own, *solvers)]

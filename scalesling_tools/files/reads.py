@@ -1,4 +1,4 @@
-"""A record of all that some work asked of the disk, so that it is known what its result depends on."""
+"""Records every read of the disk during some work, to tell later whether its result is stale."""
 
 import hashlib
 import os
@@ -61,7 +61,7 @@ def depend_on(path: Path) -> str:
 
 
 def question(ask: Callable[P, T]) -> Callable[P, T]:
-    """For a function that reads the disk itself. Its arguments must be positional, and its answer plain data."""
+    """Decorate a function that reads the disk, so that its answer is recorded. It must take positional arguments."""
     key = ask.__module__, ask.__name__
     _askers[key] = lambda *arguments: _digest(ask(*arguments))  # type: ignore[call-arg]
 
@@ -79,10 +79,7 @@ def question(ask: Callable[P, T]) -> Callable[P, T]:
 
 
 def search(find: Callable[P, T]) -> Callable[P, T]:
-    """For a question that looks at many files, and is answered once a run.
-
-    Only its answer is recorded, so a result outlives any change to those files that leaves the answer as it was.
-    """
+    """Decorate a function that looks at many files, so that it runs once a run."""
     key = find.__module__, find.__name__
     known: dict[tuple[object, ...], tuple[T, bytes]] = {}
     _remembered.append(known)
@@ -115,7 +112,7 @@ def for_one_run() -> dict[Any, Any]:
 
 
 def forget_searches() -> None:
-    """Call this wherever the files may have changed."""
+    """Forget the answers of all searches. Call this wherever files may have changed."""
     for known in _remembered:
         known.clear()
 

@@ -1,4 +1,4 @@
-"""Replacing a file whole or not at all."""
+"""Writes files atomically."""
 
 import os
 import stat
@@ -12,11 +12,14 @@ _ANY_WRITE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 class SaveError(Exception):
-    """The file is as it was."""
+    """A file could not be saved, and is unchanged."""
 
 
 def replace_file(path: Path, expected: bytes, content: bytes) -> None:
-    """Keeps the mode and owner, and writes through a symlink. Refuses if the file no longer holds `expected`."""
+    """Replace a file's content atomically.
+
+    Keeps the mode and owner, and writes through a symlink. Refuses if the file no longer holds `expected`.
+    """
     try:
         real = path.resolve(strict=True)
         status = real.stat()

@@ -12,24 +12,24 @@ from scalesling_tools.model.source import Source
 
 
 class Files:
-    """The `known` texts take the place of those on disk, which is how edits are tried before they are saved."""
+    """Reads a level's texts. The `known` texts replace those on disk, which is how edits are tried before saving."""
 
     def __init__(self, known: Iterable[Source] = ()) -> None:
         self._known = {os.path.realpath(source.path): source for source in known}
         self.sources: dict[str, Source] = {}
 
     def exists(self, path: Path) -> bool:
-        """A level also depends on a file that it lacks."""
+        """True if the file exists. The level depends on it either way."""
         name = depend_on(path)
         return name in self.sources or is_file(Path(name))
 
     def read(self, name: str) -> Source:
-        """A level's own file, which it does not merely draw on. Raises LevelError."""
+        """Read the level's own file. Raises LevelError."""
         known = self._known.get(os.path.realpath(name)) if self._known else None
         return replace(known, path=name) if known else read_source(Path(name), LevelError)
 
     def source(self, path: Path) -> Source:
-        """Raises LevelError."""
+        """Read a file that the level refers to, once. Raises LevelError."""
         if not self.exists(path):
             raise LevelError(Source(path.as_posix(), ""), "there is no such file")
         if (name := depend_on(path)) not in self.sources:

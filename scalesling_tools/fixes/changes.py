@@ -11,7 +11,7 @@ from scalesling_tools.physics.inspection.star_wording import as_list
 
 
 def changes_of(plan: Plan, result: Level) -> Iterator[Change]:
-    """`result` is the level as it is read back."""
+    """Describe each edit in a plan. `result` is the level after it."""
     yield from _object_changes(plan, result)
     if plan.stars and plan.original.stars and result.stars:
         message = f"set the stars to {as_list(plan.stars)} (were {as_list(plan.original.stars.thresholds)})"

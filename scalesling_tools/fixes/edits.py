@@ -1,4 +1,4 @@
-"""From a plan to the text of the level's files."""
+"""Turns a repair plan into text edits, and reads the edited level back."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ def written(plan: Plan) -> Level:
 
 
 def require_writable(plan: Plan) -> None:
-    """Reading a file back is slow, and is left to the end wherever the writer alone can tell."""
+    """Raise UnwritableError if the plan cannot be written. The slow read-back is done only where needed."""
     moves_a_joint = any(end in plan.moves for joint in plan.original.joints for end in (joint.a, joint.b))
     if not plan.original.reopen:
         edits_for(plan)
@@ -36,7 +36,7 @@ def require_writable(plan: Plan) -> None:
 
 
 def post_edits(plan: Plan) -> list[Edit]:
-    """For a level of the running game, which only the game can read back."""
+    """The edits that add the plan's posts to a level of the running game."""
     level, edits = plan.original, []
     for post in plan.posts:
         model = level.objects[post.model]
@@ -107,7 +107,7 @@ def _reopened(level: Level, sources: Mapping[str, Source]) -> Level:
 
 
 def rewritten(level: Level, edits: list[Edit]) -> Level:
-    """A post is only ever added to the level's own file."""
+    """The level after these edits to its own file."""
     return _reopened(level, {**level.sources, level.path: edited(level.source, edits)})
 
 

@@ -53,7 +53,10 @@ def least_movement(
 
 
 def _clearances(layout: Layout, partings: Sequence[Parting], free: Collection[Freedom]) -> Iterator[Parting]:
-    """Every other pair in reach may close its gap down to the resting gap, and no further. Pinned pairs move as one."""
+    """Yield the constraints that prevent new overlaps.
+
+    Every other pair in reach may close its gap down to the resting gap, and no further. Pinned pairs move as one.
+    """
     distances = [parting.distance for parting in partings]
     reach = min(sum(distances), 4 * max(distances)) + layout.physics.resting_gap
     parted = {frozenset(parting[:2]) for parting in partings}

@@ -1,4 +1,4 @@
-"""A post that is not missing but misplaced: the twin of the one that a span has, standing idle somewhere else."""
+"""Finds a post that is misplaced, not missing: a twin of the span's post that stands idle elsewhere."""
 
 from scalesling_tools.fixes.wrong_sizes import resting_on
 from scalesling_tools.geometry.layout import Layout
@@ -7,7 +7,7 @@ from scalesling_tools.model.objects import LevelObject
 
 
 def idle_twins(layout: Layout, model: LevelObject) -> list[LevelObject]:
-    """`layout` is of the whole level. A twin is like the model in all but its place, and carries nothing."""
+    """The posts that are like `model` in all but place, and carry nothing. `layout` is of the whole level."""
     return [
         item
         for index in layout.loose

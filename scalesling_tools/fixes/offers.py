@@ -1,4 +1,4 @@
-"""What a report promises of `fix`: the `[*]` marks, and the cures that name one of its options."""
+"""Marks the findings that `fix` can repair, and names the option of `fix` that a cure needs."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from scalesling_tools.fixes.lowerings import harmed_by_landing
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planner import GLANCE, STRUCTURAL, Planner
 from scalesling_tools.fixes.proposal import Proposal, propose
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.fixes.trial import Trial, fault_key
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
@@ -21,7 +21,7 @@ from scalesling_tools.verdict.policy import UNSETTLED_RULES, findings_of
 _MOST_TRIED = 30
 
 
-def with_fixes(report: Report, inspection: Inspection, tried: Scope | None = None) -> Report:
+def with_fixes(report: Report, inspection: Inspection, tried: RepairScope | None = None) -> Report:
     """Give each finding the repair that cures it, if any does. `tried` is what `fix` has just done to the level."""
     report = report if tried else _with_plain_fixes(report, inspection)
     offers = {found.offer for found in report.findings}
@@ -34,17 +34,17 @@ def with_fixes(report: Report, inspection: Inspection, tried: Scope | None = Non
 
 
 def _with_plain_fixes(report: Report, inspection: Inspection) -> Report:
-    """The repairs are really made, on the model. A glance by statics comes first, to spare hopeless levels that."""
+    """Mark the findings that plain `fix` cures, by making its repairs in memory. Hopeless levels are skipped."""
     remedies, hopeful = {RULES[finding.rule].remedy for finding in report.findings}, False
     structural = sum(RULES[finding.rule].remedy in STRUCTURAL for finding in report.findings)
     if structural and max(structural, _pieces_to_part(inspection)) <= _MOST_TRIED:
-        planner = Planner(Plan(inspection.level), Scope(), GLANCE)
+        planner = Planner(Plan(inspection.level), RepairScope(), GLANCE)
         planner.run(inspection)
         hopeful = planner.plan.changes_board
     has_gaps = _has_harmful_gaps(inspection)
     if not (hopeful or has_gaps or Remedy.STARS in remedies):
         return report
-    plan = propose(inspection, Scope(overlaps=hopeful, posts=hopeful, gaps=has_gaps)).plan
+    plan = propose(inspection, RepairScope(overlaps=hopeful, posts=hopeful, gaps=has_gaps)).plan
     before, after = Trial(inspection.level, True, inspection), Trial(plan.level, simulate=True)
     is_kept = plan.changes_board and not (after.harm_since(before) or after.engine_harm_since(before))
 
@@ -84,14 +84,18 @@ def _fixed_by(finding: Finding, plan: Plan, option: Offer | None) -> Finding:
 
 
 def _pieces_to_part(inspection: Inspection) -> int:
-    """The profile may show few of the overlaps, and a concave body costs as much as its pieces."""
+    """How many convex pieces the overlapping bodies have, which is what parting them costs."""
     bodies = inspection.layout.bodies
     return sum(len(bodies[overlap.mover].solid.pieces) for overlap in inspection.faulty_overlaps)
 
 
 def _with_offer(report: Report, inspection: Inspection, offer: Offer) -> Report:
-    """An option of `fix` is named only where it is seen to work."""
-    scope = Scope(settle=True, overlaps=False, posts=False, gaps=False) if offer is Offer.SETTLE else Scope(lower=True)
+    """Name an option of `fix` in the cures, if trying it shows that it works."""
+    scope = (
+        RepairScope(settle=True, overlaps=False, posts=False, gaps=False)
+        if offer is Offer.SETTLE
+        else RepairScope(lower=True)
+    )
     proposal = propose(inspection, replace(scope, stars=False), GLANCE)
     if (refusal := _refusal(proposal, report, offer)) is not None:
         return without_offer(report, offer, refusal)
@@ -116,16 +120,16 @@ def without_offer(report: Report, offer: Offer | None, reason: str) -> Report:
 
 
 def _refusal(proposal: Proposal, report: Report, offer: Offer) -> str | None:
-    """None if it works. The reason may be empty."""
+    """Why an option of `fix` does not work here, which may be empty. None if it works."""
     level = proposal.inspection.level
     named = {level.by_name[name].index for found in report.findings if found.offer is offer for name in found.objects}
     reasons = {**proposal.left_alone, **proposal.not_settled}
     if offer is Offer.LOWER:
         reasons |= {
             index: why
-            for (remedy, each), why in proposal.declined.items()
+            for (remedy, members), why in proposal.declined.items()
             if remedy is Remedy.LOWERING
-            for index in each
+            for index in members
         }
     if reason := next((why for index, why in sorted(reasons.items()) if index in named or not named), None):
         return reason

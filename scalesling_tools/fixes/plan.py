@@ -1,4 +1,4 @@
-"""What is to change in a level, and the level as it would then be."""
+"""A repair plan: the moves, posts and stars to write, and the level that results."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,10 @@ class Post:
 
 @dataclass(frozen=True)
 class Plan:
-    """Objects go by their index in `original`; added posts follow the last of them."""
+    """The changes to make to one level.
+
+    Objects go by their index in `original`; added posts follow the last of them.
+    """
 
     original: Level
     moves: Mapping[int, Move] = field(default_factory=dict)
@@ -89,7 +92,10 @@ class Plan:
         )
 
     def anchor_moves(self, joint: Joint) -> tuple[Vec, Vec]:
-        """An anchor moves with its block. The two blocks of a hinge or weld always move alike."""
+        """How far a joint's two anchors move.
+
+        An anchor moves with its block. The two blocks of a hinge or weld always move alike.
+        """
         first = self._carried(joint.a, joint.start)
         if not joint.is_pin:
             return first, self._carried(joint.b, joint.end)

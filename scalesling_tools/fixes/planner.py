@@ -7,8 +7,8 @@ from typing import NamedTuple
 from scalesling_tools.fixes.edits import edits_for, require_writable
 from scalesling_tools.fixes.lowerings import harmed_by_landing, lowerings
 from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
-from scalesling_tools.fixes.posts import props_for
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.posts import post_plans
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.fixes.separations import obstacle, separations
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.fixes.wrong_sizes import too_tall
@@ -28,6 +28,8 @@ STRUCTURAL = (Remedy.PARTING, Remedy.POST)
 
 
 class Effort(NamedTuple):
+    """Limits on how hard the planner tries."""
+
     simulate: bool
     most_overlaps: int
     """A structure with more overlaps than this is left alone: a size or the scale is wrong, and not a position."""
@@ -42,9 +44,12 @@ GLANCE = Effort(simulate=False, most_overlaps=10, most_structures=20, most_ways=
 
 
 class Planner:
-    """After `run`, `plan` holds the repairs, and `declined` says why others were not made."""
+    """Chooses a level's repairs.
 
-    def __init__(self, start: Plan, scope: Scope, effort: Effort = THOROUGH) -> None:
+    After `run`, `plan` holds the repairs, and `declined` says why others were not made.
+    """
+
+    def __init__(self, start: Plan, scope: RepairScope, effort: Effort = THOROUGH) -> None:
         self.plan = start
         self.declined: Declined = {}
         self.inspection: Inspection | None = None
@@ -55,7 +60,7 @@ class Planner:
         self._settled: set[tuple[object, ...]] = set()
 
     def run(self, inspection: Inspection) -> None:
-        """Repeat until a pass finds nothing to do, so that a second `fix` has nothing to do either."""
+        """Plan repairs until a pass finds nothing to do, so that a second `fix` changes nothing."""
         while True:
             start = self.plan
             with suppress(UndecidedError):
@@ -84,7 +89,7 @@ class Planner:
         if before.inspection.faulty_overlaps:
             repaired = self._separated(members, before) if self._scope.overlaps else None
         else:
-            repaired = self._propped(self.plan, members, before) if self._scope.posts else None
+            repaired = self._with_posts(self.plan, members, before) if self._scope.posts else None
         if repaired:
             self.plan = repaired
         else:
@@ -122,7 +127,7 @@ class Planner:
         fallbacks.sort(key=lambda fallback: len(fallback[1].inspection.faulty_overlaps))
         if fallbacks and self._scope.posts:
             plan, trial = fallbacks[0]
-            propped = None if trial.inspection.faulty_overlaps else self._propped(plan, members, trial)
+            propped = None if trial.inspection.faulty_overlaps else self._with_posts(plan, members, trial)
             if propped and self._trial(propped, members).sound:
                 return propped
         for rank, (plan, trial) in enumerate(fallbacks[: self._effort.most_fallbacks]):
@@ -144,7 +149,7 @@ class Planner:
         return None
 
     def _ways_apart(self, members: list[int], before: Trial) -> Iterator[Plan]:
-        """With `lower`, each is tried first with the gaps closed, since either step alone may look like harm."""
+        """Yield plans that part the overlaps. With `lower`, each comes first with the gaps closed too."""
         for plan in self._writable_separations(before):
             if self._scope.lower:
                 piles = lowerings(plan, Inspection(plan.excerpt(members)))
@@ -172,7 +177,7 @@ class Planner:
                 raise
             yield plan
 
-    def _propped(self, start: Plan, members: list[int], before: Trial) -> Plan | None:
+    def _with_posts(self, start: Plan, members: list[int], before: Trial) -> Plan | None:
         """Posts under every span that needs one, if the structure then stands."""
         plan, trial = start, before
         while unsupported := [
@@ -182,7 +187,7 @@ class Planner:
         ]:
             layout, found = trial.inspection.layout, unsupported[0]
             key = Remedy.POST, frozenset([layout.item(found.body).index])
-            self.declined[key], candidates = props_for(plan, layout, found)
+            self.declined[key], candidates = post_plans(plan, layout, found)
             for candidate in candidates:
                 if excess := self._scope.excess(candidate):
                     self.declined[key] = excess

@@ -1,4 +1,4 @@
-"""Places for a post under the free end of a span, likeliest first."""
+"""Plans a second post under the free end of a span."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -23,8 +23,8 @@ _MOST_PLACES = 8
 _MOST_STRETCH = 2
 
 
-def props_for(plan: Plan, layout: Layout, found: Unsupported) -> tuple[str, Iterable[Plan]]:
-    """What to say if none of them will do, and the ways to give a span its second post."""
+def post_plans(plan: Plan, layout: Layout, found: Unsupported) -> tuple[str, Iterable[Plan]]:
+    """The message for when no post fits, and the plans that add one, likeliest first."""
     level, model = plan.original, _model_post(plan, layout, found)
     place = f"under the {'right' if found.towards_right else 'left'} end of {layout.item(found.body).label}"
     if found.too_low and (wrong_size := unlike_its_twin(level, layout, found.too_low.body)):
@@ -90,12 +90,12 @@ def _posts_for(plan: Plan, layout: Layout, found: Unsupported, model: int) -> It
 
 
 def length_key(post: LevelObject) -> str:
-    """Which side stands upright."""
+    """`w` or `h`: whichever of a post's sides is upright."""
     return "w" if round(post.angle / 90) % 2 else "h"
 
 
 def _places(layout: Layout, found: Unsupported, model: int) -> list[float]:
-    """The model's mirror image; else under the very end; else further in, as long as that is past the weight."""
+    """The x positions to try for the post: the mirror image, the very end, and then further in."""
     span, post = layout.bodies[found.body].solid.bounds, layout.bodies[model].solid.bounds
     side, half = 1 if found.towards_right else -1, (post.right - post.left) / 2
     model_x = post.left + half

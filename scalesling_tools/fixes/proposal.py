@@ -1,4 +1,4 @@
-"""Everything that `fix` would do to one level, and why it leaves the rest. Nothing is read back yet."""
+"""Works out everything that `fix` would do to one level, and why it leaves the rest."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from scalesling_tools.fixes.edits import edits_for
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planner import THOROUGH, Declined, Effort, Planner
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.fixes.settlement import settlement
 from scalesling_tools.geometry.links import WORLD
 from scalesling_tools.geometry.poses import is_upright
@@ -30,10 +30,13 @@ _MOVING_RULES = [rule for rule in RULES.values() if rule.remedy not in (None, Re
 
 @dataclass
 class Proposal:
-    """Objects go by their index in the level as it was read."""
+    """The planned repairs of one level, with the reasons for those declined.
+
+    Objects go by their index in the level as it was read.
+    """
 
     inspection: Inspection
-    scope: Scope
+    scope: RepairScope
     plan: Plan
     declined: Declined = field(default_factory=dict)
     left_alone: dict[int, str] = field(default_factory=dict)
@@ -45,7 +48,7 @@ class Proposal:
         """The objects of each structure that the plan changes, in the file's order."""
         layout, touched = self.inspection.layout, self.plan.touched
         try:
-            groups = [{layout.item(index).index for index in each} for each in self.inspection.aftermath.islands]
+            groups = [{layout.item(index).index for index in island} for island in self.inspection.aftermath.islands]
         except UndecidedError:
             groups = [touched]
         return sorted((group for group in groups if group & touched), key=min)
@@ -64,7 +67,7 @@ class Proposal:
         return plan if had_fault else plan.only_for(plan.touched - {post.beam for post in plan.posts})
 
 
-def propose(inspection: Inspection, scope: Scope, effort: Effort = THOROUGH) -> Proposal:
+def propose(inspection: Inspection, scope: RepairScope, effort: Effort = THOROUGH) -> Proposal:
     level = inspection.level
     proposal = Proposal(inspection, scope, Plan(level))
     if hint_for(inspection, bool(findings_of(inspection, _MOVING_RULES))):
@@ -72,7 +75,7 @@ def propose(inspection: Inspection, scope: Scope, effort: Effort = THOROUGH) -> 
         proposal.declined[Remedy.STARS, frozenset()] = "nothing is changed while the hint above stands"
         proposal.scope = replace(scope, stars=False)
         return proposal
-    proposal.left_alone = _unknowable(inspection)
+    proposal.left_alone = _objects_near_unread(inspection)
     leaning = _settle(proposal, effort) if scope.settle else []
     if len(proposal.left_alone) < len(inspection.layout.movable):
         if scope.overlaps or scope.posts or scope.lower or scope.gaps:
@@ -86,7 +89,7 @@ def propose(inspection: Inspection, scope: Scope, effort: Effort = THOROUGH) -> 
     return proposal
 
 
-def _unknowable(inspection: Inspection) -> dict[int, str]:
+def _objects_near_unread(inspection: Inspection) -> dict[int, str]:
     """The objects whose right place cannot be known from what was read."""
     level, layout = inspection.level, inspection.layout
     everything = [layout.item(index).index for index in layout.movable]
@@ -96,15 +99,15 @@ def _unknowable(inspection: Inspection) -> dict[int, str]:
     try:
         why = dict.fromkeys(filter(unread.near, inspection.aftermath.islands if level.unread else ()), reason)
         why |= {
-            island: f"first put this right: {each[0].message}" for island, each in mistakes_behind(inspection).items()
+            island: f"first put this right: {notes[0].message}" for island, notes in mistakes_behind(inspection).items()
         }
         why |= dict.fromkeys(perhaps_held(inspection), "a script may hold it")
-        for link in (each for each in layout.links if each.joint.spring or (each.groove and each.second != WORLD)):
+        for link in (link for link in layout.links if link.joint.spring or (link.groove and link.second != WORLD)):
             why.setdefault(inspection.island_of[link.first], f"what is on a {link.joint.type} is never moved")
     except UndecidedError:
         return dict.fromkeys(everything, reason)
     of_host = [item.index for item in level.objects if level.host and item.origin.span.file == level.host.path]
-    found = {layout.item(index).index: each for island, each in why.items() for index in island}
+    found = {layout.item(index).index: reason for island, reason in why.items() for index in island}
     return dict.fromkeys(set(everything).intersection(of_host), "it is in the host, and not in this level") | found
 
 
@@ -121,7 +124,11 @@ def _settle(proposal: Proposal, effort: Effort) -> list[tuple[list[int], dict[in
                 proposal.not_settled |= dict.fromkeys(members, proposal.left_alone[members[0]])
                 continue
             result = settlement(
-                proposal.plan, inspection, island, proposal.scope, effort.simulate or _needs_a_run(inspection, island)
+                proposal.plan,
+                inspection,
+                island,
+                proposal.scope,
+                effort.simulate or _needs_simulation(inspection, island),
             )
             if isinstance(result, str):
                 proposal.not_settled |= dict.fromkeys(members, result)
@@ -132,8 +139,11 @@ def _settle(proposal: Proposal, effort: Effort) -> list[tuple[list[int], dict[in
     return leaning
 
 
-def _needs_a_run(inspection: Inspection, island: Island) -> bool:
-    """Statics cannot tell whether joints let a structure rest, or whether something that rolls has a place to stop."""
+def _needs_simulation(inspection: Inspection, island: Island) -> bool:
+    """True if only a simulation can show that the structure rests.
+
+    Statics cannot tell whether joints let a structure rest, or whether something that rolls has a place to stop.
+    """
     layout, tracks = inspection.layout, inspection.settling.run.tracks
     swings = any(tracks[index].peak > layout.limits.drift for index in layout.jointed & island)
     return swings or not island.isdisjoint(inspection.aftermath.falls.keys() - inspection.fallen.keys())
@@ -145,7 +155,7 @@ def _tilts_a_block(plan: Plan, members: list[int]) -> bool:
 
 
 def _unsettled(inspection: Inspection) -> list[Island]:
-    """The structures with a fault or a visible gap. If any has a fault, so are those that only twitch."""
+    """The structures that `--settle` should put at rest: those with a fault or a visible gap."""
     layout, tracks, support = inspection.layout, inspection.settling.run.tracks, inspection.support_if_known
     moving = {index for index, track in tracks.items() if track.peak > layout.tolerances.visible_move}
     faulty = {layout.index_of.get(name) for found in findings_of(inspection, UNSETTLED_RULES) for name in found.objects}

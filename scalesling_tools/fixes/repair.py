@@ -10,7 +10,7 @@ from scalesling_tools.fixes.offers import with_fixes
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.planner import STRUCTURAL
 from scalesling_tools.fixes.proposal import Proposal, propose
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
@@ -32,6 +32,8 @@ Guard = Callable[[Mapping[str, Source]], str | None]
 
 @dataclass(frozen=True, slots=True)
 class Repair:
+    """One level before and after `fix`, with its report."""
+
     before: Level
     after: Level
     """The level as it is read back from the edited text."""
@@ -41,16 +43,19 @@ class Repair:
     """What holds if the repaired text cannot be saved."""
 
 
-def repair(level: Level, scope: Scope, family: Family) -> Repair:
+def repair(level: Level, scope: RepairScope, family: Family) -> Repair:
     return repair_levels([level], [scope], family)[0]
 
 
 def repair_levels(
-    levels: Sequence[Level], scopes: Sequence[Scope], family: Family, guard: Guard | None = None
+    levels: Sequence[Level], scopes: Sequence[RepairScope], family: Family, guard: Guard | None = None
 ) -> list[Repair]:
-    """All the edits are tried at once. Only if that fails is each structure's repair tried by itself."""
+    """Repair the levels of one file.
+
+    All the edits are tried at once. Only if that fails is each structure's repair tried by itself.
+    """
     proposals = [propose(Inspection(level), scope) for level, scope in zip(levels, scopes, strict=True)]
-    plans = [each.plan for each in proposals]
+    plans = [proposal.plan for proposal in proposals]
     results, harms = _tried(proposals, plans, guard)
     if harms:
         suspects = [rank for rank in harms if rank is not None and _changes(plans[rank])]
@@ -61,7 +66,7 @@ def repair_levels(
                 break
         for rank in ranks:
             results = _one_by_one(proposals, plans, rank, guard) or results
-    return [_finished(*each, family) for each in zip(proposals, plans, results, strict=True)]
+    return [_finished(*parts, family) for parts in zip(proposals, plans, results, strict=True)]
 
 
 def _changes(plan: Plan) -> bool:
@@ -73,7 +78,7 @@ def _tried(
 ) -> tuple[list[Inspection], dict[int | None, str]]:
     """Each level as it is read back, and any harm: by the level's place in the file, or under None."""
     if not any(map(_changes, plans)):
-        return [each.inspection for each in proposals], {}
+        return [proposal.inspection for proposal in proposals], {}
     try:
         sources = edited_sources(plans)
     except UnwritableError as failure:
@@ -90,14 +95,14 @@ def _tried(
     if (
         guard
         and not harms
-        and (harm := guard({path: each for result in results for path, each in result.level.sources.items()}))
+        and (harm := guard({path: source for result in results for path, source in result.level.sources.items()}))
     ):
         harms[None] = harm
     return results, harms
 
 
 def _harm(old: Inspection, new: Inspection, plan: Plan) -> str | None:
-    """Each structure was tried alone, but one may yet fall on another, or come near something unread."""
+    """What the repairs made worse in the whole level, if anything. One structure may now fall on another."""
     before, after = Trial(old.level, True, old), Trial(new.level, True, new)
     moved = {place for place, index in enumerate(plan.file_order) if index in plan.moves}
     try:
@@ -143,12 +148,12 @@ def _finished(proposal: Proposal, plan: Plan, after: Inspection, family: Family)
         )
         for found in report.findings
     )
-    fixes = replace(fixes, declined=tuple(_unexplained(proposal, plan, findings)))
+    fixes = replace(fixes, declined=tuple(_reasons_not_settled(proposal, plan, findings)))
     report = with_fixes(replace(report, findings=findings, fixes=fixes), after, proposal.scope)
     return Repair(before.level, after.level, report, replace(unrepaired, fixes=Fixes()))
 
 
-def _unexplained(proposal: Proposal, plan: Plan, findings: Sequence[Finding]) -> Iterator[Change]:
+def _reasons_not_settled(proposal: Proposal, plan: Plan, findings: Sequence[Finding]) -> Iterator[Change]:
     """One line for each reason why something was not put at rest, unless a finding already has it."""
     level, told = plan.original, {found.not_fixed for found in findings}
     named = {name for found in findings if found.not_fixed for name in found.objects}

@@ -36,18 +36,18 @@ def resting_poses(layout: Layout, tracks: Mapping[int, Track]) -> Iterator[dict[
     }
     # A ball that is still rolling has no place of rest but the one that it was given.
     if rolling:
-        yield _tidy(layout, ends | {index: _over_its_place(layout, index, ends[index]) for index in rolling}, ())
-    tidy = _tidy(layout, ends, ())
-    yield {index: _without_trifles(layout, index, pose) for index, pose in tidy.items()}
+        yield _tidy_poses(layout, ends | {index: _over_its_place(layout, index, ends[index]) for index in rolling}, ())
+    tidy = _tidy_poses(layout, ends, ())
+    yield {index: _without_tiny_moves(layout, index, pose) for index, pose in tidy.items()}
     yield tidy
-    yield _tidy(layout, ends, ends)
+    yield _tidy_poses(layout, ends, ends)
     # Many formats have no angle to write.
-    yield _tidy(layout, {index: _unturned(layout, index, end) for index, end in ends.items()}, ())
+    yield _tidy_poses(layout, {index: _unturned(layout, index, end) for index, end in ends.items()}, ())
     yield {index: _rounded(layout, index, solid.pose) for index, solid in ends.items()}
 
 
-def _without_trifles(layout: Layout, index: int, pose: Pose) -> Pose:
-    """Nobody would want a line of a diff for a move or a turn that no player could see."""
+def _without_tiny_moves(layout: Layout, index: int, pose: Pose) -> Pose:
+    """The pose, with any move or turn that no player could see undone."""
     solid, trifle = layout.bodies[index].solid, _TRIFLE * layout.tolerances.visible_move
     typed = solid.pose
     if math.radians(abs(pose.angle - typed.angle)) * solid.figure.reach < trifle / 2:
@@ -68,7 +68,7 @@ def _unturned(layout: Layout, index: int, end: Solid) -> Solid:
 
 
 def _rounded(layout: Layout, index: int, pose: Pose) -> Pose:
-    """A value that has hardly changed stays as it was typed, and a ball's angle means nothing."""
+    """A pose in round numbers. A value that hardly changed, and a ball's angle, stay as typed."""
     solid, decimals, slight = layout.bodies[index].solid, layout.tolerances.decimals, layout.tolerances.touch / 5
     x, y = (
         old if abs(new - old) < slight else round(new, decimals)
@@ -78,8 +78,11 @@ def _rounded(layout: Layout, index: int, pose: Pose) -> Pose:
     return Pose(x, y, solid.pose.angle if still else round(pose.angle, DEGREE_DECIMALS) + 0.0)
 
 
-def _tidy(layout: Layout, ends: Mapping[int, Solid], precise: Collection[int]) -> dict[int, Pose]:
-    """Each body keeps its x, or gets a round one, unless it is `precise` or would then be inside a neighbour."""
+def _tidy_poses(layout: Layout, ends: Mapping[int, Solid], precise: Collection[int]) -> dict[int, Pose]:
+    """Flat, flush poses for all the bodies.
+
+    Each body keeps its x, or gets a round one, unless it is `precise` or would then be inside a neighbour.
+    """
     precise = set(precise)
     solids = [ends.get(index, body.solid) for index, body in enumerate(layout.bodies)]
     neighbours: dict[int, list[int]] = {index: [] for index in range(len(solids))}

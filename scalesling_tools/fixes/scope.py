@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class RepairScope:
     overlaps: bool = True
     posts: bool = True
     stars: bool = True
@@ -24,7 +24,7 @@ class Scope:
     """It takes the place of the bounds that hold by default."""
 
     def excess(self, plan: "Plan") -> str | None:
-        """Why a plan is out of bounds, if it is."""
+        """Why a plan moves something further than `--max-move` allows, if it does."""
         lengths = {index: math.hypot(move.dx, move.dy) for index, move in plan.moves.items()}
         index = max(lengths, key=lengths.__getitem__, default=None)
         if index is None or self.max_move is None or lengths[index] <= self.max_move * (1 + ROUNDING):

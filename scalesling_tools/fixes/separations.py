@@ -6,7 +6,7 @@ from itertools import islice
 
 from scalesling_tools.fixes.least_movement import Parting, least_movement
 from scalesling_tools.fixes.plan import Plan, is_rotated, why_rotated_stays
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.fixes.wrong_sizes import unlike_its_twin
 from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.geometry.overlaps import Overlap, is_pasted_twice, lie_side_by_side
@@ -24,8 +24,8 @@ _MOST_DEPTHS = 4
 _DEEPEST = 10
 
 
-def obstacle(plan: Plan, layout: Layout, overlap: Overlap, scope: Scope) -> str | None:
-    """Why this overlap is for the author to part, whatever else moves."""
+def obstacle(plan: Plan, layout: Layout, overlap: Overlap, scope: RepairScope) -> str | None:
+    """Why this overlap cannot be fixed automatically, if it cannot."""
     if is_pasted_twice(layout, overlap):
         return "the two are identical and in one place, which is a paste error: neither is moved or deleted"
     items = [item for index in (overlap.mover, overlap.other) if (item := layout.bodies[index].item)]
@@ -33,21 +33,24 @@ def obstacle(plan: Plan, layout: Layout, overlap: Overlap, scope: Scope) -> str 
         rotated = next((item for item in items if item.loose and is_rotated(item)), items[0])
         return why_rotated_stays(rotated)
     if _is_too_deep(layout, overlap, scope):
-        return "an overlap this deep is no slip of the hand, so it is parted only within a given `--max-move`"
+        return "the overlap is too deep to fix automatically; pass `--max-move N`"
     vertical = abs(overlap.way_out[1]) > abs(overlap.way_out[0]) and not lie_side_by_side(layout, overlap)
     return next(
         filter(None, (unlike_its_twin(plan.original, layout, index) for index in overlap.pair if vertical)), None
     )
 
 
-def _is_too_deep(layout: Layout, overlap: Overlap, scope: Scope) -> bool:
+def _is_too_deep(layout: Layout, overlap: Overlap, scope: RepairScope) -> bool:
     return scope.max_move is None and overlap.depth > _DEEPEST * layout.limits.drift
 
 
 def separations(
-    plan: Plan, inspection: Inspection, scope: Scope, locked: Collection[ValueKey], most_ways: int
+    plan: Plan, inspection: Inspection, scope: RepairScope, locked: Collection[ValueKey], most_ways: int
 ) -> Iterator[Plan]:
-    """`inspection` is of one structure. `locked` names coordinates that cannot be written."""
+    """Yield plans that part a structure's overlaps.
+
+    `inspection` is of one structure. `locked` names coordinates that cannot be written.
+    """
     layout = inspection.layout
     kept = {
         index
@@ -96,7 +99,7 @@ def _ways(options: Sequence[Sequence[Parting]]) -> Iterator[tuple[list[Parting],
         for other in choices[1:]:
             yield [*least[:rank], other, *least[rank + 1 :]], None
     for rank, choices in enumerate(options):
-        for other, still in ((each, body) for each in choices[1:] for body in each[:2]):
+        for other, still in ((parting, body) for parting in choices[1:] for body in parting[:2]):
             yield [*least[:rank], other, *least[rank + 1 :]], still
     if len(options) > 1:
         yield [choices[min(1, len(choices) - 1)] for choices in options], None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from scalesling_tools.fixes.edits import require_writable
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.resting import resting_poses
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.geometry.overlaps import is_pasted_twice
 from scalesling_tools.model import wording
@@ -25,7 +25,7 @@ from scalesling_tools.verdict.policy import findings_of
 _MOST_RUNS = 3
 
 
-def settlement(start: Plan, whole: Inspection, island: Island, scope: Scope, simulate: bool = True) -> Plan | str:
+def settlement(start: Plan, whole: Inspection, island: Island, scope: RepairScope, simulate: bool = True) -> Plan | str:
     """The plan with one structure at rest, or else why that is left as it is."""
     members = [whole.layout.item(index).index for index in island]
     if refusal := _refusal(whole, island):
@@ -72,8 +72,8 @@ def _refusal(inspection: Inspection, island: Island) -> str | None:
     return None
 
 
-def _too_far(plan: Plan, members: list[int], inspection: Inspection, scope: Scope) -> str | None:
-    """A ball at the top of its chute is where the author put it."""
+def _too_far(plan: Plan, members: list[int], inspection: Inspection, scope: RepairScope) -> str | None:
+    """Why resting would carry a body too far, if it would. A ball at the top of a chute is meant to be there."""
     size = inspection.layout.tolerances.block_size
     for index in members if scope.max_move is None else ():
         dx, dy, _ = plan.moves.get(index, Move())
@@ -84,12 +84,12 @@ def _too_far(plan: Plan, members: list[int], inspection: Inspection, scope: Scop
 
 
 def _engine_drift(trial: Trial) -> str | None:
-    """A sound structure is rewritten only if that cures it."""
+    """The `engine-drift` message of a trial, if it has one."""
     return next((found.message for found in findings_of(trial.inspection, [engine_drift.RULE])), None)
 
 
 def _candidates(start: Plan, inspection: Inspection, members: list[int], simulate: bool) -> Iterator[tuple[Plan, bool]]:
-    """Each with whether it is the pose that the game's engine gives. Those come first, unless it collapses there."""
+    """Yield plans that put the structure at rest, each with whether its poses come from the game's engine."""
     if simulate and (in_engine := inspection.engine_run):
         with suppress(UndecidedError):
             if all(fall.seconds for fall in in_engine.aftermath.falls.values()):

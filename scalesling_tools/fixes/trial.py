@@ -1,9 +1,9 @@
-"""Whether a changed level is sound, or at least no worse than it was."""
+"""Judges a trial repair: whether the changed level is sound, or at least no worse."""
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
-from scalesling_tools.fixes.wrong_sizes import is_borne, lies_flush
+from scalesling_tools.fixes.wrong_sizes import is_supported_on_both_sides, lies_flush
 from scalesling_tools.geometry.broad_phase import near_pairs
 from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
@@ -23,7 +23,7 @@ _STATIC_RULES = [rule for rule in RULES.values() if rule.concern in (Concern.PLA
 
 
 class Trial:
-    """One state of a level, judged as far as it is asked to be. Statics comes first, being quicker."""
+    """One version of a level, with its faults measured on demand."""
 
     def __init__(self, level: Level, simulate: bool, inspection: Inspection | None = None) -> None:
         self.inspection = inspection or Inspection(level, confirm=False)
@@ -73,7 +73,7 @@ class Trial:
         return any(found.rule == not_checked.RULE.name for found in findings_of(self.inspection, [drift.RULE]))
 
     def _motion_harm_since(self, before: "Trial") -> str | None:
-        """A structure that is just as it was may collapse another way by chance, and that is no harm."""
+        """What now moves more than it did, if anything. An unchanged structure that falls another way is no harm."""
         old, new = before.inspection, self.inspection
         was = {(body.solid.pose, body.solid.figure.area): index for index, body in enumerate(old.layout.bodies)}
         same = {
@@ -93,7 +93,7 @@ class Trial:
         return None
 
     def collapse_near(self, objects: Collection[int]) -> str | None:
-        """Nudging a structure that comes down all the same would only make noise in the diff."""
+        """What would still fall near these objects, if anything. Such a repair is not worth writing."""
         inspection, layout = self.inspection, self.inspection.layout
         for index in inspection.fallen if self._simulate else ():
             is_near = any(layout.item(other).index in objects for other in inspection.island_of[index])
@@ -102,7 +102,7 @@ class Trial:
         return None
 
     def distortion_since(self, before: "Trial") -> str | None:
-        """Why this is not what the author meant, even if no rule finds fault with it."""
+        """How the repair changes the design, as by lifting a block off its support, if it does."""
         old, new = before.inspection.layout, self.inspection.layout
         places = {body.item.index if body.item else None: index for index, body in enumerate(new.bodies)}
         now = [places[body.item.index if body.item else None] for body in old.bodies]
@@ -115,12 +115,14 @@ class Trial:
                 rested = old.bodies[upper].loose and lies_flush(old, upper, lower)
                 parted = rested and not lies_flush(new, now[upper], now[lower], new.limits.overlap)
                 # A contact that bore nothing may be an accident of the slip, if the repair finds a proper support.
-                if parted and (is_borne(old, upper) or not is_borne(new, now[upper])):
+                if parted and (
+                    is_supported_on_both_sides(old, upper) or not is_supported_on_both_sides(new, now[upper])
+                ):
                     return f"{old.bodies[upper].label} would no longer rest on {old.bodies[lower].label}"
         return self.knife_edge(changed, REAL_MARGIN) or self.engine_harm_since(before)
 
     def engine_harm_since(self, before: "Trial") -> str | None:
-        """Why the game's own engine makes less of the level than it did."""
+        """How the level now does worse in the game's own engine, if it does."""
         old, new = before.inspection.engine_run, self.inspection.engine_run
         if not (self._simulate and old and new) or self.inspection.level.waives(engine_drift.RULE.name):
             return None
@@ -134,7 +136,7 @@ class Trial:
         if before._moved_in_engine and now.peak_drift <= was.peak_drift and now.max_drift <= max(was.max_drift, limit):
             return None
         pairs = (was.peak_drift, now.peak_drift), (was.max_drift, now.max_drift)
-        then, far = (wording.length(self.inspection.level, each) for each in max(pairs, key=lambda p: p[1] - p[0]))
+        then, far = (wording.length(self.inspection.level, drift) for drift in max(pairs, key=lambda p: p[1] - p[0]))
         return f"it would move {far} in {name}, where it now moves {then}"
 
     @property
@@ -146,9 +148,9 @@ class Trial:
         )
 
     def knife_edge(self, bodies: Collection[int], least: float) -> str | None:
-        """Where a structure that has one of these bodies stands by a margin under `least`."""
+        """A message if a structure with one of these bodies has a tilt margin under `least` degrees."""
         support = self.inspection.support_if_known
-        for found in support.structures if support else ():
+        for found in support.standing_structures if support else ():
             tilt = None if found.structure.loose.isdisjoint(bodies) else self.inspection.margin(found.structure)
             if tilt and tilt.degrees < least:
                 label = self.inspection.layout.bodies[tilt.body].label
@@ -169,7 +171,10 @@ def fault_key(finding: Finding) -> tuple[str, ...]:
 
 
 def _harm_to(new: Inspection, old: Inspection, earlier: Mapping[int, int | None]) -> str | None:
-    """`earlier` has, for each body of one structure, what it was in the old level."""
+    """What in one structure now moves further than it did, if anything.
+
+    `earlier` has, for each body of one structure, what it was in the old level.
+    """
     limit, tracks = new.layout.limits.drift, new.settling.run.tracks
     was = [index for index in earlier.values() if index is not None and index in old.settling.run.tracks]
     peaks = [old.settling.run.tracks[index].peak for index in was]

@@ -1,4 +1,4 @@
-"""Objects of the wrong size. Moving things round one would build a different level, so it is left to the author."""
+"""Detects overlaps that come from a wrong size. `fix` leaves those to the author."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,10 @@ from scalesling_tools.model.numbers import shown
 
 
 def unlike_its_twin(level: Level, layout: Layout, index: int) -> str | None:
-    """A post's twin is of its type and width, shares its top, middle or foot, and fits between the same two things."""
+    """A message if a post's height differs from its twin's.
+
+    A post's twin is of its type and width, shares its top, middle or foot, and fits between the same two things.
+    """
     item, own, touch = layout.bodies[index].item, layout.bodies[index].solid.bounds, layout.tolerances.touch
     if item is None or not item.loose:
         return None
@@ -33,7 +36,7 @@ def unlike_its_twin(level: Level, layout: Layout, index: int) -> str | None:
 
 
 def too_tall(level: Level, layout: Layout, overlap: Overlap) -> str | None:
-    """Where the lower of a pair stands on something, and the upper one rests on something else."""
+    """A message if an overlap is of an object that is taller than the room it stands in."""
     dx, dy = overlap.way_out
     upper, lower = overlap.pair if dy < 0 else overlap.pair[::-1]
     if (
@@ -63,7 +66,7 @@ def resting_on(layout: Layout, lower: int, slack: float = 0) -> Iterator[int]:
     return (upper for upper in layout.loose if lies_flush(layout, upper, lower, slack))
 
 
-def is_borne(layout: Layout, upper: int) -> bool:
+def is_supported_on_both_sides(layout: Layout, upper: int) -> bool:
     """Whether what it lies flush on reaches under both sides of its centre of mass."""
     solid, touch = layout.bodies[upper].solid, layout.tolerances.touch
     supports = [body.solid for lower, body in enumerate(layout.bodies) if lies_flush(layout, upper, lower)]

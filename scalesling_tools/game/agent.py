@@ -1,4 +1,4 @@
-"""What an agent inside a game is asked, and what it answers. docs/development.md describes the protocol."""
+"""The interface to an agent, the code of ours that runs inside a game. docs/development.md describes the protocol."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -50,7 +50,10 @@ class Agent(Protocol):
         """Start the game afresh, as this `run` section says. Nothing of an earlier start is left."""
 
     def ask(self, command: Message, seconds: float) -> Message:
-        """Raises StoppedError if the game has ended, and TimeoutError if it gives no answer in time."""
+        """Send a command, and return the answer.
+
+        Raises StoppedError if the game has ended, and TimeoutError if it gives no answer in time.
+        """
 
     def stop(self) -> None: ...
 

@@ -49,7 +49,7 @@ _MOST_NAMES = 500
 
 
 def _declared_names(served: Sequence[Path]) -> list[str]:
-    """A script's own `let` and `const` are global, and yet no properties of the window."""
+    """The top-level `let`, `const` and `class` names of the page's scripts. They are global, but not on `window`."""
     own = (path for path in served if path.suffix in (".js", ".html") and not _LIBRARY.search(path.as_posix()))
     return sorted({name.decode() for path in own for name in _DECLARED.findall(bytes_of(path))})[:_MOST_NAMES]
 
@@ -61,7 +61,7 @@ def _agent_script(paints: bool) -> str:
 
 
 class PageGame:
-    """One browser serves every start, each in a context of its own."""
+    """A web game in Chromium. One browser serves every start, each in a context of its own."""
 
     engines, can_pin = "Matter.js, Planck or Box2dWeb", True
 
@@ -125,8 +125,8 @@ class PageGame:
     def other_engine(self) -> str | None:
         return next(iter(unsupported_engines(self._served)), None)
 
-    def why_not_the_game(self, has_failed: bool) -> str | None:
-        """Why what ran was not today's game, if it was not. Raises RunError for what must be installed first."""
+    def why_page_is_stale(self, has_failed: bool) -> str | None:
+        """Why the page that ran is out of date, if it is. Raises RunError for a missing package."""
         mismatches = {wanted: found for wanted, found in self._missing_packages.items() if found}
         if mismatches or (has_failed and self._missing_packages):
             why = "; ".join(
@@ -149,7 +149,7 @@ class PageGame:
                 self._wait(asyncio.wait_for(context.close(), _CLOSING_SECONDS))
 
     def close(self) -> None:
-        """Playwright takes the browser down with it. After Ctrl-C it may have gone already."""
+        """Stop Playwright. Playwright takes the browser down with it. After Ctrl-C it may have gone already."""
         for task in asyncio.all_tasks(self._loop):
             if task.get_name() == "scalesling":
                 task.cancel()

@@ -34,6 +34,8 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 class Recipe(NamedTuple):
+    """The command and variables that build a game."""
+
     command: Sequence[str]
     variables: Mapping[str, str] = {}
 
@@ -96,7 +98,7 @@ class Build:
         self._made: set[Path] = set()
 
     def run(self) -> None:
-        """Raises RunError."""
+        """Run the bundler. Raises RunError."""
         name, *arguments = self._recipe.command
         is_path = "/" in name or os.sep in name
         program = program_named(name, self.copy.folder) if is_path else shutil.which(name, path=self._path)

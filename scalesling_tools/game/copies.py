@@ -19,7 +19,7 @@ Stamp = tuple[int, int]
 
 
 class Copy:
-    """It is made once a run. `also` names the folders that are usually left out, and that this game needs."""
+    """A scratch copy of a project, which can be restored. `also` names usually skipped folders that the game needs."""
 
     def __init__(
         self, project: Path, folder: Path, edits: Edits, also: Collection[str] = (), patch: Patch | None = None
@@ -94,7 +94,10 @@ class Copy:
             self._patch(target)
 
     def _walk(self) -> Iterator[tuple[Path, bool]]:
-        """A link is copied as what it leads to, or the game could write through it."""
+        """Yield each file and folder to copy.
+
+        A link is copied as what it leads to, or the game could write through it.
+        """
         for folder, names in walk(self.project, self._skips, follows_links=True):
             home = folder.relative_to(self.project)
             if home != Path():

@@ -9,15 +9,15 @@ from scalesling_tools.game.agent import ErrorKind, StoppedError
 from scalesling_tools.game.menus import FADE, press
 from scalesling_tools.game.pins import pin_for
 from scalesling_tools.game.session import Session
-from scalesling_tools.game.watching import PATIENCE, Mark, Watched, enter, mark_of, wait_until_started, watch
+from scalesling_tools.game.watching import PATIENCE, Watched, WorldTimes, enter, mark_of, wait_until_started, watch
 
-Run = Mapping[str, Any]
+RunConfig = Mapping[str, Any]
 """The config's `run`. For one level, it has that level's name under `level`, and filled in for `$level`."""
 # In the game's seconds: how long to wait for a level where there is something else to try.
 SHORT_PATIENCE = 3
 
 
-def filled(run: Run, name: str) -> dict[str, Any]:
+def filled(run: RunConfig, name: str) -> dict[str, Any]:
     def fill(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return list(map(fill, value))
@@ -27,22 +27,22 @@ def filled(run: Run, name: str) -> dict[str, Any]:
 
 
 class Entrance:
-    """A level is entered in the game as it runs, for as long as that leaves nothing of the level before it."""
+    """Enters levels. The game is restarted only if the last level left something behind."""
 
     def __init__(self, session: Session, seconds: float, patience: float = PATIENCE, follows_up: bool = True) -> None:
         self.session, self._seconds, self._patience = session, seconds, patience
         self._follows_up = follows_up
-        self._before_levels: Mark | None = None
+        self._before_levels: WorldTimes | None = None
         self._can_reuse = True
         self._must_pin: bool | None = None
 
-    def visit(self, run: Run) -> Watched:
-        """Raises StoppedError."""
+    def visit(self, run: RunConfig) -> Watched:
+        """Enter one level, and watch it open. Raises StoppedError."""
         before, self._before_levels, watched = self._before_levels, None, None
         if self._can_reuse and before is not None and _starts_alike(run, self.session.run):
             watched = self._in_place(run, before)
         if not watched:
-            before, watched = self._afresh(run)
+            before, watched = self._visit_after_restart(run)
         # A game that has thrown, or lost a piece, may be in a state that the next level would inherit.
         has_thrown = any(error.kind is not ErrorKind.REQUEST for error in self.session.errors)
         has_ended = not self.session.rebuilds_worlds and any(
@@ -51,7 +51,7 @@ class Entrance:
         self._before_levels = None if has_thrown or has_ended or self._must_pin else before
         return watched
 
-    def _in_place(self, run: Run, before_levels: Mark) -> Watched | None:
+    def _in_place(self, run: RunConfig, before_levels: WorldTimes) -> Watched | None:
         self.session.run = run
         self.session.reset_timeout()
         with suppress(StoppedError):
@@ -64,8 +64,8 @@ class Entrance:
             return watched if self._can_reuse and not has_thrown else None
         return None
 
-    def _afresh(self, run: Run) -> tuple[Mark, Watched]:
-        """A simple statement that is out of reach, or that builds on top of the open level, is pinned instead."""
+    def _visit_after_restart(self, run: RunConfig) -> tuple[WorldTimes, Watched]:
+        """Restart the game, and enter the level. If `enter` fails there, the level's number is pinned in the code."""
         pin = pin_for(run.get("enter", "")) if self.session.agent.can_pin else None
         if not pin or self._must_pin is False:
             return self._started(run)
@@ -93,11 +93,11 @@ class Entrance:
         self._must_pin = True
         return self._started(pinned)
 
-    def _started(self, run: Run) -> tuple[Mark, Watched]:
-        """Also returns how far the game had got before the level was entered."""
+    def _started(self, run: RunConfig) -> tuple[WorldTimes, Watched]:
+        """Restart the game, press through its menus and enter the level. Also returns where its worlds were before."""
         session, steps = self.session, run.get("press", ())
         session.restart(run)
-        mark: Mark = {}
+        mark: WorldTimes = {}
         if steps or "enter" in run or "ready" in run:
             wait_until_started(session)
         for rank, step in enumerate(steps, 1):
@@ -115,7 +115,7 @@ class Entrance:
         return mark, watch(session, mark, self._seconds, self._patience, self._follows_up)
 
 
-def _starts_alike(run: Run, other: Run) -> bool:
+def _starts_alike(run: RunConfig, other: RunConfig) -> bool:
     return "enter" in run and all(run.get(key) == other.get(key) for key in {*run, *other} - {"enter", "level"})
 
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from scalesling_tools.game import ways
 from scalesling_tools.game.agent import ErrorKind, GameError, Message, StoppedError
-from scalesling_tools.game.entrance import SHORT_PATIENCE, Entrance, Run, filled
+from scalesling_tools.game.entrance import SHORT_PATIENCE, Entrance, RunConfig, filled
 from scalesling_tools.game.menus import FADE, numbered_buttons, press, steps_to_try
 from scalesling_tools.game.opening import opening_of
-from scalesling_tools.game.recordings import failure_of, recording_of, world_of
+from scalesling_tools.game.recordings import failure_of, fingerprint_of, recording_of
 from scalesling_tools.game.session import Session
 from scalesling_tools.game.watching import Watched, mark_of, wait_until_started, watch
 from scalesling_tools.model.level_names import mentions_a_level
@@ -25,24 +25,28 @@ _MOST_SCREENS = 4
 _MISSES = 2
 
 
-class Found(NamedTuple):
-    keys: Run
+class WayIn(NamedTuple):
+    """The keys of `run` that enter a game's levels, and each level's recording."""
+
+    keys: RunConfig
     """What to add to `run` to enter the same levels again."""
     levels: dict[str | None, Message]
     """Each level's recording, by its name. The level that the game opens with has none."""
 
 
 class Explorer:
-    def __init__(self, session: Session, run: Run, seconds: float, folder: Path, sources: Sequence[Path]) -> None:
+    """Tries menus, scenes and functions until it finds how a game's levels are entered."""
+
+    def __init__(self, session: Session, run: RunConfig, seconds: float, folder: Path, sources: Sequence[Path]) -> None:
         """`sources` are the game's own files of code."""
         self._session, self._run, self._seconds, self._folder, self._sources = session, run, seconds, folder, sources
         self._tried: list[str] = []
         self._usual_errors: Sequence[Message] | None = None
         """Once its code is being changed, what the game throws when it is not. Any other error is our doing."""
 
-    def explore(self) -> Found:
+    def explore(self) -> WayIn:
         if "enter" in self._run:
-            return self._counted({"enter": self._run["enter"]}, least=0) or Found({}, {})
+            return self._counted({"enter": self._run["enter"]}, least=0) or WayIn({}, {})
         session, opening, failure = self._session, None, None
         try:
             opening = Entrance(session, self._seconds, SHORT_PATIENCE).visit(self._run)
@@ -50,9 +54,9 @@ class Explorer:
             failure = stopped.error
         errors, recording = list(session.errors), opening and recording_of(opening, session.errors)
         if failure and failure.kind is not ErrorKind.NO_LEVEL:
-            return Found({}, {None: failure_of(failure, errors)})
+            return WayIn({}, {None: failure_of(failure, errors)})
         survey, steps = self._survey(), list[str]()
-        starts: list[Run] = [{"enter": way} for way in ways.scene_starts(survey)[:_MOST_WAYS]]
+        starts: list[RunConfig] = [{"enter": way} for way in ways.scene_starts(survey)[:_MOST_WAYS]]
         if len(keys := ways.level_scenes(survey)) > 1:
             starts.insert(0, {"enter": "game.scene.start('$level')", "levels": keys})
         if found := self._first_that_works(starts):
@@ -65,13 +69,13 @@ class Explorer:
             return found
         if opening and not steps and survey.get("buttons") and _has_no_ground(opening):
             cause = "the game opens on a menu, whose bodies have nothing to stand on, and no press led to a level"
-            return Found({}, {None: failure_of(GameError(ErrorKind.NO_LEVEL, f"{cause}. {self._advice()}"), errors)})
+            return WayIn({}, {None: failure_of(GameError(ErrorKind.NO_LEVEL, f"{cause}. {self._advice()}"), errors)})
         if recording:
-            return Found({"press": steps} if steps else {}, {None: recording})
+            return WayIn({"press": steps} if steps else {}, {None: recording})
         with suppress(StoppedError):
             # It may only be slow to start.
-            return Found({}, {None: recording_of(Entrance(session, self._seconds).visit(self._run), session.errors)})
-        return Found({}, {None: failure_of(GameError(ErrorKind.NO_LEVEL, self._why_not()), errors)})
+            return WayIn({}, {None: recording_of(Entrance(session, self._seconds).visit(self._run), session.errors)})
+        return WayIn({}, {None: failure_of(GameError(ErrorKind.NO_LEVEL, self._why_not()), errors)})
 
     def _survey(self) -> Message:
         with suppress(StoppedError):
@@ -82,8 +86,11 @@ class Explorer:
 
     def _other_ways(
         self, survey: Message, steps: Sequence[str], screens: Sequence[Message], opening: Watched | None
-    ) -> Iterator[Run]:
-        """`screens` is what there was to press before each of `steps`, or on the opening screen."""
+    ) -> Iterator[RunConfig]:
+        """Yield candidate `run` keys, likeliest first.
+
+        `screens` is what there was to press before each of `steps`, or on the opening screen.
+        """
         errors = list(self._session.errors)
         builders = _builders_of(opening) if opening else []
         pressed = {"press": steps} if steps else {}
@@ -99,32 +106,36 @@ class Explorer:
         for page, names in ways.numbered_pages(self._folder, self._run["page"]) if "page" in self._run else ():
             yield {"page": page, "levels": names}
 
-    def _first_that_works(self, candidates: Iterable[Run]) -> Found | None:
+    def _first_that_works(self, candidates: Iterable[RunConfig]) -> WayIn | None:
         for keys in candidates:
             self._tried.append(f"`{keys.get('enter') or keys.get('page') or keys['press'][-1]}`")
             if found := self._listed(keys) if "levels" in keys else self._counted(keys):
                 return found
         return None
 
-    def _record(self, entrance: Entrance, keys: Run, name: str) -> Message:
-        """A level in which the game throws before it has built anything is most often one past its last."""
+    def _record(self, entrance: Entrance, keys: RunConfig, name: str) -> Message:
+        """Enter one level, and return its recording or its failure."""
         try:
             return recording_of(entrance.visit(filled({**self._run, **keys}, name)), self._session.errors)
         except StoppedError as stopped:
             return failure_of(stopped.error, self._session.errors)
 
-    def _listed(self, keys: Run) -> Found | None:
+    def _listed(self, keys: RunConfig) -> WayIn | None:
         entrance, levels = Entrance(self._session, self._seconds, SHORT_PATIENCE), dict[str | None, Message]()
         for name in islice(keys["levels"], MOST_LEVELS):
             recording = self._record(entrance, keys, name)
-            if world_of(recording) not in ("", *map(world_of, levels.values())):
+            if fingerprint_of(recording) not in ("", *map(fingerprint_of, levels.values())):
                 levels[name] = recording
-        return Found({**keys, "levels": list(levels)}, levels) if len(levels) > 1 else None
+        return WayIn({**keys, "levels": list(levels)}, levels) if len(levels) > 1 else None
 
-    def _counted(self, keys: Run, least: int = 2) -> Found | None:
+    def _counted(self, keys: RunConfig, least: int = 2) -> WayIn | None:
         """Try 1, 2, 3 and so on until the game has no more, and then 0. None if that gives fewer than `least`."""
         entrance = Entrance(self._session, self._seconds, SHORT_PATIENCE)
-        if least and not mentions_a_level(keys["enter"].replace("$level", "")) and self._is_measure(entrance, keys):
+        if (
+            least
+            and not mentions_a_level(keys["enter"].replace("$level", ""))
+            and self._takes_any_number(entrance, keys)
+        ):
             return None
         seen: dict[int, Message] = {}
         worlds: dict[str, int] = {}
@@ -159,11 +170,11 @@ class Explorer:
         statement = keys["enter"] if first else keys["enter"].replace("$level", "$level - 1")
         listed = len(kept) if len(kept) == last + 1 - first else names
         levels: dict[str | None, Message] = {name: seen[number] for name, number in zip(names, kept, strict=True)}
-        return Found({**keys, "enter": statement, "levels": listed}, levels)
+        return WayIn({**keys, "enter": statement, "levels": listed}, levels)
 
-    def _is_measure(self, entrance: Entrance, keys: Run) -> bool:
+    def _takes_any_number(self, entrance: Entrance, keys: RunConfig) -> bool:
         """A function that builds something new for any number takes a position or a size, and not a level."""
-        worlds = {world_of(self._record(entrance, keys, str(MOST_LEVELS + step))) for step in (1, 2)}
+        worlds = {fingerprint_of(self._record(entrance, keys, str(MOST_LEVELS + step))) for step in (1, 2)}
         return len(worlds - {""}) > 1
 
     def _behind_menus(self, decoration: Watched | None) -> tuple[list[str], list[Message], Watched] | None:
@@ -200,7 +211,7 @@ class Explorer:
                 f"the game runs on {other}, which is not supported; have it write a recording, as `command` under `run`"
             )
         seen = "stepped a loose body" if session.has_made_bodies else f"made a body in {session.agent.engines}"
-        return f"no way into a level was found: the game never {seen}. {self._advice()}"
+        return f"no level could be opened: the game never {seen}. {self._advice()}"
 
     def _advice(self) -> str:
         tried = ", ".join(list(dict.fromkeys(self._tried))[:12])
@@ -208,10 +219,13 @@ class Explorer:
 
 
 def _whole_world(recording: Message, seen: dict[int, Message], usual: Sequence[Message] | None) -> str:
-    """Empty for a level that failed, or that threw an error which the first did not, and so was half built."""
+    """The fingerprint of a level's world.
+
+    Empty for a level that failed, or that threw an error which the first did not, and so was half built.
+    """
     first = next(iter(seen.values())).get("warnings", ()) if usual is None else usual
     has_new_error = any(warning not in first for warning in recording.get("warnings", ()))
-    return "" if has_new_error else world_of(recording)
+    return "" if has_new_error else fingerprint_of(recording)
 
 
 def _loose_count(recording: Message) -> int:
@@ -225,7 +239,7 @@ def _look_of(survey: Message) -> object:
 
 
 def _is_decoration(watched: Watched) -> bool:
-    """Whether most of a world's loose bodies fall, as on a title screen. So may a broken level's, so this only asks."""
+    """True if most of a world's loose bodies fall, as on a title screen. A broken level may look the same."""
     opening, end, _ = watched
     loose = [body for body in opening.bodies if body.freed <= opening.start]
     return 2 * sum(body.travel(body.freed, end) > body.size for body in loose) > len(loose)
@@ -248,5 +262,5 @@ def _is_left_over(watched: Watched, decoration: Watched | None) -> bool:
     loose = [body for body in opening.bodies if body.freed <= opening.start]
     is_added = 2 * sum(body.freed <= opening.since for body in loose) >= len(loose)
     return is_added or bool(
-        decoration and world_of(recording_of(watched, ())) == world_of(recording_of(decoration, ()))
+        decoration and fingerprint_of(recording_of(watched, ())) == fingerprint_of(recording_of(decoration, ()))
     )

@@ -1,4 +1,4 @@
-"""What the game's own score and health say happened to a level before any shot."""
+"""Finds changes in the game's own score and health before any shot."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -15,7 +15,7 @@ class Gauges(NamedTuple):
 
 
 def hurts_of(opening: Opening, readings: Sequence[Gauges]) -> Iterator[Message]:
-    """A number that changes between every two readings is a clock, and not a hurt."""
+    """Yield each score that changed and each health that dropped. A number that always changes is a clock."""
     readings = [reading for reading in readings if reading.time >= opening.start]
     ranks = {body.id: rank for rank, body in enumerate(opening.bodies)}
     for (body, name), before in readings[0].values.items() if readings else ():

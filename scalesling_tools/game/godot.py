@@ -71,7 +71,10 @@ IN_GODOT_3 = {
 
 
 class GodotGame:
-    """A `run` section for it has `scene`, and may have `host`, `at` and `swapped`: the levels that the host loads."""
+    """A Godot game in a scratch copy.
+
+    A `run` section for it has `scene`, and may have `host`, `at` and `swapped`: the levels that the host loads.
+    """
 
     engines, can_pin = "Godot's 2D physics", False
 
@@ -96,7 +99,7 @@ class GodotGame:
         self._process = Process(command, self.copy.folder, {"SCALESLING_REQUEST": asked})
 
     def ask(self, command: Message, seconds: float) -> Message:
-        """Godot tells of a script's errors only in its output."""
+        """Send a command, and add to its answer the script errors that Godot has printed."""
         assert self._process
         try:
             answer = self._process.ask(command, seconds)
@@ -132,7 +135,7 @@ class GodotGame:
             }
 
     def _refuse_missing_scripts(self, errors: list[Message]) -> None:
-        """Godot goes on without them, and what it then builds is not the game's level."""
+        """Raise StoppedError if a script did not load. Godot would go on, and build the wrong level."""
         if missing := next((error for error in errors if error["kind"] is ErrorKind.SCRIPT), None):
             raise StoppedError(**missing)
 

@@ -20,7 +20,7 @@ _PRODUCT = re.compile(r"\.(?:godot|import)/(?!mono/).*|.*\.(?:import|uid|transla
 
 
 def import_into(copy: Copy, version: str, run_import: Callable[[], object]) -> None:
-    """Leave the copy imported. A cache that cannot be read or written only costs time."""
+    """Import the copy's assets, from the cache where it is current. A cache that fails only costs time."""
     project = str(copy.project.resolve())
     entry = cache_folder() / hashlib.sha256(os.fsencode(f"{project} {version}")).hexdigest()[:16]
     # A scene is not imported, but its uid is noted.

@@ -54,7 +54,10 @@ _SECONDS_TO_ANSWER = 60
 
 
 def program_named(name: str, folder: Path) -> str | None:
-    """A path is relative to `folder`, and a bare name is looked for on the PATH."""
+    """The full path of a program, if it exists.
+
+    A path is relative to `folder`, and a bare name is looked for on the PATH.
+    """
     return shutil.which(str((folder / name).absolute()) if os.path.dirname(name) else name)  # noqa: PTH120
 
 
@@ -70,7 +73,7 @@ def installed(program: str) -> Iterator[str]:
 
 
 def how_to_install(program: str) -> str:
-    """A phrase that names this system's way."""
+    """A phrase that says how to install a program on this system."""
     if command := _INSTALL_COMMANDS[program].get(sys.platform):
         return f"install it with `{command}`"
     if package := _DEBIAN_PACKAGES.get(program):
@@ -92,7 +95,10 @@ def python_for(folder: Path) -> str | None:
 
 
 def _interpreter_behind(launcher: str) -> str | None:
-    """Given arguments, the Store's stub opens nothing, and fails."""
+    """The path of the Python that a launcher starts, if any.
+
+    Given arguments, the Store's stub opens nothing, and fails.
+    """
     command = [launcher, "-c", "import os, sys; sys.stdout.buffer.write(os.fsencode(sys.executable))"]
     with suppress(OSError, subprocess.SubprocessError):
         done = subprocess.run(command, capture_output=True, timeout=_SECONDS_TO_ANSWER, check=True)

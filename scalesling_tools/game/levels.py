@@ -10,11 +10,11 @@ from typing import NamedTuple
 from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.game.agent import ErrorKind, GameError, Message, StoppedError
 from scalesling_tools.game.browser import PageGame
-from scalesling_tools.game.entrance import Entrance, Run, filled
+from scalesling_tools.game.entrance import Entrance, RunConfig, filled
 from scalesling_tools.game.exploring import Explorer
 from scalesling_tools.game.processes import scratch_folder
 from scalesling_tools.game.programs import Recorder, is_own_recorder
-from scalesling_tools.game.recordings import failure_of, recording_of, rounded, world_of
+from scalesling_tools.game.recordings import failure_of, fingerprint_of, recording_of, rounded
 from scalesling_tools.game.retries import READS_WINDOW, retries_of
 from scalesling_tools.game.session import Session
 from scalesling_tools.game.starting import open_session
@@ -23,21 +23,21 @@ from scalesling_tools.model.source import Source
 from scalesling_tools.model.tolerances import follow_up_horizon
 from scalesling_tools.readers.tracing.sources import own_files
 
-Recording = Message | str
+GameRecording = Message | str
 """Text if the game's own recorder wrote it, and it has yet to be checked."""
 _CODE = (".js", ".mjs", ".ts", ".html", ".py", ".gd")
 
 
-class Recorded(NamedTuple):
-    run: Run
-    recording: Recording
-    found: Run | None = None
+class RecordedLevel(NamedTuple):
+    run: RunConfig
+    recording: GameRecording
+    found: RunConfig | None = None
     """If the way in was not given, the keys of `run` that were found for it."""
 
 
 def record_game(
-    folder: Path, runs: Sequence[Run], config_folder: Path, seconds: float, texts: Sequence[Source] = ()
-) -> list[list[Recorded]]:
+    folder: Path, runs: Sequence[RunConfig], config_folder: Path, seconds: float, texts: Sequence[Source] = ()
+) -> list[list[RecordedLevel]]:
     """The levels of each of `runs`: one, unless it leaves them to be found. Raises RunError.
 
     The game runs with `texts` in place of its own files.
@@ -46,21 +46,23 @@ def record_game(
     if is_own_recorder(folder, runs[0]):
         with scratch_folder() as scratch:
             recordings = list(record_by_command(Recorder(folder, scratch, edits), runs, seconds))
-        return [[Recorded(*pair)] for pair in zip(runs, without_repeats(runs, recordings), strict=True)]
+        return [[RecordedLevel(*pair)] for pair in zip(runs, without_repeats(runs, recordings), strict=True)]
     with open_session(folder, runs[0], config_folder, edits) as session:
         if len(runs) == 1 and runs[0].get("explore"):
             levels = [list(_explored(session, runs[0], seconds, folder))]
         else:
             given = without_repeats(runs, list(_recordings(session, runs, seconds)))
-            levels = [[Recorded(*pair)] for pair in zip(runs, given, strict=True)]
+            levels = [[RecordedLevel(*pair)] for pair in zip(runs, given, strict=True)]
         has_failed = any("error" in level.recording for own in levels for level in own)
-        if isinstance(session.agent, PageGame) and (stale := session.agent.why_not_the_game(has_failed)):
+        if isinstance(session.agent, PageGame) and (stale := session.agent.why_page_is_stale(has_failed)):
             failure = failure_of(GameError(ErrorKind.SCRIPT, stale))
             return [[level._replace(recording=failure) for level in own] for own in levels]
         return _with_retries(session, levels, seconds, folder) if runs[0].get("retries") else levels
 
 
-def _with_retries(session: Session, levels: list[list[Recorded]], seconds: float, folder: Path) -> list[list[Recorded]]:
+def _with_retries(
+    session: Session, levels: list[list[RecordedLevel]], seconds: float, folder: Path
+) -> list[list[RecordedLevel]]:
     entered = [(run, _as_data(recording)) for own in levels for run, recording, _ in own]
     has_window = {"page", "scene"} & entered[0][0].keys() if entered else False
     reads_window = has_window and any(READS_WINDOW.search(bytes_of(path)) for path in own_files(folder, _CODE))
@@ -71,7 +73,7 @@ def _with_retries(session: Session, levels: list[list[Recorded]], seconds: float
     ]
 
 
-def _recordings(session: Session, runs: Sequence[Run], seconds: float) -> Iterator[Message]:
+def _recordings(session: Session, runs: Sequence[RunConfig], seconds: float) -> Iterator[Message]:
     entrance, has_entered = Entrance(session, seconds), False
     for run in runs:
         try:
@@ -86,15 +88,18 @@ def _recordings(session: Session, runs: Sequence[Run], seconds: float) -> Iterat
             yield failure_of(error, session.errors)
 
 
-def _explored(session: Session, run: Run, seconds: float, folder: Path) -> Iterator[Recorded]:
+def _explored(session: Session, run: RunConfig, seconds: float, folder: Path) -> Iterator[RecordedLevel]:
     keys, levels = Explorer(session, run, seconds, folder, own_files(folder, _CODE)).explore()
     run = {**run, "explore": False}
     for name, recording in levels.items():
-        yield Recorded({**run, **keys} if name is None else filled({**run, **keys}, name), recording, keys)
+        yield RecordedLevel({**run, **keys} if name is None else filled({**run, **keys}, name), recording, keys)
 
 
-def record_by_command(recorder: Recorder, runs: Sequence[Run], seconds: float) -> Iterator[Recording]:
-    """A level in which something still moves is recorded again, for longer."""
+def record_by_command(recorder: Recorder, runs: Sequence[RunConfig], seconds: float) -> Iterator[GameRecording]:
+    """Record each level with the author's own command.
+
+    A level in which something still moves is recorded again, for longer.
+    """
     for run in runs:
         try:
             text = recorder.record(run, seconds)
@@ -108,7 +113,7 @@ def record_by_command(recorder: Recorder, runs: Sequence[Run], seconds: float) -
         yield text
 
 
-def _as_data(recording: Recording) -> Message:
+def _as_data(recording: GameRecording) -> Message:
     with suppress(ValueError, RecursionError):
         data = json.loads(recording) if isinstance(recording, str) else recording
         return data if isinstance(data, dict) else {}
@@ -127,11 +132,11 @@ def _still_moves(text: str) -> bool:
     return False
 
 
-def without_repeats(runs: Sequence[Run], recordings: Sequence[Recording]) -> Iterator[Recording]:
-    """A level whose world is that of an earlier one was never entered, so it fails in place of passing again."""
+def without_repeats(runs: Sequence[RunConfig], recordings: Sequence[GameRecording]) -> Iterator[GameRecording]:
+    """Replace each recording that repeats an earlier level's world with a failure. That level was never entered."""
     first_with: dict[tuple[object, str], str] = {}
     for run, recording in zip(runs, recordings, strict=True):
-        world, name = world_of(_as_data(recording)), run.get("level", "")
+        world, name = fingerprint_of(_as_data(recording)), run.get("level", "")
         first = first_with.setdefault((run.get("file"), world), name) if world else name
         if first == name:
             yield recording

@@ -38,7 +38,10 @@ class Library(NamedTuple):
 
 
 class MissingLibraryError(Exception):
-    """Its arguments are the package to install, and what is installed in its place, if anything is."""
+    """A library is not in node_modules.
+
+    Its arguments are the package to install, and what is installed in its place, if anything is.
+    """
 
 
 def library_at(url: str) -> Library | None:
@@ -74,14 +77,20 @@ def unsupported_engines(scripts: Iterable[Path]) -> list[str]:
 
 
 def _satisfies(installed: str, asked: str) -> bool:
-    """A CDN takes `3`, `3.90`, `^3.60` and `latest` as well as a whole version."""
+    """True if the installed version is the one asked for.
+
+    A CDN takes `3`, `3.90`, `^3.60` and `latest` as well as a whole version.
+    """
     steps = [step for step in asked.lstrip("^~").split(".") if step[:1].isdigit()]
     fixed = {"^": 2 if steps[:1] == ["0"] else 1, "~": 2}.get(asked[0], len(steps))
     return installed.split(".")[: min(fixed, len(steps))] == steps[:fixed]
 
 
 def _file_called(library: Library, home: Path) -> Path | None:
-    """A CDN lays a package out in its own way, so the file is found by its name."""
+    """The file of a package that a CDN address means.
+
+    A CDN lays a package out in its own way, so the file is found by its name.
+    """
     file = library.file if "." in library.file else f"{library.name.removesuffix('-js')}.js"
     plain = re.sub(r"-[\d.]+\d|^-", "", file).replace(".min.", ".")
     plain = library.name + plain if plain.startswith(".") else plain
@@ -93,7 +102,7 @@ def _file_called(library: Library, home: Path) -> Path | None:
 
 
 def _as_module(script: bytes, importers: Iterable[Path]) -> bytes:
-    """A module's exports must be named in its text, so it gets every capitalised word of those that may import it."""
+    """Wrap a classic script as an ES module, exporting each capitalised name that its importers use."""
     own = (path for path in importers if path.suffix in (".js", ".mjs", ".html") and "node_modules" not in path.parts)
     names = sorted({word for path in own for word in re.findall(rb"\b[A-Z]\w*", bytes_of(path))})
     exports = b"".join(b"const _%s = made.%s; export {_%s as %s};" % (name, name, name, name) for name in names)

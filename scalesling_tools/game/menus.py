@@ -24,7 +24,10 @@ _MOST_TRIED = 14
 
 
 def press(session: Session, step: str) -> None:
-    """`step` is a key, a point such as `640, 360`, or a button's label or `#id`. Raises StoppedError."""
+    """Press one thing in the game.
+
+    `step` is a key, a point such as `640, 360`, or a button's label or `#id`. Raises StoppedError.
+    """
     if step in KEYS:
         session.key("down", step)
         session.step(_HOLD)
@@ -83,7 +86,7 @@ def numbered_buttons(survey: Message) -> Iterator[tuple[str, Sequence[str]]]:
 
 
 def _button_called(session: Session, step: str) -> Message | None:
-    """A screen may still be fading in."""
+    """The button with this label or id. It waits a little, since the screen may be fading in."""
     for _ in range(3):
         with suppress(StopIteration):
             buttons = session.survey().get("buttons") or ()

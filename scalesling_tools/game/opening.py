@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from scalesling_tools.game.timeline import Body, World
+from scalesling_tools.game.timeline import TrackedBody, TrackedWorld
 
 # All in the world's seconds. A single body that comes this soon after the one before it is part of the level.
 _BUILDING_GAP = 1.0
@@ -24,14 +24,16 @@ _MOST_PLACINGS = 3
 
 @dataclass
 class Opening:
-    world: World
+    """A level as it opens: its world, its start time and its bodies."""
+
+    world: TrackedWorld
     since: float
     """When the level was entered. What was loose before that is left over."""
     start: float
     """When the world stopped being built."""
-    bodies: list[Body]
+    bodies: list[TrackedBody]
 
-    def first_seen(self, body: Body) -> float:
+    def first_seen(self, body: TrackedBody) -> float:
         """The time of the pose in which the game put a body: as it was made or released, or placed just after."""
         made = body.freed if body.freed <= self.start else self.start
         if made <= self.since:
@@ -39,8 +41,11 @@ class Opening:
         return max([made, *(time for time in _placings(body) if time <= self.start)])
 
 
-def opening_of(world: World, since: float, seconds: float) -> Opening | None:
-    """None until a loose body has come after the time `since`. `seconds` is how long a level is watched."""
+def opening_of(world: TrackedWorld, since: float, seconds: float) -> Opening | None:
+    """Find when a level stopped being built, and its bodies.
+
+    None until a loose body has come after the time `since`. `seconds` is how long a level is watched.
+    """
     fresh = sorted((body for body in world.bodies.values() if since < body.freed < math.inf), key=lambda b: b.freed)
     if not fresh:
         return None
@@ -69,7 +74,9 @@ def opening_of(world: World, since: float, seconds: float) -> Opening | None:
     return Opening(world, since, start, bodies)
 
 
-def _building_steps(world: World, fresh: Sequence[Body]) -> Iterator[tuple[float, int, list[Body]]]:
+def _building_steps(
+    world: TrackedWorld, fresh: Sequence[TrackedBody]
+) -> Iterator[tuple[float, int, list[TrackedBody]]]:
     """Each later time at which a body was made, released or placed: how many loose ones came then, and which."""
     first = fresh[0].freed
     events = [(body.freed, body) for body in fresh]
@@ -81,7 +88,7 @@ def _building_steps(world: World, fresh: Sequence[Body]) -> Iterator[tuple[float
             yield time, len(arrivals.get(time, ())), arrivals.get(time, [])
 
 
-def _placings(body: Body) -> list[float]:
+def _placings(body: TrackedBody) -> list[float]:
     """The times at which a script put a new body somewhere else, or gave it another shape."""
     jumps = [push.time for push in body.pushes if math.hypot(push.dx, push.dy) > body.size / 4]
     reshaped = [time for time, _ in body.states[1:] if time <= body.freed + _TOGETHER]
@@ -89,19 +96,21 @@ def _placings(body: Body) -> list[float]:
     return reshaped + ([] if is_steered else [time for time in jumps if time <= body.freed + _BUILDING_GAP])
 
 
-def _freed_at_once(world: World, first: float) -> set[Body]:
+def _freed_at_once(world: TrackedWorld, first: float) -> set[TrackedBody]:
     """The parts of a scene that a script removes as it opens. A lone loose body may have been crushed instead."""
     early = [body for body in world.bodies.values() if first < body.died <= first + _FIRST_MOMENT]
     counts = Counter(body.died for body in early)
     return {body for body in early if counts[body.died] > 1 or body.freed == math.inf}
 
 
-def _is_cleared(world: World, time: float) -> bool:
+def _is_cleared(world: TrackedWorld, time: float) -> bool:
     """Whether all that a world had went at this time."""
     return all(body.died <= time for body in world.bodies.values() if body.born < time)
 
 
-def _replaces(newcomers: Sequence[Body], dead: Sequence[Body], earlier: Sequence[Body], is_cleared: bool) -> bool:
+def _replaces(
+    newcomers: Sequence[TrackedBody], dead: Sequence[TrackedBody], earlier: Sequence[TrackedBody], is_cleared: bool
+) -> bool:
     """Whether some bodies were swapped for others. A level that falls down and starts again has not been."""
     if not newcomers or len({body.died for body in dead}) > 1 or len(dead) < min(2, len(earlier)):
         return False

@@ -1,4 +1,4 @@
-"""Which of a project's files a page's request is for."""
+"""Maps a page's requests to the project's files."""
 
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -11,7 +11,10 @@ _MOST_BASE_STEPS = 3
 
 
 def own_file(url: str, folder: Path, page: Path) -> Path | None:
-    """A built page takes its own folder for the root, or for a `base` such as /my-game/."""
+    """The project's file for a URL, if it has one.
+
+    A built page takes its own folder for the root, or for a `base` such as /my-game/.
+    """
     steps = Path(unquote(urlsplit(url).path).lstrip("/")).parts
     if not url.startswith(f"{ORIGIN}/") or ".." in steps or "\0" in "".join(steps):
         return None

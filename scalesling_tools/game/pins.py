@@ -1,4 +1,4 @@
-"""Choosing a level where the game's own code is out of reach: the number is pinned in the copy that runs."""
+"""Forces a level's number into the game's code, for games whose functions cannot be called from outside."""
 
 import re
 from typing import Literal, NamedTuple
@@ -13,6 +13,8 @@ _KINDS: tuple[PinKind, ...] = ("call", "index", "variable")
 
 
 class Pin(NamedTuple):
+    """A function, list or variable, and the level number to force on it."""
+
     name: str
     value: str
     kind: PinKind
@@ -20,7 +22,7 @@ class Pin(NamedTuple):
 
 
 def pin_for(statement: str) -> Pin | None:
-    """For a statement as simple as `loadLevel(3)`, `LEVELS[3]` or `currentLevel = 3`."""
+    """The pin for a statement as simple as `loadLevel(3)`, `LEVELS[3]` or `currentLevel = 3`, or else None."""
     if not (found := _SIMPLE.fullmatch(statement)):
         return None
     pins = (Pin(found["name"], found[kind].strip(), kind) for kind in _KINDS if _CONSTANT.fullmatch(found[kind] or ""))

@@ -31,10 +31,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 class Process:
-    """It gets an empty home, so that it neither sees nor changes the author's saved games.
-
-    Commands and answers are numbered files in that home, which every engine can read and write with no network.
-    """
+    """A game's process. Its home folder is empty, so it neither sees nor changes the author's saved games."""
 
     def __init__(
         self, command: Sequence[str], folder: Path, variables: Mapping[str, str], log_bytes: int = _LOG_BYTES
@@ -77,7 +74,7 @@ class Process:
         return bytes(self._head + self._tail).decode(errors="replace")
 
     def ask(self, command: Message, seconds: float) -> Message:
-        """Raises StoppedError and TimeoutError."""
+        """Send a command, and wait for its answer. Raises StoppedError and TimeoutError."""
         self._asked += 1
         letter, answer = (self.home / f"{self._asked}.{kind}" for kind in ("command", "answer"))
         (draft := letter.with_suffix(".draft")).write_text(json.dumps(command, ensure_ascii=False), encoding="utf-8")
@@ -106,7 +103,7 @@ class Process:
         return True
 
     def ending(self) -> str:
-        """What became of a game that ended too soon."""
+        """A message about a game that ended too soon, with its last output."""
         self.wait(0)
         last = next((line.strip() for line in reversed(self.output.splitlines()) if line.strip()), "")
         ended = f"the game ended with code {self._process.returncode} before it had recorded the level"
@@ -127,7 +124,7 @@ class Process:
 
 
 def _text_if_ready(path: Path) -> str:
-    """Empty until the file is there. Windows refuses to open one while it is being renamed into place."""
+    """A file's text, or "" until it can be read. Windows refuses to open one while it is being renamed."""
     with suppress(FileNotFoundError, PermissionError):
         return path.read_bytes().decode(errors="replace")
     return ""

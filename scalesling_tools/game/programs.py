@@ -44,12 +44,14 @@ class _Program:
         return None
 
     def _search_paths(self) -> dict[str, str]:
-        """The variables that would lead the game back into the real project."""
+        """The search-path variables, with paths into the project redirected to its copy."""
         names = (name for name in ("PYTHONPATH", "NODE_PATH", "LUA_PATH") if name in os.environ)
         return {name: os.pathsep.join(map(self.copy.translated, os.environ[name].split(os.pathsep))) for name in names}
 
 
 class PythonGame(_Program):
+    """A pymunk or Box2D game, run by its own Python."""
+
     engines, can_pin = "pymunk or Box2D", True
 
     def __init__(self, folder: Path, program: str | None, scratch: Path, edits: Edits) -> None:
@@ -72,7 +74,7 @@ class PythonGame(_Program):
 
 
 class LoveGame(_Program):
-    """The agent takes the place of main.lua, and then loads it."""
+    """A LÖVE game. The agent takes the place of main.lua, and then loads it."""
 
     engines = "love.physics"
 
@@ -98,7 +100,10 @@ class LoveGame(_Program):
 
 
 def _video_driver_for_love() -> str:
-    """LÖVE needs OpenGL. On Linux, SDL has that without a window, through EGL. Elsewhere a window opens."""
+    """The SDL video driver to use.
+
+    LÖVE needs OpenGL. On Linux, SDL has that without a window, through EGL. Elsewhere a window opens.
+    """
     if driver := {"win32": "windows", "darwin": "cocoa"}.get(sys.platform):
         return driver
     with suppress(OSError):
@@ -130,7 +135,7 @@ class Recorder(_Program):
         super().__init__(Copy(folder, scratch / "game", edits, also=["node_modules"]))
 
     def record(self, run: Mapping[str, Any], seconds: float) -> str:
-        """Raises StoppedError."""
+        """Run the command for one level, and return its recording. Raises StoppedError."""
         name, *arguments = run["command"]
         if not (program := program_named(name, self.copy.project)):
             raise RunError(f"there is no program `{name}` to run")

@@ -9,7 +9,7 @@ from scalesling_tools.game.agent import ErrorKind, GameError, Message
 from scalesling_tools.game.gauges import hurts_of
 from scalesling_tools.game.opening import Opening
 from scalesling_tools.game.screenshots import screenshot_of
-from scalesling_tools.game.timeline import Body
+from scalesling_tools.game.timeline import TrackedBody
 from scalesling_tools.game.watching import Watched
 from scalesling_tools.model.roles import looks_like_target, looks_thrown
 
@@ -67,7 +67,7 @@ def failure_of(error: GameError, earlier: Sequence[GameError] = ()) -> Message:
     return {"error": _as_data(cause._replace(message=cause.message[:_LONGEST_CAUSE] + more), limit=None)}
 
 
-def world_of(recording: Message) -> str:
+def fingerprint_of(recording: Message) -> str:
     """What tells one level from another: each body, and whether it lasted. Empty for a recording that has none."""
     with suppress(AttributeError, LookupError, TypeError, ValueError):
         bodies = zip(recording["bodies"], recording["frames"][-1]["poses"], strict=True)
@@ -88,11 +88,11 @@ def _as_data(error: GameError, limit: int | None = _LONGEST_CAUSE) -> Message:
     return {"message": error.message[:limit], "stack": list(map(_without_nulls, error.stack))}
 
 
-def _is_followed(body: Body, time: float) -> bool:
+def _is_followed(body: TrackedBody, time: float) -> bool:
     return body.freed <= time < body.died
 
 
-def _described(opening: Opening, body: Body, end: float) -> Message:
+def _described(opening: Opening, body: TrackedBody, end: float) -> Message:
     is_released = opening.start < body.freed <= end
     state = body.state_at(body.freed if is_released else opening.start)
     x, y, angle = body.pose_at(body.freed if is_released else opening.first_seen(body))
@@ -104,20 +104,20 @@ def _described(opening: Opening, body: Body, end: float) -> Message:
     if is_released or (state.get("static") and body.freed <= opening.start):
         described |= {"static": True, "frozen": True}
     is_carried = any(push.time > opening.start and math.hypot(push.dx, push.dy) > body.size for push in body.pushes)
-    if _is_walked(body) or is_carried or _is_the_players(state):
+    if _is_walked(body) or is_carried or _is_player_controlled(state):
         described["steered"] = True
     return _without_nulls(described)
 
 
-def _is_the_players(state: Message) -> bool:
-    """A shot that a script adds, or a piece to drag. A bird that the author placed must stay in its sling."""
+def _is_player_controlled(state: Message) -> bool:
+    """True for a shot that a script adds, or a piece to drag. A bird that the author placed is neither."""
     name = state.get("name") or ""
     is_placed = not state.get("spawned") and looks_thrown(name)
     return bool(state.get("takes_input")) and not (is_placed or looks_like_target(name))
 
 
-def _is_walked(body: Body) -> bool:
-    """Damping or capping a speed is not walking: the script must add to it."""
+def _is_walked(body: TrackedBody) -> bool:
+    """True if a script keeps pushing the body sideways. Damping or capping its speed does not count."""
     slight = _SLIGHT_SPEED * body.size
     steps = (
         abs(push.dx) > slight or abs(push.speed_after) - math.copysign(1, push.speed_after) * push.speed_before > slight

@@ -9,7 +9,7 @@ import numpy as np
 
 from scalesling_tools.game.agent import Message
 from scalesling_tools.game.opening import Opening
-from scalesling_tools.game.timeline import Body
+from scalesling_tools.game.timeline import TrackedBody
 from scalesling_tools.model.shapes import Vec
 
 _IMAGE = re.compile(r"data:image/(?:webp|jpeg|png);base64,[A-Za-z0-9+/=]+")
@@ -45,7 +45,7 @@ def _fitted_corners(opening: Opening, screenshot: Message) -> tuple[Vec, Vec] | 
     return (-left / scale, -top / scale * down), ((width - left) / scale, (height - top) / scale * down)
 
 
-def _middle_of(body: Body, time: float) -> Vec:
+def _middle_of(body: TrackedBody, time: float) -> Vec:
     """The middle of the box around a body."""
     x, y, angle = body.pose_at(time)
     cos, sin = math.cos(angle), math.sin(angle)

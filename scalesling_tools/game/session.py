@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from scalesling_tools.config.fields.fields import LARGEST_NUMBER
 from scalesling_tools.game.agent import Agent, ErrorKind, GameError, Message, StoppedError
-from scalesling_tools.game.timeline import Body, World
+from scalesling_tools.game.timeline import TrackedBody, TrackedWorld
 from scalesling_tools.model.shapes import Vec
 
 # A level that takes longer than this, in real seconds, has hung.
@@ -16,13 +16,13 @@ _MOST_ERRORS = 50
 
 
 class Session:
-    """Every command raises StoppedError if the game ends, or runs out of time."""
+    """Drives one running game. Every command raises StoppedError if the game ends, or runs out of time."""
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
         self.run: Mapping[str, Any] = {}
         self.frames = 0
-        self.worlds: dict[str, World] = {}
+        self.worlds: dict[str, TrackedWorld] = {}
         self.errors: list[GameError] = []
         self.has_made_bodies = False
         self.has_pinned = False
@@ -47,7 +47,7 @@ class Session:
         self._deadline = time.monotonic() + self.run.get("timeout", USUAL_TIMEOUT)
 
     def step(self, frames: int, first_takes: float = 0) -> None:
-        """`first_takes` is how many seconds the first frame is to take, if it is a long one."""
+        """Run this many frames. `first_takes` is how many seconds the first frame is to take, if it is a long one."""
         self._ask({"do": "step", "frames": frames, "seconds": first_takes})
 
     def gauges(self) -> dict[tuple[str | None, str], float]:
@@ -60,14 +60,14 @@ class Session:
                 values[None, score] = float(self.evaluate(score))
         return values
 
-    def bodies(self) -> list[Body]:
+    def bodies(self) -> list[TrackedBody]:
         """The bodies of the worlds that were stepped last."""
         latest = max((world.last_frame for world in self.worlds.values()), default=0)
         worlds = (world for world in self.worlds.values() if world.last_frame == latest)
         return [body for world in worlds for body in world.bodies.values() if body.died > world.time]
 
     def evaluate(self, expression: str) -> Any:
-        """Its value as JSON has it, or True for an object that JSON cannot hold."""
+        """Evaluate an expression in the game. Its value as JSON has it, or True for an object that JSON cannot hold."""
         return self._run(expression, is_statement=False)
 
     def execute(self, statement: str) -> None:
@@ -81,7 +81,7 @@ class Session:
         self._ask({"do": "seed"})
 
     def pointer(self, action: Literal["move", "down", "up"], x: float, y: float) -> None:
-        """In the window's pixels. The game sees it in its next frame."""
+        """Move, press or release the mouse, in window pixels. The game sees it in its next frame."""
         self._ask({"do": "pointer", "action": action, "x": x, "y": y})
 
     def drag(self, points: Sequence[Vec], hold: int) -> None:
@@ -101,7 +101,7 @@ class Session:
         self._ask({"do": "launch", **motion, "radius": radius, "density": density})
 
     def key(self, action: Literal["down", "up"], name: str) -> None:
-        """`name` is a letter, a digit, `Enter`, `Space` or `Escape`."""
+        """Press or release a key. `name` is a letter, a digit, `Enter`, `Space` or `Escape`."""
         self._ask({"do": "key", "action": action, "name": name})
 
     def _run(self, code: str, is_statement: bool) -> Any:
@@ -130,10 +130,10 @@ class Session:
         return answer
 
     def _add_ticks(self, answer: Message) -> None:
-        """A body that is made with no position is left out, and said. One that loses its position ends the level."""
+        """Add an answer's ticks to the timeline. A body made with no valid position is left out, with a warning."""
         is_unstable = False
         for tick in answer.get("ticks") or ():
-            world, made = self.worlds.setdefault(tick["world"], World()), dict(tick.get("bodies") or ())
+            world, made = self.worlds.setdefault(tick["world"], TrackedWorld()), dict(tick.get("bodies") or ())
             for key, pose in dict(tick.get("poses") or ()).items():
                 if key in world.left_out or all(n is not None and abs(n) <= LARGEST_NUMBER for n in pose):
                     continue

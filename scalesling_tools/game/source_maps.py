@@ -20,7 +20,7 @@ _DIGITS = (string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/
 _LINK = re.compile(rb"//# sourceMappingURL=(?:data:[^,]*base64,(\S+)|(\S+))\s*$")
 # A place in the output is one number: its line in the bits above these, and its column in them.
 _COLUMN_BITS = 32
-Place = tuple[Path, int, int]
+ScriptPlace = tuple[Path, int, int]
 """A file, a line and a column, both from 1."""
 
 
@@ -35,8 +35,11 @@ class _Map(NamedTuple):
     """Sorted by the place in the output; then the source, or -1, and its line and column, from 0."""
 
 
-def original(place: Place, folder: Path) -> Place | None:
-    """The place itself where its file has no map, and None where the map leaves it out. Raises UnusableMapError."""
+def original(place: ScriptPlace, folder: Path) -> ScriptPlace | None:
+    """Map a place in a built script to its source.
+
+    The place itself where its file has no map, and None where the map leaves it out. Raises UnusableMapError.
+    """
     path, line, column = place
     if not (found := _map_of(path, folder, path.stat().st_mtime_ns)):
         return place
@@ -57,7 +60,7 @@ def sources_of(script: Path, folder: Path) -> dict[Path, str | None]:
 
 @lru_cache(maxsize=16)
 def _map_of(path: Path, folder: Path, changed: int) -> _Map | str | None:
-    """None if the script has no map, and the cause if it has one that cannot be used."""
+    """Load a script's source map. None if the script has no map, and the cause if it has one that cannot be used."""
     script = bytes_of(path, MAX_MAP_BYTES)
     link = _LINK.search(script, max(script.rfind(b"//# sourceMappingURL="), 0))
     name = unquote(link[2].decode(errors="replace")).partition("?")[0] if link and link[2] else f"{path.name}.map"
@@ -87,7 +90,10 @@ def _read(given: Any, home: Path, folder: Path) -> _Map:
 
 
 def _source_path(root: str, name: str, home: Path, folder: Path) -> Path:
-    """Webpack names its sources from the project's folder, Parcel does so with a root, and others from the map's."""
+    """The file that a source map's name refers to.
+
+    Webpack names its sources from the project's folder, Parcel does so with a root, and others from the map's.
+    """
     full = f"{root.removesuffix('/')}/{name}" if root and "://" not in name else name
     bare = re.sub(r"^\w+://[^/]*/|^/(?:__parcel_source_root/)?", "", full)
     tries = [Path(os.path.normpath(path)) for path in (home / full, folder / bare, folder / name)]

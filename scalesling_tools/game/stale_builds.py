@@ -33,7 +33,7 @@ def newer_source(folder: Path, served: Iterable[Path]) -> tuple[Path, Path] | No
 
 
 def _has_changed(source: Path, built_from: str | None, script: Path) -> bool:
-    """What the source map quotes outranks the times of the files."""
+    """True if a source differs from what was built. The text in the source map outranks file times."""
     if not source.is_file() or source.stat().st_mtime <= script.stat().st_mtime + (0 if built_from else _SLACK_SECONDS):
         return False
     return built_from is None or bytes_of(source).decode("utf-8-sig", "replace").split() != built_from.split()

@@ -8,7 +8,7 @@ from scalesling_tools.game.agent import Agent
 from scalesling_tools.game.browser import PageGame
 from scalesling_tools.game.builds import Build, recipe_for
 from scalesling_tools.game.copies import Edits
-from scalesling_tools.game.entrance import Run
+from scalesling_tools.game.entrance import RunConfig
 from scalesling_tools.game.godot import GodotGame
 from scalesling_tools.game.processes import scratch_folder
 from scalesling_tools.game.programs import LoveGame, PythonGame
@@ -17,7 +17,7 @@ from scalesling_tools.model.errors import RunError
 
 
 @contextmanager
-def open_session(folder: Path, run: Run, config_folder: Path, edits: Edits) -> Iterator[Session]:
+def open_session(folder: Path, run: RunConfig, config_folder: Path, edits: Edits) -> Iterator[Session]:
     """The game in `folder`, built and ready to be started. Nothing of it is left afterwards. Raises RunError."""
     with ExitStack() as stack:
         scratch, program = stack.enter_context(scratch_folder()), run.get("program")
@@ -39,8 +39,8 @@ def open_session(folder: Path, run: Run, config_folder: Path, edits: Edits) -> I
         yield Session(agent)
 
 
-def _built(folder: Path, run: Run, scratch: Path, edits: Edits) -> tuple[Build | None, RunError | None]:
-    """A page that is there may work without the build, so why that failed is kept until the page has failed too."""
+def _built(folder: Path, run: RunConfig, scratch: Path, edits: Edits) -> tuple[Build | None, RunError | None]:
+    """Build the page, if it has a bundler. A failure is returned, not raised, if the page may work unbuilt."""
     if not (recipe := recipe_for(folder, run)):
         return None, None
     build = Build(folder, recipe, scratch, edits)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from scalesling_tools.game.agent import Message
 
-Pose = tuple[float, float, float]
+GamePose = tuple[float, float, float]
 """x, y and radians, in the game's own axes."""
 
 
@@ -24,13 +24,15 @@ class Push(NamedTuple):
 
 
 @dataclass(eq=False)
-class Body:
+class TrackedBody:
+    """One body of a running game, with its whole history."""
+
     id: str
     born: float
     """In its world's seconds, as are all its times."""
     states: list[tuple[float, Message]] = field(default_factory=list)
     """Its description, each time that its shape or its freedom changed."""
-    poses: list[tuple[float, Pose]] = field(default_factory=list)
+    poses: list[tuple[float, GamePose]] = field(default_factory=list)
     """Only the changes."""
     pushes: list[Push] = field(default_factory=list)
     died: float = math.inf
@@ -38,7 +40,7 @@ class Body:
     def state_at(self, time: float) -> Message:
         return self.states[max(bisect_right(self.states, time, key=itemgetter(0)) - 1, 0)][1]
 
-    def pose_at(self, time: float) -> Pose:
+    def pose_at(self, time: float) -> GamePose:
         return self.poses[max(bisect_right(self.poses, time, key=itemgetter(0)) - 1, 0)][1]
 
     def travel(self, start: float, end: float) -> float:
@@ -70,8 +72,10 @@ class Body:
 
 
 @dataclass(eq=False)
-class World:
-    bodies: dict[str, Body] = field(default_factory=dict)
+class TrackedWorld:
+    """One physics world of a running game, with its whole history."""
+
+    bodies: dict[str, TrackedBody] = field(default_factory=dict)
     settings: list[tuple[float, Message]] = field(default_factory=list)
     """Its engine, gravity and joints, each time that its bodies or joints changed."""
     times: list[float] = field(default_factory=list)
@@ -100,7 +104,7 @@ class World:
                 body.born, body.states = math.inf, [(math.inf, body.states[0][1])]
 
     def add(self, tick: Message, frame: int) -> None:
-        """A tick is what an agent saw just before a step. Lua writes an empty table as a list."""
+        """Add a tick: what an agent saw just before a step. Lua writes an empty table as a list."""
         time, self.last_frame = tick["time"], frame
         self.times.append(time)
         if tick.get("settings"):
@@ -108,7 +112,7 @@ class World:
         for key, more in self._entries(tick, "amended"):
             self.bodies[key].states[-1][1].update(more)
         for key, state in self._entries(tick, "bodies"):
-            self.bodies.setdefault(key, Body(key, time)).states.append((time, state))
+            self.bodies.setdefault(key, TrackedBody(key, time)).states.append((time, state))
         for key, (x, y, angle) in self._entries(tick, "poses"):
             self.bodies[key].poses.append((time, (x, y, angle)))
         for key, push in self._entries(tick, "pushes"):

@@ -9,7 +9,7 @@ from scalesling_tools.game.agent import FRAMES_PER_SECOND, ErrorKind, StoppedErr
 from scalesling_tools.game.gauges import Gauges
 from scalesling_tools.game.opening import Opening, opening_of
 from scalesling_tools.game.session import Session
-from scalesling_tools.game.timeline import Body, World
+from scalesling_tools.game.timeline import TrackedBody, TrackedWorld
 from scalesling_tools.model.tolerances import follow_up_horizon
 
 # How long the game may go, in its own seconds, with no level to record.
@@ -23,11 +23,13 @@ _AT_REST = 1 / 80
 # Below all that is fixed by this many of its sizes, a body has left the world.
 _GONE = 10
 
-Mark = Mapping[World, float]
+WorldTimes = Mapping[TrackedWorld, float]
 """How far each world had got at some moment."""
 
 
 class Watched(NamedTuple):
+    """A level that has been watched opening."""
+
     opening: Opening
     end: float
     """The world's time up to which the level was followed."""
@@ -58,7 +60,7 @@ def wait_until_started(session: Session) -> None:
     raise StoppedError(ErrorKind.NO_LEVEL, f"`ready` never came true{failure}")
 
 
-def enter(session: Session, statement: str) -> Mark:
+def enter(session: Session, statement: str) -> WorldTimes:
     """Run the statement that enters a level. What it returns tells that level's bodies from older ones."""
     mark = mark_of(session)
     session.seed()
@@ -74,11 +76,13 @@ def enter(session: Session, statement: str) -> Mark:
     return mark
 
 
-def mark_of(session: Session) -> Mark:
+def mark_of(session: Session) -> WorldTimes:
     return {world: world.time for world in session.worlds.values()}
 
 
-def watch(session: Session, mark: Mark, seconds: float, patience: float = PATIENCE, follows_up: bool = True) -> Watched:
+def watch(
+    session: Session, mark: WorldTimes, seconds: float, patience: float = PATIENCE, follows_up: bool = True
+) -> Watched:
     """Step the game until a level that began after `mark` has been open for `seconds`, and on if it still moves."""
     began, opening, gauges = session.frames, None, list[Gauges]()
     while not opening or opening.world.time < opening.start + seconds:
@@ -105,11 +109,11 @@ def watch(session: Session, mark: Mark, seconds: float, patience: float = PATIEN
 
 
 def _has_lasted(opening: Opening, seconds: float) -> bool:
-    """A game that ends by itself is never seen after its last step."""
+    """True if the level ran for the whole time, give or take the last step."""
     return opening.world.time >= opening.start + seconds - 2 / FRAMES_PER_SECOND
 
 
-def _latest_opening(session: Session, mark: Mark, seconds: float) -> Opening | None:
+def _latest_opening(session: Session, mark: WorldTimes, seconds: float) -> Opening | None:
     """Of several worlds, such as a menu's and a level's, the largest of those that are still stepped."""
     found = (opening_of(world, mark.get(world, -math.inf), seconds) for world in session.worlds.values())
     openings = list(filter(None, found))
@@ -125,7 +129,7 @@ def _has_lost_a_body(opening: Opening) -> bool:
 
 
 def _cut_short(opening: Opening, seconds: float) -> Watched:
-    """A level that ends itself by destroying something has shown enough."""
+    """The result for a game that stopped stepping. Raises StoppedError unless the level destroyed something first."""
     if _has_lost_a_body(opening):
         return Watched(opening, opening.start + seconds)
     lasted = opening.world.time - opening.start
@@ -148,7 +152,7 @@ def _is_still_going(opening: Opening) -> bool:
     return any(not _is_falling_freely(opening, body, now) for body in moving)
 
 
-def _is_falling_freely(opening: Opening, body: Body, now: float) -> bool:
+def _is_falling_freely(opening: Opening, body: TrackedBody, now: float) -> bool:
     gravity: Any = opening.world.settings_at(now)["gravity"]
     (x, y, _), (start_x, start_y, _) = body.pose_at(now), body.pose_at(now - 1)
     fallen = ((x - start_x) * gravity[0] + (y - start_y) * gravity[1]) / (math.hypot(*gravity) or 1)

@@ -1,4 +1,4 @@
-"""The statements that might enter a game's levels, from what its agent sees and from its source. Each is only tried."""
+"""Proposes statements that might enter a game's levels, from what the agent sees and from the source."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ _MOST_SOURCE_BYTES = 300_000
 
 
 def scene_starts(survey: Message) -> list[str]:
-    """A Phaser scene's `init(data)` or `create(data)` shows the key that it takes its level from."""
+    """Statements that start a Phaser scene with a level number, under the key that its `init(data)` reads."""
     found = []
     for scene in survey.get("scenes") or ():
         for key in dict.fromkeys(key for source in scene["sources"] for key in _data_keys(source)):
@@ -60,7 +60,7 @@ def _data_keys(source: str) -> Iterator[str]:
 
 
 def calls(survey: Message, builders: Sequence[str]) -> list[str]:
-    """Functions of one parameter that are named for opening a level, or that built the one that is open."""
+    """Calls of one-parameter functions that are named for opening a level, or that built the open one."""
     ranked = []
     for path in survey.get("functions") or ():
         name = path.rpartition(".")[2].rpartition(":")[2]
@@ -73,13 +73,13 @@ def calls(survey: Message, builders: Sequence[str]) -> list[str]:
 
 
 def restarts(survey: Message) -> list[str]:
-    """In Godot: a level's number in an autoload, and the scene opened again."""
+    """In Godot, statements that set a level number in an autoload and reload the scene."""
     numbers = (path for path in survey.get("numbers") or () if _NUMBERED.fullmatch(path.rpartition(".")[2]))
     return [f"{path} = $level; get_tree().reload_current_scene()" for path in numbers]
 
 
 def pins(sources: Sequence[Path], builders: Sequence[str]) -> list[str]:
-    """The functions, lists and variables that take a level's number, wherever they are kept."""
+    """Statements for each function, list and variable in the source that takes a level's number."""
     texts = [bytes_of(path, _MOST_SOURCE_BYTES).decode(errors="replace") for path in sources]
     ranked = []
     for name, parameter in (found for text in texts for found in _DECLARATION.findall(text)):

@@ -1,4 +1,4 @@
-"""Which pairs are close enough to be worth exact geometry."""
+"""Finds the pairs of boxes that are close enough to need exact geometry."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence

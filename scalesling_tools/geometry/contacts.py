@@ -18,7 +18,7 @@ class ContactPoint(NamedTuple):
 
 
 def _box_contacts(first: Bounds, second: Bounds, within: float, touch: float) -> list[ContactPoint]:
-    """The same as for any two polygons, but far quicker: nearly every block is an unrotated box."""
+    """The contacts of two unrotated boxes. It is the common case, and far quicker than the general one."""
     found = []
     gaps = (
         (first.left - second.right, first.left, (1.0, 0.0)),
@@ -37,7 +37,7 @@ def _box_contacts(first: Bounds, second: Bounds, within: float, touch: float) ->
 
 
 def piece_contacts(first: Piece, second: Piece, within: float, touch: float) -> list[ContactPoint]:
-    """Where the surfaces are at most `within` apart. Faces that share no more than `touch` bear nothing."""
+    """The points where two convex pieces are at most `within` apart. Faces must share more than `touch`."""
     if first.is_square_on and second.is_square_on:
         return _box_contacts(first.bounds, second.bounds, within, touch)
     if first.radius or second.radius:

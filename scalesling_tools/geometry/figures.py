@@ -144,14 +144,14 @@ def _capsule(w: float, h: float) -> Figure:
 
 @lru_cache(maxsize=8)
 def _of_terrain(terrain: Terrain) -> Figure:
-    """It never moves, so its bounds stand in for its outline."""
+    """The figure of a terrain. It never moves, so its bounding box stands in for its outline."""
     left, top, right, bottom = Bounds.around([point for border in terrain.borders for point in border])
     box = figure_of(Polygon(((left, top), (right, top), (right, bottom), (left, bottom))))
     return replace(box, pieces=tuple(map(Convex, terrain.pieces)), thickness=terrain.thickness, welded=True)
 
 
 def _welded(parts: Sequence[Part], centre_of_mass: Vec | None = None) -> Figure:
-    """As in an engine, the mass of a place where two parts overlap counts twice."""
+    """The figure of several parts. As in an engine, mass counts twice where parts overlap."""
     placed = [(part, figure_of(part.shape), Pose(part.x, part.y, part.angle)) for part in parts]
     pieces = tuple(
         Convex(pose.to_level(piece.points), piece.radius, part.friction)

@@ -32,7 +32,7 @@ def least_speed(start: Vec, point: Vec, gravity: float) -> float:
 
 
 def angle_through(start: Vec, point: Vec, speed: float, gravity: float, high: bool) -> float:
-    """Of the two flights through a point, the lob or the flat one. Out of reach, the one that comes nearest."""
+    """The launch angle, in degrees, of the high or flat flight through a point, or nearest to it."""
     across, up = point[0] - start[0], start[1] - point[1]
     speed = max(speed, least_speed(start, point, gravity))
     root = math.sqrt(max(0, speed**4 - gravity * (gravity * across**2 + 2 * up * speed**2)))

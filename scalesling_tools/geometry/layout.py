@@ -54,7 +54,10 @@ class Body:
 
 @dataclass(frozen=True)
 class Layout:
-    """Statics and simulation refer to bodies by their index here. Sensors are left out."""
+    """A level's bodies and joints, as the solvers take them.
+
+    Statics and simulation refer to bodies by their index here. Sensors are left out.
+    """
 
     bodies: tuple[Body, ...]
     physics: Physics
@@ -157,7 +160,7 @@ def layout_of(level: Level) -> Layout:
 
 
 def _with_sleepers(layout: Layout) -> Layout:
-    """Whatever is awake wakes all that it touches or is joined to, and so on."""
+    """The layout with its sleepers marked: bodies that are asleep, and touch nothing that is awake."""
     loose, reach = layout.loose, layout.physics.resting_gap + layout.tolerances.touch
     solids = [layout.bodies[index].solid for index in loose]
     touching = [
@@ -167,7 +170,7 @@ def _with_sleepers(layout: Layout) -> Layout:
         and any(separation(*pair).distance <= reach for pair in near_pieces(solids[first], solids[second], reach))
     ]
     groups = connected_groups(loose, [*touching, *(link.ends for link in layout.links)])
-    sleepers = {index for group in groups if all(layout.item(each).asleep for each in group) for index in group}
+    sleepers = {index for group in groups if all(layout.item(member).asleep for member in group) for index in group}
     bodies = (replace(body, loose=False) if index in sleepers else body for index, body in enumerate(layout.bodies))
     return replace(layout, bodies=tuple(bodies), sleepers=tuple(sorted(sleepers)))
 

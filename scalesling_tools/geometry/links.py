@@ -41,7 +41,10 @@ class Link(NamedTuple):
 
 
 def links_of(joints: Sequence[Joint], body_of: Mapping[int, int], solids: Sequence[Solid]) -> tuple[Link, ...]:
-    """`body_of` gives each object's body. The order does not depend on the file's."""
+    """Turn a level's joints into links between bodies.
+
+    `body_of` gives each object's body. The order does not depend on the file's.
+    """
     links = []
     for joint in joints:
         first, second = body_of[joint.a], WORLD if joint.b is None else body_of[joint.b]

@@ -1,4 +1,4 @@
-"""How wide a ball can get from the launcher to a target, past what is fixed."""
+"""Finds the targets that the ball is too wide to reach, past what is fixed."""
 
 from collections.abc import Iterable
 
@@ -29,7 +29,7 @@ def too_narrow(layout: Layout, ball: int, launcher: Vec, radius: float, targets:
         return own is not None and bool(own.distance(_outline(layout.bodies[target].solid)) <= r * 1.001)
 
     found = {}
-    for target in (each for each in targets if not reaches(each, radius)):
+    for target in (target for target in targets if not reaches(target, radius)):
         fits, sticks = 0.0, radius
         for _ in range(_HALVINGS):
             middle = (fits + sticks) / 2

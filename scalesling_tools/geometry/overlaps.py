@@ -19,6 +19,8 @@ _SAMPLE = 20
 
 @dataclass(frozen=True, slots=True)
 class Overlap:
+    """Two bodies that overlap, and the shortest move of `mover` that parts them."""
+
     mover: int
     """The body to look at: the loose one, or of two the later in the file."""
     other: int
@@ -43,7 +45,7 @@ def is_pasted_twice(layout: Layout, overlap: Overlap) -> bool:
     ):
         return False
     corners = [solid.pose.to_level(solid.figure.outline) for solid in (first, second)]
-    return all(any(math.dist(own, each) <= touch for each in corners[1]) for own in corners[0])
+    return all(any(math.dist(own, corner) <= touch for corner in corners[1]) for own in corners[0])
 
 
 def lie_side_by_side(layout: Layout, overlap: Overlap) -> bool:
@@ -56,6 +58,8 @@ def lie_side_by_side(layout: Layout, overlap: Overlap) -> bool:
 
 
 class Overlaps(NamedTuple):
+    """The overlaps of a layout. It is not `complete` if there were too many to list."""
+
     found: list[Overlap]
     complete: bool
     """False for a heap, of which only a sample is given."""

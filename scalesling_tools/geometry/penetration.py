@@ -49,7 +49,7 @@ def way_out(first: Solid, second: Solid) -> Vec | None:
 
 
 def _nearby_way_out(first: Solid, second: Solid, least: float, noise: float) -> Vec | None:
-    """Among many pieces, the search widens for as long as few of them are in reach."""
+    """The shortest move out, searching outwards among many pieces. None if too many come in reach."""
     reach = least
     while len(pairs := near_pieces(first, second, reach := 2 * reach)) <= _MOST_PIECE_PAIRS:
         if move := _polygon_way_out(pairs, reach, noise):
@@ -65,7 +65,10 @@ def _corners(piece: Piece) -> Outline:
 
 
 def _far(solid: Solid) -> float:
-    """Coordinates lose precision with their distance from the origin, though far slower than ROUNDING."""
+    """A length for scaling tolerances.
+
+    Coordinates lose precision with their distance from the origin, though far slower than ROUNDING.
+    """
     return math.hypot(*solid.centre) / 1000
 
 
@@ -165,7 +168,10 @@ def _disc_way_out(disc: Solid, polygon: Solid, noise: float) -> Vec:
 
 
 def _touching(lines: list[tuple[Vec, float]], corners: list[Vec], radius: float) -> Iterator[Vec]:
-    """Candidate centres: on the lines (normal, offset) and the circles about the corners, and where they meet."""
+    """Yield the places where a disc just touches an outline.
+
+    Candidate centres: on the lines (normal, offset) and the circles about the corners, and where they meet.
+    """
     for (nx, ny), offset in lines:
         yield nx * offset, ny * offset
         for x, y in corners:

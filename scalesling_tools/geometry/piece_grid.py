@@ -8,6 +8,8 @@ from scalesling_tools.geometry.poses import Bounds
 
 
 class PieceGrid:
+    """A spatial hash of a terrain's pieces."""
+
     def __init__(self, boxes: Sequence[Bounds]) -> None:
         self._extent = left, top, right, bottom = Bounds.union(boxes)
         # About as many cells as pieces, even where they lie in one line.

@@ -80,7 +80,7 @@ def crosses_itself(outline: Outline) -> bool:
 
 
 def convex_hull(points: Sequence[Vec]) -> Outline:
-    """Andrew's monotone chain; wound clockwise on screen."""
+    """The convex hull, wound clockwise on screen. It uses Andrew's monotone chain."""
 
     def chain(ordered: Sequence[Vec]) -> list[Vec]:
         kept: list[Vec] = []
@@ -95,7 +95,7 @@ def convex_hull(points: Sequence[Vec]) -> Outline:
 
 
 def narrowest_width(outline: Outline) -> float:
-    """Across its hull; for a concave outline, no more than the mean width of its limbs."""
+    """The narrowest width across the hull. For a concave outline, it is at most the mean width of its limbs."""
     hull = convex_hull(outline)
     across = min(max(turn(a, b, point) for point in hull) / math.dist(a, b) for a, b in edges(hull))
     limbs = 2 * signed_area(outline) / sum(math.dist(a, b) for a, b in edges(outline))
@@ -117,7 +117,7 @@ def convex_pieces(outline: Outline) -> tuple[Outline, ...]:
 
 
 def joined(triangles: Iterable[Outline]) -> tuple[Outline, ...]:
-    """Neighbours are joined wherever the result stays convex."""
+    """Merge neighbouring triangles wherever the result stays convex."""
     pieces = dict(enumerate(triangles))
     owner = {edge: key for key, piece in pieces.items() for edge in edges(piece)}
     for start, end in [edge for edge in owner if edge < edge[::-1] and edge[::-1] in owner]:

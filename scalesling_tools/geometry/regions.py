@@ -20,17 +20,20 @@ def united(outlines: Sequence[Outline]) -> tuple[list[Outline], list[Outline]]:
     """The borders of their union, holes included, and triangles that fill it and have no corners but its own."""
     sizes = [len(outline) for outline in outlines]
     owners = np.repeat(np.arange(len(outlines)), sizes)
-    shapes = shapely.polygons(shapely.linearrings([point for each in outlines for point in each], indices=owners))
+    shapes = shapely.polygons(shapely.linearrings([point for outline in outlines for point in outline], indices=owners))
     # Neighbours' corners may differ in their last digits, which would leave a crack.
     grid = 2.0 ** math.floor(math.log2(math.sqrt(shapely.area(shapes).min()) * 1e-5))
     union = shapely.union_all(shapely.set_precision(shapes, grid))
     areas = shapely.get_parts(shapely.orient_polygons(shapely.simplify(shapely.set_precision(union, 0), grid)))
     borders = [shapely.get_coordinates(ring)[:-1].tolist() for ring in shapely.get_rings(areas)]
-    return [tuple((x, y) for x, y in each) for each in borders], _triangles(areas)
+    return [tuple((x, y) for x, y in border) for border in borders], _triangles(areas)
 
 
 def triangles_within(outlines: Sequence[Outline]) -> list[Outline] | None:
-    """One outline inside another is a hole. None if one crosses itself by more than a sliver, which is left out."""
+    """Triangles that fill the outlines.
+
+    One outline inside another is a hole. None if one crosses itself by more than a sliver, which is left out.
+    """
     lobes = [
         [part for part in shapely.get_parts(shapely.make_valid(shapely.Polygon(own))) if part.area] for own in outlines
     ]
@@ -48,12 +51,12 @@ def is_simple(outline: Outline) -> bool:
 def _triangles(areas: Any) -> list[Outline]:
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(areas))
     corners = shapely.get_coordinates(shapely.orient_polygons(triangles)).reshape(-1, 4, 2)[:, :3].tolist()
-    return [tuple((x, y) for x, y in each) for each in corners]
+    return [tuple((x, y) for x, y in corner) for corner in corners]
 
 
 def shared_regions(first: Solid, second: Solid) -> list[Outline]:
     shared = shapely.get_parts(_region(first).intersection(_region(second)))
-    return [tuple(each.exterior.coords[:-1]) for each in shared if each.area]
+    return [tuple(polygon.exterior.coords[:-1]) for polygon in shared if polygon.area]
 
 
 def covers(outer: Solid, inner: Solid, tolerance: float) -> bool:

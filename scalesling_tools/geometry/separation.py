@@ -15,7 +15,10 @@ class Separation(NamedTuple):
 
 
 def separation(first: Piece, second: Piece) -> Separation:
-    """Exact, except that two polygons nearest at their corners may be further apart than this says."""
+    """The signed distance between two pieces, and its direction.
+
+    Exact, except that two polygons nearest at their corners may be further apart than this says.
+    """
     if first.radius:
         distance, normal = _from_piece(first.points[0], second)
         return Separation(distance - first.radius, normal)

@@ -34,6 +34,8 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Solid:
+    """A figure placed in the level."""
+
     figure: Figure
     pose: Pose
     pieces: tuple[Piece, ...]
@@ -43,7 +45,7 @@ class Solid:
     grid: PieceGrid | None = field(default=None, compare=False, repr=False)
 
     def pieces_near(self, box: Bounds) -> Sequence[Piece]:
-        """All that meet a box, and perhaps others."""
+        """Every piece that meets a box, and perhaps a few others."""
         return [self.pieces[rank] for rank in self.grid.near(box)] if self.grid else self.pieces
 
     @property
@@ -51,7 +53,7 @@ class Solid:
         return self.figure.is_ball
 
     def moved(self, dx: float, dy: float, degrees: float = 0) -> "Solid":
-        """Shifted, and turned about its centre of mass."""
+        """A copy that is shifted, and turned about its centre of mass."""
         turned = Pose(self.centre[0] + dx, self.centre[1] + dy, self.pose.angle + degrees)
         ((x, y),) = turned.to_level([(-self.figure.centroid[0], -self.figure.centroid[1])])
         return place(self.figure, Pose(x, y, turned.angle))

@@ -23,7 +23,7 @@ Tile = tuple[Outline, ...]
 
 
 class Strip(NamedTuple):
-    """Like tiles side by side."""
+    """A run of identical tiles in one row."""
 
     tile: Tile
     column: int
@@ -32,7 +32,7 @@ class Strip(NamedTuple):
 
 
 def flip(size: Vec, across: bool, down: bool, transposed: bool) -> Affine:
-    """Within a tile of this size. Editors swap the axes first."""
+    """The transform that mirrors or transposes a tile. Within a tile of this size. Editors swap the axes first."""
     width, height = size[::-1] if transposed else size
     mirror = Affine.of(Pose(width * across, height * down, 0), (-1 if across else 1, -1 if down else 1))
     return mirror @ Affine((0, 1), (1, 0)) if transposed else mirror
@@ -44,7 +44,10 @@ def tile_of(parts: Iterable[Part]) -> Tile:
 
 
 def outlines_of(strips: Iterable[Strip], cell: Vec) -> Iterator[Outline]:
-    """A box as wide as its cell is stretched along its strip, and anything else is repeated."""
+    """Yield the outlines of the tiles in these strips.
+
+    A box as wide as its cell is stretched along its strip, and anything else is repeated.
+    """
     width, height = cell
     for tile, column, row, length in strips:
         for outline in tile:
@@ -63,7 +66,9 @@ def terrain_of(outlines: tuple[Outline, ...]) -> Terrain:
     boxes = (Bounds.around(outline) for outline in outlines)
     thickness = min(min(box.right - box.left, box.bottom - box.top) for box in boxes)
     # An edge has no area to unite.
-    hairlines = tuple(each for each in outlines if signed_area(each) < _HAIRLINE * math.dist(each[0], each[2]) ** 2)
+    hairlines = tuple(
+        outline for outline in outlines if signed_area(outline) < _HAIRLINE * math.dist(outline[0], outline[2]) ** 2
+    )
     areas = [outline for outline in outlines if outline not in hairlines] if len(outlines) <= _MOST_UNITED else []
     if len(areas) < 2:
         return Terrain(outlines, outlines, thickness)

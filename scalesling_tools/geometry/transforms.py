@@ -28,7 +28,7 @@ _SLACK = 1e-4
 
 
 class Affine(NamedTuple):
-    """Where the x axis, the y axis and the origin go."""
+    """A 2D transform: where the x axis, the y axis and the origin go."""
 
     across: Vec = (1, 0)
     down: Vec = (0, 1)
@@ -69,7 +69,7 @@ class Affine(NamedTuple):
 
 
 def transformed(part: Part, outer: Affine) -> Part:
-    """A box, circle or capsule stays one where it can, and else becomes a polygon."""
+    """A part under a transform. A box, circle or capsule stays one where it can, and else becomes a polygon."""
     whole = outer @ Affine.of(Pose(part.x, part.y, part.angle))
     across, down = whole.scale
     square = abs(abs(whole.determinant) - across * down) <= _SLACK**2 * across * down
@@ -98,7 +98,7 @@ def _corners(shape: Simple) -> Outline:
 
 
 def centred(shape: Shape) -> tuple[Shape, Vec]:
-    """About the middle of its bounds, and where that was. A lone, plain part stands for the whole."""
+    """The shape moved so that its bounding box is centred on the origin, and where that centre was."""
     if isinstance(shape, Terrain | Box | Circle | Capsule):
         return shape, (0, 0)
     left, top, right, bottom = place(figure_of(shape), Pose(0, 0, 0)).bounds

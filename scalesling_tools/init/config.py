@@ -1,4 +1,4 @@
-"""Drafting the whole config for some sample files."""
+"""Drafts a whole config from sample level files."""
 
 import glob
 import json
@@ -15,7 +15,7 @@ from scalesling_tools.files.sources import Files
 from scalesling_tools.init import fields
 from scalesling_tools.init.draft import Draft, numbered_glob
 from scalesling_tools.init.frames import choose_frame, levels_under, likelier_axis
-from scalesling_tools.init.games import Game
+from scalesling_tools.init.games import DetectedGame
 from scalesling_tools.init.scoring import add_points_table, type_names
 from scalesling_tools.init.scripts import level_paths, levels_in, of_one_kind
 from scalesling_tools.init.survey import Sample, is_number, object_lists, path_for, pooled
@@ -41,8 +41,8 @@ from scalesling_tools.syntax.documents import (
     Expectation,
     parse_document,
 )
+from scalesling_tools.syntax.format_notes import FormatNotes
 from scalesling_tools.syntax.nodes import Element, Items, Node, ReadError, Scalar, errors_in, members_of
-from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of
 
 _TABLE = "table"
@@ -52,7 +52,9 @@ _CANVAS = re.compile(r"createCanvas\(\s*(\d+)\s*,\s*(\d+)")
 
 
 def draft_config(sources: Sequence[Source], found: Collection[str] = (), others: Collection[str] = ()) -> Draft:
-    """Raises LevelError for a file with no objects, unless it was only `found` in a folder and the rest have some.
+    """Draft a config for these files.
+
+    Raises LevelError for a file with no objects, unless it was only `found` in a folder and the rest have some.
 
     `others` are the paths of files nearby that are no levels.
     """
@@ -92,12 +94,12 @@ def draft_config(sources: Sequence[Source], found: Collection[str] = (), others:
 
 
 def suggest_engine(draft: Draft, manifest: Source) -> None:
-    """From a package.json. It is only suggested, since checking would then need Node and run the package's code."""
+    """Suggest an `engine` from a package.json. It is not switched on, since checking would then need Node."""
     with suppress(ValueError, RecursionError, AttributeError, TypeError):
         lists = json.loads(manifest.text)
         used = {name for key in ("dependencies", "devDependencies") for name in lists.get(key, ())}
         if found := next(
-            ((name, each) for name, kind in ENGINES.items() for each in kind.npm_names if each in used), None
+            ((name, package) for name, kind in ENGINES.items() for package in kind.npm_names if package in used), None
         ):
             draft.suggestions["engine"] = found[0]
             draft.guesses.append(
@@ -106,25 +108,25 @@ def suggest_engine(draft: Draft, manifest: Source) -> None:
             )
 
 
-def draft_for_running(game: Game) -> Draft:
-    more = "the way into its levels is found at the first `check --run`, and `init --run` writes that down"
+def draft_for_running(game: DetectedGame) -> Draft:
+    more = "the first `check --run` finds how to open its levels, and `init --run` saves that in the config"
     return Draft(top={"profile": Profile.EXACT.value, "run": game.run}, guesses=[game.advice, more])
 
 
 def _constants(sources: Sequence[Source]) -> dict[str, float]:
-    """What p5 gives a sketch."""
+    """The `width` and `height` that p5 gives a sketch, if the sources use them."""
     for size in filter(None, (_CANVAS.search(source.text) for source in sources)):
         given = {"width": float(size[1]), "height": float(size[2]), "PI": math.pi, "HALF_PI": math.pi / 2}
         return {
             name: value
             for name, value in given.items()
-            if any(re.search(rf"\b{name}\b", each.text) for each in sources)
+            if any(re.search(rf"\b{name}\b", source.text) for source in sources)
         }
     return {}
 
 
 def _is_stray(source: Source) -> bool:
-    """One that is damaged, and named as the levels are, may be a level."""
+    """True for a file among the samples that is no level. A damaged one that is named like a level may be one."""
     is_numbered = re.search(r"\d", PurePath(source.path).stem)
     try:
         document = _parsed(source, {})
@@ -137,11 +139,14 @@ def _is_stray(source: Source) -> bool:
             and not is_numbered
         )
     # A sprite sheet has places and sizes too.
-    return all(_PICTURE.search(each.text("type")) for _, samples in object_lists(document.root) for each in samples)
+    return all(_PICTURE.search(sample.text("type")) for _, samples in object_lists(document.root) for sample in samples)
 
 
 def _globs(sources: Sequence[Source], others: Collection[str] = ()) -> list[str]:
-    """Every file of a sample's suffix beside it; where its folder holds other things, only those named like it."""
+    """The `levels` patterns for the samples.
+
+    Every file of a sample's suffix beside it; where its folder holds other things, only those named like it.
+    """
     patterns = set()
     for source in sources:
         path = PurePath(source.path)
@@ -149,7 +154,7 @@ def _globs(sources: Sequence[Source], others: Collection[str] = ()) -> list[str]
         if not (path.parent.name and path.suffix):
             patterns.add(glob.escape(path.as_posix()))
         else:
-            patterns.add(numbered_glob(source.path) if any(fnmatchcase(each, beside) for each in others) else beside)
+            patterns.add(numbered_glob(source.path) if any(fnmatchcase(other, beside) for other in others) else beside)
     return sorted(patterns)
 
 
@@ -159,10 +164,10 @@ def _parsed(source: Source, constants: Mapping[str, float]) -> Document:
     with errors_in(source, LevelError):
         imports = Imports(Files(), Path(), source).resolve
         document = parse_document(
-            source, Quirks(), Expectation(_TABLE if tabular else None, imports=imports, constants=constants)
+            source, FormatNotes(), Expectation(_TABLE if tabular else None, imports=imports, constants=constants)
         )
         if document.syntax == _TABLE and (header := _header(document)):
-            return parse_document(source, Quirks(), Expectation(_TABLE, delimiter_of(source.text), header))
+            return parse_document(source, FormatNotes(), Expectation(_TABLE, delimiter_of(source.text), header))
     return document
 
 
@@ -191,12 +196,12 @@ def _title_rows(rows: Sequence[Sample]) -> int:
 
 
 def _are_native(sources: Sequence[Source]) -> bool:
-    """Files that merely look native, and fit only under another reading, still need a mapping."""
+    """True if the files are native levels that fit together as they are read."""
     try:
         levels = [Loader(NO_CONFIG).read(source) for source in sources]
     except LevelError:
         return False
-    return not any(level.quirks or better_reading(level) for level in levels)
+    return not any(level.format_notes or better_reading(level) for level in levels)
 
 
 def _draft_tiled(draft: Draft, levels: Sequence[Level]) -> None:
@@ -232,11 +237,13 @@ def _draft_scripts(draft: Draft, sources: Sequence[Source], documents: Sequence[
         raise LevelError(sources[0], cause)
     found = of_one_kind(found)
     # A file that only gathers the levels of others would have each checked twice.
-    own = {source: levels for source, levels in found.items() if not all(each.imported for each in levels)} or found
+    own = {
+        source: levels for source, levels in found.items() if not all(candidate.imported for candidate in levels)
+    } or found
     draft.top["levels"] = (
-        _globs(list(own)) if len(own) == len(found) else sorted({numbered_glob(each.path) for each in own})
+        _globs(list(own)) if len(own) == len(found) else sorted({numbered_glob(source.path) for source in own})
     )
-    levels = [level for each in own.values() for level in each]
+    levels = [level for own_levels in own.values() for level in own_levels]
     draft.mapping["format"] = JAVASCRIPT
     if paths := level_paths(levels):
         draft.mapping["level"] = paths[0] if len(paths) == 1 else paths
@@ -268,7 +275,9 @@ def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[
     # A title or a count is passed over by its place, so that a mistyped row is never taken for one.
     if len(titles) == 1 and (count := titles.pop()) and "" in lists:
         lists = {
-            f"{count}..": [row for each in documents for _, rows in object_lists(each.root) for row in rows[count:]]
+            f"{count}..": [
+                row for document in documents for _, rows in object_lists(document.root) for row in rows[count:]
+            ]
         }
     draft.mapping["format"] = documents[0].syntax
     if documents[0].syntax == _TABLE:
@@ -279,7 +288,7 @@ def _draft_mapping(draft: Draft, sources: Sequence[Source], documents: Sequence[
 def _draft_rules(
     draft: Draft, sources: Sequence[Source], roots: Sequence[Node], lists: Mapping[str, Sequence[Sample]], whole: Node
 ) -> None:
-    """`whole` is the root of the first file."""
+    """Add the record rules, level values and frame to the draft. `whole` is the root of the first file."""
     fields.add_rules(draft, lists)
     draft.mapping["y_axis"] = likelier_axis([sample for samples in lists.values() for sample in samples])
     fields.add_level_values(draft, roots, lists)

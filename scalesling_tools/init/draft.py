@@ -1,4 +1,4 @@
-"""A config in the making, and its text."""
+"""A draft config, and its YAML text."""
 
 import glob
 import json
@@ -56,20 +56,20 @@ def size_question(name: str) -> str:
 
 
 def _flow(value: object) -> str:
-    return in_one_line(_tidy(value))
+    return in_one_line(_printable(value))
 
 
-def _tidy(value: object) -> object:
+def _printable(value: object) -> object:
     """Numbers without float noise, and text without half characters, which YAML cannot hold."""
     if isinstance(value, dict):
-        return {_tidy(key): _tidy(inner) for key, inner in value.items()}
+        return {_printable(key): _printable(inner) for key, inner in value.items()}
     if isinstance(value, list):
-        return list(map(_tidy, value))
+        return list(map(_printable, value))
     if isinstance(value, float):
         return round(value, 10) if value % 1 else int(value)
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 def numbered_glob(path: str) -> str:
-    """For a file, and those that will differ from it by a number."""
+    """A glob for a file, and for those whose names differ from it by a number."""
     return re.sub(r"\d+", "[0-9]*", glob.escape(path))

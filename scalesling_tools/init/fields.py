@@ -1,4 +1,4 @@
-"""From surveyed records to the rules of a mapping."""
+"""Drafts a mapping's rules from the records that the survey found."""
 
 import glob
 import math
@@ -47,7 +47,7 @@ def add_rules(draft: Draft, lists: Mapping[str, Sequence[Sample]]) -> None:
 
 
 def _add_calls(draft: Draft, start: Mapping[str, Any], samples: Sequence[Sample]) -> None:
-    """A rule for each callee. One whose arguments are not understood gets none, and so is reported as unread."""
+    """Add a rule for each function that builds bodies. A call that is not understood gets none."""
     by_callee: dict[str, list[Sample]] = {}
     for sample in samples:
         by_callee.setdefault(sample.found.name if isinstance(sample.found.node, Call) else "", []).append(sample)
@@ -69,7 +69,7 @@ def _add_calls(draft: Draft, start: Mapping[str, Any], samples: Sequence[Sample]
 
 
 def _differ_by_section(samples: Sequence[Sample]) -> bool:
-    """A heading may be only a comment, so it counts only where some rows have no type to tell them apart."""
+    """True if a table's rows can be told apart only by the heading above them."""
     headed = [sample for sample in samples if sample.section]
     return len({sample.section for sample in headed}) > 1 and any("type" not in sample.paths for sample in headed)
 
@@ -98,12 +98,12 @@ def _add_list(draft: Draft, start: Mapping[str, Any], within: Mapping[str, str],
 
 
 def add_level_values(draft: Draft, roots: Sequence[Node], lists: Mapping[str, object]) -> None:
-    """The ground, stars and name, where every file has them under a telling key."""
+    """Add the ground, stars and name to the mapping, if every file has them under a recognised key."""
     leaves = [{} if isinstance(root, Block) else dict(leaves_of(root)) for root in roots]
     common = {
         path: node
         for path, node in leaves[0].items()
-        if all(path in each for each in leaves) and not any(path.startswith(name.rstrip("*")) for name in lists)
+        if all(path in leaf for leaf in leaves) and not any(path.startswith(name.rstrip("*")) for name in lists)
     }
     numbers = {path: node for path, node in common.items() if is_number(node)}
     if path := path_for([r"(?:ground|floor)\.?(?:y|level|top)?"], numbers):
@@ -121,7 +121,7 @@ def add_level_values(draft: Draft, roots: Sequence[Node], lists: Mapping[str, ob
 
 
 def _is_scenery(sample: Sample) -> bool:
-    """With a size of its own, a `goal-block` is a body."""
+    """True if a record's type names something that is not solid. With a size of its own, `goal-block` is a body."""
     name = _type_of(sample).lower()
     return name in _SCENERY or (name.startswith(_SCENERY) and not _shape_keys(sample))
 
@@ -195,7 +195,7 @@ def _note_spelling(draft: Draft, samples: Sequence[Sample]) -> None:
     if len({name.lower() for name in names}) < len(names):
         draft.mapping["ignore_case"] = True
     angles = [abs(sample.number("angle")) for sample in samples if "angle" in sample.paths]
-    is_matter = any(isinstance(each.found.node, Call) and each.found.node.is_matter_body for each in samples)
+    is_matter = any(isinstance(sample.found.node, Call) and sample.found.node.is_matter_body for sample in samples)
     if angles and (is_matter or (max(angles) <= math.tau + 0.01 and any(angle % 0.5 for angle in angles))):
         draft.mapping["angles"] = "radians"
         draft.guesses.append("angles are in radians")

@@ -1,4 +1,4 @@
-"""Choosing the axis, anchor and half-extent reading under which the levels fit best, and then the ground and scale."""
+"""Chooses the y axis, anchor and half-extent reading under which the levels fit best, and then the ground and scale."""
 
 import glob
 from collections import Counter
@@ -30,7 +30,10 @@ _BOX2D = {"gravity": 9.8, "friction_mix": "sqrt", "resting_gap": 0.015}
 
 
 def likelier_axis(samples: Sequence[Sample]) -> str:
-    """A fort is crowded at its foot, and where y points up that foot is near 0."""
+    """Guess whether y points "up" or "down".
+
+    A fort is crowded at its foot, and where y points up that foot is near 0.
+    """
     heights = [sample.number("y") for sample in samples if sample.placed]
     least, most = min(heights), max(heights)
     return "up" if mean(heights) < (least + most) / 2 and least <= most - least else "down"
@@ -127,7 +130,7 @@ def _has_enough_sizes(draft: Draft, sources: Sequence[Source]) -> bool:
 
 
 def levels_under(draft: Draft, sources: Sequence[Source]) -> list[Level]:
-    """Those that can be read."""
+    """The levels that can be read with this draft."""
     with suppress(ConfigError):
         return [level for level in _read_with(draft, sources) if isinstance(level, Level)]
     return []
@@ -140,7 +143,7 @@ def _read_with(draft: Draft, sources: Sequence[Source]) -> list[Level | LevelErr
 
 
 def _read(draft: Draft, sources: Sequence[Source]) -> list[Level]:
-    """Through the draft's own text, so that what is tested is what will be written. Types of no size are left out."""
+    """Read the levels through the draft's own text. Types with no size are left out."""
     unsized = [glob.escape(name) for name, given in draft.types.items() if given in draft.questions]
     read = _read_with(replace(draft.with_stand_ins(), top={**draft.top, "skip": unsized}), sources)
     for level in read:

@@ -1,4 +1,4 @@
-"""What a game is made with, and so which way in suits it."""
+"""Detects a game's language and engine, and how to start it."""
 
 import re
 from pathlib import Path
@@ -29,7 +29,9 @@ _UNREAD_LANGUAGES = {
 }
 
 
-class Game(NamedTuple):
+class DetectedGame(NamedTuple):
+    """A game's language and engine, and the start of its `run` section."""
+
     language: str
     engine: str = ""
     run: dict[str, Any] | None = None
@@ -49,32 +51,34 @@ class Game(NamedTuple):
 
 
 def language_of(path: Path) -> str | None:
-    """For source code that is not read."""
+    """The language of a source file that scalesling cannot read, or None for any other file."""
     return _UNREAD_LANGUAGES.get(path.suffix.lower())
 
 
-def game_in(folder: Path) -> Game | None:
+def game_in(folder: Path) -> DetectedGame | None:
+    """Detect the game in a folder, if there is one."""
+
     def files(*suffixes: str) -> list[Path]:
         found = (
-            each for each in files_of_kind(folder, suffixes, False) if not {"venv", "site-packages"} & {*each.parts}
+            path for path in files_of_kind(folder, suffixes, False) if not {"venv", "site-packages"} & {*path.parts}
         )
-        return sorted(found, key=lambda each: (each.stem not in ("main", "index"), len(each.parts), each))
+        return sorted(found, key=lambda path: (path.stem not in ("main", "index"), len(path.parts), path))
 
     def engine(pattern: re.Pattern[bytes], paths: list[Path]) -> str:
-        return next((found[1].decode() for each in paths if (found := pattern.search(bytes_of(each, _MOST_READ)))), "")
+        return next((found[1].decode() for path in paths if (found := pattern.search(bytes_of(path, _MOST_READ)))), "")
 
-    if main := next((each for each in files(".lua") if each.name == "main.lua"), None):
-        return Game("Lua", "LÖVE", {"command": ["love", main.parent.relative_to(folder).as_posix()]})
+    if main := next((file for file in files(".lua") if file.name == "main.lua"), None):
+        return DetectedGame("Lua", "LÖVE", {"command": ["love", main.parent.relative_to(folder).as_posix()]})
     if (scripts := files(".py")) and (name := engine(_PYTHON_ENGINE, [*scripts, *files("requirements.txt")])):
-        main = next((each for each in scripts if _PYTHON_LOOP.search(bytes_of(each, _MOST_READ))), None)
-        return Game("Python", name, {"python": main.relative_to(folder).as_posix()} if main else None)
+        main = next((script for script in scripts if _PYTHON_LOOP.search(bytes_of(script, _MOST_READ))), None)
+        return DetectedGame("Python", name, {"python": main.relative_to(folder).as_posix()} if main else None)
     if name := engine(_WEB_ENGINE, files(".html", ".js", ".ts", ".mjs", "package.json")):
-        pages = [each for each in files(".html") if b"<script" in bytes_of(each, _MOST_READ)]
+        pages = [file for file in files(".html") if b"<script" in bytes_of(file, _MOST_READ)]
         page = next((path for path in pages if path.parent.name not in _BUILT), pages[0] if pages else None)
         is_built = recipe_for(folder, {"page": "index.html"})
         if not is_built:
             page = next((path for path in pages if path.parent.name in _BUILT), page)
         run = {"page": page.relative_to(folder).as_posix() if page else "index.html"}
-        return Game("JavaScript", _ENGINE_NAMES.get(name.lower()[:4], name), run if page or is_built else None)
+        return DetectedGame("JavaScript", _ENGINE_NAMES.get(name.lower()[:4], name), run if page or is_built else None)
     counts = {language: len(files(suffix)) for suffix, language in _UNREAD_LANGUAGES.items()}
-    return Game(max(counts, key=counts.__getitem__)) if any(counts.values()) else None
+    return DetectedGame(max(counts, key=counts.__getitem__)) if any(counts.values()) else None

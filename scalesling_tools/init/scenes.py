@@ -13,9 +13,15 @@ from scalesling_tools.physics.inspection.play_draft import play_draft
 
 
 def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Sequence[str]) -> Draft:
-    """`broken` are the paths of the scenes that could not be read, and `others` of those that are no levels."""
+    """Draft the config.
+
+    `broken` are the paths of the scenes that could not be read, and `others` of those that are no levels.
+    """
     draft = Draft(
-        top={"levels": _patterns([*(each.path for each in levels), *broken], others), "profile": Profile.PLAYABLE.value}
+        top={
+            "levels": _patterns([*(level.path for level in levels), *broken], others),
+            "profile": Profile.PLAYABLE.value,
+        }
     )
     draft.guesses.append(f"the game has {counted(len(levels), 'level')}, in the scenes under `levels`")
     hosts = {level.host for level in levels if level.host}
@@ -30,9 +36,14 @@ def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Seq
         draft.top["held"] = patterns_for(held, [item for item in movable if item not in held and item not in thrown])
         draft.guesses.append("scripts hold the bodies under `held` still until they are thrown")
     names = [[without_number(item.name.rpartition("/")[2]) for item in level.objects if item.loose] for level in levels]
-    if all(any(map(looks_like_target, each)) for each in names):
+    if all(any(map(looks_like_target, name)) for name in names):
         targets = sorted(
-            {re.split(r"[^A-Za-z]", name)[0] or name for each in names for name in each if looks_like_target(name)}
+            {
+                re.split(r"[^A-Za-z]", name)[0] or name
+                for level_names in names
+                for name in level_names
+                if looks_like_target(name)
+            }
         )
         draft.types = {f"{glob.escape(name)}*": {"target": True} for name in targets if looks_like_target(name)}
         draft.guesses.append("the bodies under `types` must be destroyed to win")
@@ -42,13 +53,13 @@ def draft_for_scenes(levels: Sequence[Level], broken: Sequence[str], others: Seq
 
 
 def _patterns(paths: Sequence[str], others: Sequence[str]) -> list[str]:
-    """They also find the levels that will differ from these by a number."""
+    """The `levels` globs for these scenes, and for those that will differ from them by a number."""
     taken = set(map(numbered_glob, others))
     return sorted({glob.escape(path) if numbered_glob(path) in taken else numbered_glob(path) for path in paths})
 
 
 def _add_play(draft: Draft, levels: Sequence[Level]) -> None:
-    """What `solve` needs to play in our model."""
+    """Add the launcher, projectile and targets that `solve` needs."""
     given = play_draft(levels)
     if draft.types or any(level.landmarks for level in levels):
         draft.top |= {key: given[key] for key in ("launcher", "projectile")}
@@ -60,7 +71,7 @@ def _add_play(draft: Draft, levels: Sequence[Level]) -> None:
 
 
 def _add_damage(draft: Draft, levels: Sequence[Level]) -> None:
-    """Where objects of one type differ, the toughest counts, so that the config raises no false alarm."""
+    """Add `breaks_at` and `hurt_at` from the game's scripts. Where objects of one type differ, the toughest counts."""
     found: dict[str, list[Damage | None]] = {}
     for level in levels:
         for item in level.objects:

@@ -23,27 +23,27 @@ _EXPORTED = re.compile(rb"(?:export\b.*\bvar|(?:public|SerializeField\])[ \w<>\[
 _STARS = re.compile(r"\w*stars?\w*|thresholds|medals", re.IGNORECASE)
 _SHOTS = re.compile(r"(?:max_?|num_?|total_?)?(?:shots|ammo)", re.IGNORECASE)
 _MOST_TRIED = 3
-Read = Callable[[Draft], list[Level]]
+LevelReader = Callable[[Draft], list[Level]]
 
 
-def add_points_table(draft: Draft, declared: Sequence[Declared], read: Read) -> None:
-    """The table is the one that has points for the most of the levels' types."""
+def add_points_table(draft: Draft, declared: Sequence[Declared], read: LevelReader) -> None:
+    """Add `types_from`, naming the table that has points for most of the levels' types."""
     offers = [(len(names & draft.types.keys()), given) for names, given in _points_tables(declared)]
     count, given = max(offers, key=lambda offer: offer[0], default=(0, {}))
     if "stars" in draft.mapping and count == len(draft.types):
-        _keep_if_borne_out(draft, "types_from", given, read)
+        _keep_if_stars_agree(draft, "types_from", given, read)
         if "types_from" in draft.top:
             draft.guesses.append(f"each type's points are in `{given.get('table', 'the table')}`, in {given['file']}")
 
 
-def add_exported(draft: Draft, folder: Path, read: Read) -> None:
-    """For a Godot or Unity game."""
+def add_exported(draft: Draft, folder: Path, read: LevelReader) -> None:
+    """Add `exported`, naming the script properties that hold a Godot or Unity game's stars and points."""
     scripts = own_files(folder, (".gd", ".cs"))
     names = Counter(name.decode() for path in scripts for name in _EXPORTED.findall(bytes_of(path)))
     stars, points = ([name for name in names if pattern.fullmatch(name)][:_MOST_TRIED] for pattern in (_STARS, _POINTS))
     for given in ({"stars": star, "points": point} for star in stars for point in points):
         if "exported" not in draft.top:
-            _keep_if_borne_out(draft, "exported", given, read)
+            _keep_if_stars_agree(draft, "exported", given, read)
     if given := draft.top.get("exported", {}):
         given.update(("shots", name) for name in names if _SHOTS.fullmatch(name))
         draft.guesses.append(f"a level's stars are its `{given['stars']}`, and a body scores its `{given['points']}`")
@@ -66,8 +66,8 @@ def _points_tables(declared: Sequence[Declared]) -> Iterator[tuple[set[str], dic
                 yield set(entries), {**where, "points": "$"}
 
 
-def _keep_if_borne_out(draft: Draft, key: str, given: dict[str, Any], read: Read) -> None:
-    """If most levels' stars are out of reach of these points, the game scores in some other way too."""
+def _keep_if_stars_agree(draft: Draft, key: str, given: dict[str, Any], read: LevelReader) -> None:
+    """Keep a source of points only if most levels' stars can be reached with those points."""
     levels = [level for level in read(replace(draft, top={**draft.top, key: given})) if level.stars]
     boards = [(level.stars.thresholds, level.best_score) for level in levels if level.stars and level.stars.thresholds]
     if 2 * sum(max(stars) <= total for stars, total in boards) > len(boards):
@@ -78,7 +78,7 @@ def _keep_if_borne_out(draft: Draft, key: str, given: dict[str, Any], read: Read
 
 
 def _usual_shares(boards: Sequence[tuple[Sequence[Fraction], Fraction]]) -> tuple[Fraction, ...] | None:
-    """In whole percent. They must give the very stars of most levels, and of two at least."""
+    """The whole percentages that give most levels' stars, if any do for two levels or more."""
     offers = {tuple(Fraction(round(100 * star / total), 100) for star in stars) for stars, total in boards if total}
     for shares in sorted(offer for offer in offers if max(offer) <= 1 and list(offer) == sorted(offer)):
         count = sum([math.floor(share * total) for share in shares] == list(stars) for stars, total in boards)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from scalesling_tools.readers.mapping.paths import Found
+from scalesling_tools.readers.mapping.paths import NamedNode
 from scalesling_tools.syntax.code import Block, Call, Unknown
 from scalesling_tools.syntax.nodes import Element, Items, Node, Scalar, Table, content_of, members_of, text_of
 
@@ -66,7 +66,7 @@ _LONGEST_TUPLE = 4
 class Sample(NamedTuple):
     """One record, and the path of each field that was recognised in it."""
 
-    found: Found
+    found: NamedNode
     paths: Mapping[str, str]
     leaves: Mapping[str, Node]
 
@@ -103,16 +103,16 @@ def leaves_of(node: Node, prefix: str = "", depth: int = 0) -> Iterator[tuple[st
 def object_lists(root: Node, prefix: str = "", name: str = "") -> Iterator[tuple[str, list[Sample]]]:
     """The path and records of each list in which records have positions."""
     samples = [
-        sample_of(Found(node, node.name if isinstance(node, Element) and node.name else name))
+        sample_of(NamedNode(node, node.name if isinstance(node, Element) and node.name else name))
         for node in members_of(root)
     ]
     inner = [
         found
         for step, node in _members(root, every=True)
         if not _NOT_BODIES.fullmatch(step.lower())
-        and not (isinstance(root, Items) and any(each.placed for each in samples))
+        and not (isinstance(root, Items) and any(sample.placed for sample in samples))
         for found in object_lists(node, f"{prefix}{step}.", step)
-        if not (isinstance(node, Element) and sample_of(Found(node)).placed)
+        if not (isinstance(node, Element) and sample_of(NamedNode(node)).placed)
     ]
     placed = sum(sample.placed for sample in samples)
     if placed and placed >= sum(len(records) for _, records in inner):
@@ -129,7 +129,7 @@ def pooled(lists: Iterable[tuple[str, Sequence[Sample]]]) -> dict[str, list[Samp
     return by_path
 
 
-def sample_of(found: Found) -> Sample:
+def sample_of(found: NamedNode) -> Sample:
     leaves = {path: node for path, node in leaves_of(found.node) if not _OTHER_VALUES.search(path.lower())}
     paths = {key: path for key in _MEANINGS if (path := path_for(_MEANINGS[key], leaves, key))}
     if paths.get("angle", "").endswith(".z") and paths["angle"].removesuffix("z") + "w" in leaves:
@@ -158,7 +158,7 @@ def path_for(patterns: Sequence[str], leaves: Mapping[str, Node], key: str = "")
 
 
 def _by_position(leaves: Mapping[str, Node]) -> dict[str, str]:
-    """A tuple or a row with no names: the type, then x and y, then perhaps sizes and an angle."""
+    """Guess the fields of a tuple or a nameless row: the type, then x and y, then perhaps sizes and an angle."""
     own = [path for path in leaves if path.isdigit()]
     pair = next((path for path in own if all(is_number(leaves.get(f"{path}.{axis}")) for axis in "01")), None)
     numbers = [path for path in own if is_number(leaves[path])]
@@ -178,7 +178,7 @@ def _by_position(leaves: Mapping[str, Node]) -> dict[str, str]:
 
 
 def _by_argument(call: Call, leaves: Mapping[str, Node]) -> dict[str, str]:
-    """A place, then a radius or a width and height, as nearly every engine and game has them."""
+    """Guess the arguments of a call: a position, and then a radius or a width and height."""
     own = [path for path in leaves if path.isdigit()]
     numbers = list(
         takewhile(lambda path: is_number(leaves[path]), dropwhile(lambda path: not is_number(leaves[path]), own))
@@ -187,7 +187,8 @@ def _by_argument(call: Call, leaves: Mapping[str, Node]) -> dict[str, str]:
     # A sum before the numbers is most likely the place, which would make them the size.
     before = (leaves[path] for path in takewhile(lambda path: path not in numbers, own))
     is_late = any(
-        call.is_matter_body or (isinstance(each, Unknown) and not _A_HANDLE.fullmatch(each.text)) for each in before
+        call.is_matter_body or (isinstance(unknown, Unknown) and not _A_HANDLE.fullmatch(unknown.text))
+        for unknown in before
     )
     if is_late or _OTHER_ARGUMENTS.fullmatch(call.names[-1]):
         return {}

@@ -1,4 +1,4 @@
-"""The tables and constants that a game's own files declare, as answers to what its level files leave out."""
+"""Finds sizes, types and the ground among a game's own constants, where its level files leave them out."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -23,6 +23,8 @@ _MOST_FILES = 200
 
 
 class Declared(NamedTuple):
+    """A top-level constant in one of the game's files."""
+
     file: str
     name: str
     """Empty for the whole of a file of data."""
@@ -63,7 +65,7 @@ def answer_from(draft: Draft, declared: Sequence[Declared], known_types: Collect
 
 
 def add_ground(draft: Draft, declared: Sequence[Declared], levels: Node | None) -> None:
-    """The game's constant answers a TODO, or confirms what was measured. `levels` is the root of their one file."""
+    """Take the ground from the game's constants. `levels` is the root of the levels' file, if they share one."""
     grounds = [own for own in declared if _GROUND.fullmatch(own.name) and is_number(own.node)]
     if len({text_of(own.node) for own in grounds}) == 1:
         (file, name, node), found = grounds[0], draft.mapping.get("ground")
@@ -76,7 +78,7 @@ def add_ground(draft: Draft, declared: Sequence[Declared], levels: Node | None) 
 
 
 def _sizes_of(kind: str, declared: Sequence[Declared]) -> Iterator[tuple[str, tuple[float, str]]]:
-    """From `TROLL_RADIUS`, `TROLL.radius` or `TYPES.troll.radius`."""
+    """Yield a type's sizes from constants such as `TROLL_RADIUS`, `TROLL.radius` or `TYPES.troll.radius`."""
     own = re.escape(kind.removesuffix("s"))
     for file, name, node in declared:
         leaves = {name: node}

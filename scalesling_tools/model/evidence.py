@@ -1,4 +1,4 @@
-"""What a rule hands over beside its message, for whatever draws, compares or repairs its findings."""
+"""The typed data that a rule attaches to a finding, for pictures, baselines and fixes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -29,6 +29,8 @@ class Intersection:
 
 @dataclass(frozen=True, slots=True)
 class Hover:
+    """The object hangs in the air."""
+
     gap: float | None
     """None where nothing lies below."""
     behind_overlap: bool = False
@@ -37,6 +39,8 @@ class Hover:
 
 @dataclass(frozen=True, slots=True)
 class Overhang:
+    """The object's centre of mass lies beyond its support."""
+
     length: float
     centre: Vec
     """The centre of mass of the object and of what it alone carries."""

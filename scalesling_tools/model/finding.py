@@ -1,4 +1,4 @@
-"""What a check has to say about a level."""
+"""A finding: one reported problem, with its place and its cure."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -54,6 +54,8 @@ class Fix:
 
 
 class Place(NamedTuple):
+    """A line and column of a file, with the text to show there."""
+
     path: str
     line: int
     column: int

@@ -50,8 +50,8 @@ class Stars:
 
 
 @dataclass(frozen=True, slots=True)
-class Quirk:
-    """Something that was read here but that a stricter loader may refuse or misread."""
+class FormatNote:
+    """A reader's note of something that it accepted, but that the game's loader may refuse or misread."""
 
     message: str
     cure: str
@@ -66,8 +66,8 @@ ANYWHERE: Region = (-math.inf, -math.inf, math.inf, math.inf)
 
 
 @dataclass(frozen=True, slots=True)
-class Unread:
-    """Something that could be solid, and that was not read or not understood."""
+class UnreadNote:
+    """A reader's note of something that could be solid, and that it could not read."""
 
     message: str
     cure: str
@@ -92,7 +92,7 @@ class Unread:
         return item.name in self.objects or bool(self.objects_at and self.objects_at.holds(item.origin.span))
 
 
-class MistakeKind(Enum):
+class SetupKind(Enum):
     NO_COLLIDER = auto()
     MISMATCH = auto()
     IDLE_JOINT = auto()
@@ -102,10 +102,10 @@ class MistakeKind(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Mistake(Unread):
-    """Something that is set up wrongly in an editor. Like what is unread, it may explain a fault nearby."""
+class SetupNote(UnreadNote):
+    """A reader's note of something that is set up wrongly in an editor. It may explain a fault nearby."""
 
-    kind: MistakeKind = MistakeKind.NO_COLLIDER
+    kind: SetupKind = SetupKind.NO_COLLIDER
     only_as_cause: bool = False
     """Whether it is often meant, and so worth saying only where something falls for it."""
 
@@ -124,6 +124,8 @@ class Notation:
 
 
 class Host(NamedTuple):
+    """The scene that gives a level its floor."""
+
     path: str
     at: Vec | None = None
     """Where the level's root is put, in the editor's own axes. None leaves it where it is."""
@@ -152,22 +154,25 @@ class Writer:
         return self.move(level, moves, decimals) + self.move_joints(level, shifts, decimals)
 
     def move(self, level: "Level", moves: Mapping[int, Move], decimals: int) -> list[Edit]:
-        """`moves` go by the objects' indices. A length is written to this many decimals."""
+        """The edits that move objects.
+
+        `moves` go by the objects' indices. A length is written to this many decimals.
+        """
         raise UnwritableError("positions are never written in this format")
 
     def move_joints(self, level: "Level", shifts: Mapping[int, tuple[Vec, Vec]], decimals: int) -> list[Edit]:
-        """How far both ends of each joint go. Nothing is needed where an anchor is given about its body."""
+        """The edits that shift both ends of each joint. None are needed where anchors are relative to their bodies."""
         return []
 
     def set_stars(self, level: "Level", thresholds: Sequence[int]) -> list[Edit]:
         raise UnwritableError("stars are never written in this format")
 
     def copy(self, level: "Level", item: LevelObject, new_id: str | None) -> list[Edit]:
-        """A second record just like an object's, but for its identities, straight after it."""
+        """The edits that add a copy of an object's record straight after it, without its ids."""
         raise UnwritableError("records are never added to a game's own format, only numbers changed")
 
     def add_like(self, level: "Level", item: LevelObject, move: Move, shape: Box, decimals: int) -> list[Edit]:
-        """For a level that cannot be read again between edits: a copy of a record, already moved and resized."""
+        """The edits that add a copy of a record, already moved and resized. It is for levels that cannot be re-read."""
         raise UnwritableError("records are never added to a game's own format, only numbers changed")
 
     def resize(self, level: "Level", item: LevelObject, key: str, length: float) -> list[Edit]:
@@ -190,9 +195,9 @@ class Level:
     stars: Stars | None = None
     joints: tuple[Joint, ...] = ()
     allow: frozenset[str] = frozenset()
-    quirks: tuple[Quirk, ...] = ()
-    unread: tuple[Unread, ...] = ()
-    mistakes: tuple[Mistake, ...] = ()
+    format_notes: tuple[FormatNote, ...] = ()
+    unread: tuple[UnreadNote, ...] = ()
+    mistakes: tuple[SetupNote, ...] = ()
     world: WorldBounds | None = None
     notation: Notation = field(default_factory=Notation)
     writer: Writer = field(default_factory=Writer, compare=False, repr=False)
@@ -232,7 +237,7 @@ class Level:
     def waives(self, rule: str, about: Iterable[LevelObject | Joint | None] = ()) -> bool:
         """Whether the config turns a rule off, or the level or one of these objects or joints allows it."""
         switched_off = self.settings.rules.get(rule, "on") is None
-        return switched_off or rule in self.allow or any(each and rule in each.allow for each in about)
+        return switched_off or rule in self.allow or any(holder and rule in holder.allow for holder in about)
 
     def source_of(self, span: Span) -> Source:
         return self.sources[span.file] if span.file else self.source
@@ -241,11 +246,13 @@ class Level:
         return self.source_of(span).position(span.start)[0]
 
     def key_values_at(self, span: Span) -> list[Span]:
-        """Where the object that is typed at a span has what says which it is, where and how large."""
+        """The spans of the id, type, position and size of the object that is typed at a span."""
         values = self._origins[span].values if span in self._origins else {}
         spans = (values[key].span for key in ("id", "type", "x", "y", "angle", "w", "h", "r") if key in values)
         return [
-            each for each in spans if each.file == span.file and (each.start >= span.start or self.notation.from_editor)
+            other
+            for other in spans
+            if other.file == span.file and (other.start >= span.start or self.notation.from_editor)
         ]
 
     def is_shared_at(self, span: Span) -> bool:

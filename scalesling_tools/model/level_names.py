@@ -1,4 +1,4 @@
-"""Whether a name suggests a level. Such a guess only chooses what to look at, or what to list first."""
+"""Guesses from a name whether something is a level. Such a guess only chooses what to look at first."""
 
 import re
 from pathlib import PurePath

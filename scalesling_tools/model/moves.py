@@ -16,7 +16,7 @@ class Move(NamedTuple):
 
 
 class UnwritableError(Exception):
-    """A change that the file has no safe way to hold. `keys` are the values that are in the way, if some are."""
+    """A change cannot be written safely to the file. `keys` are the values that are in the way."""
 
     def __init__(self, reason: str, keys: Iterable[ValueKey] = ()) -> None:
         super().__init__(reason)

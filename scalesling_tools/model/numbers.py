@@ -1,4 +1,4 @@
-"""Numbers as they are shown: without float noise, and without assuming a unit."""
+"""Formats and rounds numbers for output."""
 
 from fractions import Fraction
 

@@ -1,4 +1,4 @@
-"""Shots, and what came of them."""
+"""The data of `solve`: shots, controls, wins and replays."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -34,7 +34,7 @@ class Aim(NamedTuple):
 
 
 class Controls(NamedTuple):
-    """How a game is played."""
+    """How a shot is fired in the running game."""
 
     kind: str
     """`drag`; `shoot`, for the config's statement; or `launch`, to put the config's projectile into its world."""
@@ -76,7 +76,7 @@ class Difficulty(NamedTuple):
 
 
 class Demolition(NamedTuple):
-    """A line of play, frame by frame. Objects go by their place in the file."""
+    """A replay of some shots. A line of play, frame by frame. Objects go by their place in the file."""
 
     frames: Mapping[int, Sequence[tuple[float, float, float] | None]]
     """None while a body is not there."""

@@ -37,7 +37,9 @@ class Since(Enum):
     """Version 2 too, but a released level may be using the key for its own ends."""
 
 
-class Declaration(NamedTuple):
+class PropertyDeclaration(NamedTuple):
+    """A body property's default, kind of value, description and bounds."""
+
     default: Any
     kind: Kind
     about: str
@@ -47,7 +49,7 @@ class Declaration(NamedTuple):
 
 
 def _declared(*values: Any, **more: Any) -> Any:
-    declaration = Declaration(*values, **more)
+    declaration = PropertyDeclaration(*values, **more)
     return field(default=declaration.default, metadata={"declaration": declaration})
 
 
@@ -91,5 +93,7 @@ class BodyProperties:
         return Filter(self.category, self.mask, self.group)
 
 
-PROPERTIES: dict[str, Declaration] = {each.name: each.metadata["declaration"] for each in fields(BodyProperties)}
-DEFAULTS = {name: each.default for name, each in PROPERTIES.items()}
+PROPERTIES: dict[str, PropertyDeclaration] = {
+    field.name: field.metadata["declaration"] for field in fields(BodyProperties)
+}
+DEFAULTS = {name: declaration.default for name, declaration in PROPERTIES.items()}

@@ -24,6 +24,8 @@ class Mismatch(NamedTuple):
 
 
 class Hurt(NamedTuple):
+    """A score, or a body's health, that changed before any shot."""
+
     object: str | None
     """None for a score."""
     name: str

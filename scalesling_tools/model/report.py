@@ -191,7 +191,7 @@ class Report:
     @property
     def failing_engine(self) -> EngineResult | None:
         """The engine's run, if a finding is about that. It is then the one to show first."""
-        return self.engine if any(isinstance(each.evidence, EngineMovement) for each in self.findings) else None
+        return self.engine if any(isinstance(finding.evidence, EngineMovement) for finding in self.findings) else None
 
     @property
     def offers_a_fix(self) -> bool:

@@ -1,4 +1,4 @@
-"""What an object is for, as far as the words in its type and keys tell. A guess from here never removes a fault."""
+"""Guesses an object's role, such as target or ammunition, from its names. Such a guess never removes a fault."""
 
 import glob
 import re
@@ -46,10 +46,10 @@ def patterns_for(items: Iterable[LevelObject], others: Iterable[LevelObject]) ->
     patterns: list[str] = []
     for item in items:
         own = without_number(item.name.rpartition("/")[2].partition("#")[0])
-        word = next((each for each in _WORD.findall(own) if _THROWN.fullmatch(each)), own)
+        word = next((pattern for pattern in _WORD.findall(own) if _THROWN.fullmatch(pattern)), own)
         tries = (f"{word}*" if own.startswith(word) else f"*{word}*", f"{own}*") if own == glob.escape(own) else ()
-        safe = (each for each in tries if not any(fnmatchcase(name, each) for name in names))
-        if not any(fnmatchcase(own, each) for each in patterns):
+        safe = (pattern for pattern in tries if not any(fnmatchcase(name, pattern) for name in names))
+        if not any(fnmatchcase(own, pattern) for pattern in patterns):
             patterns.append(next(safe, glob.escape(item.name)))
     return list(dict.fromkeys(patterns))
 

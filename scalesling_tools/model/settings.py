@@ -40,7 +40,7 @@ class Surface(NamedTuple):
 
     def against(self, other: "Surface") -> float:
         if self.rough or other.rough:
-            return max(each.friction for each in (self, other) if each.rough)
+            return max(surface.friction for surface in (self, other) if surface.rough)
         mix = self.mix if self.mix is other.mix else max(self.mix, other.mix, key=[*FrictionMix].index)
         return mix.of(self.friction, other.friction)
 
@@ -119,7 +119,7 @@ class Limits:
         return replace(self, **values, given=self.given.union(values), drift_raised=raised)
 
     def per_pixel(self, length: float) -> "Limits":
-        """For a game in which a pixel is this long. What has been given stays as it is."""
+        """These limits, scaled for a game in which a pixel is this long. Limits that were set explicitly stay."""
         overlap, drift = (
             value if key in self.given else float(f"{value * length:.3g}")
             for key, value in (("overlap", self.overlap), ("drift", self.drift))
@@ -146,8 +146,8 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
 
 def type_over(*types: ObjectType) -> ObjectType:
     """One type from several, each over those before it. A null takes an earlier value away."""
-    shapes = [each.shape for each in types if each.shape]
-    given = layered(*(each.given for each in types))
+    shapes = [object_type.shape for object_type in types if object_type.shape]
+    given = layered(*(object_type.given for object_type in types))
     return ObjectType(shapes[-1] if shapes else None, {key: value for key, value in given.items() if value is not None})
 
 
@@ -164,7 +164,10 @@ NATIVE_TYPES = {
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """The defaults describe the native format; a preset and then a config are laid over them."""
+    """The physics, limits and types that apply to a level.
+
+    The defaults describe the native format; a preset and then a config are laid over them.
+    """
 
     unit: str = "px"
     profile: Profile = Profile.EXACT

@@ -1,4 +1,4 @@
-"""Outlines, about an object's own position and before its rotation."""
+"""The shapes that an object can have, about its own position and before its rotation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

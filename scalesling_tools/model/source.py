@@ -110,22 +110,22 @@ class Source:
         return line, offset - self._line_starts[line - 1] + 1
 
     def line_span(self, line: int) -> Span:
-        """With its line end. Raises IndexError."""
+        """The span of a line, with its line end. Raises IndexError."""
         return Span(self._line_starts[max(line, 1) - 1], [*self._line_starts[line : line + 1], len(self.text)][0])
 
     def excerpt(self, span: Span, values: Sequence[Span] = ()) -> Excerpt:
         """The line on which a span starts, and those of its values; or with none, the next few."""
         first, last = self.position(span.start)[0], self.position(max(span.start, span.end - 1))[0]
         starts = self._line_starts[first : min(last, first + _MOST_LINES)]
-        lines = {self.position(each.start)[0]: each for each in values[::-1] or [Span(at, at) for at in starts]}
+        lines = {self.position(other.start)[0]: other for other in values[::-1] or [Span(at, at) for at in starts]}
         if last == first + 1:
             # Unity gives a property's name on one line, and its value on the next.
             lines.setdefault(last, Span(starts[0], starts[0]))
         more = [(line, self._line_of(lines[line]).text) for line in sorted(lines) if line != first]
-        return self._line_of(span)._replace(more=tuple(each for each in more if each[1].strip()))
+        return self._line_of(span)._replace(more=tuple(pair for pair in more if pair[1].strip()))
 
     def _line_of(self, span: Span) -> Excerpt:
-        """A long line, as in minified JSON, is cut around the span."""
+        """The line on which a span starts. A long line, as in minified JSON, is cut around the span."""
         line, column = self.position(span.start)
         line_start = span.start - column + 1
         line_end = self._line_starts[line] if line < len(self._line_starts) else len(self.text)

@@ -55,6 +55,8 @@ def follow_up_horizon(seconds: float) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Tolerances:
+    """The tolerances of one level."""
+
     block_size: float
     """The side of a square as large as the level's median loose object: about 40 px in a native fort."""
 

@@ -42,7 +42,7 @@ def shift_in(unit: str, move: Vec) -> str:
 
 
 def listed(words: Iterable[str]) -> str:
-    """As in "a, b and c"; a long list ends "and 5 more"."""
+    """Join words as "a, b and c". A long list ends "and 5 more"."""
     items = list(words)
     if len(items) > _MOST_LISTED:
         items[_MOST_LISTED - 1 :] = [f"{len(items) - _MOST_LISTED + 1} more"]

@@ -1,4 +1,4 @@
-"""What the game's engine made of all the levels, said once."""
+"""The summary lines about the runs in the game's own engine."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,11 +25,14 @@ def is_cured_by_substeps(finding: Finding) -> bool:
 
 
 def substep_advice(reports: Sequence[Report]) -> str | None:
-    """In place of the cures of several levels, which one change to the game's loop would mend."""
+    """One line of advice, if more substeps would cure several levels at once."""
     moved = [
-        each.evidence for report in reports for each in report.findings if isinstance(each.evidence, EngineMovement)
+        finding.evidence
+        for report in reports
+        for finding in report.findings
+        if isinstance(finding.evidence, EngineMovement)
     ]
-    needs = Counter(each.substeps for each in moved if each.substeps)
+    needs = Counter(movement.substeps for movement in moved if movement.substeps)
     if needs.total() < 2:
         return None
     (least, cured), *more = sorted(needs.items())

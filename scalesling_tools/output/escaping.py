@@ -1,4 +1,4 @@
-"""Keeping a level's text inert wherever it is shown."""
+"""Escapes text from a level, so that no terminal, CI runner or Markdown renderer acts on it."""
 
 import json
 import re
@@ -15,10 +15,10 @@ def inert(text: str) -> str:
 
 
 def as_json(document: object) -> str:
-    """ASCII, and with no `##[`, which GitHub's runner takes for a command anywhere in a log."""
+    """A document as ASCII JSON, with no `##[`, which GitHub's runner would take for a command."""
     return json.dumps(document, indent=2, allow_nan=False).replace("##[", "#\\u0023[") + "\n"
 
 
 def as_markdown(text: str) -> str:
-    """Every punctuation mark that Markdown or HTML could act on becomes a character reference."""
+    """Escape text for Markdown, by turning each active punctuation mark into a character reference."""
     return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", inert(text))

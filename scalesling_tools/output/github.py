@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import as_markdown, inert
-from scalesling_tools.output.ordering import end_column, told_in_full, worst_first
+from scalesling_tools.output.ordering import end_column, full_message, worst_first
 from scalesling_tools.output.solutions import solution_sentences
 from scalesling_tools.output.text import outcome_lines, summary
 
@@ -18,7 +18,7 @@ def annotations(reports: Sequence[Report]) -> str:
     return "".join(
         f"::{finding.severity} file={_property(finding.path)},line={finding.line},endLine={finding.line},"
         f"col={finding.column},endColumn={end_column(finding) - 1},title={_property(f'scalesling {finding.rule}')}"
-        f"::{_data(told_in_full(report, finding)[:_LONGEST_MESSAGE])}\n"
+        f"::{_data(full_message(report, finding)[:_LONGEST_MESSAGE])}\n"
         for report, finding in worst_first(reports)
     )
 
@@ -31,7 +31,7 @@ def step_summary(reports: Sequence[Report]) -> str:
     if findings := worst_first(reports):
         lines += ["| where | severity | rule | finding |", "|---|---|---|---|"]
         for report, finding in findings[:_SUMMARY_ROWS]:
-            where, said = (as_markdown(text[:_LONGEST_CELL]) for text in (finding.path, told_in_full(report, finding)))
+            where, said = (as_markdown(text[:_LONGEST_CELL]) for text in (finding.path, full_message(report, finding)))
             lines.append(f"| {where}:{finding.line} | {finding.severity} | `{finding.rule}` | {said} |")
         if len(findings) > _SUMMARY_ROWS:
             lines += ["", f"{len(findings) - _SUMMARY_ROWS} more are in the log."]

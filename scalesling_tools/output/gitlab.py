@@ -7,13 +7,16 @@ from collections.abc import Sequence
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import as_json
-from scalesling_tools.output.ordering import all_findings, subjects, told_in_full
+from scalesling_tools.output.ordering import all_findings, full_message, subjects
 
 _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor"}
 
 
 def render_gitlab(reports: Sequence[Report]) -> str:
-    """Fingerprints leave out lines and measures, so that GitLab knows a finding again on another branch."""
+    """The report as JSON.
+
+    Fingerprints leave out lines and measures, so that GitLab knows a finding again on another branch.
+    """
     seen: Counter[str] = Counter()
     items = []
     for report, finding in all_findings(reports):
@@ -22,7 +25,7 @@ def render_gitlab(reports: Sequence[Report]) -> str:
         seen[key] += 1
         items.append(
             {
-                "description": told_in_full(report, finding),
+                "description": full_message(report, finding),
                 "check_name": finding.rule,
                 "fingerprint": hashlib.sha256(f"{key}{seen[key]}".encode()).hexdigest(),
                 "severity": _SEVERITIES[finding.severity],

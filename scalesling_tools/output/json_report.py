@@ -24,8 +24,10 @@ if TYPE_CHECKING:
 
 
 def render_json(reports: Sequence[Report], with_bodies: bool = False, passed_over: Sequence[Report] = ()) -> str:
-    others = [PassedOverJson(path=each.path, reason=each.passed_over or "") for each in passed_over]
-    return as_json(ReportJson(version=1, levels=[_level(each, with_bodies) for each in reports], passed_over=others))
+    others = [PassedOverJson(path=report.path, reason=report.passed_over or "") for report in passed_over]
+    return as_json(
+        ReportJson(version=1, levels=[_level(report, with_bodies) for report in reports], passed_over=others)
+    )
 
 
 def render_diff_json(diffs: "Sequence[LevelDiff]") -> str:

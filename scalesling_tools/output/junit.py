@@ -7,12 +7,15 @@ from xml.etree import ElementTree
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import inert
-from scalesling_tools.output.ordering import subjects, told_in_full
+from scalesling_tools.output.ordering import full_message, subjects
 from scalesling_tools.output.solutions import solution_sentences
 
 
 def render_junit(reports: Sequence[Report], strict: bool) -> str:
-    """A case fails if its finding fails the run. A warning that does not is a passing case with output."""
+    """The report as XML.
+
+    A case fails if its finding fails the run. A warning that does not is a passing case with output.
+    """
     root = ElementTree.Element("testsuites", name="scalesling")
     for report in reports:
         path, file = inert(report.address), inert(report.path)
@@ -33,7 +36,7 @@ def render_junit(reports: Sequence[Report], strict: bool) -> str:
             else:
                 detail = ElementTree.SubElement(case, "system-out")
             place = f"{inert(finding.path)}:{finding.line}:{finding.column}"
-            detail.text = f"{place}: {finding.severity}[{finding.rule}]: {told_in_full(report, finding)}"
+            detail.text = f"{place}: {finding.severity}[{finding.rule}]: {full_message(report, finding)}"
         if report.solution:
             case = ElementTree.SubElement(suite, "testcase", classname=path, name=f"{path} solve", file=file, time="0")
             detail = ElementTree.SubElement(case, "system-out" if report.solution.won else "failure")

@@ -1,4 +1,4 @@
-"""What is new and what is cured since a file was last checked."""
+"""For `watch`: says which findings are new, changed or cured since a file was last checked."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,11 +16,16 @@ from scalesling_tools.rules.rule import Concern
 
 
 class News:
+    """Remembers each file's findings from one check to the next."""
+
     def __init__(self) -> None:
         self._known: dict[str, dict[tuple[object, ...], Finding]] = {}
 
     def lines(self, path: str, reports: Sequence[Report] | None) -> Iterator[Text]:
-        """`reports` is None for a file that is no longer a level."""
+        """The lines to print for a file that was checked again.
+
+        `reports` is None for a file that is no longer a level.
+        """
         before, name = self._known.pop(path, {}), (f"{inert(path)}:", "bold")
         if reports is None or reports[0].passed_over:
             yield Text.assemble(name, f" passed over: {inert(reports[0].passed_over or '')}" if reports else " gone")

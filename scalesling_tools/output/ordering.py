@@ -1,4 +1,4 @@
-"""The list of findings that every CI format renders."""
+"""Orders and words findings for the CI formats."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ def worst_first(reports: Sequence[Report]) -> list[Located]:
     return sorted(all_findings(reports), key=badness)
 
 
-def told_in_full(report: Report, finding: Finding) -> str:
+def full_message(report: Report, finding: Finding) -> str:
     """For a format that shows each finding on its own: the message, the cure, and what becomes of the level."""
     said = f"{finding.message}. Cure: {finding.cure}" if finding.cure else finding.message
     if report.outcome and RULES[finding.rule].implies_motion and not finding.tells_outcome:

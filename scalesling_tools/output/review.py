@@ -83,7 +83,7 @@ def change_rows(diff: LevelDiff) -> list[ChangeRow]:
 
 
 def cured_findings(diff: LevelDiff) -> list[Finding]:
-    """Those of rules that the level no longer breaks. A level that has begun to collapse is cured of nothing."""
+    """The old findings of rules that the level no longer breaks. There are none if it has begun to collapse."""
     if not (diff.before and diff.after and diff.after.is_read):
         return []
     if diff.after.report.outcome is Outcome.COLLAPSES is not diff.before.report.outcome:

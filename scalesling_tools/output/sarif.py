@@ -9,7 +9,7 @@ from urllib.parse import quote
 from scalesling_tools.model.finding import Finding
 from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import as_json
-from scalesling_tools.output.ordering import all_findings, end_column, told_in_full
+from scalesling_tools.output.ordering import all_findings, end_column, full_message
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Rule
 
@@ -53,7 +53,7 @@ def _result(report: Report, finding: Finding) -> dict[str, Any]:
         "ruleIndex": list(RULES).index(finding.rule),
         "level": finding.severity,
         # In a SARIF message, `[text](target)` is a link.
-        "message": {"text": told_in_full(report, finding).replace("](", "] (")},
+        "message": {"text": full_message(report, finding).replace("](", "] (")},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
         "properties": {"outcome": report.outcome},
     }

@@ -58,7 +58,7 @@ def _config() -> Schema:
 
 
 def _with_definitions(schema: Schema) -> Schema:
-    """Each large schema that is used twice moves to `$defs`, under the first key that uses it."""
+    """Move each large schema that is used twice into `$defs`."""
     uses: Counter[str] = Counter()
     names: dict[str, str] = {}
     definitions: Schema = {}
@@ -100,7 +100,7 @@ def _dump() -> Schema:
 
 
 def _report() -> Schema:
-    """It is made from the report's types when the schemas are regenerated. A wheel has it inside the package."""
+    """Load the JSON report's schema, which is generated from its types and shipped as a file."""
     path = next(path for home in Path(__file__).parents[1:3] if (path := home / "schemas/report.schema.json").exists())
     return dict(json.loads(path.read_text(encoding="utf-8")))
 

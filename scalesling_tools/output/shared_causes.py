@@ -16,23 +16,27 @@ _LEAST_COPIES, _LEAST_SLIGHT = 3, 5
 
 
 def by_cause(report: Report) -> list[list[Finding]]:
-    """A group for each message. An echo goes with the finding about the same object, if there is one."""
+    """Group a report's findings, one group for each message. A redundant finding joins the one that it repeats."""
     groups: dict[object, list[Finding]] = {}
     for rank, finding in enumerate(report.findings):
         groups.setdefault(finding.shared_cause or rank, []).append(finding)
     kept: list[list[Finding]] = []
     for group in groups.values():
         first = group[0]
-        told = [each for each in kept if each[0].severity in (Severity.ERROR, first.severity)] if first.is_echo else []
+        told = (
+            [kept_group for kept_group in kept if kept_group[0].severity in (Severity.ERROR, first.severity)]
+            if first.is_echo
+            else []
+        )
         if not told:
             kept.append(group)
-        elif same := next((each for each in told if {*each[0].objects} & {*first.objects}), None):
+        elif same := next((kept_group for kept_group in told if {*kept_group[0].objects} & {*first.objects}), None):
             same += group
     return kept
 
 
 def messages(report: Report) -> list[Finding]:
-    """What people are told: for findings that share a cause, one message, on the line that it is about."""
+    """A report's findings as people see them: those that share a cause become one."""
     told: list[Finding] = []
     for first, *_ in by_cause(report):
         if shared := first.shared_cause:
@@ -59,7 +63,10 @@ def _merged(
     reworded: Callable[[Finding, Sequence[Report], int], Finding],
     worst_tells: bool = False,
 ) -> list[list[Finding]]:
-    """Where `least` levels have findings with one key, only the first level, or the worst, keeps its own."""
+    """Merge findings across levels.
+
+    Where `least` levels have findings with one key, only the first level, or the worst, keeps its own.
+    """
     groups: dict[Hashable, dict[int, Finding]] = {}
     for rank, report in enumerate(reports):
         for finding in findings[rank]:
@@ -77,7 +84,7 @@ def _merged(
 
 
 def _copy_key(report: Report, finding: Finding) -> Hashable:
-    """The same for a fault that was copied with its scene."""
+    """A key that is equal for a fault that was copied with its scene."""
     message = finding.message.replace(PurePath(report.path).stem, "")
     return report.from_editor and (finding.rule, finding.severity, finding.line, message)
 
@@ -100,7 +107,7 @@ def _others(levels: Sequence[Report]) -> str:
 
 
 def _shared_key(report: Report, finding: Finding) -> Hashable:
-    """The same for two levels' findings if one edit cures both. None for a finding that is the level's own."""
+    """A key that is equal for two levels' findings if one edit cures both. None for a level's own finding."""
     if finding.is_shared:
         return finding.path, finding.line, finding.column, finding.rule, finding.shared_cause and finding.message
     if isinstance(finding.evidence, Remark) and finding.evidence.project_cause:
@@ -113,7 +120,7 @@ def _shared_key(report: Report, finding: Finding) -> Hashable:
 
 
 def _with_levels(finding: Finding, levels: Sequence[Report], total: int) -> Finding:
-    """The line alone does not say which levels a finding is in, if it is shared or comes from a running game."""
+    """The finding, with its message naming the levels that have it."""
     if names := [level.fragment for level in levels if level.from_game and level.fragment]:
         which = f"level {names[0]}" if len(names) == 1 else f"levels {listed(names)}"
         return replace(

@@ -14,7 +14,7 @@ from scalesling_tools.output.text_tables import aligned
 
 
 def solution_sentences(report: Report) -> list[str]:
-    """Each says where it was played. Not finding a win is never worded as proof that there is none."""
+    """Sentences about a level's solution. Finding no win is never worded as proof that there is none."""
     if not (found := report.solution):
         return []
     if found.wins_itself:

@@ -1,4 +1,4 @@
-"""Findings for people: the place, the source line, the measurement and the cure."""
+"""The text report: each finding with its source line and cure, and then the summary."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -72,18 +72,18 @@ def _way_in_lines(reports: Sequence[Report]) -> Iterator[Text]:
 
 
 def _set_aside_lines(reports: Sequence[Report], passed_over: Sequence[Report], verbose: bool) -> Iterator[Text]:
-    held = [f"{each.address}: {name} is held: {why}" for each in reports for name, why in each.held.items()]
+    held = [f"{report.address}: {name} is held: {why}" for report in reports for name, why in report.held.items()]
     if not verbose:
         reasons = (scene.passed_over or "" for scene in passed_over)
         yield from (Text(inert(f"{reason}.")) for reason in reasons if reason.endswith(SECOND_COPY))
     if verbose:
         yield from (
             Text(inert(line))
-            for line in (*held, *(f"{each.path}: passed over: {each.passed_over}" for each in passed_over))
+            for line in (*held, *(f"{report.path}: passed over: {report.passed_over}" for report in passed_over))
         )
     elif held or passed_over:
-        scenes = [f"passed over {counted(len(passed_over), 'scene')}"] * bool(passed_over)
-        bodies = [f"held {len(held)} {'body' if len(held) == 1 else 'bodies'} still"] * bool(held)
+        scenes = [f"passed over {counted(len(passed_over), 'scene')}"] if passed_over else []
+        bodies = [f"held {len(held)} {'body' if len(held) == 1 else 'bodies'} still"] if held else []
         yield Text(f"{' and '.join(scenes + bodies).capitalize()}; --verbose says which, and why.")
 
 
@@ -91,7 +91,9 @@ def outcome_lines(reports: Sequence[Report]) -> Iterator[Text]:
     if any(report.findings and report.outcome in (Outcome.SETTLES, Outcome.COLLAPSES) for report in reports):
         every = Counter(report.outcome for report in reports)
         counts = [
-            f"{every[each]} {each if every[each] == 1 else each.removesuffix('s')}" for each in Outcome if every[each]
+            f"{every[outcome]} {outcome if every[outcome] == 1 else outcome.removesuffix('s')}"
+            for outcome in Outcome
+            if every[outcome]
         ]
         yield Text(f"Outcome: {', '.join(counts)}.")
     failing = [report.passes_with for report in reports if not report.ok]
@@ -199,9 +201,9 @@ def no_findings(reports: Sequence[Report]) -> str:
         return "nothing new"
     partly = sum(not report.read_whole for report in reports)
     collapsing = sum(report.outcome is Outcome.COLLAPSES for report in reports)
-    caveats = [f"{partly} only partly read"] * bool(partly) + [f"{counted(collapsing, 'collapse')} waived"] * bool(
-        collapsing
-    )
+    caveats = [f"{partly} only partly read"] if partly else []
+    if collapsing:
+        caveats.append(f"{counted(collapsing, 'collapse')} waived")
     return f"no findings, with {' and '.join(caveats)}"
 
 

@@ -53,7 +53,7 @@ def _grids(report: Report) -> Iterator[Grid]:
             "object",
             "type",
             f"drift ({unit})>",
-            *(f"in {each.name} ({unit})>" for each in engines),
+            *(f"in {result.name} ({unit})>" for result in engines),
             "turn (deg)>",
             "how",
         ),
@@ -62,7 +62,7 @@ def _grids(report: Report) -> Iterator[Grid]:
                 called(row.object),
                 row.type,
                 drift_text(row.drift, unit),
-                *(drift_text(each.drift[row.object], unit) for each in engines),
+                *(drift_text(result.drift[row.object], unit) for result in engines),
                 f"{row.turn:z.1f}",
                 motion_text(row, unit),
             )
@@ -107,7 +107,7 @@ def _optional(value: float | None) -> str:
 
 
 def aligned(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[Text]:
-    """Columns are as wide as their cells: Rich's own table would fold or cut names to fit a pipe's 80 columns."""
+    """Yield a table's lines, with columns as wide as their cells. Rich's own table would cut names in a pipe."""
     cells = [[inert(cell) for cell in row] for row in ([name.removesuffix(_NUMERIC) for name in headings], *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for rank, row in enumerate(cells):

@@ -1,4 +1,4 @@
-"""Reading, writing and applying a baseline, whose paths run from its own folder."""
+"""Reads, writes and applies a baseline file. Its paths are relative to its own folder."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -63,7 +63,7 @@ class Baseline:
         return filtered, outdated
 
     def _has_file(self, name: str) -> bool:
-        return any((self.path.parent / each).exists() for each in (name, name.partition("#")[0]))
+        return any((self.path.parent / form).exists() for form in (name, name.partition("#")[0]))
 
 
 def _key(baseline: Path, report: Report) -> str:

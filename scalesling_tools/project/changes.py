@@ -1,4 +1,4 @@
-"""Which levels a change affects. Hooks, `--changed-since`, `watch` and `fix` all ask here."""
+"""Works out which levels a changed file affects, for hooks, `--changed-since`, `diff`, `watch` and `fix`."""
 
 import os
 from collections.abc import Collection, Iterable
@@ -29,7 +29,7 @@ Uses = frozenset[Path]
 
 
 def may_be_dependency(path: Path) -> bool:
-    """By its name alone. A changed submodule is a folder, which may hold anything."""
+    """True if a level could use this file, going by its name. A submodule may hold anything."""
     return not path.suffix or any(path.suffix.lower() in form.dependency_suffixes for form in FORMATS)
 
 
@@ -38,7 +38,7 @@ def affects(changes: Collection[Path], uses: Uses) -> bool:
 
 
 def affects_target(changes: Collection[Path], target: Target) -> bool:
-    """Reading a level takes time, so it is read only if something has changed that its format could draw on."""
+    """True if a target uses a changed file. The level is read only if its format could use that kind of file."""
     if affects(changes, uses_in(target, Reads())):
         return True
     suffix, is_mapped = Path(target.path).suffix.lower(), target.loader.config.mapping is not None
@@ -53,7 +53,7 @@ def affects_target(changes: Collection[Path], target: Target) -> bool:
 
 
 def affects_game(changes: Collection[Path], folder: Path) -> bool:
-    """A running game may load any of its files, and its packages are those of any lock file above it."""
+    """True if a running game could load a changed file, or a lock file above it changed."""
     loadable = [change for change in changes if change.suffix.lower() not in _NEVER_RUN]
     inside = any(change.is_relative_to(folder.resolve()) for change in loadable)
     return inside or affects(loadable, places_of([folder, *_lock_files(folder)]))
@@ -66,7 +66,7 @@ def uses_of(target: Target) -> Uses:
 
 
 def uses_in(target: Target, reads: Reads) -> Uses:
-    """What it read, with its own file, its config, any config that could come between the two, and its engine."""
+    """The files that a target depends on: those it read, its config, any nearer config, and its engine."""
     path, config = Path(target.path), target.loader.config
     paths = [path, *map(Path, reads.paths)]
     for folder in folders_above(path.parent):
@@ -84,7 +84,7 @@ def uses_in(target: Target, reads: Reads) -> Uses:
 
 
 def places_of(paths: Iterable[Path]) -> Uses:
-    """A link may be changed, or the file that it leads to."""
+    """Each path both as written and with links followed, since either may be what changes."""
     usable = (path for path in paths if "\0" not in str(path))
     return frozenset(Path(place) for path in usable for place in (os.path.realpath(path), _unfollowed(path)))
 
@@ -94,7 +94,7 @@ def _unfollowed(path: Path) -> str:
 
 
 def _lock_files(folder: Path) -> list[Path]:
-    """Up to the root of the repository."""
+    """The possible lock files of a folder, up to the root of the repository."""
     found: list[Path] = []
     for above in folders_above(folder):
         found += (above / name for name in _LOCK_FILES)

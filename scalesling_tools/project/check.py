@@ -1,4 +1,4 @@
-"""The one `check`. Every front end gets a level's report from here."""
+"""Checks levels. Every command and the Python API get their reports from here."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ from scalesling_tools.solve.solving import SolveRequest
 from scalesling_tools.verdict.reports import abandoned, run_rules, unreadable
 
 
-class Request(NamedTuple):
+class CheckRequest(NamedTuple):
     """What to find out about each level."""
 
     family: Family = Family.ALL
@@ -32,23 +32,25 @@ class Request(NamedTuple):
     on_shot: Callable[[], object] | None = None
 
 
-EVERY_RULE = Request()
+EVERY_RULE = CheckRequest()
 
 
-class Checked(NamedTuple):
+class CheckedLevel(NamedTuple):
+    """A level's report, with the measurements behind it."""
+
     report: Report
     inspection: Inspection | None
     """None for a file that could not be read as a level."""
 
 
 class Result(NamedTuple):
-    """Of one target."""
+    """One target's reports, and the files that were read for them."""
 
     reports: list[Report]
     reads: Reads
 
 
-def check(level: Level, request: Request = EVERY_RULE, is_writable: bool = True) -> Checked:
+def check(level: Level, request: CheckRequest = EVERY_RULE, is_writable: bool = True) -> CheckedLevel:
     inspection = Inspection(level, request.quick, request.dump)
     report = run_rules(inspection, request.family)
     is_judged = all(RULES[finding.rule].concern is not Concern.CHECKING for finding in report.findings)
@@ -58,27 +60,27 @@ def check(level: Level, request: Request = EVERY_RULE, is_writable: bool = True)
         report = with_fixes(report, inspection)
     if request.solve:
         report = with_solution(report, inspection, request.solve, request.on_shot or (lambda: None))
-    return Checked(report, inspection)
+    return CheckedLevel(report, inspection)
 
 
-def check_levels(target: Target, request: Request = EVERY_RULE) -> Iterator[Checked]:
+def check_levels(target: Target, request: CheckRequest = EVERY_RULE) -> Iterator[CheckedLevel]:
     for level in target.levels(any_scene=request.family is Family.BODIES):
         if isinstance(level, LevelError):
-            yield Checked(unreadable(level, target.path), None)
+            yield CheckedLevel(unreadable(level, target.path), None)
         else:
             report, inspection = check(level, request_for(request, target, level), target.is_writable)
-            yield Checked(replace(report, way_in=target.capture.found) if target.capture else report, inspection)
+            yield CheckedLevel(replace(report, way_in=target.capture.found) if target.capture else report, inspection)
 
 
-def request_for(request: Request, target: Target, level: Level) -> Request:
-    """With what is known of this level's wins. Raises ConfigError."""
+def request_for(request: CheckRequest, target: Target, level: Level) -> CheckRequest:
+    """The request, with this level's saved or played win added. Raises ConfigError."""
     if not request.solve:
         return request
     saved = SavedWins(target.loader.config).of(level.path, level.fragment, "game" if target.capture else "model")
     return request._replace(solve=request.solve._replace(saved=saved, played=target.played))
 
 
-def check_targets(targets: Sequence[Target], request: Request, jobs: int | None) -> Iterator[Result]:
+def check_targets(targets: Sequence[Target], request: CheckRequest, jobs: int | None) -> Iterator[Result]:
     """One result a target, in order. Only those that were not kept from an earlier run are worked out."""
     known = [kept.recall(key) if (key := _key(target, request)) else None for target in targets]
     todo = [target for target, found in zip(targets, known, strict=True) if not found]
@@ -90,14 +92,14 @@ def killed(target: Target) -> Result:
     return Result([abandoned(target.path, "the process that was checking this level died")], Reads())
 
 
-def _result_of(target: Target, request: Request) -> Result:
+def _result_of(target: Target, request: CheckRequest) -> Result:
     return Result(
         *kept.compute(lambda: [found.report for found in check_levels(target, request)], _key(target, request))
     )
 
 
-def _key(target: Target, request: Request) -> object:
-    """None where a result rests on more than files: on an engine's own code, a dump, or a search with a clock."""
+def _key(target: Target, request: CheckRequest) -> object:
+    """The cache key of a target's result. None if it depends on more than files, such as an engine or a search."""
     if not target.key or request.dump or request.solve or target.loader.config.engine(target.loader.engine):
         return None
     return target.key, request.family, request.quick

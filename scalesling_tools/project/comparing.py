@@ -15,7 +15,7 @@ from scalesling_tools.project.changes import affects_target
 from scalesling_tools.project.check import check_levels, killed
 from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.scenes import is_passed_over
-from scalesling_tools.project.discovery.search import Search
+from scalesling_tools.project.discovery.search import LevelSearch
 from scalesling_tools.project.revision import Revision, revision_at
 from scalesling_tools.project.saved_wins import WINS_NAME, SavedWins
 from scalesling_tools.project.selection import file_of, select_targets
@@ -27,7 +27,7 @@ from scalesling_tools.solve.solving import SolveRequest, require_playable, solve
 _WAYS_IN = {"levels", "mapping", "run"}
 
 
-def diff_levels(ref: str, search: Search, jobs: int | None) -> list[LevelDiff]:
+def diff_levels(ref: str, search: LevelSearch, jobs: int | None) -> list[LevelDiff]:
     """Every level that the edit may affect, the most affected first. Raises RunError and ConfigError."""
     paths = [relative_to(Path.cwd(), path).as_posix() for path in search.paths]
     search = replace(search, paths=paths, config=search.config and relative_to(Path.cwd(), search.config))
@@ -50,8 +50,8 @@ def diff_levels(ref: str, search: Search, jobs: int | None) -> list[LevelDiff]:
         return compare_levels([_with_todays_paths(revision, level) for level in before], after)
 
 
-def _targets(search: Search) -> list[Target]:
-    """One side may lack a path that was named, or have no level at all."""
+def _targets(search: LevelSearch) -> list[Target]:
+    """The targets of one version, which may lack a named path, or have no level at all."""
     paths = [path for path in search.paths if os.path.lexists(file_of(path))]
     try:
         found = select_targets(replace(search, paths=paths)) if paths or not search.paths else []
@@ -60,15 +60,18 @@ def _targets(search: Search) -> list[Target]:
     return [target for target in found if not is_passed_over(target.candidate)]
 
 
-def _targets_at(ref: str, search: Search) -> list[Target]:
+def _targets_at(ref: str, search: LevelSearch) -> list[Target]:
     try:
         return _targets(replace(search, use_cache=False, may_lack_levels=True))
     except (ConfigError, RunError) as failure:
         raise RunError(f"the levels at `{ref}` cannot be read: {failure}") from None
 
 
-def _lend_todays_settings(revision: Revision, search: Search, targets: Sequence[Target]) -> None:
-    """A pull request that sets scalesling up, or saves the first wins, has not changed any level by that."""
+def _lend_todays_settings(revision: Revision, search: LevelSearch, targets: Sequence[Target]) -> None:
+    """Copy today's config and saved wins to the ref, if it has none.
+
+    A pull request that sets scalesling up, or saves the first wins, has not changed any level by that.
+    """
     configs = {target.loader.config for target in targets} or {Configs(search.config, search.run).for_folder(Path())}
     for config in configs:
         path = Path(config.source.path)

@@ -1,4 +1,4 @@
-"""The levels that are built on a file, whether or not the command named them."""
+"""Finds the levels that use a file, whether or not the command named them."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Fixing a project. Workers plan; a file is then saved only if no level that is built on it comes out worse."""
+"""Runs `fix` on a project. Workers plan, and a file is saved only if no level that uses it gets worse."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from scalesling_tools.files.reads import recording
 from scalesling_tools.files.sources import Files
 from scalesling_tools.fixes.offers import without_offer
 from scalesling_tools.fixes.repair import Guard, repair_levels
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.fixes.trial import Trial
 from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.finding import Offer, Severity
@@ -28,7 +28,7 @@ from scalesling_tools.verdict.reports import run_rules, unreadable
 
 # One repair can open the way for another. Past this many rounds a level is only checked.
 _MOST_ROUNDS = 5
-_NOTHING = Scope(overlaps=False, posts=False, stars=False, gaps=False)
+_NOTHING = RepairScope(overlaps=False, posts=False, stars=False, gaps=False)
 Save = Callable[[Source, Source], bool]
 """Takes a file before and after, and says whether it was saved."""
 Progress = Callable[[Iterable["Repairs"], int], Iterable["Repairs"]]
@@ -47,7 +47,9 @@ class Repairs(NamedTuple):
 
 @dataclass
 class ProjectFix:
-    scope: Scope
+    """One run of `fix` over many files."""
+
+    scope: RepairScope
     family: Family
     dependents: Dependents
     save: Save
@@ -74,7 +76,8 @@ class ProjectFix:
                     )
                 found = self._guarded(target, found)
                 saved = self._commit(target, found)
-                unsaved.update([target.path] * (len(saved) < len(found.rewrites)))
+                if len(saved) < len(found.rewrites):
+                    unsaved.add(target.path)
                 uses[target.path], changed = found.uses, changed | saved
                 if saved:
                     stale.update(path for path, used in uses.items() if not saved.isdisjoint(used))
@@ -88,7 +91,7 @@ class ProjectFix:
         return [after for _, after in self.rewrites.values()]
 
     def _guarded(self, target: Target, found: Repairs) -> Repairs:
-        """Planned again, if other levels are built on what it changes. It then depends on those too."""
+        """Plan a file's repairs again, checking the other levels that use what they change."""
         others = self.dependents.of(target, (before.path for before, _ in found.rewrites))
         if not others:
             return found
@@ -97,7 +100,7 @@ class ProjectFix:
         return found._replace(uses=found.uses.union(theirs))
 
     def _commit(self, target: Target, found: Repairs) -> set[str]:
-        """Returns the real paths that were saved."""
+        """Save a target's repairs. Returns the real paths that were saved."""
         saved = set()
         for before, after in found.rewrites:
             if not self.save(before, after):
@@ -114,13 +117,13 @@ class ProjectFix:
 def _after(earlier: Fixes | None, report: Report) -> Report:
     if not (earlier and earlier.changes and (fixes := report.fixes)):
         return report
-    first = next((each for each in (earlier.drift_before, fixes.drift_before) if each is not None), None)
-    last = next((each for each in (fixes.drift_after, earlier.drift_after) if each is not None), None)
+    first = next((drift for drift in (earlier.drift_before, fixes.drift_before) if drift is not None), None)
+    last = next((drift for drift in (fixes.drift_after, earlier.drift_after) if drift is not None), None)
     return replace(report, fixes=Fixes((*earlier.changes, *fixes.changes), first, last, declined=fixes.declined))
 
 
 def repair_target(
-    target: Target, scope: Scope, family: Family, texts: Sequence[Source] = (), guard: Guard | None = None
+    target: Target, scope: RepairScope, family: Family, texts: Sequence[Source] = (), guard: Guard | None = None
 ) -> Repairs:
     # The file's other levels are read too, since an edit must leave them as they are.
     with recording() as reads:
@@ -128,13 +131,15 @@ def repair_target(
     levels = [level for level in read if isinstance(level, Level)]
     repairs = repair_levels(levels, [scope if target.wants(level) else _NOTHING for level in levels], family, guard)
     done = iter(repairs)
-    each = [unreadable(level, target.path) if isinstance(level, LevelError) else next(done) for level in read]
-    each = [one for one, level in zip(each, read, strict=True) if target.wants(level)]
+    reports_of_target = [
+        unreadable(level, target.path) if isinstance(level, LevelError) else next(done) for level in read
+    ]
+    reports_of_target = [one for one, level in zip(reports_of_target, read, strict=True) if target.wants(level)]
     before = {path: source for one in repairs for path, source in one.before.sources.items()}
     after = {path: source for one in repairs for path, source in one.after.sources.items()}
     return Repairs(
-        [one if isinstance(one, Report) else one.report for one in each],
-        [one if isinstance(one, Report) else one.unrepaired for one in each],
+        [one if isinstance(one, Report) else one.report for one in reports_of_target],
+        [one if isinstance(one, Report) else one.unrepaired for one in reports_of_target],
         [(source, after[path]) for path, source in sorted(before.items()) if after.get(path, source) != source],
         frozenset(map(os.path.realpath, (target.path, *reads.paths))),
     )
@@ -145,7 +150,7 @@ def _killed(target: Target) -> Repairs:
 
 
 def guard_for(others: Sequence[Target], texts: Sequence[Source]) -> Guard:
-    as_they_are = cache(lambda: [list(_inspections(each, texts)) for each in others])
+    as_they_are = cache(lambda: [list(_inspections(target, texts)) for target in others])
 
     def guard(edited: Mapping[str, Source]) -> str | None:
         for other, before in zip(others, as_they_are(), strict=True):
@@ -180,7 +185,7 @@ def without_harmful_fixes(target: Target, reports: list[Report], dependents: Dep
         return reports
     guard = guard_for(others, ())
     for option in sorted(options, key=str):
-        scope = Scope(settle=option is Offer.SETTLE, lower=option is Offer.LOWER)
+        scope = RepairScope(settle=option is Offer.SETTLE, lower=option is Offer.LOWER)
         rewrites = repair_target(target, scope, Family.ALL).rewrites
         if rewrites and (harm := guard({after.path: after for _, after in rewrites})):
             reports = [without_offer(report, option, harm if option else "") for report in reports]

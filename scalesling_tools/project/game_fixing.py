@@ -13,7 +13,7 @@ from scalesling_tools.fixes.edits import edits_for, post_edits
 from scalesling_tools.fixes.plan import Plan
 from scalesling_tools.fixes.proposal import Proposal, propose
 from scalesling_tools.fixes.repair import why_not_fixed
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.model.errors import LevelError, UndecidedError
 from scalesling_tools.model.finding import Severity
 from scalesling_tools.model.level import Level
@@ -34,7 +34,7 @@ _MOST_ROUNDS = 4
 _OUTCOMES = [*Outcome, None]
 
 
-class State(NamedTuple):
+class GameState(NamedTuple):
     """The game with some edits, as it ran."""
 
     texts: Mapping[str, Source]
@@ -43,7 +43,7 @@ class State(NamedTuple):
     reports: Sequence[Report]
 
 
-class Attempt(NamedTuple):
+class LevelRepair(NamedTuple):
     """One level's repairs."""
 
     edits: frozenset[Edit]
@@ -57,9 +57,12 @@ class Attempt(NamedTuple):
 
 @dataclass
 class GameFix:
-    """Every level is run, since an edit may reach any. Only those at the `wanted` places are repaired."""
+    """One run of `fix --run`.
 
-    scope: Scope
+    Every level is run, since an edit may reach any. Only those at the `wanted` places are repaired.
+    """
+
+    scope: RepairScope
     family: Family
     wanted: Collection[int]
     _changes: dict[int, list[Change]] = field(default_factory=dict)
@@ -83,36 +86,39 @@ class GameFix:
         rewrites = [(self._originals[path], text) for path, text in sorted(state.texts.items())]
         return [self._report(state, rank) for rank in shown], [first.reports[rank] for rank in shown], rewrites
 
-    def _state(self, targets: Sequence[Target], texts: Mapping[str, Source]) -> State:
+    def _state(self, targets: Sequence[Target], texts: Mapping[str, Source]) -> GameState:
         levels = [next(target.levels(Files(texts.values()))) for target in targets]
         reports = [
             run_rules(Inspection(level)) if isinstance(level, Level) else unreadable(level, target.path)
             for target, level in zip(targets, levels, strict=True)
         ]
-        return State(texts, targets, levels, reports)
+        return GameState(texts, targets, levels, reports)
 
-    def _attempts(self, state: State, first: State) -> Iterator[tuple[int, Attempt]]:
-        """A level that was not asked for has only its stars recomputed, if a shared repair has changed its board."""
+    def _attempts(self, state: GameState, first: GameState) -> Iterator[tuple[int, LevelRepair]]:
+        """Yield the repairs to try for each level.
+
+        A level that was not asked for has only its stars recomputed, if a shared repair has changed its board.
+        """
         taken: dict[Span, Edit] = {}
         for rank, level in enumerate(state.levels):
             is_affected = _stale_stars(state.reports[rank]) > _stale_stars(first.reports[rank])
             if isinstance(level, Level) and rank not in self._refused and (rank in self.wanted or is_affected):
-                scope = self.scope if rank in self.wanted else Scope(overlaps=False, posts=False, gaps=False)
+                scope = self.scope if rank in self.wanted else RepairScope(overlaps=False, posts=False, gaps=False)
                 attempt = self._attempt(state, rank, level, replace(scope, stars=scope.stars or is_affected))
                 # Two levels may want a shared line changed in two ways. The later one waits for the next round.
                 if attempt.edits and all(taken.get(edit.span, edit) == edit for edit in attempt.edits):
                     taken |= {edit.span: edit for edit in attempt.edits}
                     yield rank, attempt
 
-    def _attempt(self, state: State, rank: int, level: Level, scope: Scope) -> Attempt:
+    def _attempt(self, state: GameState, rank: int, level: Level, scope: RepairScope) -> LevelRepair:
         if level.notation.from_editor:
             scene = replace(state.targets[rank], capture=None)
             found = repair_target(scene, scope, self.family, list(state.texts.values()))
             whole = (Edit(Span(0, len(old.text), old.path), new.text) for old, new in found.rewrites)
             changes = [change for report in found.reports if report.fixes for change in report.fixes.changes]
-            return Attempt(frozenset(whole), {old.path: old for old, _ in found.rewrites}, None, changes)
+            return LevelRepair(frozenset(whole), {old.path: old for old, _ in found.rewrites}, None, changes)
         if not state.reports[rank].findings:
-            return Attempt(frozenset())
+            return LevelRepair(frozenset())
         assert level.recorded
         proposal = self._proposals[rank] = propose(Inspection(replace(level, recorded=None)), scope)
         if level.recorded.mismatches:
@@ -121,9 +127,9 @@ class GameFix:
             edits = [*edits_for(proposal.plan), *post_edits(proposal.plan)]
         except UnwritableError as failure:
             self._refused[rank], edits = str(failure), []
-        return Attempt(frozenset(edits), level.sources, proposal.plan)
+        return LevelRepair(frozenset(edits), level.sources, proposal.plan)
 
-    def _tried(self, state: State, attempts: Mapping[int, Attempt]) -> State:
+    def _tried(self, state: GameState, attempts: Mapping[int, LevelRepair]) -> GameState:
         """The state with these repairs, or the same one if any of them must be refused."""
         sources = {path: source for attempt in attempts.values() for path, source in attempt.sources.items()}
         texts = dict(state.texts)
@@ -153,7 +159,7 @@ class GameFix:
             told.update((own.path, own.line) for own in made if own.kind == "post")
         return after
 
-    def _report(self, state: State, rank: int) -> Report:
+    def _report(self, state: GameState, rank: int) -> Report:
         report, level, proposal = state.reports[rank], state.levels[rank], self._proposals.get(rank)
         if isinstance(level, Level) and self.family is not Family.ALL:
             report = run_rules(Inspection(level), self.family)
@@ -168,7 +174,7 @@ class GameFix:
 
 
 def save_all(rewrites: Sequence[tuple[Source, Source]], save: Save) -> bool:
-    """The repairs were proved together, so if one file cannot be saved, the others are put back."""
+    """Save every file, or none. The repairs were proved together, so a failure puts the others back."""
     saved = list(takewhile(lambda pair: save(*pair), rewrites))
     for before, after in saved if len(saved) < len(rewrites) else ():
         save(after, before)
@@ -176,7 +182,7 @@ def save_all(rewrites: Sequence[tuple[Source, Source]], save: Save) -> bool:
 
 
 def _leave_mismatches(proposal: Proposal, names: Collection[str]) -> None:
-    """To move things round a body that the game builds wrongly would only hide that."""
+    """Drop the repairs near a body that the game builds at the wrong size. They would only hide that."""
     layout, cause = proposal.inspection.layout, "first put the `body-mismatch` right, which this would only hide"
     try:
         islands = proposal.inspection.aftermath.islands
@@ -188,7 +194,7 @@ def _leave_mismatches(proposal: Proposal, names: Collection[str]) -> None:
     proposal.plan = proposal.only_for(proposal.plan.touched - proposal.left_alone.keys())
 
 
-def _failure(before: State, after: State, rank: int, attempt: Attempt) -> str | None:
+def _failure(before: GameState, after: GameState, rank: int, attempt: LevelRepair) -> str | None:
     old, new = before.reports[rank], after.reports[rank]
     if harm := _harm(old, new):
         return f"when the edited game was run, {harm}"
@@ -199,7 +205,7 @@ def _failure(before: State, after: State, rank: int, attempt: Attempt) -> str | 
 
 
 def _harm(old: Report, new: Report) -> str | None:
-    """Stars are left out, since they are recomputed once the board is right."""
+    """How a level got worse, if it did. Stars are left out, since they are recomputed once the board is right."""
     known = Counter(found.rule for found in old.findings if found.severity is Severity.ERROR)
     for found in new.findings:
         if RULES[found.rule].remedy is not Remedy.STARS and (found.severity is Severity.ERROR or not old.findings):

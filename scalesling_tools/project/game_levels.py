@@ -17,8 +17,8 @@ from scalesling_tools.files.folders import GODOT_PROJECT, is_within, root_of
 from scalesling_tools.files.paths import same_file, shortened
 from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.game.builds import recipe_for
-from scalesling_tools.game.entrance import Run, filled
-from scalesling_tools.game.levels import Recording, record_game
+from scalesling_tools.game.entrance import RunConfig, filled
+from scalesling_tools.game.levels import GameRecording, record_game
 from scalesling_tools.game.programs import is_own_recorder
 from scalesling_tools.init.games import game_in
 from scalesling_tools.model.errors import NoLevelsError, NotALevelError, RunError
@@ -29,7 +29,7 @@ from scalesling_tools.project.changes import affects_game, places_of
 from scalesling_tools.project.discovery import git
 from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.scenes import is_scene, scenes_in
-from scalesling_tools.project.discovery.search import STDIN, Search, find_targets
+from scalesling_tools.project.discovery.search import STDIN, LevelSearch, find_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.project.tracing import traced
 from scalesling_tools.readers.godot.resources import located
@@ -46,11 +46,13 @@ class Visit(NamedTuple):
     target: Target
     folder: Path
     """The game's."""
-    run: Run
+    run: RunConfig
     """With `explore` if its levels are still to be found."""
 
 
-def recorded_targets(search: Search, choose: Callable[[Sequence[tuple[str, str | None]]], list[bool]]) -> list[Target]:
+def recorded_targets(
+    search: LevelSearch, choose: Callable[[Sequence[tuple[str, str | None]]], list[bool]]
+) -> list[Target]:
     """Start the game, and record each level that was asked for. Raises RunError."""
     _refuse_unused_options(search)
     visits, passed_over = plan_visits(search)
@@ -87,13 +89,13 @@ def recorded_again(targets: Sequence[Target], texts: Sequence[Source]) -> list[T
     return _traced([again.get(id(target), target) for target in targets], texts)
 
 
-def _recordings(loader: Loader, captures: Sequence[Capture], texts: Sequence[Source]) -> list[Recording]:
+def _recordings(loader: Loader, captures: Sequence[Capture], texts: Sequence[Source]) -> list[GameRecording]:
     folder, runs = captures[0].folder, [capture.run for capture in captures]
     return [own[0].recording for own in record_game(folder, runs, loader.config.folder, captures[0].seconds, texts)]
 
 
 def _traced(targets: Sequence[Target], texts: Sequence[Source]) -> list[Target]:
-    """A scene's bodies go by their nodes' names, and need no tracing."""
+    """The targets, with each body traced to its data. A scene's bodies go by their nodes, and need no tracing."""
     found = {}
     for own in by_game([target for target in targets if not is_scene(Path(target.path))]):
         loader, captures = own[0].loader, [target.capture for target in own if target.capture]
@@ -107,7 +109,7 @@ def by_game(targets: Sequence[Target]) -> list[list[Target]]:
     return list(grouped(recorded, lambda own: (own.capture and own.capture.folder, own.loader.config)).values())
 
 
-def plan_visits(search: Search) -> tuple[list[Visit], list[Target]]:
+def plan_visits(search: LevelSearch) -> tuple[list[Visit], list[Target]]:
     """The levels to enter, and the scenes that are none."""
     configs = Configs(search.config, may_be_open=True)
     forget_searches()
@@ -134,7 +136,7 @@ def _folder_of(path: Path) -> Path:
     return path if path.is_dir() else path.parent
 
 
-def _detected_run(config: Config, paths: Sequence[Path]) -> Run:
+def _detected_run(config: Config, paths: Sequence[Path]) -> RunConfig:
     """How the game starts, where the config does not say and it is not a Godot project."""
     folder = config.folder if config.source.text or not paths else _folder_of(paths[0])
     is_godot = root_of(folder / "any", GODOT_PROJECT) or scenes_in(folder)
@@ -145,7 +147,7 @@ def _detected_run(config: Config, paths: Sequence[Path]) -> Run:
     return game.run if game and game.run else {}
 
 
-def _refuse_unused_options(search: Search) -> None:
+def _refuse_unused_options(search: LevelSearch) -> None:
     if STDIN in search.paths:
         raise RunError("--run starts the game, so it cannot go with standard input")
     for option, given in (("--engine", search.engine), ("--preset", search.preset)):
@@ -153,14 +155,14 @@ def _refuse_unused_options(search: Search) -> None:
             raise RunError(f"--run takes its physics from the game itself, so it cannot go with {option}")
 
 
-def _is_affected(search: Search, folder: Path) -> bool:
+def _is_affected(search: LevelSearch, folder: Path) -> bool:
     if search.only_levels and not affects_game(places_of(map(Path, search.paths)), folder):
         return False
     return search.changed_since is None or affects_game(git.changes_since(search.changed_since, [folder]), folder)
 
 
-def _runs_of(config: Config, run: Run, may_explore: bool) -> list[Run]:
-    """A `run` section, for each of its levels."""
+def _runs_of(config: Config, run: RunConfig, may_explore: bool) -> list[RunConfig]:
+    """The `run` section, filled in for each of its levels."""
     records_itself = is_own_recorder(config.folder, run)
     if "window" in run and ("python" in run or "command" in run):
         raise RunError(f"{config.source.path}: `window` under `run` is for a page or a Godot game")
@@ -180,7 +182,9 @@ def _runs_of(config: Config, run: Run, may_explore: bool) -> list[Run]:
     return [filled(run, name) for name in run["levels"]]
 
 
-def _configured_visits(loader: Loader, folder: Path, section: Run, way: str, paths: Sequence[Path]) -> list[Visit]:
+def _configured_visits(
+    loader: Loader, folder: Path, section: RunConfig, way: str, paths: Sequence[Path]
+) -> list[Visit]:
     config, visits = loader.config, []
     for run in _runs_of(config, section, may_explore=True):
         target = Target(_file_of(run, way, config, folder), loader)
@@ -204,7 +208,7 @@ def _configured_visits(loader: Loader, folder: Path, section: Run, way: str, pat
     return [visit for visit in visits if not paths or visit in chosen]
 
 
-def _file_of(run: Run, way: str, config: Config, folder: Path) -> str:
+def _file_of(run: RunConfig, way: str, config: Config, folder: Path) -> str:
     """The file that a level goes by."""
     if way == "command":
         words = (folder / word for word in reversed(run[way]))
@@ -219,7 +223,7 @@ def _file_of(run: Run, way: str, config: Config, folder: Path) -> str:
     return shortened(path).as_posix()
 
 
-def _godot_visits(search: Search, loader: Loader) -> tuple[list[Visit], list[Target]]:
+def _godot_visits(search: LevelSearch, loader: Loader) -> tuple[list[Visit], list[Target]]:
     found: list[Target] = []
     with suppress(NoLevelsError):
         found = find_targets(
@@ -246,7 +250,10 @@ def _godot_visits(search: Search, loader: Loader) -> tuple[list[Visit], list[Tar
 
 
 def _scenes_to_visit(root: Path, scenes: Sequence[Target]) -> tuple[list[Visit], list[Target]]:
-    """A project in which no scene is a level is explored from its main scene."""
+    """The Godot scenes to open, and those that are no levels.
+
+    A project in which no scene is a level is explored from its main scene.
+    """
     config = scenes[0].loader.config
     read = [(target, next(target.levels(any_scene=True))) for target in scenes]
     others = [target for target, level in read if isinstance(level, NotALevelError)]
@@ -267,7 +274,7 @@ def _root_of(target: Target) -> Path:
 
 
 def _main_scene(root: Path, loader: Loader) -> Iterator[Target]:
-    """Scripts may build all of a level."""
+    """Yield the project's main scene, if it has one. Scripts may build every level from there."""
     if main := _MAIN_SCENE.search(bytes_of(root / GODOT_PROJECT)):
         yield Target(shortened(located(root, main[1].decode(errors="replace"), "", root)).as_posix(), loader)
 
@@ -276,14 +283,14 @@ def _resource(root: Path, path: str) -> str:
     return f"res://{Path(os.path.relpath(path, root)).as_posix()}"
 
 
-def _scene_visit(target: Target, run: Run, host: Host | None) -> Visit:
+def _scene_visit(target: Target, run: RunConfig, host: Host | None) -> Visit:
     root = _root_of(target)
-    more: Run = {"host": _resource(root, host.path), "at": host.at, "swapped": []} if host else {}
+    more: RunConfig = {"host": _resource(root, host.path), "at": host.at, "swapped": []} if host else {}
     return Visit(target, root, {**run, **more, "scene": _resource(root, target.path), "file": target.path})
 
 
 def _with_siblings(visits: list[Visit]) -> list[Visit]:
-    """A host's script may load any of its levels, and must get the one that is being checked."""
+    """Tell each hosted visit which other levels its host may load, so that the right one is swapped in."""
     hosted: dict[tuple[Path, str], set[str]] = {}
     for root, own in grouped((visit for visit in visits if "host" in visit.run), lambda visit: visit.folder).items():
         for path, candidate in scenes_in(root).items():

@@ -36,7 +36,7 @@ def played(
 
 
 class _Players:
-    """They are threads, since the work is done in the games' own processes."""
+    """Plays one game's levels in threads. The work is done in the game's own processes."""
 
     def __init__(self, targets: Sequence[Target], request: SolveRequest, on_level: Callable[[], object]) -> None:
         self._config, self._request, self._on_level = targets[0].loader.config, request, on_level
@@ -57,7 +57,7 @@ class _Players:
         return not self._request.only_saved or bool(self._wins.of(target.path, name, "game"))
 
     def run(self, workers: int) -> dict[int, Solution | str]:
-        """By each target's id."""
+        """Play every level, and return the results by each target's id."""
         if not self._waiting:
             return {}
         _, capture, first = self._waiting[0]

@@ -1,4 +1,4 @@
-"""How many things can be done at once."""
+"""Counts the processors that this process may use."""
 
 import os
 

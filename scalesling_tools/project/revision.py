@@ -24,7 +24,7 @@ _SUBMODULE = "160000"
 
 
 class Revision:
-    """Every path keeps its place under `folder`, so a relative path means the same in both trees."""
+    """The scratch copy. Every path keeps its place under `folder`, so a relative path means the same in both trees."""
 
     def __init__(self, folder: Path, is_to_run: bool) -> None:
         self.folder, self._is_to_run = folder, is_to_run
@@ -60,7 +60,10 @@ class Revision:
             forget_searches()
 
     def fill(self, root: Path, commit: str) -> None:
-        """Unchanged files are copied from the working tree, so that git need not fetch or convert them again."""
+        """Put a repository's files, as they were at a commit, into the copy.
+
+        Unchanged files are copied from the working tree, so that git need not fetch or convert them again.
+        """
         changed, wanted = git.changed_files(root, commit), []
         self.changes |= {root / name for name in changed}
         self.path_of(root / ".git").mkdir(parents=True, exist_ok=True)
@@ -81,7 +84,7 @@ class Revision:
         self._add_ignored(root)
 
     def _add_ignored(self, root: Path) -> None:
-        """Git has no past for installed packages and generated files, so today's stand in."""
+        """Link today's installed packages and ignored files into the copy. Git has no old versions of them."""
         ignored = git.names(root, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
         untracked = git.names(root, "ls-files", "--others", "--exclude-standard", "--directory", "-z")
         for name in [*(name for name in untracked if Path(name).name in _PACKAGE_FOLDERS), *ignored]:

@@ -48,7 +48,7 @@ _FILE = fields.record({"version": fields.whole(1), **dict.fromkeys(("model", "ga
 
 
 class SavedWins:
-    """Those beside one config. A level may have one in our model and one in the game. Raises ConfigError."""
+    """The saved wins beside one config. A level may have one in our model and one in the game. Raises ConfigError."""
 
     def __init__(self, config: Config) -> None:
         self._path, self._given = config.folder / WINS_NAME, dict[str, Any]()
@@ -67,7 +67,7 @@ class SavedWins:
         return SavedWin(win["score"], win["stars"], tuple(shots), tuple(aims), controls)
 
     def save(self, reports: Iterable[Report]) -> Path:
-        """Other levels keep their wins, and so do those that have none now."""
+        """Write the new wins, and return the file's path. A level that has no win now keeps its old one."""
         for report in reports:
             if (found := report.solution) and found.won and not found.is_saved:
                 self._given.setdefault(found.played_in, {})[self._key(report.path, report.fragment)] = _entry(found)
@@ -75,7 +75,8 @@ class SavedWins:
         sections = [f' "version": {_VERSION}']
         for played_in in (name for name in ("game", "model") if self._given.get(name)):
             lines = (
-                f"  {json.dumps(key)}: {json.dumps(_tidy(win))}" for key, win in sorted(self._given[played_in].items())
+                f"  {json.dumps(key)}: {json.dumps(_canonical(win))}"
+                for key, win in sorted(self._given[played_in].items())
             )
             sections.append(f' "{played_in}": {{\n' + ",\n".join(lines) + "\n }")
         write_result(self._path, ("{\n" + ",\n".join(sections) + "\n}\n").encode())
@@ -95,10 +96,10 @@ def _entry(found: Solution) -> dict[str, Any]:
     return entry | {"aims": [aim._asdict() for aim in found.aims], "controls": given}
 
 
-def _tidy(value: Any) -> Any:
-    """The same text, whether a win was just found or was read from the file."""
+def _canonical(value: Any) -> Any:
+    """A value with sorted keys and whole floats as ints, so that the file's text is stable."""
     if isinstance(value, dict):
-        return {key: _tidy(inner) for key, inner in sorted(value.items())}
+        return {key: _canonical(inner) for key, inner in sorted(value.items())}
     if isinstance(value, list | tuple):
-        return list(map(_tidy, value))
+        return list(map(_canonical, value))
     return int(value) if isinstance(value, float) and value.is_integer() else value

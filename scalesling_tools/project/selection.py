@@ -7,13 +7,13 @@ from pathlib import Path
 
 from scalesling_tools.files.paths import same_file
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.project.discovery.search import Search, find_targets
+from scalesling_tools.project.discovery.search import LevelSearch, find_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.syntax.spelling import suggestion
 
 
-def select_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
-    """Raises RunError for a level's name that matches none."""
+def select_targets(search: LevelSearch, read_input: Callable[[], bytes] = bytes) -> list[Target]:
+    """The targets that the paths and level names select. Raises RunError for a name that matches none."""
     addresses = [_address(path) for path in search.paths]
     search, choice = replace(search, paths=[path for path, _ in addresses]), Choice(search, addresses)
     if search.run:
@@ -24,7 +24,7 @@ def select_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> l
     return choice.of_files(targets) if choice.is_narrow else targets
 
 
-def whole_game(search: Search) -> tuple[list[Target], set[int]]:
+def whole_game(search: LevelSearch) -> tuple[list[Target], set[int]]:
     """Every level that the search reaches in the running game, and the places of those that were asked for by name."""
     addresses = [_address(path) for path in search.paths]
     targets = select_targets(replace(search, paths=[path for path, _ in addresses], levels=()))
@@ -51,7 +51,7 @@ def file_of(path: str) -> str:
 
 
 def _address(path: str) -> tuple[str, str | None]:
-    """`FILE#NAME` is one level of a file, unless there is a file of that very name."""
+    """Split `FILE#NAME` into its file and its level, unless a file has that very name."""
     if not os.path.lexists(path):
         for place in (place for place, letter in enumerate(path) if letter == "#"):
             if os.path.lexists(path[:place]):
@@ -62,7 +62,7 @@ def _address(path: str) -> tuple[str, str | None]:
 class Choice:
     """The levels that `--level NAME` and `FILE#NAME` ask for."""
 
-    def __init__(self, search: Search, addresses: Sequence[tuple[str, str | None]]) -> None:
+    def __init__(self, search: LevelSearch, addresses: Sequence[tuple[str, str | None]]) -> None:
         self._names = list(search.levels)
         self._may_be_absent = bool(search.changed_since or search.only_levels or search.may_lack_levels)
         self._addresses = [(Path(path), name) for path, name in addresses]

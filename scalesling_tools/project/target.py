@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Target:
+    """A file of levels to check, or one level of the running game."""
+
     path: str
     loader: Loader
     content: bytes | None = None
@@ -42,7 +44,7 @@ class Target:
 
     @property
     def key(self) -> tuple[object, ...] | None:
-        """All that its levels depend on but files. None if a result of it may not be kept."""
+        """The part of its cache key that is not files. None if its result may not be cached."""
         loader, config = self.loader, self.loader.config.source
         if not (self.use_cache and self.is_writable and os.path.isfile(self.path)):  # noqa: PTH113
             return None
@@ -71,7 +73,10 @@ class Target:
         return f"{self.path}#{self.capture.name}" if self.capture and self.capture.name else self.path
 
     def levels(self, files: Files | None = None, any_scene: bool = False) -> Iterator[Level | LevelError]:
-        """A scene that is no level gives NotALevelError, unless `any_scene` will do."""
+        """Read its levels, yielding an error for each that fails.
+
+        A scene that is no level gives NotALevelError, unless `any_scene` will do.
+        """
         files, finder = files or Files(), finder_of(Path(self.path))
         try:
             if self.candidate and self.candidate.passed_over:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from scalesling_tools.files.sources import Files
-from scalesling_tools.game.levels import Recording
+from scalesling_tools.game.levels import GameRecording
 from scalesling_tools.model.errors import RunError
 from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source, Span
@@ -19,12 +19,15 @@ from scalesling_tools.readers.tracing.writer import changed
 from scalesling_tools.syntax.editor import edited
 
 _MOST_TRIALS = 4
-Retry = Callable[[Sequence[Capture], Sequence[Source]], Sequence[Recording]]
+Retry = Callable[[Sequence[Capture], Sequence[Source]], Sequence[GameRecording]]
 """Records some levels again, with these texts in place of the game's own."""
 
 
 def traced(captures: Sequence[Capture], loader: Loader, texts: Sequence[Source], retry: Retry) -> list[Capture]:
-    """`captures` are the levels of one game, and `texts` the edits that it ran with."""
+    """Trace each recorded body to its record.
+
+    `captures` are the levels of one game, and `texts` the edits that it ran with.
+    """
     files, recordings = Files(texts), [with_bodies(capture.recording) for capture in captures]
     tracer = Tracer(captures[0].folder, files, dict(_mapped_roles(loader, texts)), recordings)
     ruled_out: set[Span] = set()
@@ -39,7 +42,7 @@ def traced(captures: Sequence[Capture], loader: Loader, texts: Sequence[Source],
 
 
 def _mapped_roles(loader: Loader, texts: Sequence[Source]) -> Iterator[tuple[Span, str]]:
-    """Where there is a mapping, it says which number is which."""
+    """Yield each number's span with its meaning, such as `x`, if the config has a mapping."""
     paths: Iterable[Path] = ()
     with suppress(RunError):
         paths = levels_of(loader.config) if loader.config.mapping else ()

@@ -1,4 +1,4 @@
-"""Doing one job on many levels, in worker processes where that pays."""
+"""Runs one job on many levels, in worker processes where that is faster."""
 
 import os
 import signal
@@ -87,14 +87,14 @@ def _pool_map(targets: Sequence[Target], job: Callable[[Target], T], workers: in
 
 
 def stop_workers() -> None:
-    """A pool would otherwise finish its levels first, and Ctrl-C would seem to hang."""
+    """Kill the workers. A pool would otherwise finish its levels first, and Ctrl-C would seem to hang."""
     if multiprocessing := sys.modules.get("multiprocessing"):
         for child in multiprocessing.active_children():
             child.kill()
 
 
 def _start_worker() -> None:
-    """The main process alone answers Ctrl-C. If it is killed outright, its workers follow it."""
+    """Set a worker up to ignore Ctrl-C, and to exit if the main process is killed."""
     import multiprocessing
     import threading
 

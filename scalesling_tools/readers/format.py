@@ -1,4 +1,4 @@
-"""What every format's reader is given, and what it is made of."""
+"""The interface of a level format: what its reader is given, and what it must provide."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from scalesling_tools.model.level import Level
 from scalesling_tools.model.source import Source
 from scalesling_tools.readers.imports import Imports
 from scalesling_tools.syntax.documents import Document, Expectation, parse_document
-from scalesling_tools.syntax.quirks import Quirks
+from scalesling_tools.syntax.format_notes import FormatNotes
 
 if TYPE_CHECKING:
     from scalesling_tools.readers.mapping.roots import LevelRoot
@@ -21,21 +21,23 @@ if TYPE_CHECKING:
 
 @dataclass
 class LevelFile:
+    """A file to read, with its config. It is parsed on first use."""
+
     source: Source
     config: Config
     preset: str | None
     files: Files
 
     @cached_property
-    def _parsed(self) -> tuple[Document, Quirks]:
-        mapping, quirks = self.config.mapping, Quirks()
+    def _parsed(self) -> tuple[Document, FormatNotes]:
+        mapping, format_notes = self.config.mapping, FormatNotes()
         expected = mapping.expectation if mapping else Expectation()
         imports = Imports(self.files, self.config.folder, self.source)
         return parse_document(
             self.source,
-            quirks,
+            format_notes,
             expected._replace(imports=imports.resolve, constants=self.config.values.get("constants", {})),
-        ), quirks
+        ), format_notes
 
     @cached_property
     def roots(self) -> "list[LevelRoot]":
@@ -50,7 +52,7 @@ class LevelFile:
         return self._parsed[0]
 
     def context(self) -> Context:
-        """A fresh one for each level, which starts with the liberties taken in parsing."""
+        """A new reading context for one level, starting with the notes from parsing the file."""
         parsed = vars(self).get("_parsed")
         return Context(list(parsed[1].found) if parsed else [], rules=self.config.rule_names)
 
@@ -81,6 +83,8 @@ class Finder(NamedTuple):
 
 @dataclass(frozen=True)
 class Format:
+    """One level format: how to recognise it, read it and find its files."""
+
     suffixes: tuple[str, ...]
     """The suffixes of the files in a folder that are taken for its levels."""
     recognises: Callable[[LevelFile], bool]

@@ -13,14 +13,17 @@ from scalesling_tools.model.source import Source
 from scalesling_tools.readers.imports import Imports
 from scalesling_tools.syntax.code import Block, Object, Unknown, member_of, require_constant
 from scalesling_tools.syntax.documents import Expectation, parse_document
+from scalesling_tools.syntax.format_notes import FormatNotes
 from scalesling_tools.syntax.nodes import Entry, Items, Node, Scalar, Table, errors_in
-from scalesling_tools.syntax.quirks import Quirks
 
 _NAME_KEYS = ("type", "kind", "name", "id")
 
 
 def with_game_types(config: Config, files: Files) -> Config:
-    """What the config itself says of a type comes first. Raises ConfigError."""
+    """The config, with the types from the game's table added.
+
+    What the config itself says of a type comes first. Raises ConfigError.
+    """
     given, node = config.values["types_from"]
     try:
         source = files.source(config.folder / given["file"])
@@ -47,7 +50,7 @@ def root_of(source: Source, files: Files, folder: Path) -> Node:
         from scalesling_tools.syntax.literals import Literals  # Slow to import.
 
         return Literals(source, {}).names()
-    return parse_document(source, Quirks(), Expectation(imports=Imports(files, folder, source).resolve)).root
+    return parse_document(source, FormatNotes(), Expectation(imports=Imports(files, folder, source).resolve)).root
 
 
 def entries_of(table: Node) -> Iterator[tuple[str, Node]]:

@@ -1,4 +1,4 @@
-"""Keys of the game's own that tell one record from all others, which a copy of the record must not repeat."""
+"""Finds the keys that identify a record, such as `guid`. A copy of the record must not repeat them."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _FEWEST_TO_TELL = 3
 
 
 def identities_in(record: Node, records: Sequence[Node]) -> dict[str, tuple[Table, Entry]]:
-    """By their paths, with the mapping that holds each. A value that another record has too identifies nothing."""
+    """A record's identifying entries, by path. A value that another record shares identifies nothing."""
     seen: dict[str, Counter[str]] = {}
     for other in records:
         for path, _, _, text in _values(other):

@@ -1,4 +1,4 @@
-"""Which file a script's import names. Nothing outside the project, or under node_modules, is ever read."""
+"""Resolves a script's imports to files. Nothing outside the project, or under node_modules, is read."""
 
 import os
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ class Imports:
 
 
 def _project_around(folder: Path) -> Path:
-    marked = (each for each in (folder, *folder.parents) if any(exists(each / mark) for mark in _PROJECT_MARKS))
+    marked = (path for path in (folder, *folder.parents) if any(exists(path / mark) for mark in _PROJECT_MARKS))
     return next(marked, folder)
 
 
@@ -51,7 +51,9 @@ def _candidates(base: Path) -> Iterator[Path]:
         yield base
         # TypeScript names a file by what it is compiled to.
         yield from (
-            base.with_suffix(base.suffix.replace("js", each)) for each in ("ts", "tsx") if base.suffix != ".json"
+            base.with_suffix(base.suffix.replace("js", language))
+            for language in ("ts", "tsx")
+            if base.suffix != ".json"
         )
     for stem in (base, base / "index") if base.name not in ("", "..") else (base / "index",):
         yield from (stem.with_name(stem.name + suffix) for suffix in _READABLE)

@@ -1,4 +1,4 @@
-"""From a file to its levels: which format it is in, and which settings apply to it."""
+"""Loads a file's levels: picks its format, and applies the settings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -50,7 +50,7 @@ class Loader:
         return self._level(*self._open(source, Files()), 0, self._reopener(source.path))
 
     def levels(self, source: Source, files: Files | None = None) -> Iterator[Level | LevelError]:
-        """A level that cannot be read costs only itself."""
+        """Yield each level of a file, or the error that kept it from being read."""
         try:
             file, form, fragments = self._open(source, files or Files())
         except LevelError as failure:
@@ -80,11 +80,11 @@ class Loader:
         return replace(level, settings=replace(level.settings, engine=None), reopen=None)
 
     def _reopener(self, path: str) -> Reopener:
-        """The levels of one file share its parse, so that reading them all back takes no longer than reading them."""
+        """A function that reads the file's levels again from edited texts, parsing each text once."""
 
         @lru_cache(maxsize=1)
         def opened(sources: frozenset[Source]) -> tuple[LevelFile, Format, Sequence[str | None]]:
-            return self._open(next(each for each in sources if each.path == path), Files(sources))
+            return self._open(next(source for source in sources if source.path == path), Files(sources))
 
         def reopen(rank: int, sources: Mapping[str, Source]) -> Level:
             return self._level(*opened(frozenset(sources.values())), rank, reopen)
@@ -92,7 +92,7 @@ class Loader:
         return reopen
 
     def _file(self, source: Source, files: Files) -> LevelFile:
-        """The game's table of types is read with each level, so that the level is known to depend on it."""
+        """The file to read, with the game's table of types loaded so that the level depends on it."""
         config = with_game_types(self.config, files) if "types_from" in self.config.values else self.config
         return LevelFile(source, config, self.preset, files)
 
@@ -123,7 +123,7 @@ class Loader:
         )
 
     def _in_proportion(self, level: Level) -> Settings:
-        """Where lengths are not pixels and nothing says how long they are, the limits follow the size of the blocks."""
+        """The level's settings, with limits scaled to its blocks if its lengths are plainly not pixels."""
         settings, size = level.settings, block_size(level.objects)
         is_small = size < SMALLEST_BLOCK_IN_PIXELS and bool(level.objects)
         if settings.pixels_per_unit or not (is_small or (self.config.mapping and settings.unit != "px")):

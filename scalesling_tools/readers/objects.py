@@ -1,4 +1,4 @@
-"""Making a level's objects: what a record leaves out comes from its type, then its material, then a default."""
+"""Builds a level's objects. What a record leaves out comes from its type, then its material, then a default."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -32,7 +32,10 @@ def known_name(node: Node, what: str, known: Mapping[str, ObjectType], context: 
 
 
 def make_object(index: int, values: Mapping[str, Any], shape: Shape, origin: Origin, settings: Settings) -> LevelObject:
-    """`values` has native keys in the native frame, and a `type` and `material` that the settings know."""
+    """Build one object.
+
+    `values` has native keys in the native frame, and a `type` and `material` that the settings know.
+    """
     if index >= MAX_OBJECTS:
         raise ReadError(TOO_MANY_OBJECTS, origin.span)
     material: str | None = values.get("material")
@@ -86,7 +89,7 @@ def check_ids(objects: Sequence[LevelObject], source: Source) -> None:
 
 
 def origin_of(node: Table | Items) -> Origin:
-    """A list's values go by their position."""
+    """Where a record and each of its values are in the file. A list's values go by their position."""
     if isinstance(node, Items):
         return Origin(
             node.span, {str(rank): typed(item) for rank, item in enumerate(node.items) if isinstance(item, Scalar)}

@@ -1,4 +1,4 @@
-"""Every format. The first that recognises a file reads it."""
+"""Lists every level format. The first that recognises a file reads it."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from scalesling_tools.readers.science_birds import reader as science_birds
 
 FORMATS: tuple[Format, ...] = (*SCENES, science_birds.FORMAT, TILED_MAPS, SCRIPTS, MAPPED, native.FORMAT)
 LEVEL_SUFFIXES = tuple(
-    dict.fromkeys(suffix for each in FORMATS if not (each.finder or each.is_code) for suffix in each.suffixes)
+    dict.fromkeys(suffix for form in FORMATS if not (form.finder or form.is_code) for suffix in form.suffixes)
 )
 
 

@@ -1,4 +1,4 @@
-"""What the config says that the game's code adds to every level. It is given in the game's own axes."""
+"""Adds to a level the ground and fixed pieces that the config says the game's code creates."""
 
 from dataclasses import replace
 from fractions import Fraction

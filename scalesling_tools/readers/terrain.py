@@ -1,4 +1,4 @@
-"""From the solid cells of a tile map to its terrain, within a limit."""
+"""Merges the solid cells of a tile map into terrain, up to a size limit."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -14,12 +14,14 @@ MAX_TERRAIN_PIECES = 50_000
 
 
 def terrain_from(cells: Iterable[tuple[Any, ...]], size: Vec, span: Span, frame: Affine | None = None) -> Terrain:
-    """Each of `cells` is a tile, a column, a row and a length. Those of a row come in order."""
+    """Build terrain from runs of cells. Each run is a tile, a column, a row and a length, in row order."""
     outlines = tuple(islice(outlines_of(_merged(Strip(*cell) for cell in cells), size), MAX_TERRAIN_PIECES + 1))
     if len(outlines) > MAX_TERRAIN_PIECES:
         raise ReadError(f"the solid tiles make more than {MAX_TERRAIN_PIECES:,} separate shapes", span)
     if frame and frame != Affine():
-        outlines = tuple(tuple(map(frame.point, each))[:: 1 if frame.determinant > 0 else -1] for each in outlines)
+        outlines = tuple(
+            tuple(map(frame.point, outline))[:: 1 if frame.determinant > 0 else -1] for outline in outlines
+        )
     return terrain_of(outlines)
 
 

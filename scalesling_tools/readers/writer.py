@@ -1,4 +1,4 @@
-"""Writing back a level whose objects are records of numbers, in any syntax."""
+"""Writes fixes into a level whose objects are records of numbers, in any syntax."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -61,7 +61,7 @@ class Slot(NamedTuple):
 
 
 class RecordWriter(Writer):
-    """By default, a record's keys and frame are the native ones."""
+    """Edits the numbers of records. By default it uses the native format's keys and axes."""
 
     def __init__(self, editor: Editor, records: Sequence[Node]) -> None:
         self.editor, self.records = editor, records
@@ -135,7 +135,7 @@ class RecordWriter(Writer):
 
 
 class CopyingWriter(RecordWriter):
-    """For a format that is known well enough for a record to be added."""
+    """A writer that can also add a record, for formats that are known well enough."""
 
     adds_records = True
 
@@ -148,7 +148,7 @@ class CopyingWriter(RecordWriter):
         for path, (table, entry) in identities_in(self.records[item.index], self.records).items():
             if not (record.holds(entry.span) and table.span.holds(entry.span)):
                 raise UnwritableError(f"a copy of {item.label} would inherit its `{path}`, which must be its own")
-            edits.append(editor.remove(entry, [each for each in table.entries.values() if each not in gone], table))
+            edits.append(editor.remove(entry, [entry for entry in table.entries.values() if entry not in gone], table))
             gone.append(entry)
         if new_id is not None:
             old = item.origin.values["id"]
@@ -167,5 +167,5 @@ class CopyingWriter(RecordWriter):
 
 
 def angle_decimals(angle_per_degree: float) -> int:
-    """A quarter turn in radians needs more of them to read back as square."""
+    """How many decimals to write an angle with. Radians need more for a quarter turn to read back as square."""
     return DEGREE_DECIMALS if abs(angle_per_degree) == 1 else 7

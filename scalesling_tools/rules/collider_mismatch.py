@@ -22,7 +22,7 @@ Make the shape unique, and centre it on its node.
 A sprite's transparent margin is unknown, so a small collider on a large sprite passes.
 """
 
-from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.model.level import SetupKind
 from scalesling_tools.rules.mistakes import mistake_rule
 
-RULE = mistake_rule("collider-mismatch", __doc__, MistakeKind.MISMATCH)
+RULE = mistake_rule("collider-mismatch", __doc__, SetupKind.MISMATCH)

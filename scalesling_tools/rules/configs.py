@@ -1,4 +1,4 @@
-"""Configs, read with the names of the rules at hand."""
+"""Loads configs, checking the rule names in them."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ NO_CONFIG = Config(RULE_NAMES)
 
 
 def config_from(source: Source, may_be_open: bool = False) -> Config:
-    """Raises ConfigError, for a TODO too unless one `may_be_open`."""
+    """Parse a config. Raises ConfigError, also for an unanswered TODO unless `may_be_open`."""
     config = read_config(source, RULE_NAMES)
     if config.open_question and not may_be_open:
         raise config.open_question

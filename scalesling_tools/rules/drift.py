@@ -72,7 +72,7 @@ def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     listed = set(drifted)
     fallen = [index for index in inspection.fallen if index in listed]
     only_falls = tracks[drifted[0]].peak <= layout.limits.drift or any(
-        inspection.fallen[each].seconds for each in fallen[:1]
+        inspection.fallen[body].seconds for body in fallen[:1]
     )
     if fallen and (only_falls or level.settings.profile is Profile.PLAYABLE):
         yield _collapse(inspection, fallen, list(dict.fromkeys([*fallen, *drifted])))

@@ -44,7 +44,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
     level, engine = inspection.level, inspection.level.settings.engine
     if not engine:
         return
-    uses: list[tuple[Joint | LevelObject, str]] = [(each, each.type) for each in level.joints]
+    uses: list[tuple[Joint | LevelObject, str]] = [(joint, joint.type) for joint in level.joints]
     uses += [(joint, "motor") for joint in level.joints if joint.motor]
     uses += [(joint, "turn limits") for joint in level.joints if joint.turn_limits]
     uses += [(item, feature) for item in level.objects if not item.sensor for feature in _features(item)]

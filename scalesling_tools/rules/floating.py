@@ -43,7 +43,8 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
     level, layout, kept = inspection.level, inspection.layout, set(bodies_in(inspection, faults))
     hanging = sorted(
-        (each for each in inspection.floating if each.body in kept), key=lambda each: layout.item(each.body).index
+        (floating for floating in inspection.floating if floating.body in kept),
+        key=lambda floating: layout.item(floating.body).index,
     )
     # Objects at one height over one thing are a row typed with one wrong number, or one missing floor.
     missed = inspection.missed_supports

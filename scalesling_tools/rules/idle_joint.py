@@ -21,7 +21,7 @@ Name both bodies.
 A Godot joint whose ends a script may set is only partly read.
 """
 
-from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.model.level import SetupKind
 from scalesling_tools.rules.mistakes import mistake_rule
 
-RULE = mistake_rule("idle-joint", __doc__, MistakeKind.IDLE_JOINT)
+RULE = mistake_rule("idle-joint", __doc__, SetupKind.IDLE_JOINT)

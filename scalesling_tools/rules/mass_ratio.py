@@ -59,7 +59,10 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 
 
 def across_joints(inspection: Inspection) -> Iterator[Fault]:
-    """A light body that only dangles from a heavy one carries nothing, so it must have a second joint."""
+    """Find extreme mass ratios across joints.
+
+    A light body that only dangles from a heavy one carries nothing, so it must have a second joint.
+    """
     layout, limit = inspection.layout, inspection.layout.limits.mass_ratio
     joints = Counter(end for link in layout.links for end in link.ends)
     for ends in (link.ends for link in layout.links if {*link.ends} <= {*layout.movable}):

@@ -1,4 +1,4 @@
-"""What the rules about an editor's mistakes share."""
+"""Builds the rules that report a setup mistake found by a scene reader."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,23 +8,23 @@ from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity, SharedCause
-from scalesling_tools.model.level import Mistake, MistakeKind
+from scalesling_tools.model.level import SetupKind, SetupNote
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.physics.inspection.nearness import causes_by_island
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 
-def mistake_rule(name: str, manual: str, kind: MistakeKind) -> Rule:
+def mistake_rule(name: str, manual: str, kind: SetupKind) -> Rule:
     families = (Family.SUPPORTS, Family.SETTLE)
     return Rule(name, Severity.WARNING, manual, Concern.FILE, partial(_faults, kind), families, mistake=kind)
 
 
-def _faults(kind: MistakeKind, inspection: Inspection) -> Iterator[Fault]:
-    own = [each for each in inspection.level.mistakes if each.kind is kind]
-    causes: list[Mistake] = []
-    if any(each.only_as_cause for each in own):
+def _faults(kind: SetupKind, inspection: Inspection) -> Iterator[Fault]:
+    own = [mistake for mistake in inspection.level.mistakes if mistake.kind is kind]
+    causes: list[SetupNote] = []
+    if any(mistake.only_as_cause for mistake in own):
         with suppress(UndecidedError):
-            causes = [each for found in causes_by_island(inspection).values() for each in found]
+            causes = [mistake for found in causes_by_island(inspection).values() for mistake in found]
     told = [mistake for mistake in own if not mistake.only_as_cause or mistake in causes]
     alike = grouped(told, lambda mistake: (mistake.why or mistake, mistake.cure))
     for mistake in told:

@@ -1,4 +1,4 @@
-"""Why some bodies move as a level opens, and how to cure that. The rules about movement share it."""
+"""Explains why some bodies move as a level opens, and how to cure that. The rules about movement share it."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Explanation(NamedTuple):
 
 
 def explain_motion(inspection: Inspection, moved: Sequence[int]) -> Explanation:
-    """`moved` lists the body that moves most first."""
+    """Return the cause of a movement and its cure. `moved` lists the body that moves most first."""
     level, layout, support = inspection.level, inspection.layout, inspection.support_if_known
     worst = moved[0]
     label, motion = layout.item(worst).label, inspection.settling.motions[worst]
@@ -106,9 +106,11 @@ def _causes_in(inspection: Inspection, island: Island, pushed: bool) -> Causes:
 
 
 def _on_edges(inspection: Inspection, island: Island) -> Iterator[tuple[int, str]]:
-    """Statics holds a body up even when it is balanced on the very edge of its supports. Each comes with those."""
-    for structure in (found.structure for found in inspection.support.structures if found.structure.loose <= island):
+    """Yield each body that is balanced on the very edge of its supports, with the names of those supports."""
+    for structure in (
+        found.structure for found in inspection.support.standing_structures if found.structure.loose <= island
+    ):
         if (tilt := inspection.margin(structure)) and tilt.degrees < REAL_MARGIN and tilt.body in inspection.fallen:
             found = describe(structure, tilt.body)
             if min(abs(found.centre[0] - edge) for edge in found.base[:2]) <= inspection.layout.tolerances.visible_move:
-                yield tilt.body, wording.listed(structure.layout.bodies[each].label for each in found.supports)
+                yield tilt.body, wording.listed(structure.layout.bodies[support].label for support in found.supports)

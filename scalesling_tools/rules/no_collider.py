@@ -23,7 +23,7 @@ The finding gives the change, in the editor's words.
 A body is not blamed if its script makes shapes, or may switch on a disabled one.
 """
 
-from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.model.level import SetupKind
 from scalesling_tools.rules.mistakes import mistake_rule
 
-RULE = mistake_rule("no-collider", __doc__, MistakeKind.NO_COLLIDER)
+RULE = mistake_rule("no-collider", __doc__, SetupKind.NO_COLLIDER)

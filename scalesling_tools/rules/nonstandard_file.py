@@ -35,10 +35,10 @@ from scalesling_tools.rules.rule import Concern, Family, Fault, Rule
 def check(inspection: Inspection) -> Iterator[Fault]:
     level = inspection.level
     waiving = [item for item in level.objects if item.allow]
-    for quirk in level.quirks:
-        owners = tuple(item for item in waiving if item.origin.span.holds(quirk.span))
-        objects = (quirk.about,) if quirk.about else ()
-        yield Fault(quirk.span, quirk.message, quirk.cure, objects, evidence=Remark(quirk.about), also_about=owners)
+    for note in level.format_notes:
+        owners = tuple(item for item in waiving if item.origin.span.holds(note.span))
+        objects = (note.about,) if note.about else ()
+        yield Fault(note.span, note.message, note.cure, objects, evidence=Remark(note.about), also_about=owners)
 
 
 RULE: Rule = Rule("nonstandard-file", Severity.WARNING, __doc__, Concern.FILE, check, tuple(Family))

@@ -66,7 +66,7 @@ def check(inspection: Inspection) -> Iterator[Fault]:
 
 
 def check_under_supports(inspection: Inspection) -> Iterator[Fault]:
-    """Only the overlaps that keep a structure's supports from being judged."""
+    """Report only the overlaps that keep a structure's supports from being judged."""
     unjudged = inspection.support.unjudged
     return _faults(inspection, [overlap for overlap in inspection.deep_overlaps if overlap.mover in unjudged])
 
@@ -85,7 +85,7 @@ def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fau
             message,
             cure.text,
             objects=pair_names(inspection, overlap),
-            shared_cause=_seen_from_above(inspection, overlap, cure.text) if cure.moves_other else None,
+            shared_cause=_told_from_other(inspection, overlap, cure.text) if cure.moves_other else None,
             data={"depth": rounded(overlap.depth)},
             measure=rounded(overlap.depth),
             evidence=Intersection(overlap.depth, is_pasted_twice(inspection.layout, overlap)),
@@ -93,16 +93,16 @@ def _faults(inspection: Inspection, overlaps: Sequence[Overlap]) -> Iterator[Fau
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
-    """A duplicate keeps a message of its own, since its cure is another."""
+    """Give each cluster of overlaps one message. A duplicate keeps a message of its own, since its cure is another."""
     by_pair = {fault.objects: fault for fault in faults}
-    kept = [each for each in inspection.deep_overlaps if pair_names(inspection, each) in by_pair]
-    twins = [each for each in kept if is_pasted_twice(inspection.layout, each)]
-    others = [each for each in kept if each not in twins]
+    kept = [overlap for overlap in inspection.deep_overlaps if pair_names(inspection, overlap) in by_pair]
+    twins = [overlap for overlap in kept if is_pasted_twice(inspection.layout, overlap)]
+    others = [overlap for overlap in kept if overlap not in twins]
     for cluster in (*_clusters(inspection, twins), *_clusters(inspection, others)):
         shared = _shared_cause(inspection, cluster) if len(cluster) > 1 else None
         shared = shared and replace(shared, cure=_DUPLICATES) if cluster[0] in twins else shared
-        own = (by_pair[pair_names(inspection, each)] for each in cluster)
-        yield from (replace(each, shared_cause=shared or each.shared_cause) for each in own)
+        own = (by_pair[pair_names(inspection, overlap)] for overlap in cluster)
+        yield from (replace(fault, shared_cause=shared or fault.shared_cause) for fault in own)
 
 
 def _depth(inspection: Inspection, overlap: Overlap) -> tuple[str, str]:
@@ -169,8 +169,8 @@ def _in_the_way(inspection: Inspection, index: int, move: Vec) -> list[int]:
     return pushed[1:]
 
 
-def _seen_from_above(inspection: Inspection, overlap: Overlap, cure: str) -> SharedCause:
-    """Where the cure moves the other object, people are shown that one's line."""
+def _told_from_other(inspection: Inspection, overlap: Overlap, cure: str) -> SharedCause:
+    """Word an overlap from the other object's side, for when the cure moves that one."""
     mover, other = map(inspection.layout.item, (overlap.mover, overlap.other))
     depth, limit = _depth(inspection, overlap)
     message = f"{other.label} overlaps {wording.located(inspection.level, mover)} by {depth} {limit}"
@@ -178,7 +178,7 @@ def _seen_from_above(inspection: Inspection, overlap: Overlap, cure: str) -> Sha
 
 
 def _clusters(inspection: Inspection, overlaps: Sequence[Overlap]) -> list[list[Overlap]]:
-    """Overlaps that share an object are likely to share a cause. Each cluster is in the file's order."""
+    """Group the overlaps that share an object, since they are likely to share a cause."""
     links = [overlap.pair for overlap in overlaps]
     groups = connected_groups({index for link in links for index in link}, links)
     group_of = {index: rank for rank, group in enumerate(groups) for index in group}

@@ -39,7 +39,7 @@ from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Remark
 from scalesling_tools.model.finding import Severity, SharedCause
-from scalesling_tools.model.level import Unread
+from scalesling_tools.model.level import UnreadNote
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.physics.inspection.nearness import Nearness
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
@@ -65,7 +65,7 @@ def check(inspection: Inspection, may_advise: bool = True) -> Iterator[Fault]:
         )
 
 
-def _near_what_moves(inspection: Inspection) -> set[Unread]:
+def _near_what_moves(inspection: Inspection) -> set[UnreadNote]:
     """The pieces that may hold something up. To skip one of those would turn its absence into errors."""
     unread = inspection.level.unread
     if not any(piece.skip_if for piece in unread):
@@ -80,14 +80,14 @@ def _near_what_moves(inspection: Inspection) -> set[Unread]:
         return set(unread)
 
 
-def _message_for(group: Sequence[Unread]) -> str:
+def _message_for(group: Sequence[UnreadNote]) -> str:
     names = Counter(piece.name or "" for piece in group)
     listed = wording.listed(name if count == 1 else f"{name} ({count} times)" for name, count in names.items())
     state = "missing from the level" if group[0].is_lost else "not fully read"
     return f"{listed} {'is' if len(names) == 1 else 'are'} {state}: {group[0].why}"
 
 
-def _cure_for(group: Sequence[Unread], needed: Collection[Unread]) -> str:
+def _cure_for(group: Sequence[UnreadNote], needed: Collection[UnreadNote]) -> str:
     first = group[0]
     if len(group) > _MOST_SKIPPED or not all(piece.skip_if and piece not in needed for piece in group):
         return first.cure

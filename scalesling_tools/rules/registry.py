@@ -1,4 +1,4 @@
-"""Every rule, with causes before their effects: findings sort in this order."""
+"""Lists every rule, with causes before their effects. Findings sort in this order."""
 
 from scalesling_tools.rules import (
     body_mismatch,

@@ -1,4 +1,4 @@
-"""What every rule is made of."""
+"""Defines a rule, and the faults that a rule reports."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from scalesling_tools.model.evidence import Evidence, Overhang
 from scalesling_tools.model.finding import Datum, Finding, Offer, Place, Severity, SharedCause
-from scalesling_tools.model.level import Level, MistakeKind
+from scalesling_tools.model.level import Level, SetupKind
 from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.physics.inspection.inspection import Inspection
@@ -29,6 +29,8 @@ class Family(StrEnum):
 
 
 class Concern(Enum):
+    """What a rule is about."""
+
     CHECKING = auto()
     """The level was not checked. That cannot be waived, or it would look like a pass."""
     FILE = auto()
@@ -57,7 +59,7 @@ class Remedy(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """A finding, before it has a rule and a severity. One that its rule will `combine` may have no words yet."""
+    """What a rule's check returns. It becomes a Finding once it has a rule name and a severity."""
 
     span: Span
     message: str = ""
@@ -82,14 +84,14 @@ def fault_of(item: LevelObject) -> Fault:
 
 
 def bodies_in(inspection: Inspection, faults: Iterable[Fault]) -> list[int]:
-    """The body of each fault's first object."""
+    """Return the body of each fault's first object."""
     return [inspection.layout.index_of[fault.objects[0]] for fault in faults]
 
 
 def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     groups: dict[K, list[T]] = {}
-    for each in things:
-        groups.setdefault(key(each), []).append(each)
+    for thing in things:
+        groups.setdefault(key(thing), []).append(thing)
     return groups
 
 
@@ -98,6 +100,8 @@ Check = Callable[[Inspection], Iterable[Fault]]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Rule:
+    """A named check, with its default severity, its manual entry and the commands that run it."""
+
     name: str
     severity: Severity
     manual: str
@@ -115,7 +119,7 @@ class Rule:
     """Whether its findings mean that something moves as the level opens."""
     settling_cures: bool = False
     """Whether its one finding is where `fix --settle` says why it left a structure as it was."""
-    mistake: MistakeKind | None = None
+    mistake: SetupKind | None = None
     """The kind of mistake in an editor that it reports."""
     recordable: bool = True
     """Whether a baseline may excuse its findings."""

@@ -39,7 +39,7 @@ from scalesling_tools.rules.rule import Concern, Fault, Rule
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:
-    """The profile supplies a fault for each body of the structures that settle, and their causes in words."""
+    """Give the bodies that settle one shared message, which names the largest cause."""
     level, layout, tracks = inspection.level, inspection.layout, inspection.settling.run.tracks
     bodies = {layout.index_of.get(name) for fault in faults for name in fault.objects}
     worst = max(sorted(tracks.keys() & bodies), key=lambda index: rounded(tracks[index].peak))

@@ -23,7 +23,7 @@ Tick Contact Monitor, and set Max Contacts Reported to 1 or more.
 Nothing is said if any script of the scene sets those properties itself.
 """
 
-from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.model.level import SetupKind
 from scalesling_tools.rules.mistakes import mistake_rule
 
-RULE = mistake_rule("silent-hit", __doc__, MistakeKind.SILENT_HIT)
+RULE = mistake_rule("silent-hit", __doc__, SetupKind.SILENT_HIT)

@@ -63,9 +63,12 @@ def check(inspection: Inspection) -> Iterator[Fault]:
         return
     step = settings.physics.game_step or _USUAL_STEP
     threats = sorted(
-        _threats(inspection.layout, settings.projectile), key=lambda each: (each.longest_safe_step, each.solid.index)
+        _threats(inspection.layout, settings.projectile),
+        key=lambda threat: (threat.longest_safe_step, threat.solid.index),
     )
-    yield from (_fault(inspection, each, step) for each in threats if step > each.longest_safe_step * (1 + ROUNDING))
+    yield from (
+        _fault(inspection, threat, step) for threat in threats if step > threat.longest_safe_step * (1 + ROUNDING)
+    )
 
 
 def combine(inspection: Inspection, faults: Sequence[Fault]) -> Iterator[Fault]:

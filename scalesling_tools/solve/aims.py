@@ -1,4 +1,4 @@
-"""Which shots are worth a simulation."""
+"""Chooses which shots are worth simulating."""
 
 import math
 from random import Random
@@ -16,12 +16,14 @@ _LOOKS_FOR_A_CLEAR_PATH = 6
 
 
 class Aims:
+    """A seeded source of shots for one level."""
+
     def __init__(self, game: Game, inspection: Inspection) -> None:
         self._game, self.random = game, Random(0)
         self._supports = {game.from_inspection[index] for index in _key_supports(inspection)}
 
     def blind(self) -> Shot:
-        """Towards the targets' side."""
+        """Return a random shot towards the targets' side."""
         game, angle = self._game, self.random.uniform(-10, 85)
         target = game.layout.bodies[self.random.choice(sorted(game.targets))].solid
         angle = angle if target.centre[0] >= game.launcher[0] else 180 - angle
@@ -32,7 +34,7 @@ class Aims:
         return self._shot(self.random.gauss(shot.angle, spread), shot.speed * self.random.gauss(1, spread / 50))
 
     def plausible(self, position: Position) -> Shot:
-        """At a target, flat or as a lob, with a fair player's error."""
+        """Return a shot at a target, flat or as a lob, with a fair player's error."""
         game, dice = self._game, self.random
         index = dice.choice(sorted(game.targets - position.gone or game.targets))
         goal, speed = position.poses.get(index, game.layout.bodies[index].solid.pose)[:2], game.projectile.speed
@@ -76,7 +78,7 @@ class Aims:
 
 
 def _key_supports(inspection: Inspection) -> set[int]:
-    """What holds up a target, or something that would fall on one."""
+    """Find the bodies that hold up a target, or hold up something that would fall on one."""
     support, bodies = inspection.support_if_known, inspection.layout.bodies
     targets = {index: body.solid.bounds for index, body in enumerate(bodies) if body.item and body.item.target}
     overhead = [box._replace(top=-math.inf, bottom=box.top) for box in targets.values()]
@@ -90,7 +92,7 @@ def _key_supports(inspection: Inspection) -> set[int]:
     ]
     found: set[int] = set()
     while waiting and support:
-        below = {each for each in support.rests_on.get(waiting.pop(), ()) if bodies[each].item} - found
+        below = {supporter for supporter in support.rests_on.get(waiting.pop(), ()) if bodies[supporter].item} - found
         found |= below
         waiting += below
     return found

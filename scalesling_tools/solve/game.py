@@ -1,4 +1,4 @@
-"""The rules of play. docs/solving.md declares them."""
+"""Plays shots in our own simulation, by the rules of play that the manual describes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ _BALL_FRICTION = 0.6
 
 
 class Game:
-    """Bodies go by their index in `layout`, which has the projectile among them."""
+    """One level, ready to be played. Bodies go by their index in `layout`, which includes the projectile."""
 
     def __init__(self, inspection: Inspection) -> None:
         self.level = level = inspection.level
@@ -62,7 +62,7 @@ class Game:
             if index not in gone and (index not in layout.sleepers or track.peak > layout.tolerances.touch)
         }
         at_rest = not gone and all(
-            each.speed <= layout.tolerances.visible_speed for each in settling.run.tracks.values()
+            track.speed <= layout.tolerances.visible_speed for track in settling.run.tracks.values()
         )
         return Position(poses, frozenset(self.from_inspection[index] for index in gone), at_rest)
 
@@ -77,7 +77,7 @@ class Game:
         return self.simulator.play(position, self.flight(shot), record)
 
     def played(self, shots: Iterable[Shot], record: bool = False) -> list[Turn]:
-        """Play ends with the turn that destroys the last target."""
+        """Fire these shots in turn, stopping once the last target is destroyed."""
         turns: list[Turn] = []
         for shot in shots:
             if self.is_won(position := self.after(turns)):
@@ -99,7 +99,7 @@ class Game:
         return sum(score >= threshold for threshold in self.level.stars.thresholds) if self.level.stars else 0
 
     def rough_aims(self, shots: Sequence[Shot]) -> Iterator[list[Shot]]:
-        """Every shot is a little off, each in its own way."""
+        """Yield versions of these shots in which every aim is slightly off."""
         for first in range(ROUGH_TRIES):
             errors = (_WRONG_AIMS[(first + 3 * rank) % ROUGH_TRIES] for rank in range(len(shots)))
             yield [

@@ -1,4 +1,4 @@
-"""A level's report, with the search for a win added to it."""
+"""Adds the result of a search for a win to a level's report."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The search: a tree of turns, gone through again and again along its few best lines."""
+"""Searches for a win in our own simulation, by repeatedly extending the best few sequences of shots."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -19,21 +19,25 @@ _MOST_FINALISTS = 5
 
 
 @dataclass(eq=False)
-class Line:
+class ShotSequence:
+    """A sequence of shots, with the position and score that it leads to."""
+
     shots: tuple[Shot, ...]
     position: Position
     score: Fraction
     won: bool
     near_misses: float = 0
     """For each target that is left, how near its hardest hit in the last turn came to destroying it."""
-    onward: "dict[Shot, Line]" = field(default_factory=dict)
+    onward: "dict[Shot, ShotSequence]" = field(default_factory=dict)
     robustness: float | None = None
 
 
-class Search:
+class ModelSearch:
+    """The search in one level, within a budget of shots."""
+
     def __init__(self, game: Game, aims: Aims, shots: int, budget: int, on_shot: Callable[[], object]) -> None:
         self._game, self._aims, self._shots, self._budget, self._on_shot = game, aims, shots, budget, on_shot
-        self._root = Line((), game.start, game.score(game.start, 0), game.is_won(game.start))
+        self._root = ShotSequence((), game.start, game.score(game.start, 0), game.is_won(game.start))
         self._lines = [self._root]
         self.wins = [self._root] if self._root.won else []
         self.simulations = 0
@@ -43,7 +47,7 @@ class Search:
     def destroyed(self) -> set[int]:
         return {index for line in self._lines for index in line.position.gone}
 
-    def best(self, old: Sequence[Shot] = ()) -> Line:
+    def best(self, old: Sequence[Shot] = ()) -> ShotSequence:
         """The best win, or else the line that came nearest to one. The `old` line used to win, and is varied first."""
         for _ in range(min(_FEWEST_TRIES, self._budget // (2 * len(old))) if 0 < len(old) <= self._shots else 0):
             self._is_a_win(list(map(self._aims.near, old)))
@@ -56,7 +60,7 @@ class Search:
         return self._most_robust() if self.wins else max(self._lines, key=self._nearness)
 
     def _left(self) -> int:
-        """Until there is a win with every star, nothing is kept back."""
+        """Return how many shots the search may still spend."""
         on_offer = len(self._game.level.stars.thresholds) if self._game.level.stars else 0
         content = any(self._game.stars(win.score) == on_offer for win in self.wins)
         return (
@@ -77,12 +81,14 @@ class Search:
                     self._extend(line, self._next_shot(line, value, for_points))
             if self.wins and not for_points:
                 return
-            onward = sorted((each for line in beam for each in line.onward.values() if not each.won), key=value)
+            onward = sorted(
+                (next_line for line in beam for next_line in line.onward.values() if not next_line.won), key=value
+            )
             # Lines that have destroyed the same things are much the same line.
-            beam = list({each.position.gone: each for each in onward}.values())
+            beam = list({line.position.gone: line for line in onward}.values())
             beam = sorted(beam, key=value, reverse=True)[:width]
 
-    def _next_shot(self, line: Line, value: Callable[[Line], float], for_points: bool) -> Shot:
+    def _next_shot(self, line: ShotSequence, value: Callable[[ShotSequence], float], for_points: bool) -> Shot:
         dice, best = self._aims.random, sorted(line.onward.values(), key=value)[-3:]
         if len(line.onward) >= _FEWEST_TRIES and dice.random() < _REFINING:
             return self._aims.near(dice.choice(best).shots[-1])
@@ -90,7 +96,7 @@ class Search:
         spare = self._shots - len(line.shots) > targets or self._shots <= 2
         return self._aims.fresh(line.position, for_points and spare and dice.random() < 0.8)
 
-    def _extend(self, line: Line, shot: Shot) -> Line:
+    def _extend(self, line: ShotSequence, shot: Shot) -> ShotSequence:
         if shot not in line.onward:
             game, turn = self._game, self._game.fire(line.position, shot)
             self.simulations += 1
@@ -99,35 +105,40 @@ class Search:
             left = game.targets - turn.after.gone
             near_misses = sum(min(1, turn.hits.get(index, 0) / game.simulator.strengths[index]) for index in left)
             shots = (*line.shots, shot)
-            new = Line(shots, turn.after, game.score(turn.after, len(shots)), game.is_won(turn.after), near_misses)
+            new = ShotSequence(
+                shots, turn.after, game.score(turn.after, len(shots)), game.is_won(turn.after), near_misses
+            )
             line.onward[shot] = new
             self._lines.append(new)
             self.wins += [new] if new.won else []
         return line.onward[shot]
 
-    def _share(self, line: Line) -> float:
+    def _share(self, line: ShotSequence) -> float:
         return float(line.score / (self._game.level.best_score or 1))
 
-    def _nearness(self, line: Line) -> float:
-        """What is destroyed is out of the next shot's way, so points count a little too."""
+    def _nearness(self, line: ShotSequence) -> float:
+        """Score how near a sequence comes to winning. Points count a little, since they clear the way."""
         left = len(self._game.targets - line.position.gone)
         return -left + 0.2 * line.near_misses / (left or 1) + 0.5 * self._share(line) - 0.001 * len(line.shots)
 
-    def _promise(self, line: Line) -> float:
-        """Targets are points that can be had later, so long as there are shots left for them."""
+    def _promise(self, line: ShotSequence) -> float:
+        """Score how worthwhile it is to extend a sequence. Targets count as points while shots remain for them."""
         game = self._game
         left = game.targets - line.position.gone
         later = float(sum(game.layout.item(index).points for index in left) / (game.level.best_score or 1))
         return self._share(line) + 0.8 * later - 0.2 * max(0, len(left) - (self._shots - len(line.shots)))
 
-    def _most_robust(self) -> Line:
-        def merit(win: Line) -> tuple[float, ...]:
+    def _most_robust(self) -> ShotSequence:
+        def merit(win: ShotSequence) -> tuple[float, ...]:
             return self._game.stars(win.score), (1 + (win.robustness or 0)) * (0.1 + self._share(win)), -len(win.shots)
 
-        def company(win: Line) -> int:
+        def company(win: ShotSequence) -> int:
             """A win with others close beside it is likely to be no fluke."""
             alike = (other.shots for other in self.wins if len(other.shots) == len(win.shots))
-            return sum(all(abs(a.angle - b.angle) < 2 for a, b in zip(win.shots, each, strict=True)) for each in alike)
+            return sum(
+                all(abs(a.angle - b.angle) < 2 for a, b in zip(win.shots, other_shots, strict=True))
+                for other_shots in alike
+            )
 
         ranked = sorted(self.wins, key=lambda win: (merit(win), company(win)), reverse=True)
         ranked = [win for win in ranked[:40] if merit(win)[0] == merit(ranked[0])[0]]

@@ -1,4 +1,4 @@
-"""From a level to its solution, by a search or by firing given shots."""
+"""Solves a level in our own simulation, by a search or by firing given shots."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -33,7 +33,7 @@ class SolveRequest(NamedTuple):
 
 
 def require_playable(level: Level, request: SolveRequest) -> None:
-    """Raises RunError, with the lines to add. Their numbers only suit the level's sizes."""
+    """Raise RunError, with the config lines to add, if the level lacks what play needs."""
     settings, lines = level.settings, dict[str, str]()
     kinds_of_object = (*settings.types.values(), *settings.materials.values())
     strengths = [item.breaks_at for item in level.objects] + [kind.given.get("breaks_at") for kind in kinds_of_object]
@@ -65,17 +65,17 @@ def require_playable(level: Level, request: SolveRequest) -> None:
 
 
 def solve(inspection: Inspection, request: SolveRequest, on_shot: Callable[[], object] = lambda: None) -> Solution:
-    """Raises UndecidedError where the level cannot be simulated."""
+    """Solve one level. Raises UndecidedError if it cannot be simulated."""
     from scalesling_tools.solve.aims import Aims  # pymunk is slow to import.
     from scalesling_tools.solve.game import Game
-    from scalesling_tools.solve.search import Search, difficulty_of, moved_in
+    from scalesling_tools.solve.search import ModelSearch, difficulty_of, moved_in
 
     level, game = inspection.level, Game(inspection)
     allowed, saved = SHOTS_IF_UNSAID if level.shots is None else level.shots, request.saved
     given = request.shots or (saved.shots if saved and _still_holds(game, saved, allowed) else None)
     difficulty, spared = None, set[int]()
     if given is None:
-        search = Search(game, aims := Aims(game, inspection), allowed, request.budget or DEFAULT_BUDGET, on_shot)
+        search = ModelSearch(game, aims := Aims(game, inspection), allowed, request.budget or DEFAULT_BUDGET, on_shot)
         line = search.best(saved.shots if saved else ())
         shots, end, robustness, touched = line.shots, line.position, line.robustness, search.touched
         simulations, fewest = (

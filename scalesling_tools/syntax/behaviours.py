@@ -1,4 +1,4 @@
-"""A GDScript or C# script as plain steps: assignments and calls, with their operands as text. Nothing is run."""
+"""Parses a GDScript or C# script into assignments and calls, with their operands as text. Nothing is run."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,9 @@ _NOISE = re.compile(r"""("(?:[^"\\]|\\.)*")|\s+as\s+\w+|\s+|\b(?:self|this)\."""
 _QUOTED = re.compile(r"""[@$&^r]*["'](.*)["']""", re.DOTALL)
 
 
-class Step(NamedTuple):
+class Statement(NamedTuple):
+    """One assignment or call. `is_sure` is false under a condition or in a loop."""
+
     target: str
     """What is assigned to, or called."""
     values: tuple[str, ...]
@@ -36,10 +38,12 @@ class Step(NamedTuple):
 
 @dataclass
 class Behaviour:
+    """A parsed script: its class, its functions as statements, and the names and strings in it."""
+
     name: str = ""
     base: str = ""
     """The path or the name of what it extends."""
-    functions: dict[str, list[Step]] = field(default_factory=dict)
+    functions: dict[str, list[Statement]] = field(default_factory=dict)
     bindings: dict[str, list[str]] = field(default_factory=dict)
     """Every value that each plain name is ever given."""
     strings: list[str] = field(default_factory=list)
@@ -56,12 +60,12 @@ def parser_for(is_c_sharp: bool) -> "Parser":
 
 @lru_cache(maxsize=1024)
 def parse_behaviour(text: str, is_c_sharp: bool, name: str = "") -> Behaviour:
-    """Of several classes in a C# file, the one with this name is read."""
+    """Parse a script. Of several classes in a C# file, the one with this name is read."""
     root = parser_for(is_c_sharp).parse(text.encode()).root_node
     found = Behaviour(name, words=frozenset(re.findall(r"\w+", text)), text=text)
-    classes = [each for each, _ in walk(root) if each.type == "class_declaration"]
-    own = [each for each in classes if field_text(each, "name") == name] or classes[:1] or [root]
-    for node, _ in (pair for each in own for pair in walk(each)):
+    classes = [node for node, _ in walk(root) if node.type == "class_declaration"]
+    own = [kind for kind in classes if field_text(kind, "name") == name] or classes[:1] or [root]
+    for node, _ in (pair for kind in own for pair in walk(kind)):
         if node.type in ("extends_statement", "base_list") and not found.base and node.named_children:
             found.base = _unquoted(plain_text(node.named_children[0]))
         elif node.type in _FUNCTIONS:
@@ -87,16 +91,16 @@ def walk(root: "Node") -> Iterator[tuple["Node", bool]]:
         waiting += ((child, branched or is_branch) for child in reversed(node.named_children))
 
 
-def _steps(function: "Node") -> Iterator[Step]:
+def _steps(function: "Node") -> Iterator[Statement]:
     may_have_left = False
     for node, branched in walk(function):
         is_sure = not (branched or may_have_left)
         if node.type in _ASSIGNMENTS:
-            yield Step(field_text(node, "left"), (field_text(node, "right"),), False, is_sure)
+            yield Statement(field_text(node, "left"), (field_text(node, "right"),), False, is_sure)
         elif node.type in _CALLS and (arguments := node.child_by_field_name("arguments")):
             whole = node.parent if node.type == "attribute_call" and node.parent else node
             callee = _tidy((whole.text or b"")[: arguments.start_byte - whole.start_byte])
-            yield Step(callee, tuple(map(plain_text, arguments.named_children)), True, is_sure)
+            yield Statement(callee, tuple(map(plain_text, arguments.named_children)), True, is_sure)
             may_have_left |= callee == "yield"
         may_have_left |= node.type in _WAITS or node.type == "return_statement"
 

@@ -1,4 +1,4 @@
-"""The nodes that only source code has: values that were worked out, calls, functions, and what could not be."""
+"""The parsed nodes that only source code has: computed values, calls, functions, and unknown expressions."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -130,7 +130,10 @@ class NotConstantError(ReadError):
 
 
 def as_unknown(node: Node) -> Unknown | None:
-    """What a node is worth where a plain value is needed, if that is not known."""
+    """Return a node as an Unknown if it has no plain value.
+
+    What a node is worth where a plain value is needed, if that is not known.
+    """
     if isinstance(node, Call | Block):
         return Unknown(node.span, node.code)
     return node if isinstance(node, Unknown) else None
@@ -170,7 +173,9 @@ def member_of(node: Node, key: str) -> Node | None:
     """As the code itself would find it. None where there is certainly no such member."""
     if isinstance(node, Items):
         count = int(key) + 1 if key.isdecimal() and len(key) < 10 else len(node.items)
-        if spread := next((each for each in node.items[:count] if isinstance(each, Unknown) and each.many), None):
+        if spread := next(
+            (unknown for unknown in node.items[:count] if isinstance(unknown, Unknown) and unknown.many), None
+        ):
             return spread
         return node.items[count - 1] if key == str(count - 1) and 0 < count <= len(node.items) else None
     if isinstance(node, Table) and key in node.entries:

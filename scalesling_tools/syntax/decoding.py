@@ -1,4 +1,4 @@
-"""From bytes to text, in whichever encoding an editor saved them."""
+"""Decodes a file's bytes to text, in whichever encoding an editor saved it."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""Every syntax, which of them a file is in, and its nodes."""
+"""Detects a file's syntax, and parses it into nodes."""
 
 from collections.abc import Callable, Collection, Mapping
 from pathlib import PurePath
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.syntax.editor import Editor
+from scalesling_tools.syntax.format_notes import FormatNotes
 from scalesling_tools.syntax.json import parse_json
 from scalesling_tools.syntax.nodes import Node, ReadError
-from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import TableEditor, parse_table
 from scalesling_tools.syntax.xml import XmlEditor, parse_xml
 from scalesling_tools.syntax.yaml import parse_yaml
@@ -28,12 +28,16 @@ class Expectation(NamedTuple):
     """The names that a script takes from its surroundings."""
 
 
-class Syntax(NamedTuple):
+class FileSyntax(NamedTuple):
+    """A syntax: its file suffixes and its parser."""
+
     suffixes: tuple[str, ...]
-    parse: Callable[[Source, Quirks, Expectation], Editor]
+    parse: Callable[[Source, FormatNotes, Expectation], Editor]
 
 
 class Document(NamedTuple):
+    """A parsed file, with the editor that can change it."""
+
     syntax: str
     editor: Editor
 
@@ -42,12 +46,12 @@ class Document(NamedTuple):
         return self.editor.root
 
 
-def _table(source: Source, quirks: Quirks, expected: Expectation) -> Editor:
+def _table(source: Source, format_notes: FormatNotes, expected: Expectation) -> Editor:
     usual = expected.delimiter or ("tab" if source.path.lower().endswith(".tsv") else "comma")
-    return TableEditor(source, parse_table(source.text, quirks, usual, expected.columns))
+    return TableEditor(source, parse_table(source.text, format_notes, usual, expected.columns))
 
 
-def _script(source: Source, quirks: Quirks, expected: Expectation) -> Editor:
+def _script(source: Source, format_notes: FormatNotes, expected: Expectation) -> Editor:
     from scalesling_tools.syntax.javascript.editor import CodeEditor  # Slow to import.
 
     return CodeEditor(source, expected.imports, expected.constants)
@@ -56,11 +60,13 @@ def _script(source: Source, quirks: Quirks, expected: Expectation) -> Editor:
 JAVASCRIPT = "javascript"
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 SYNTAXES = {
-    JAVASCRIPT: Syntax(SCRIPT_SUFFIXES, _script),
-    "json": Syntax((".json",), lambda source, quirks, _: Editor(source, parse_json(source.text, quirks.found))),
-    "yaml": Syntax((".yaml", ".yml"), lambda source, *_: YamlEditor(source, parse_yaml(source.text))),
-    "xml": Syntax((".xml",), lambda source, *_: XmlEditor(source, parse_xml(source.text))),
-    "table": Syntax((".csv", ".tsv", ".txt", ".lvl"), _table),
+    JAVASCRIPT: FileSyntax(SCRIPT_SUFFIXES, _script),
+    "json": FileSyntax(
+        (".json",), lambda source, format_notes, _: Editor(source, parse_json(source.text, format_notes.found))
+    ),
+    "yaml": FileSyntax((".yaml", ".yml"), lambda source, *_: YamlEditor(source, parse_yaml(source.text))),
+    "xml": FileSyntax((".xml",), lambda source, *_: XmlEditor(source, parse_xml(source.text))),
+    "table": FileSyntax((".csv", ".tsv", ".txt", ".lvl"), _table),
 }
 TILED = "tiled"
 SUFFIXES = {name: syntax.suffixes for name, syntax in SYNTAXES.items()} | {TILED: (".tmx", ".tmj", ".json")}
@@ -69,11 +75,11 @@ KNOWN_SUFFIXES = frozenset(suffix for suffixes in SUFFIXES.values() for suffix i
 _ALSO_JSON = (".tmj", ".tsj", ".tj")
 
 
-def parse_document(source: Source, quirks: Quirks, expected: Expectation = Expectation()) -> Document:  # noqa: B008
+def parse_document(source: Source, format_notes: FormatNotes, expected: Expectation = Expectation()) -> Document:  # noqa: B008
     failures = []
     for name in _candidates(source, expected.syntax):
         try:
-            return Document(name, SYNTAXES[name].parse(source, quirks, expected))
+            return Document(name, SYNTAXES[name].parse(source, format_notes, expected))
         except ReadError as failure:
             failures.append(failure)
     raise failures[0]
@@ -86,7 +92,7 @@ def _candidates(source: Source, expected: str | None) -> tuple[str, ...]:
     name = (
         "json"
         if suffix in _ALSO_JSON
-        else next((name for name, each in SYNTAXES.items() if suffix in each.suffixes), None)
+        else next((name for name, syntax in SYNTAXES.items() if suffix in syntax.suffixes), None)
     )
     if name == JAVASCRIPT and (expected not in (None, name) or start in "{["):
         name = None

@@ -1,4 +1,4 @@
-"""Changing a file by replacing spans of its text. It is never loaded and dumped, so all the rest survives."""
+"""Edits a file by replacing spans of its text. It is never loaded and dumped, so all the rest survives."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,6 +17,8 @@ ABSENT = "is not in the file, and cannot be added to it"
 
 
 class NumberChange(NamedTuple):
+    """A request to set one number in a file."""
+
     number: float
     typed: Typed | None
     """None where the file leaves the value out."""
@@ -113,7 +115,7 @@ class Editor:
 
     def remove(self, entry: Entry, entries: Sequence[Entry], table: Table) -> Edit:
         """Take one of a table's remaining `entries` out, with the separator that goes with it."""
-        own = sorted(each.span for each in entries if table.span.holds(each.span))
+        own = sorted(other.span for other in entries if table.span.holds(other.span))
         rank = own.index(entry.span)
         if rank + 1 < len(own):
             return Edit(Span(entry.span.start, own[rank + 1].start), "")

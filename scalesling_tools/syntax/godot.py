@@ -1,4 +1,4 @@
-"""Godot's text format, for scenes, resources and project.godot. A value is parsed only when it is asked for."""
+"""Parses Godot's text format, for scenes, resources and project.godot. A value is parsed only when it is asked for."""
 
 import re
 from functools import lru_cache
@@ -24,14 +24,16 @@ _WORDS = {"true": True, "false": False, "null": None, "nil": None}
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 
-class Call(NamedTuple):
-    """Such as `Vector2(1, 2)` or `ExtResource("1")`."""
+class Constructor(NamedTuple):
+    """A value such as `Vector2(1, 2)` or `ExtResource("1")`."""
 
     name: str
     arguments: list[Any]
 
 
 class Section(NamedTuple):
+    """One `[heading]` with the keys under it."""
+
     tag: str
     attributes: dict[str, Any]
     heading: Span
@@ -50,7 +52,7 @@ class Section(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_godot(source: Source) -> list[Section]:
-    """The first section holds the keys that come before any heading."""
+    """Parse a file into sections. The first section holds the keys that come before any heading."""
     text, file = source.text, source.path
     sections, at = [Section("", {}, Span(0, 0, file), {}, {})], 0
     while (at := _past(_BLANK, text, at)) < len(text):
@@ -72,7 +74,7 @@ def parse_godot(source: Source) -> list[Section]:
 
 
 def value_in(source: Source, span: Span) -> Any:
-    """Floats, text, flags, None, lists, dicts and Calls."""
+    """Parse the value at a span into floats, text, flags, None, lists, dicts and Constructors."""
     value, end = _value(source, span.start, 0)
     if end != span.end:
         raise ReadError("not a Godot value", span)
@@ -116,13 +118,13 @@ def _value(source: Source, at: int, depth: int) -> tuple[Any, int]:
     word, end = token["word"], _past(_TYPE_ARGUMENTS, text, token.end())
     if numbers := _ONLY_NUMBERS.match(text, end):
         try:
-            return Call(word, list(map(float, numbers[1].replace(",", " ").split()))), numbers.end()
+            return Constructor(word, list(map(float, numbers[1].replace(",", " ").split()))), numbers.end()
         except ValueError:
             raise ReadError("not a Godot value", here) from None
     if text.startswith("(", end):
         members, end = _members(source, end + 1, ")", depth)
-        return Call(word, members), end
-    return _WORDS.get(word, Call(word, [])), end
+        return Constructor(word, members), end
+    return _WORDS.get(word, Constructor(word, [])), end
 
 
 def _members(source: Source, at: int, closing: str, depth: int) -> tuple[list[Any], int]:

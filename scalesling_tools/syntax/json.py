@@ -1,10 +1,10 @@
-"""JSON to nodes. The standard parser keeps no positions, and accepts repeated keys in silence."""
+"""Parses JSON into nodes. The standard parser keeps no positions, and accepts repeated keys in silence."""
 
 import json
 import re
 from collections.abc import Iterator
 
-from scalesling_tools.model.level import Quirk
+from scalesling_tools.model.level import FormatNote
 from scalesling_tools.model.source import Span
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, check_depth
 
@@ -17,14 +17,14 @@ _WORD = re.compile(r"[-+.\w]+")
 _LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
-def parse_json(text: str, quirks: list[Quirk]) -> Node:
-    """Comments and trailing commas are read, and the first of each is added to `quirks`."""
+def parse_json(text: str, format_notes: list[FormatNote]) -> Node:
+    """Comments and trailing commas are read, and the first of each is added to `format_notes`."""
     parser = _Parser(text)
     root = parser.value(0)
     if parser.peek():
         raise parser.expected("the end of the file")
-    quirks += [
-        Quirk(f"{what} is not JSON, and a strict loader refuses it", "remove it, and any others", span)
+    format_notes += [
+        FormatNote(f"{what} is not JSON, and a strict loader refuses it", "remove it, and any others", span)
         for what, span in parser.liberties.items()
     ]
     return root
@@ -57,7 +57,7 @@ class _Parser:
         # A tile layer is a hundred thousand of these.
         if opening == "[" and (whole := self._take(_LONG_LIST_OF_WHOLES)):
             return Items(
-                whole, [Scalar(Span(*each.span()), each[0]) for each in _WHOLE.finditer(self._text, *whole[:2])]
+                whole, [Scalar(Span(*match.span()), match[0]) for match in _WHOLE.finditer(self._text, *whole[:2])]
             )
         if opening == "[":
             items = [self.value(depth + 1) for _ in self._members("]")]

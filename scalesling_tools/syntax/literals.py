@@ -1,4 +1,4 @@
-"""The calls, lists and tables in a Python or Lua file, with every number that is a literal or a sum of constants."""
+"""Collects the calls, lists and tables in a Python or Lua file, with every number that is constant."""
 
 import operator
 import re

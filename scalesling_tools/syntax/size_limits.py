@@ -20,7 +20,7 @@ _KEYS_OF_EVERY_OBJECT = (re.compile(r"""\bx["']? ?[:=]"""), re.compile(r"""\btyp
 
 
 def refuse_oversized(text: str, known_format: bool) -> None:
-    """By counting in the text, because parsing a huge file only to refuse it would take many seconds."""
+    """Raise if the text holds too many objects. It counts in the text, since parsing a huge file is slow."""
     if len(text) < 10 * MAX_OBJECTS:
         return
     if known_format and all(len(key.findall(text)) > MAX_OBJECTS for key in _KEYS_OF_EVERY_OBJECT):

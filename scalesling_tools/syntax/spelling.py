@@ -1,4 +1,4 @@
-"""What the author probably meant to type."""
+"""Suggests what the author probably meant to type."""
 
 from collections.abc import Collection
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""Delimited text to nodes, as people and spreadsheets save it. The csv module keeps no positions."""
+"""Parses delimited text into nodes, as people and spreadsheets save it. The csv module keeps no positions."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from scalesling_tools.model.source import FILE_START, Edit, Source, Span
 from scalesling_tools.syntax.editor import Editor, NumberChange, numeral
+from scalesling_tools.syntax.format_notes import FormatNotes
 from scalesling_tools.syntax.nodes import Element, Entry, Items, Node, ReadError, Scalar, text_of
-from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.spelling import suggestion
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
@@ -57,23 +57,26 @@ def column_name(text: str) -> str:
     return re.sub(r"[\s_]+", "", text).casefold()
 
 
-def parse_table(text: str, quirks: Quirks, usual: str, columns: Collection[str] = ()) -> ParsedTable:
-    """`usual` names the game's delimiter. With `columns`, the rows start after the header that has them."""
+def parse_table(text: str, format_notes: FormatNotes, usual: str, columns: Collection[str] = ()) -> ParsedTable:
+    """Parse a table.
+
+    `usual` names the game's delimiter. With `columns`, the rows start after the header that has them.
+    """
     name = delimiter_of(text, usual)
     rows = list(_rows(text, DELIMITERS[name]))
     if name != usual and rows:
         message = f"the columns are divided by {name}s, and the game's loader may expect {usual}s"
-        quirks.note(
+        format_notes.note(
             "delimiter", message, f"save it with {usual}s, or set `delimiter: {name}` in the mapping", rows[0].span
         )
-    header, rows = _under_header(rows, columns, quirks) if columns else ([], rows)
+    header, rows = _under_header(rows, columns, format_notes) if columns else ([], rows)
     cells = [cell for row in rows for cell in row.members if isinstance(cell, Scalar)]
     commas = any(_COMMA_NUMBER.fullmatch(cell.text) for cell in cells)
     points = [cell for cell in cells if _POINT_NUMBER.fullmatch(cell.text)]
     if name == "semicolon" and points and _points_may_mark_thousands(points, cells):
         typed = points[0].text
         message = f"`{typed}` was read as {float(typed):g}, but a spreadsheet that saves semicolons marks thousands so"
-        quirks.note("thousands", message, f"if it means {typed.replace('.', '')}, write that", points[0].span)
+        format_notes.note("thousands", message, f"if it means {typed.replace('.', '')}, write that", points[0].span)
     # With both marks in one file, or between commas, a comma in a number is left to be refused.
     decimal_comma = commas and name != "comma" and not points
     return ParsedTable(Items(Span(0, len(text)), list(rows)), "," if decimal_comma else ".", DELIMITERS[name], header)
@@ -135,7 +138,9 @@ def is_heading(node: Node) -> bool:
     return len(cells) == 1 and bool(_HEADING.fullmatch(text_of(cells[0])))
 
 
-def _under_header(rows: list[Element], columns: Collection[str], quirks: Quirks) -> tuple[list[str], list[Element]]:
+def _under_header(
+    rows: list[Element], columns: Collection[str], format_notes: FormatNotes
+) -> tuple[list[str], list[Element]]:
     wanted = set(map(column_name, columns))
     headings = [[cell for cell in row.members if isinstance(cell, Scalar)] for row in rows[:_SAMPLED_LINES]]
     names = [[column_name(cell.text) for cell in cells] for cells in headings]
@@ -151,7 +156,7 @@ def _under_header(rows: list[Element], columns: Collection[str], quirks: Quirks)
             raise ReadError(f"the column `{name}` is given twice", headings[rank][position].span)
     if rank:
         message = "there is text above the header, which the game's loader may take for the header"
-        quirks.note("title", message, "remove it", rows[0].span)
+        format_notes.note("title", message, "remove it", rows[0].span)
     for row in rows[rank + 1 :]:
         if len(row.members) > len(names[rank]):
             cause = (

@@ -1,4 +1,4 @@
-"""Unity's text files: many YAML documents, under headers that are not YAML. A value is parsed when it is needed."""
+"""Parses Unity's text files: many YAML documents, under headers that are not YAML. Values are parsed on demand."""
 
 import re
 from collections.abc import Iterator
@@ -97,7 +97,7 @@ class UnityDocument:
 
 
 def parse_unity(source: Source) -> list[UnityDocument]:
-    """Prefabs are small and shared, and scenes are neither."""
+    """Parse a file into its documents. Prefabs are small and shared, so more of them are cached than scenes."""
     return (_last_scenes if source.path.lower().endswith(".unity") else _known_assets)(source)
 
 
@@ -112,13 +112,13 @@ def _documents(source: Source) -> list[UnityDocument]:
     return [
         UnityDocument(
             source,
-            _CLASSES.get(int(each[1]), each[4]) if each[4].isdigit() else each[4],
-            int(each[2]),
-            bool(each[3]),
-            Span(*each.span(), file),
+            _CLASSES.get(int(match[1]), match[4]) if match[4].isdigit() else match[4],
+            int(match[2]),
+            bool(match[3]),
+            Span(*match.span(), file),
             end,
         )
-        for each, end in zip(headers, ends, strict=False)
+        for match, end in zip(headers, ends, strict=False)
     ]
 
 
@@ -126,7 +126,7 @@ _last_scenes, _known_assets = lru_cache(maxsize=2)(_documents), lru_cache(maxsiz
 
 
 def _header_at(source: Source, mark: re.Match[str]) -> re.Match[str]:
-    """A damaged one would hide its object inside the document before, which may never be parsed."""
+    """Parse a document's header. A damaged one is an error, since it would hide its object in the one before."""
     if header := _HEADER.match(source.text, mark.start()):
         return header
     cause = "an object must start like `--- !u!4 &123`, with its kind, such as `Transform:`, on the next line"

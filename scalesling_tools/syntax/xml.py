@@ -1,4 +1,4 @@
-"""XML as a stream of tags. Real level files leave tags open, which every conforming parser refuses.
+"""Parses XML as a stream of tags. Real level files leave tags open, which every conforming parser refuses.
 
 Nothing is ever fetched or expanded beyond character references.
 """

@@ -1,4 +1,4 @@
-"""YAML to nodes, from PyYAML's events. Its own loader would hide repeated keys and guess at types."""
+"""Parses YAML into nodes, from PyYAML's events. Its own loader would hide repeated keys and guess at types."""
 
 import sys
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def parse_yaml(text: str, start: Span = FILE_START) -> Node:
-    """`start` is where the text begins, if it is part of a file."""
+    """Parse YAML text. `start` is where the text begins, if it is part of a file."""
     try:
         return _parsed(text, start)
     except ReadError as failure:

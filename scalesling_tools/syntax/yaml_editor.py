@@ -1,4 +1,4 @@
-"""Edits of YAML, in which an alias may share one value among several users."""
+"""Edits YAML, in which an alias may share one value among several users."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Which findings a baseline already knows, and which are new or worse."""
+"""Compares findings with a baseline, to tell which are already known and which are new or worse."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ _EXACT_SLACK = 1.001
 
 
 def entries_for(report: Report) -> list[KnownFinding]:
-    """Sorted, so that moving lines in a level leaves the baseline as it was."""
+    """Return a report's baseline entries, sorted so that moving lines in a level leaves the baseline as it was."""
     chaotic = any(isinstance(found.evidence, Movement) and found.evidence.chaotic for found in report.findings)
     recorded = [found for found in report.findings if RULES[found.rule].recordable]
     entries = [_entry(found)._replace(outcome=report.outcome, chaotic=chaotic) for found in recorded]

@@ -1,4 +1,4 @@
-"""The baseline file: the findings that a game has agreed to live with."""
+"""Reads and writes the baseline file, which lists the findings that a game has accepted."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -21,6 +21,8 @@ _UNREAD_PIECE = re.compile(r"(?!the scene )(.+?) is not fully read: ")
 
 
 class KnownFinding(NamedTuple):
+    """One entry of a baseline."""
+
     rule: str
     severity: Severity
     objects: tuple[str, ...]

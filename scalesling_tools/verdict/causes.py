@@ -1,4 +1,4 @@
-"""What, in an editor's scene, lies behind a structure's faults: a mistake, or a script that was not understood."""
+"""Finds the root cause of a structure's faults in a scene: a setup mistake, or a script that was not understood."""
 
 import json
 import math
@@ -10,7 +10,7 @@ from scalesling_tools.model import wording
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.evidence import Hover, Intersection, Remark
 from scalesling_tools.model.finding import Finding, Severity
-from scalesling_tools.model.level import Mistake
+from scalesling_tools.model.level import SetupNote
 from scalesling_tools.model.roles import patterns_for
 from scalesling_tools.model.settings import Profile
 from scalesling_tools.physics.inspection.inspection import Inspection
@@ -19,20 +19,24 @@ from scalesling_tools.physics.inspection.nearness import causes_by_island
 from scalesling_tools.rules import drift, not_at_rest, not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Fault
-from scalesling_tools.verdict.cases import Case
+from scalesling_tools.verdict.rule_faults import RuleFault
 
 
-def mistakes_behind(inspection: Inspection) -> dict[Island, list[Mistake]]:
-    """To waive a mistake's rule is to say that it is meant."""
+def mistakes_behind(inspection: Inspection) -> dict[Island, list[SetupNote]]:
+    """Map each island to the setup mistakes that affect it, leaving out those whose rule is waived."""
     waived = {rule.mistake for rule in RULES.values() if inspection.level.waives(rule.name)}
     with suppress(UndecidedError):
         found = causes_by_island(inspection).items()
-        return {island: kept for island, some in found if (kept := [each for each in some if each.kind not in waived])}
+        return {
+            island: kept
+            for island, some in found
+            if (kept := [mistake for mistake in some if mistake.kind not in waived])
+        }
     return {}
 
 
 def with_mistakes_cited(inspection: Inspection, findings: Sequence[Finding]) -> list[Finding]:
-    """Moving a block is no cure for a fall that has such a cause."""
+    """Give each fall that a setup mistake explains that mistake's cure, since moving a block would not help."""
     if not any(RULES[found.rule].implies_motion or RULES[found.rule].level_wide for found in findings):
         return list(findings)
     behind, cited = mistakes_behind(inspection), []
@@ -57,17 +61,21 @@ def perhaps_held(inspection: Inspection) -> list[Island]:
     layout = inspection.layout
     if any(item.origin.scripted for item in inspection.level.objects):
         with suppress(UndecidedError):
-            loose = [each for each in inspection.aftermath.islands if all(layout.item(i).origin.scripted for i in each)]
+            loose = [
+                island for island in inspection.aftermath.islands if all(layout.item(i).origin.scripted for i in island)
+            ]
             tracks = inspection.settling.run.tracks
-            return [each for each in loose if any(tracks[index].peak > layout.limits.drift for index in each)]
+            return [island for island in loose if any(tracks[index].peak > layout.limits.drift for index in island)]
     return []
 
 
-def question_about(inspection: Inspection, islands: Collection[Island]) -> Case:
-    items = sorted((inspection.layout.item(index) for each in islands for index in each), key=lambda item: item.index)
+def question_about(inspection: Inspection, islands: Collection[Island]) -> RuleFault:
+    items = sorted(
+        (inspection.layout.item(index) for island in islands for index in island), key=lambda item: item.index
+    )
     others = [item for item in inspection.level.objects if item.loose and not item.origin.scripted]
     patterns, them = patterns_for(items, others), "it" if len(items) == 1 else "them"
-    held, judged = (json.dumps([mark + each for each in patterns], ensure_ascii=False) for mark in ("", "!"))
+    held, judged = (json.dumps([mark + pattern for pattern in patterns], ensure_ascii=False) for mark in ("", "!"))
     fault = Fault(
         items[0].origin.span,
         f"{wording.listed(item.label for item in items)} would move as the level opens, unless a script holds {them}",
@@ -75,7 +83,7 @@ def question_about(inspection: Inspection, islands: Collection[Island]) -> Case:
         tuple(item.name for item in items),
         evidence=Remark(),
     )
-    return Case(partly_read.RULE, fault)
+    return RuleFault(partly_read.RULE, fault)
 
 
 def mark_redundant(inspection: Inspection, findings: Sequence[Finding]) -> list[Finding]:

@@ -1,4 +1,4 @@
-"""Settings that would explain a level's findings."""
+"""Suggests a setting, such as the direction of gravity, that would explain a level's findings."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -60,7 +60,7 @@ def leniency_for(
     inspection: Inspection, outcome: Outcome, structures: Sequence[JudgedStructure], findings: Sequence[Finding]
 ) -> Leniency:
     errors = [RULES[found.rule] for found in findings if found.severity is Severity.ERROR]
-    has_duplicate = any(is_duplicate(case) for each in structures for case in each.motion)
+    has_duplicate = any(is_duplicate(case) for structure in structures for case in structure.motion)
     if has_duplicate or not errors or not all(rule.implies_motion for rule in errors):
         return NO_LENIENCY
     if inspection.level.settings.profile is not Profile.PLAYABLE:

@@ -1,30 +1,33 @@
-"""A body that the game built wrongly is a cause. The faults that would go if it were built as asked are its effects."""
+"""Drops the faults that only follow from a body that the game built wrongly, so that the cause is reported alone."""
 
 from dataclasses import replace
 
 from scalesling_tools.model.level import Level
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules.rule import Concern
-from scalesling_tools.verdict.cases import Case, cases_of
+from scalesling_tools.verdict.rule_faults import RuleFault, faults_of
 
 _MAY_FOLLOW = (Concern.PLACEMENT, Concern.SUPPORT, Concern.MOVEMENT, Concern.DAMAGE, Concern.MARGIN)
 
 
-def without_effects(inspection: Inspection, cases: list[Case]) -> list[Case]:
+def without_effects(inspection: Inspection, rule_faults: list[RuleFault]) -> list[RuleFault]:
     level, layout = inspection.level, inspection.layout
     if not (level.recorded and (wrong := level.recorded.mismatches.keys() & layout.index_of.keys())):
-        return cases
-    suspects = [case for case in cases if case.rule.concern in _MAY_FOLLOW]
+        return rule_faults
+    suspects = [rule_fault for rule_fault in rule_faults if rule_fault.rule.concern in _MAY_FOLLOW]
     islands = {inspection.island_of.get(layout.index_of[name]) for name in wrong} if suspects else set()
     near = wrong.union(layout.item(index).name for island in islands for index in island or ())
-    if not (suspects := [case for case in suspects if near.intersection(case.fault.objects)]):
-        return cases
-    remaining = {_key(case) for case in cases_of(Inspection(_as_asked(level)), {case.rule for case in suspects})}
-    return [case for case in cases if case not in suspects or _key(case) in remaining]
+    if not (suspects := [rule_fault for rule_fault in suspects if near.intersection(rule_fault.fault.objects)]):
+        return rule_faults
+    remaining = {
+        _key(rule_fault)
+        for rule_fault in faults_of(Inspection(_as_asked(level)), {rule_fault.rule for rule_fault in suspects})
+    }
+    return [rule_fault for rule_fault in rule_faults if rule_fault not in suspects or _key(rule_fault) in remaining]
 
 
-def _key(case: Case) -> object:
-    return case.rule, frozenset(case.fault.objects)
+def _key(rule_fault: RuleFault) -> object:
+    return rule_fault.rule, frozenset(rule_fault.fault.objects)
 
 
 def _as_asked(level: Level) -> Level:

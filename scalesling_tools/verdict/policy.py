@@ -26,7 +26,6 @@ from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.rules import not_checked, partly_read
 from scalesling_tools.rules.registry import RULES
 from scalesling_tools.rules.rule import Concern, Family, Rule
-from scalesling_tools.verdict.cases import Case, as_findings, cases_of, not_checked_case
 from scalesling_tools.verdict.causes import (
     mark_redundant,
     mistakes_behind,
@@ -38,6 +37,7 @@ from scalesling_tools.verdict.downgrades import Omissions
 from scalesling_tools.verdict.hints import Hint, hint_for, leniency_for
 from scalesling_tools.verdict.mismatches import without_effects
 from scalesling_tools.verdict.profile import under_profile
+from scalesling_tools.verdict.rule_faults import RuleFault, as_findings, faults_of, not_checked_fault
 from scalesling_tools.verdict.structures import JudgedStructure, island_for, judge_structures
 from scalesling_tools.verdict.waivers import is_waived
 
@@ -49,6 +49,8 @@ Structures = dict[Island, JudgedStructure]
 
 
 class Verdict(NamedTuple):
+    """A level's findings and its outcome."""
+
     findings: list[Finding]
     outcome: Outcome | None
     hint: str | None
@@ -57,53 +59,64 @@ class Verdict(NamedTuple):
 
 def decide(inspection: Inspection, family: Family = Family.ALL) -> Verdict:
     level, unread = inspection.level, Omissions(inspection)
-    cases = _confirmed_by_recording(
-        inspection, cases_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
+    rule_faults = _confirmed_by_recording(
+        inspection, faults_of(inspection, [rule for rule in RULES.values() if rule.runs_in(family)], family)
     )
-    cases = without_effects(inspection, cases)
-    is_checked = family in _PHYSICAL and not any(case.rule is not_checked.RULE for case in cases)
-    hint = hint_for(inspection, any(case.rule.implies_motion for case in cases)) if is_checked else None
+    rule_faults = without_effects(inspection, rule_faults)
+    is_checked = family in _PHYSICAL and not any(rule_fault.rule is not_checked.RULE for rule_fault in rule_faults)
+    hint = (
+        hint_for(inspection, any(rule_fault.rule.implies_motion for rule_fault in rule_faults)) if is_checked else None
+    )
 
-    structures = _structures(inspection, cases, family)
+    structures = _structures(inspection, rule_faults, family)
     if structures is not None:
-        cases = under_profile(inspection, cases, structures)
+        rule_faults = under_profile(inspection, rule_faults, structures)
         if unsure := perhaps_held(inspection):
-            cases = [case for case in cases if case.rule.mistake or island_for(inspection, case) not in unsure]
-            cases.append(question_about(inspection, unsure))
-            structures = {island: each for island, each in structures.items() if island not in unsure} or None
-    cases = [_with_excuse(inspection, case, unread, hint) for case in cases]
+            rule_faults = [
+                rule_fault
+                for rule_fault in rule_faults
+                if rule_fault.rule.mistake or island_for(inspection, rule_fault) not in unsure
+            ]
+            rule_faults.append(question_about(inspection, unsure))
+            structures = {island: structure for island, structure in structures.items() if island not in unsure} or None
+    rule_faults = [_with_excuse(inspection, rule_fault, unread, hint) for rule_fault in rule_faults]
 
     if hint and hint.explains_findings:
         cause = "the level is either broken or misread, so its faults are only listed"
-        cases.append(not_checked_case(cause, "follow the hint, and check it again"))
+        rule_faults.append(not_checked_fault(cause, "follow the hint, and check it again"))
 
-    judged = [each for each in (structures or {}).values() if not unread.may_explain(each)]
-    outcome = max((each.outcome for each in judged), key=[*Outcome].index, default=Outcome.STANDS)
+    judged = [structure for structure in (structures or {}).values() if not unread.may_explain(structure)]
+    outcome = max((structure.outcome for structure in judged), key=[*Outcome].index, default=Outcome.STANDS)
     if level.unread and family in _PHYSICAL and not (judged or (structures is None and inspection.layout.movable)):
-        cases.append(
-            not_checked_case("no structure could be judged without what was not read", "see what is partly read")
+        rule_faults.append(
+            not_checked_fault("no structure could be judged without what was not read", "see what is partly read")
         )
         structures = None
 
-    findings = as_findings(inspection, [each for each in cases if not is_waived(level, each)])
+    findings = as_findings(inspection, [rule_fault for rule_fault in rule_faults if not is_waived(level, rule_fault)])
     findings = mark_redundant(inspection, with_mistakes_cited(inspection, findings))
-    if structures is None or (hint and hint.explains_findings) or not _is_told(inspection, family, outcome, findings):
+    if (
+        structures is None
+        or (hint and hint.explains_findings)
+        or not _reports_outcome(inspection, family, outcome, findings)
+    ):
         return Verdict(findings, None, hint and hint.text, NO_LENIENCY)
     leniency = NO_LENIENCY if mistakes_behind(inspection) else leniency_for(inspection, outcome, judged, findings)
     return Verdict(findings, outcome, hint and hint.text, leniency)
 
 
 def findings_of(inspection: Inspection, rules: Iterable[Rule]) -> list[Finding]:
-    """What some rules find under `exact`, less what is waived."""
+    """Return what some rules find under the `exact` profile, less what is waived."""
     return as_findings(
-        inspection, [each for each in cases_of(inspection, rules) if not is_waived(inspection.level, each)]
+        inspection,
+        [rule_fault for rule_fault in faults_of(inspection, rules) if not is_waived(inspection.level, rule_fault)],
     )
 
 
-def _confirmed_by_recording(inspection: Inspection, cases: list[Case]) -> list[Case]:
+def _confirmed_by_recording(inspection: Inspection, rule_faults: list[RuleFault]) -> list[RuleFault]:
     """Drop motion faults for bodies that did not move in the game. Statics knows nothing of its scripts."""
     if not inspection.level.recorded:
-        return cases
+        return rule_faults
     layout, tracks = inspection.layout, inspection.settling.run.tracks
     moved = {
         layout.item(index).name
@@ -112,39 +125,43 @@ def _confirmed_by_recording(inspection: Inspection, cases: list[Case]) -> list[C
     }
     is_exact = inspection.level.settings.profile is Profile.EXACT
     return [
-        case
-        for case in cases
-        if not case.rule.implies_motion
-        or (is_exact and case.rule.concern is Concern.PLACEMENT)
-        or moved & {*case.fault.objects}
+        rule_fault
+        for rule_fault in rule_faults
+        if not rule_fault.rule.implies_motion
+        or (is_exact and rule_fault.rule.concern is Concern.PLACEMENT)
+        or moved & {*rule_fault.fault.objects}
     ]
 
 
-def _structures(inspection: Inspection, cases: Sequence[Case], family: Family) -> Structures | None:
+def _structures(inspection: Inspection, rule_faults: Sequence[RuleFault], family: Family) -> Structures | None:
     """None where the level is not simulated: the command has no need of that, or the simulation gave up."""
     level = inspection.level
     is_needed = level.settings.profile is Profile.PLAYABLE or (bool(level.unread) and family is Family.SUPPORTS)
-    if family in _SIMULATED or (is_needed and any(case.rule.implies_motion for case in cases)):
+    if family in _SIMULATED or (is_needed and any(rule_fault.rule.implies_motion for rule_fault in rule_faults)):
         with suppress(UndecidedError):
             return judge_structures(
                 inspection,
-                cases
+                rule_faults
                 if family is Family.ALL
-                else _confirmed_by_recording(inspection, cases_of(inspection, MOTION_RULES)),
+                else _confirmed_by_recording(inspection, faults_of(inspection, MOTION_RULES)),
             )
     return None
 
 
-def _with_excuse(inspection: Inspection, case: Case, unread: Omissions, hint: Hint | None) -> Case:
-    if hint and hint.explains_findings and case.rule.concern not in (Concern.CHECKING, Concern.FILE, Concern.GAME):
-        return case._replace(excuse="")
+def _with_excuse(inspection: Inspection, rule_fault: RuleFault, unread: Omissions, hint: Hint | None) -> RuleFault:
+    if (
+        hint
+        and hint.explains_findings
+        and rule_fault.rule.concern not in (Concern.CHECKING, Concern.FILE, Concern.GAME)
+    ):
+        return rule_fault._replace(excuse="")
     # To waive `partly-read` is to vouch that what was not read makes no difference.
-    omission = None if inspection.level.waives(partly_read.RULE.name) else unread.explaining(case)
-    return case._replace(excuse=unread.excuse_for(omission)) if omission else case
+    omission = None if inspection.level.waives(partly_read.RULE.name) else unread.explaining(rule_fault)
+    return rule_fault._replace(excuse=unread.excuse_for(omission)) if omission else rule_fault
 
 
-def _is_told(inspection: Inspection, family: Family, outcome: Outcome, findings: Sequence[Finding]) -> bool:
-    """A command that runs only some rules gives the outcome under `playable`, unless they have no part in it."""
+def _reports_outcome(inspection: Inspection, family: Family, outcome: Outcome, findings: Sequence[Finding]) -> bool:
+    """Whether this command should state the level's outcome, given the rules that it ran."""
     if family in _SIMULATED:
         return True
     has_error = any(found.severity is Severity.ERROR for found in findings)

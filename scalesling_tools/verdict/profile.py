@@ -1,4 +1,4 @@
-"""Which of a structure's faults are worth saying, under each profile."""
+"""Chooses which of a structure's faults to report, under each profile."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -8,61 +8,78 @@ from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.rules import not_at_rest, settles
 from scalesling_tools.rules.rule import Concern, fault_of, grouped
-from scalesling_tools.verdict.cases import Case
+from scalesling_tools.verdict.rule_faults import RuleFault
 from scalesling_tools.verdict.structures import JudgedStructure, is_cause, is_duplicate, is_effect, island_for
 from scalesling_tools.verdict.waivers import is_waived, subjects_of
 
 
 def under_profile(
-    inspection: Inspection, cases: Sequence[Case], structures: Mapping[Island, JudgedStructure]
-) -> list[Case]:
-    kept: list[Case] = []
-    for island, own in grouped(cases, lambda case: island_for(inspection, case)).items():
+    inspection: Inspection, rule_faults: Sequence[RuleFault], structures: Mapping[Island, JudgedStructure]
+) -> list[RuleFault]:
+    kept: list[RuleFault] = []
+    for island, own in grouped(rule_faults, lambda rule_fault: island_for(inspection, rule_fault)).items():
         kept += _of_structure(inspection, own, structures[island]) if island else own
     return kept
 
 
-def _of_structure(inspection: Inspection, cases: Sequence[Case], structure: JudgedStructure) -> Iterator[Case]:
+def _of_structure(
+    inspection: Inspection, rule_faults: Sequence[RuleFault], structure: JudgedStructure
+) -> Iterator[RuleFault]:
     playable = inspection.level.settings.profile is Profile.PLAYABLE
     is_settling = False
-    for case in cases:
-        if case.rule.concern is Concern.ENGINE:
-            if _is_news_of_the_engine(inspection, case, structure, playable):
-                yield case
-        elif not (playable and (case.rule.implies_motion or is_effect(case))) or is_duplicate(case):
-            yield case
+    for rule_fault in rule_faults:
+        if rule_fault.rule.concern is Concern.ENGINE:
+            if _only_engine_moves_it(inspection, rule_fault, structure, playable):
+                yield rule_fault
+        elif not (playable and (rule_fault.rule.implies_motion or is_effect(rule_fault))) or is_duplicate(rule_fault):
+            yield rule_fault
         elif structure.outcome is Outcome.COLLAPSES:
-            if is_effect(case) or is_cause(inspection, structure.island, case):
-                yield case
+            if is_effect(rule_fault) or is_cause(inspection, structure.island, rule_fault):
+                yield rule_fault
         else:
             is_settling = structure.outcome is Outcome.SETTLES
-            body = inspection.layout.index_of[case.fault.objects[0]]
-            if not is_settling or (case.rule is not_at_rest.RULE and not_at_rest.may_fall_later(inspection, body)):
-                yield case
+            body = inspection.layout.index_of[rule_fault.fault.objects[0]]
+            if not is_settling or (
+                rule_fault.rule is not_at_rest.RULE and not_at_rest.may_fall_later(inspection, body)
+            ):
+                yield rule_fault
     if is_settling and not any(map(is_duplicate, structure.motion)):
         yield from _settling(inspection, structure)
 
 
-def _is_news_of_the_engine(inspection: Inspection, case: Case, structure: JudgedStructure, playable: bool) -> bool:
-    """That a structure moves in the game's engine is news only if it is sound, and is meant to stay."""
+def _only_engine_moves_it(
+    inspection: Inspection, rule_fault: RuleFault, structure: JudgedStructure, playable: bool
+) -> bool:
+    """Whether a structure that is sound, and meant to stay, moves in the game's engine."""
     level = inspection.level
-    faults = (each for each in structure.motion if is_effect(each) or not is_waived(level, each))
-    is_sound = structure.outcome is not Outcome.COLLAPSES and (playable or all(each.fault.harmless for each in faults))
-    return is_sound and not inspection.is_meant_to_move(level.by_name[case.fault.objects[0]])
+    faults = (other for other in structure.motion if is_effect(other) or not is_waived(level, other))
+    is_sound = structure.outcome is not Outcome.COLLAPSES and (
+        playable or all(fault.fault.harmless for fault in faults)
+    )
+    return is_sound and not inspection.is_meant_to_move(level.by_name[rule_fault.fault.objects[0]])
 
 
-def _settling(inspection: Inspection, structure: JudgedStructure) -> Iterator[Case]:
+def _settling(inspection: Inspection, structure: JudgedStructure) -> Iterator[RuleFault]:
     """An object that allows `settles` allows it of all that its faults move."""
     level = inspection.level
-    allowed = (any(settles.RULE.name in each.allow for each in subjects_of(level, case)) for case in structure.motion)
+    allowed = (
+        any(settles.RULE.name in subject.allow for subject in subjects_of(level, rule_fault))
+        for rule_fault in structure.motion
+    )
     if not (structure.motion and all(allowed)):
         items = map(inspection.layout.item, structure.island)
-        faulty = {name for case in structure.motion for name in case.fault.objects}
+        faulty = {name for rule_fault in structure.motion for name in rule_fault.fault.objects}
         yield from (
-            Case(settles.RULE, fault_of(item))
+            RuleFault(settles.RULE, fault_of(item))
             for item in items
             if item.name in faulty or not inspection.is_meant_to_move(item)
         )
-        causes = grouped((case for case in structure.motion if not is_effect(case)), lambda case: case.rule)
-        for rule, cases in causes.items():
-            yield from (Case(settles.RULE, fault) for fault in rule.combine(inspection, [case.fault for case in cases]))
+        causes = grouped(
+            (rule_fault for rule_fault in structure.motion if not is_effect(rule_fault)),
+            lambda rule_fault: rule_fault.rule,
+        )
+        for rule, rule_faults in causes.items():
+            yield from (
+                RuleFault(settles.RULE, fault)
+                for fault in rule.combine(inspection, [rule_fault.fault for rule_fault in rule_faults])
+            )

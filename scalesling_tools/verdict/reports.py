@@ -1,4 +1,4 @@
-"""Running a family of rules over one level."""
+"""Runs a family of rules over one level, and builds its report."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -13,8 +13,8 @@ from scalesling_tools.model.source import FILE_START, Source
 from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.rules import invalid_level, not_checked
 from scalesling_tools.rules.rule import Family, Fault
-from scalesling_tools.verdict.cases import not_checked_case
 from scalesling_tools.verdict.policy import decide
+from scalesling_tools.verdict.rule_faults import not_checked_fault
 from scalesling_tools.verdict.tables import drift_rows, tables_for
 
 
@@ -71,7 +71,7 @@ def run_rules(inspection: Inspection, family: Family = Family.ALL) -> Report:
 
 
 def unreadable(failure: LevelError, path: str | None = None) -> Report:
-    """`path` is the level's, where the failure may be in a file that it draws on."""
+    """Build the report of a level that could not be read. The failure may be in a file that the level uses."""
     if isinstance(failure, NotALevelError):
         return Report(path or failure.path, None, (), passed_over=failure.cause)
     fault = Fault(failure.span, failure.cause, "", evidence=Remark())
@@ -91,4 +91,4 @@ def abandoned(path: str, reason: str) -> Report:
 
 
 def not_checked_finding(level: Level, reason: str) -> Finding:
-    return not_checked.RULE.finding(not_checked_case(reason).fault, level.source)
+    return not_checked.RULE.finding(not_checked_fault(reason).fault, level.source)

@@ -1,4 +1,4 @@
-"""A run's reports, sorted into those of levels and those of scenes that were passed over."""
+"""Separates a run's reports into those of levels and those of scenes that were passed over."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,10 +19,12 @@ class Sifted(NamedTuple):
     def require_a_level(self) -> "Sifted":
         if self.levels or not self.passed_over:
             return self
-        common = Counter(each.passed_over for each in self.passed_over)
+        common = Counter(report.passed_over for report in self.passed_over)
         # The likeliest level comes first.
-        ranked = sorted(self.passed_over, key=lambda each: (not mentions_a_level(each.path), common[each.passed_over]))
-        lines = [f"  {each.path}: {each.passed_over}" for each in ranked]
+        ranked = sorted(
+            self.passed_over, key=lambda report: (not mentions_a_level(report.path), common[report.passed_over])
+        )
+        lines = [f"  {report.path}: {report.passed_over}" for report in ranked]
         more = [f"  and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
         advice = (
             "If one of these is a level, cure its reason or name it on the command line. If the levels are data files, "
@@ -35,7 +37,7 @@ class Sifted(NamedTuple):
 
 
 def sift(reports: Iterable[Report]) -> Sifted:
-    """A fault of the whole project, which each of its levels repeats, is kept once."""
+    """Separate the reports. A fault of the whole project, which each of its levels repeats, is kept once."""
     found, said = Sifted([], []), set()
     for report in reports:
         cause = report.of_project and report.findings[0].message

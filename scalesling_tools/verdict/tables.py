@@ -1,4 +1,4 @@
-"""Each family's measurements in full, passing ones included."""
+"""Builds the tables of measurements that each command prints, passing rows included."""
 
 from collections import Counter
 from fractions import Fraction
@@ -35,7 +35,7 @@ def tables_for(family: Family, inspection: Inspection) -> Tables:
 
 
 def drift_rows(inspection: Inspection, settling: Settling | None = None) -> tuple[DriftRow, ...]:
-    """By default, of the run that the outcome rests on."""
+    """Return how far each body moved, by default in the run that the outcome rests on."""
     settling, rows = settling or inspection.settling, []
     for index in _in_file_order(inspection):
         item, track = inspection.layout.item(index), settling.run.tracks[index]

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from scalesling_tools.project import check as checking
-from scalesling_tools.project.discovery.search import Search, find_targets
+from scalesling_tools.project.discovery.search import LevelSearch, find_targets
 from scalesling_tools.project.workers import results_for
 from tests.scenes import (
     ALL_FAULTS,
@@ -201,7 +201,7 @@ def die_on_c(target):
 def test_a_worker_that_dies_costs_only_its_own_level(game):
     for name in "abcde":
         game(f"{name}.yaml", SOUND)
-    results = results_for(find_targets(Search(["."])), die_on_c, lambda target: "died", 2)
+    results = results_for(find_targets(LevelSearch(["."])), die_on_c, lambda target: "died", 2)
     assert list(results) == ["a.yaml", "b.yaml", "died", "d.yaml", "e.yaml"]
 
 

@@ -66,11 +66,11 @@ def texts():
 
 def verdicts(levels):
     return {
-        (each["path"], each["name"]): (
-            each["outcome"],
-            sorted((found["rule"], found["severity"], found["message"]) for found in each["findings"]),
+        (level["path"], level["name"]): (
+            level["outcome"],
+            sorted((found["rule"], found["severity"], found["message"]) for found in level["findings"]),
         )
-        for each in levels
+        for level in levels
     }
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from scalesling_tools.fixes.repair import repair
-from scalesling_tools.fixes.scope import Scope
+from scalesling_tools.fixes.scope import RepairScope
 from scalesling_tools.readers.loader import Loader
 from scalesling_tools.rules.configs import NO_CONFIG
 from scalesling_tools.rules.rule import Family
@@ -11,7 +11,7 @@ from tests.scenes import block, box, check, fence, fixed, inspect, named, scienc
 
 
 def outcome(objects, scope=None, **keys):
-    result = repair(inspect(objects, **keys).level, scope or Scope(), Family.ALL)
+    result = repair(inspect(objects, **keys).level, scope or RepairScope(), Family.ALL)
     return {item.name: item for item in result.after.objects}, result.report
 
 
@@ -118,12 +118,12 @@ def test_where_no_post_will_do_the_level_is_left_alone(objects, keys):
 def test_hovering_blocks_are_lowered_only_on_request():
     objects = [box("low", 400, 550), box("high", 400, 505), box("kite", 600, 100, allow=["floating", "drift"])]
     assert moves(objects)[0] == {}
-    moved, report = moves(objects, scope=Scope(lower=True))
+    moved, report = moves(objects, scope=RepairScope(lower=True))
     assert (moved, report.findings) == ({"low": (400, 580), "high": (400, 540)}, ())
 
 
 def test_a_block_is_not_lowered_onto_an_edge_that_it_would_fall_from():
-    moved, report = moves([box("base", 400, 580), box("crate", 435, 400)], scope=Scope(lower=True))
+    moved, report = moves([box("base", 400, 580), box("crate", 435, 400)], scope=RepairScope(lower=True))
     assert moved == {}
     assert "once it is lowered" in report.findings[0].not_fixed
 
@@ -132,7 +132,7 @@ def test_a_block_is_not_lowered_onto_an_edge_that_it_would_fall_from():
 def test_mistyped_forts_come_out_standing(shared):
     loader = Loader(NO_CONFIG)
     paths = sorted((shared / "forts/mistyped").glob("*.yaml"))
-    assert sum(repair(loader.load(path), Scope(), Family.ALL).report.ok for path in paths) == 100
+    assert sum(repair(loader.load(path), RepairScope(), Family.ALL).report.ok for path in paths) == 100
 
 
 @pytest.mark.parametrize("facing", [1, -1])

@@ -38,7 +38,7 @@ def files():
 def test_each_platform(cli, made, kind):
     place, before = made(kind), files()
     stands, falls, breaks = levels = ran(cli)
-    assert [(each["name"], each["outcome"], each["held"]) for each in levels] == [
+    assert [(level["name"], level["outcome"], level["held"]) for level in levels] == [
         (name, outcome, ["bird"]) for name, outcome in zip("123", ("stands", "collapses", "collapses"), strict=True)
     ]
     assert stands["findings"] == []
@@ -79,7 +79,7 @@ def test_a_body_that_the_game_keeps_still_is_no_fault(cli, made):
         PYMUNK.replace("    doomed = [c", "    crate.body.velocity_func = lambda *_: None\n    doomed = [c"),
         levels=[2],
     )
-    assert [(each["outcome"], each["findings"]) for each in ran(cli)] == [("stands", [])]
+    assert [(level["outcome"], level["findings"]) for level in ran(cli)] == [("stands", [])]
 
 
 @pytest.mark.slow

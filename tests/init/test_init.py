@@ -199,7 +199,7 @@ def test_a_table_with_no_header_under_a_preamble(cli, game):
     game("levels/1.txt", f"The first level\n3\n120 450\nred red blue\n{rows}")
     assert cli("init", "levels").code == 0
     (level,) = cli("bodies", "--format", "json").levels
-    assert ([each["y"] for each in level["bodies"]], level["findings"]) == ([580, 540, 580], [])
+    assert ([body["y"] for body in level["bodies"]], level["findings"]) == ([580, 540, 580], [])
 
 
 def test_p5s_names_and_matters_radians(cli, game):

@@ -32,9 +32,9 @@ class Watcher:
 def watch(game):
     started = []
     yield lambda *arguments: started.append(Watcher(*arguments)) or started[-1]
-    for each in started:
-        each.process.kill()
-        each.process.wait()
+    for watcher in started:
+        watcher.process.kill()
+        watcher.process.wait()
 
 
 def test_it_shows_what_is_new_and_what_is_cured(game, watch):

@@ -34,7 +34,7 @@ def checked(cli, *arguments):
 
 
 def rules_of(level):
-    return [each["rule"] for each in level["findings"]]
+    return [finding["rule"] for finding in level["findings"]]
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_prefabs_hidden_spares_are_passed_over_but_not_what_a_level_hides(cli,
     barrel = node("Barrel", instance=2, position=(100, 580))
     game("level.tscn", godot_level(barrel, crate("Unseen", 400, 200, visible=False), before=[uses(2, "barrel.tscn")]))
     (level,) = checked(cli, "level.tscn")["levels"]
-    assert {name for each in level["findings"] for name in each["objects"]} == {"Unseen"}
+    assert {name for finding in level["findings"] for name in finding["objects"]} == {"Unseen"}
 
 
 def test_parked_birds_are_one_line_and_the_fort_is_judged(cli, game):
@@ -143,15 +143,15 @@ def hosted(game, placing=""):
 def test_a_level_is_put_where_its_hosts_script_puts_it_and_is_fixed_in_its_own_file(cli, game):
     path, arena = hosted(game, "fort.position = $Spot.position"), Path("arena.tscn").read_text()
     report = checked(cli)
-    assert [(each["path"], each["outcome"]) for each in report["levels"]] == [("fort_1.tscn", "settles")]
-    assert {each["path"] for each in report["passed_over"]} == {"arena.tscn", "crate.tscn"}
+    assert [(level["path"], level["outcome"]) for level in report["levels"]] == [("fort_1.tscn", "settles")]
+    assert {scene["path"] for scene in report["passed_over"]} == {"arena.tscn", "crate.tscn"}
     for changed in ("arena.tscn", "arena.gd"):
-        assert [each["path"] for each in checked(cli, "--only-levels", changed)["levels"]] == ["fort_1.tscn"]
+        assert [level["path"] for level in checked(cli, "--only-levels", changed)["levels"]] == ["fort_1.tscn"]
     assert cli("fix").code == 0
     assert ("Vector2(0, 440)" in path.read_text(), Path("arena.tscn").read_text()) == (True, arena)
     assert cli("init").code == 0
     assert yaml.safe_load(Path("scalesling.yaml").read_text())["host"] == {"scene": "arena.tscn", "at": [700, 100]}
-    assert [each["path"] for each in checked(cli, "--only-levels", "arena.tscn")["levels"]] == ["fort_1.tscn"]
+    assert [level["path"] for level in checked(cli, "--only-levels", "arena.tscn")["levels"]] == ["fort_1.tscn"]
 
 
 def test_a_place_that_is_worked_out_is_asked_for_and_never_guessed(cli, game):
@@ -221,7 +221,7 @@ def test_the_build_list_tells_demos_from_levels_that_are_not_in_it_yet(cli, game
     )
     game("Assets/Resources/Levels/Five.prefab", level)
     report = checked(cli)
-    assert sorted(Path(each["path"]).stem for each in report["levels"]) == [
+    assert sorted(Path(level["path"]).stem for level in report["levels"]) == [
         "Five",
         "Level1",
         "Level2",
@@ -245,8 +245,10 @@ def test_a_unity_scene_that_is_loaded_beside_its_floor(cli, game):
     game("Assets/Main.unity", unity_level(placed(100, "Crate", "Bird", 0, 0.515)))
     assert rules_of(checked(cli)["levels"][0])[:2] == ["partly-read", "not-checked"]
     add_script(game, "Loader", "void Start() { SceneManager.LoadScene(1, LoadSceneMode.Additive); }")
-    assert [(each["path"], each["outcome"]) for each in checked(cli)["levels"]] == [("Assets/Level1.unity", "stands")]
-    assert [each["path"] for each in checked(cli, "--only-levels", "Assets/Main.unity")["levels"]] == [
+    assert [(level["path"], level["outcome"]) for level in checked(cli)["levels"]] == [
+        ("Assets/Level1.unity", "stands")
+    ]
+    assert [level["path"] for level in checked(cli, "--only-levels", "Assets/Main.unity")["levels"]] == [
         "Assets/Level1.unity"
     ]
 

@@ -19,7 +19,7 @@ def level(game):
 
 
 def bodies(cli):
-    return {each["id"]: each for each in cli("bodies", "level.tscn", "--format", "json").levels[0]["bodies"]}
+    return {body["id"]: body for body in cli("bodies", "level.tscn", "--format", "json").levels[0]["bodies"]}
 
 
 def crate(name, x, y, **values):
@@ -31,14 +31,17 @@ def test_a_project_needs_no_config_and_its_prefabs_and_menus_are_no_levels(cli, 
     game("menu.tscn", godot(node("Menu", "Control", None)))
     game("addons/demo/demo.tscn", godot_level(crate("A", 0, 0)))
     result = cli("check", "--format", "json")
-    assert (result.code, [(each["path"], each["outcome"]) for each in result.levels]) == (0, [("level.tscn", "stands")])
+    assert (result.code, [(other["path"], other["outcome"]) for other in result.levels]) == (
+        0,
+        [("level.tscn", "stands")],
+    )
 
 
 def test_a_project_with_globs_sees_no_new_files(cli, game, level):
     level(crate("A", 100, 0))
     game("data/a.yaml", SOUND)
     game("scalesling.yaml", "levels: [data/*.yaml]")
-    assert [each["path"] for each in cli("check", "--format", "json").levels] == ["data/a.yaml"]
+    assert [other["path"] for other in cli("check", "--format", "json").levels] == ["data/a.yaml"]
 
 
 def test_a_fort_is_checked_through_the_scene_that_has_its_floor(cli, game, level):
@@ -287,7 +290,9 @@ def test_a_changed_prefab_or_setting_rechecks_its_levels(cli, game, level, chang
     assert cli("check", "--changed-since", "HEAD", "--format", "json").levels == []
     game(changed, Path(changed).read_text() + "\n")
     for arguments in (["--changed-since", "HEAD"], ["--only-levels", changed]):
-        assert [each["path"] for each in cli("check", *arguments, "--format", "json").levels] == ["level.tscn"]
+        assert [found_level["path"] for found_level in cli("check", *arguments, "--format", "json").levels] == [
+            "level.tscn"
+        ]
 
 
 def test_the_config_that_init_drafts_finds_the_same_level(cli, level):

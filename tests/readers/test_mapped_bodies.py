@@ -116,7 +116,7 @@ def test_xml_text_is_fixed_around_its_comments(read, cli, tmp_path):
 def test_joints(read, rule, joint):
     content = {"things": [{"id": "crate", "x": 500, "y": -300, "w": 40, "h": 40}], "links": [joint]}
     level = read(f"ground: -600, y_axis: up, list: things, id: $id, {XYWH}, joints: {rule}", content)
-    assert [(each.a, each.b, each.start, each.end) for each in level.joints] == [(0, None, (500, 280), (500, 100))]
+    assert [(other.a, other.b, other.start, other.end) for other in level.joints] == [(0, None, (500, 280), (500, 100))]
     assert check_level(level).ok
 
 

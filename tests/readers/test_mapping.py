@@ -65,7 +65,7 @@ def test_default_limits_follow_the_games_scale(game):
 def test_a_table_reads_the_same_however_it_was_saved(game, text, warned):
     level = mapped(game, CSV_CONFIG, "a.csv", text)
     assert [(item.type, item.x, item.y) for item in level.objects] == [("box", 400.5, 579.5), ("box", 500, 579.5)]
-    assert bool(level.quirks) == warned
+    assert bool(level.format_notes) == warned
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_table_reads_the_same_however_it_was_saved(game, text, warned):
 def test_a_point_that_may_mark_thousands_is_not_read_in_silence(game, rows, warned):
     level = mapped(game, CSV_CONFIG.replace("600", "600, delimiter: semicolon"), "a.csv", f"type;x;y\n{rows}\n")
     assert level.objects[0].x == float(rows.split(";")[1])
-    assert [quirk.cure for quirk in level.quirks] == ["if it means 1200, write that"] * warned
+    assert [note.cure for note in level.format_notes] == ["if it means 1200, write that"] * warned
 
 
 def test_a_fix_keeps_the_files_decimal_comma_and_its_axes(game, cli):

@@ -28,7 +28,7 @@ def test_built_in_types():
     assert [item.shape for item in level.objects] == [Circle(27), Box(90, 50), Box(10, 20), Circle(1)]
     assert [item.static for item in level.objects] == [False, True, False, True]
     assert (level.objects[2].mass, level.objects[3].friction, level.total_points) == (600, 0, 1607)
-    assert (level.ground.y, level.quirks) == (600, ())
+    assert (level.ground.y, level.format_notes) == (600, ())
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_built_in_types():
 )
 def test_a_file_reads_the_same_however_it_was_saved(saved):
     level = parse_level(saved)
-    assert (facts(level), level.quirks) == (facts(parse_level(FENCE)), ())
+    assert (facts(level), level.format_notes) == (facts(parse_level(FENCE)), ())
     if isinstance(saved, bytes):
         assert level.source.content == saved
 
@@ -73,12 +73,12 @@ def test_every_value_keeps_its_place(text):
     ],
 )
 def test_liberties_are_noted(game, name, text, said):
-    (quirk,) = load_level(game(name, text)).quirks
-    assert said in quirk.message
+    (note,) = load_level(game(name, text)).format_notes
+    assert said in note.message
 
 
 def test_the_games_own_keys_raise_no_alarm():
-    assert parse_level(one(CRATE + ", hp: 1, gid: 2, z: 3, state: a") + "start: [1, 2]\nround: 3").quirks == ()
+    assert parse_level(one(CRATE + ", hp: 1, gid: 2, z: 3, state: a") + "start: [1, 2]\nround: 3").format_notes == ()
 
 
 @pytest.mark.parametrize(
@@ -147,13 +147,15 @@ def test_bad_input_is_refused_with_line_and_cause(game, name, text, line, cause)
 def test_version_2_reads_an_objects_weight():
     objects = [box("a", 0, 580, mass=7), box("pond", 0, 580, sensor=True), box("b", 200, 0, gravity_scale=0.01)]
     level = parse_level({"scalesling": 2, "objects": objects})
-    assert (level.quirks, level.objects[0].mass, level.objects[1].sensor) == ((), 7, True)
+    assert (level.format_notes, level.objects[0].mass, level.objects[1].sensor) == ((), 7, True)
     assert check_level(level).drift["b"] == pytest.approx(10 * 4**2 / 2, rel=0.01)
     first = parse_level({"objects": objects})
-    assert (first.quirks, first.objects[0].mass, first.objects[1].sensor) == ((), 1600, False)
+    assert (first.format_notes, first.objects[0].mass, first.objects[1].sensor) == ((), 1600, False)
 
 
 def test_a_version_2_level_with_a_mass_of_its_own_kind_still_opens():
     level = parse_level({"scalesling": 2, "objects": [box("a", 0, 580, mass="heavy")]})
     assert level.objects[0].mass == 1600
-    assert [quirk.message for quirk in level.quirks] == ["`mass` must be a number, but is `heavy`, so it is ignored"]
+    assert [note.message for note in level.format_notes] == [
+        "`mass` must be a number, but is `heavy`, so it is ignored"
+    ]

@@ -15,7 +15,7 @@ def test_the_frame_is_converted_once():
     level = parse_level(science_birds(platform, block("Triangle", 0, 0)).encode("utf-16"))
     platform, triangle = level.objects
     assert (platform.x, platform.y, platform.angle, platform.shape) == (0.25, -1, -30, Box(1.28, 0.64))
-    assert (platform.static, level.ground.y, level.quirks) == (True, 3.5, ())
+    assert (platform.static, level.ground.y, level.format_notes) == (True, 3.5, ())
     across, down = figure_of(triangle.shape).centroid
     assert across < 0 < down
 
@@ -45,7 +45,7 @@ def test_a_block_beyond_the_ground_leaves_the_world():
 )
 def test_what_the_game_would_refuse_is_read_with_a_warning(text, said):
     level = parse_level(text)
-    assert [said in quirk.message for quirk in level.quirks] == [True]
+    assert [said in note.message for note in level.format_notes] == [True]
     assert [item.x for item in level.objects] == [1]
 
 

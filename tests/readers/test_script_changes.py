@@ -85,7 +85,7 @@ def in_node(game, programs):
     printed = subprocess.run(["node", "--input-type=module", "-e", code], capture_output=True, text=True)
     assert printed.returncode == 0, printed.stderr
     return [
-        [[p.get(key, 0) for key in (*"xywh", "angle")] for p in each["pieces"]] for each in json.loads(printed.stdout)
+        [[p.get(key, 0) for key in (*"xywh", "angle")] for p in load["pieces"]] for load in json.loads(printed.stdout)
     ]
 
 

@@ -38,7 +38,7 @@ def number(rng, n):
 
 
 def record(rng, x, y, w, h):
-    x, y, w, h = (number(rng, each) for each in (x, y, w, h))
+    x, y, w, h = (number(rng, value) for value in (x, y, w, h))
     return rng.choice(
         [
             f"{{kind: 'wood', x: {x}, y: {y}, w: {w}, h: {h}}}",
@@ -53,7 +53,7 @@ def record(rng, x, y, w, h):
 def level(rng):
     x, sunk = rng.randrange(200, 600), rng.choice([0, 3, 5])
     parts = [(x, 560, 20, 80), (x + 100, 560, 20, 80), (x + 50, 510 + sunk, 140, 20), (x + 200, 580 + sunk, 40, 40)]
-    return f"{{pieces: [{', '.join(record(rng, *each) for each in parts)}]}}"
+    return f"{{pieces: [{', '.join(record(rng, *part) for part in parts)}]}}"
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
@@ -67,16 +67,16 @@ def test_a_level_reads_as_node_computes_it(game, cli, seed):
     def agreed():
         code = "import {LEVELS} from './a.mjs'; console.log(JSON.stringify(LEVELS))"
         printed = subprocess.run(["node", "--input-type=module", "-e", code], capture_output=True, check=True).stdout
-        real = [[[piece[key] for key in "xywh"] for piece in each["pieces"]] for each in json.loads(printed)]
+        real = [[[piece[key] for key in "xywh"] for piece in load["pieces"]] for load in json.loads(printed)]
         read = cli("bodies", "a.mjs", "--format", "json").levels
-        assert [[[body[key] for key in "xywh"] for body in each["bodies"]] for each in read] == real
+        assert [[[body[key] for key in "xywh"] for body in level["bodies"]] for level in read] == real
         return real
 
     before = agreed()
     reports = cli("fix", "a.mjs", "--format", "json").levels
     after = agreed()
     assert [old != new for old, new in zip(before, after, strict=True)] == [
-        bool(each["fixes"]["changes"]) for each in reports
+        bool(report["fixes"]["changes"]) for report in reports
     ]
     assert before != after
     assert (script.read_text().startswith(HEAD), world.read_text()) == (True, WORLD)

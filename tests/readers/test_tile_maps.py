@@ -52,12 +52,12 @@ def packed(compression, pack):
 
 
 def chunks(rows):
-    each = (
+    cell_texts = (
         f'<chunk x="{x}" y="{y}" width="3" height="1">{",".join(map(str, row[x : x + 3]))}</chunk>'
         for y, row in enumerate(rows)
         for x in (3, 0)
     )
-    return f'<data encoding="csv">{"".join(each)}</data>'
+    return f'<data encoding="csv">{"".join(cell_texts)}</data>'
 
 
 def elements(rows):
@@ -129,8 +129,8 @@ def test_terrain_behaves_as_one_polygon(seed):
         check_level(parse_level(tmx(rows, crate(x, y)))),
         check([box("a", x + 20, y + 20), land], ground=None),
     )
-    assert [(each.rule, each.data) for each in tiles.findings[:1]] == [
-        (each.rule, pytest.approx(each.data, abs=1e-3)) for each in polygon.findings[:1]
+    assert [(finding.rule, finding.data) for finding in tiles.findings[:1]] == [
+        (finding.rule, pytest.approx(finding.data, abs=1e-3)) for finding in polygon.findings[:1]
     ]
     if "overlap" not in rules(tiles):
         assert tiles.max_drift == pytest.approx(polygon.max_drift, abs=1)

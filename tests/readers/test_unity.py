@@ -31,7 +31,7 @@ def level(game):
 
 
 def bodies(cli):
-    return {each["id"]: each for each in cli("bodies", "--format", "json", SCENE).levels[0]["bodies"]}
+    return {body["id"]: body for body in cli("bodies", "--format", "json", SCENE).levels[0]["bodies"]}
 
 
 def outcome(cli):
@@ -146,7 +146,7 @@ def test_settling_writes_overrides_and_leaves_the_prefab(cli, game, level):
     prefab, before = Path("Assets/Prefabs/Crate.prefab").read_text(), path.read_text()
     assert cli("fix", "--settle").code == cli("check", "--profile", "exact", "--strict").code == 0
     assert Path("Assets/Prefabs/Crate.prefab").read_text() == prefab
-    assert [each["bbox"][3] for each in bodies(cli).values() if not each["static"]] == pytest.approx(
+    assert [body["bbox"][3] for body in bodies(cli).values() if not body["static"]] == pytest.approx(
         [-0.015] * 3, abs=2e-3
     )
     lost = set(before.splitlines()) - set(path.read_text().splitlines())
@@ -158,7 +158,7 @@ def test_a_changed_prefab_rechecks_its_levels(cli, game, level):
     level(placed(100, "Crate", "A", 0, 0.515))
     game("Assets/Scenes/Two.unity", unity_level(game_object(10, "A", 0, 0.515, Rigidbody2D={}, **BOX)))
     changed = cli("check", "--only-levels", "Assets/Prefabs/Crate.prefab", "--format", "json")
-    assert [each["path"] for each in changed.levels] == [SCENE]
+    assert [other["path"] for other in changed.levels] == [SCENE]
 
 
 def test_a_half_saved_prefab_is_not_passed_over(game, cli):
@@ -172,8 +172,8 @@ def test_any_line_ends_read_and_settle_alike(cli, level, line_end):
     scripted = game_object(10, "B", 3, 0.9, Rigidbody2D={}, MonoBehaviour={}, **BOX)
     path = level(placed(100, "Crate", "A", 0, 0.9), scripted)
     clean = bodies(cli)
-    for each in filter(Path.is_file, Path().rglob("*")):
-        each.write_bytes(each.read_bytes().replace(b"\n", line_end.encode()))
+    for other in filter(Path.is_file, Path().rglob("*")):
+        other.write_bytes(other.read_bytes().replace(b"\n", line_end.encode()))
     assert (bodies(cli), outcome(cli)) == (clean, "settles")
     assert cli("fix", "--settle").code == 0
     assert outcome(cli) == "stands"

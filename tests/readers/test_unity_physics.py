@@ -51,7 +51,7 @@ def test_auto_tiling(judged, mode, size, border, pivot, left, right):
 
 
 def test_a_composites_paths_are_not_scaled_again(judged):
-    paths = "\n    m_Paths:\n    - - " + "\n      - ".join(xy(*each) for each in ((-2, 0), (2, 0), (2, 1), (-2, 1)))
+    paths = "\n    m_Paths:\n    - - " + "\n      - ".join(xy(*corner) for corner in ((-2, 0), (2, 0), (2, 1), (-2, 1)))
     ledge = game_object(
         10, "Ledge", 0, 5, scale=(2, 3), CompositeCollider2D={"m_GeometryType": 1, "m_CompositePaths": paths}
     )
@@ -92,4 +92,4 @@ def test_of_two_layer_overrides_the_higher_priority_decides(judged, own, other, 
 @pytest.mark.parametrize(("value", "is_read"), [(0, True), (1, False)])
 def test_a_newer_versions_property_is_unread_once_it_is_set(judged, value, is_read):
     level = judged(game_object(10, "A", 0, 0.515, Rigidbody2D={"m_Novelty": value}, BoxCollider2D=BOX))
-    assert any("`m_Novelty` is not modelled" in each["message"] for each in level["findings"]) != is_read
+    assert any("`m_Novelty` is not modelled" in finding["message"] for finding in level["findings"]) != is_read

@@ -56,10 +56,10 @@ def test_in_godot(cli, game, said):
     sound = node("Sound", instance=1, position=(900, 580))
     path = game("level.tscn", text := godot_level(sound, *nodes, before=[rectangle(2, 160, 20)]))
     findings = cli("check", "--format", "json").levels[0]["findings"]
-    assert [each["severity"] for each in findings if each["rule"] == rule and said in each["message"]] == [
+    assert [finding["severity"] for finding in findings if finding["rule"] == rule and said in finding["message"]] == [
         "error" if said in ("has no solid shape", "is under Look, which is not a body") else "warning"
     ]
-    assert all(said in each["cure"] for each in findings if each["rule"] != rule)
+    assert all(said in finding["cure"] for finding in findings if finding["rule"] != rule)
     cli("fix", "--settle", "--lower")
     assert path.read_text() == text
 

@@ -29,7 +29,7 @@ def config(game):
 
 
 def solved(objects, config, *shots, budget=40, **keys):
-    return solve(inspect(objects, config, **keys), SolveRequest(budget, tuple(Shot(*each) for each in shots) or None))
+    return solve(inspect(objects, config, **keys), SolveRequest(budget, tuple(Shot(*shot) for shot in shots) or None))
 
 
 @pytest.mark.parametrize("at_rest", [True, False])
@@ -141,7 +141,7 @@ def test_what_is_missing_is_shown_as_lines_to_add(game, cli):
 
 @pytest.mark.parametrize("name", WINS)
 def test_each_sample_level_can_be_won_for_three_stars(name):
-    shots = tuple(Shot(*map(float, each.split("@"))) for each in WINS[name].split(","))
+    shots = tuple(Shot(*map(float, shot.split("@"))) for shot in WINS[name].split(","))
     game = Game(Inspection(load_level(ROOT / "levels" / name)))
     turns = game.played(shots)
     assert (len(WINS), len(turns) <= game.level.shots, game.is_won(turns[-1].after)) == (24, True, True)

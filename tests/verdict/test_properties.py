@@ -60,15 +60,15 @@ def judge(game):
 
 def gist(report, but=()):
     """Which of a collapse's blocks are knocked down, and whether they have stopped, is a matter of chance."""
-    kept = (each for each in report.findings if each.rule not in but and each.rule != "not-at-rest")
-    return [(each.rule, each.severity, () if each.rule == "drift" else each.objects) for each in kept]
+    kept = (finding for finding in report.findings if finding.rule not in but and finding.rule != "not-at-rest")
+    return [(finding.rule, finding.severity, () if finding.rule == "drift" else finding.objects) for finding in kept]
 
 
 @EVERY
 def test_switching_off_a_rule_removes_only_its_findings(judge, form, profile):
     for seed in range(6):
         before = judge(form, profile, fort(seed))
-        for rule in filter(RULE_NAMES.get, {"overlap", "drift", *(each.rule for each in before.findings)}):
+        for rule in filter(RULE_NAMES.get, {"overlap", "drift", *(finding.rule for finding in before.findings)}):
             after = judge(form, profile, fort(seed), f"rules: {{{rule}: off}}")
             assert (gist(after), after.outcome) == (gist(before, but=[rule]), before.outcome), (seed, rule)
 
@@ -77,7 +77,7 @@ def test_switching_off_a_rule_removes_only_its_findings(judge, form, profile):
 def test_so_does_allowing_it_on_every_object(judge, profile):
     for seed in range(12):
         before = judge("native", profile, fort(seed))
-        for rule in {each.rule for each in before.findings}:
+        for rule in {finding.rule for finding in before.findings}:
             after = judge("native", profile, [item | {"allow": [rule]} for item in fort(seed)])
             assert gist(after) == gist(before, but=[rule]), (seed, rule)
 

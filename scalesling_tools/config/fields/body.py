@@ -84,9 +84,14 @@ _BY_KIND: dict[Kind, Callable[..., Field[Any]]] = {
 
 def _properties(since: Since) -> dict[str, Field[Any]]:
     kinds = (
-        (name, each, _BY_KIND[each.kind](*each.bounds)) for name, each in PROPERTIES.items() if each.since is since
+        (name, declaration, _BY_KIND[declaration.kind](*declaration.bounds))
+        for name, declaration in PROPERTIES.items()
+        if declaration.since is since
     )
-    return {name: (fields.nullable(kind) if each.nullable else kind).about(each.about) for name, each, kind in kinds}
+    return {
+        name: (fields.nullable(kind) if declaration.nullable else kind).about(declaration.about)
+        for name, declaration, kind in kinds
+    }
 
 
 BODY_FIELDS: dict[str, Field[Any]] = {

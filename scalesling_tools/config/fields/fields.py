@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
+from scalesling_tools.syntax.format_notes import FormatNotes
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, is_null
-from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.spelling import same_but_for_case, suggestion
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 @dataclass
-class Context(Quirks):
+class Context(FormatNotes):
     """What fields share while one level or config is read."""
 
     rules: Mapping[str, bool] = field(default_factory=dict)
@@ -106,7 +106,7 @@ def whole(least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> Field
 
 
 def with_node(kind: Field[T]) -> Field[tuple[T, Node]]:
-    """For a value that can be judged only later, when its place is still needed."""
+    """A field that also returns its node, so that a later error can point at it."""
     return Field(lambda node, key, context: (kind.read(node, key, context), node), kind.schema)
 
 
@@ -164,7 +164,7 @@ def nullable(kind: Field[T]) -> Field[T | None]:
 
 
 def or_ignored(kind: Field[T]) -> Field[T | None]:
-    """For a key that a level may already be using for its own ends: a value of another kind only draws a warning."""
+    """A field that ignores a value of the wrong kind, with a warning. The game may use the key for its own ends."""
 
     def read(node: Node, key: str, context: Context) -> T | None:
         try:

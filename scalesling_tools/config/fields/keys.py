@@ -23,7 +23,7 @@ def near_miss(table: Table, key: str, known: Mapping[str, object]) -> str | None
 
 
 def _same_letters(typed: str, key: str) -> bool:
-    """Nearly every short word is one letter from another: `gid` is no misspelt `id`, nor `hp` an `h`."""
+    """True if a short key is the other with its letters swapped or doubled. One letter off, as `gid`, is no typo."""
     return sorted(typed.lower()) == sorted(key) or typed == key * 2
 
 

@@ -39,7 +39,9 @@ HEALTH = re.compile(r"_?(?:current_)?(?:health|hp|life|hit_points)", re.IGNORECA
 real_sleep = time.sleep
 
 
-class State:
+class AgentState:
+    """The game's clock, frame count and input, as the agent sets them."""
+
     clock = 0.0
     frames = 0
     frames_left = 0
@@ -71,9 +73,9 @@ IDS = map(str, itertools.count(1))
 
 
 def answer(result: dict[str, Any]) -> None:
-    State.answered, State.is_answer_due = State.answered + 1, False
-    part = MAILBOX / f"{State.answered}.part"
-    whole = {**result, "ticks": TICKS, "errors": ERRORS, "made": len(STACKS), "pinned": State.has_pinned}
+    AgentState.answered, AgentState.is_answer_due = AgentState.answered + 1, False
+    part = MAILBOX / f"{AgentState.answered}.part"
+    whole = {**result, "ticks": TICKS, "errors": ERRORS, "made": len(STACKS), "pinned": AgentState.has_pinned}
     part.write_text(json.dumps({**whole, "screenshots": SCREENSHOTS}), encoding="utf-8")
     part.rename(part.with_suffix(".answer"))
     for sent in (TICKS, ERRORS, SCREENSHOTS):
@@ -87,7 +89,10 @@ def ended(message: str, stack: object = ()) -> NoReturn:
 
 
 def wait_for_command(letter: Path) -> Any:
-    """Windows refuses to open a file while it is being renamed into place."""
+    """Wait for the next command file, and parse it.
+
+    Windows refuses to open a file while it is being renamed into place.
+    """
     while True:
         try:
             return json.loads(letter.read_bytes())
@@ -96,33 +101,33 @@ def wait_for_command(letter: Path) -> Any:
 
 
 def next_frame(seconds: float = FRAME) -> None:
-    """The game is between two frames, where it takes commands."""
-    State.frames, State.frames_left, State.spins = State.frames + 1, State.frames_left - 1, 0
-    State.clock, State.lost = State.clock + seconds, 0
-    while State.frames_left <= 0 and not State.is_serving:
-        if State.is_answer_due:
+    """Advance the clock by a frame, and serve commands until another step is asked for."""
+    AgentState.frames, AgentState.frames_left, AgentState.spins = AgentState.frames + 1, AgentState.frames_left - 1, 0
+    AgentState.clock, AgentState.lost = AgentState.clock + seconds, 0
+    while AgentState.frames_left <= 0 and not AgentState.is_serving:
+        if AgentState.is_answer_due:
             answer({})
-        letter = MAILBOX / f"{State.answered + 1}.command"
+        letter = MAILBOX / f"{AgentState.answered + 1}.command"
         command = wait_for_command(letter)
         if command["do"] == "step":
-            State.frames_left, State.is_answer_due = command["frames"], True
-            State.lost = max(command["seconds"] - FRAME, 0)
-            State.clock += State.lost
+            AgentState.frames_left, AgentState.is_answer_due = command["frames"], True
+            AgentState.lost = max(command["seconds"] - FRAME, 0)
+            AgentState.clock += AgentState.lost
         else:
-            State.is_serving = True
+            AgentState.is_serving = True
             answer(COMMANDS[command["do"]](command) or {})
-            State.is_serving = False
+            AgentState.is_serving = False
 
 
 def seed(command: object = None) -> None:
     random.seed(0)
-    State.screenshots = 0
+    AgentState.screenshots = 0
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed(0)
 
 
 def evaluate(command: dict[str, Any]) -> dict[str, Any]:
-    """Among the script's globals. A game whose loop is in `main()` has its state in that function's locals."""
+    """Run code among the script's globals, and the locals of its main loop."""
     frames = [frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_globals is SCOPE]
     frame = next((found for found in frames[::-1] if found.f_locals is not SCOPE), None)
     own, shared = dict(frame.f_locals) if frame else {}, dict(SCOPE)
@@ -213,7 +218,7 @@ def gauges(command: object) -> dict[str, Any]:
     found = [gauge for owner in (*things, *scopes) for gauge in numbers_in(owner, SCORE)]
     holders = {id(value): thing for thing in things for value in getattr(thing, "__dict__", {}).values()}
     for known in WORLDS.values():
-        for seen in known["bodies"].values() if known.get("frame", 0) >= State.frames - 1 else ():
+        for seen in known["bodies"].values() if known.get("frame", 0) >= AgentState.frames - 1 else ():
             own = known["engine"].parts(seen["body"]) if known["engine"].is_alive(seen["identity"]) else []
             owners = [*own, *(holders.get(id(part)) for part in own)]
             found += [{**gauge, "body": seen["id"]} for owner in owners for gauge in numbers_in(owner, HEALTH)]
@@ -239,7 +244,7 @@ class Pinner(ast.NodeTransformer):
         elif kind != "variable" or name not in names:
             return node
         node.body.insert(0, ast.increment_lineno(ast.parse(f"{name} = {value}").body[0], node.lineno - 1))
-        State.has_pinned = True
+        AgentState.has_pinned = True
         return node
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
@@ -252,7 +257,7 @@ class Pinner(ast.NodeTransformer):
         if PIN[2] == "index" and is_pinned_name(node.value) and isinstance(node.ctx, ast.Load):
             # Python 3.8 wraps an index in a node of its own.
             pinned: Any = ast.parse(f"_[{PIN[1]}]", mode="eval").body
-            node.slice, State.has_pinned = ast.increment_lineno(pinned, node.lineno - 1).slice, True
+            node.slice, AgentState.has_pinned = ast.increment_lineno(pinned, node.lineno - 1).slice, True
         return self.generic_visit(node)
 
 
@@ -261,7 +266,7 @@ def is_pinned_name(node: ast.AST) -> bool:
 
 
 def pinned_value(node: ast.stmt) -> ast.expr:
-    State.has_pinned = True
+    AgentState.has_pinned = True
     value: ast.expr = ast.parse(str(PIN[1]), mode="eval").body
     return ast.increment_lineno(value, node.lineno - 1)
 
@@ -271,19 +276,19 @@ def compiled(source: bytes, path: str, **_: Any) -> Any:
 
 
 def pointer(command: dict[str, Any]) -> None:
-    action, (x, y), (last_x, last_y) = command["action"], (round(command["x"]), round(command["y"])), State.pointer
-    State.pointer, State.is_pressed = (x, y), {"down": True, "up": False}.get(action, State.is_pressed)
+    action, (x, y), (last_x, last_y) = command["action"], (round(command["x"]), round(command["y"])), AgentState.pointer
+    AgentState.pointer, AgentState.is_pressed = (x, y), {"down": True, "up": False}.get(action, AgentState.is_pressed)
     pygame = sys.modules.get("pygame")
     if pygame and pygame.display.get_init():
         kind = {"move": pygame.MOUSEMOTION, "down": pygame.MOUSEBUTTONDOWN, "up": pygame.MOUSEBUTTONUP}[action]
-        moved = {"rel": (x - last_x, y - last_y), "buttons": (int(State.is_pressed), 0, 0)}
+        moved = {"rel": (x - last_x, y - last_y), "buttons": (int(AgentState.is_pressed), 0, 0)}
         pygame.event.post(pygame.event.Event(kind, pos=(x, y), **(moved if action == "move" else {"button": 1})))
     for window in pyglet_windows():
         if action != "move":
             window.dispatch_event(
                 "on_mouse_press" if action == "down" else "on_mouse_release", x, window.height - y, 1, 0
             )
-        elif State.is_pressed:
+        elif AgentState.is_pressed:
             window.dispatch_event("on_mouse_drag", x, window.height - y, x - last_x, last_y - y, 1, 0)
         else:
             window.dispatch_event("on_mouse_motion", x, window.height - y, x - last_x, last_y - y)
@@ -344,7 +349,7 @@ def stack_of(frames: Any) -> list[dict[str, Any]]:
 
 
 def stack_here() -> list[dict[str, Any]]:
-    """Up to the command under way, if there is one: the game's loop had no part in what that does."""
+    """The game's own calls that are under way, back to any command of ours."""
     frames = traceback.walk_stack(sys._getframe(1))
     return stack_of(itertools.takewhile(lambda call: call[0].f_code.co_filename != "<command>", frames))
 
@@ -375,15 +380,15 @@ def observe(engine: Any, world: Any, known: dict[str, Any]) -> None:
         tick["settings"] = engine.settings(
             world, joints, {identity: seen["id"] for identity, seen in known["bodies"].items()}
         )
-    known.update(engine=engine, joints=len(joints), frame=State.frames, observed=known["time"])
+    known.update(engine=engine, joints=len(joints), frame=AgentState.frames, observed=known["time"])
     TICKS.append(tick)
-    if tick["bodies"] and not State.to_paint:
-        State.to_paint = known, State.frames
+    if tick["bodies"] and not AgentState.to_paint:
+        AgentState.to_paint = known, AgentState.frames
 
 
 def stepped(engine: Any, world: Any, seconds: float, step: Callable[[], Any]) -> Any:
     known = WORLDS.setdefault(id(world), {"id": str(len(WORLDS)), "time": 0.0, "bodies": {}, "world": world})
-    if known.get("frame") != State.frames and known.get("observed") != known["time"]:
+    if known.get("frame") != AgentState.frames and known.get("observed") != known["time"]:
         observe(engine, world, known)
     result = step()
     known["time"] += seconds
@@ -391,13 +396,16 @@ def stepped(engine: Any, world: Any, seconds: float, step: Callable[[], Any]) ->
         if engine.is_alive(identity):
             seen["stepped"] = engine.motion(seen["body"])
     # A game that draws nothing has a frame whenever it has stepped for as long as one.
-    if not State.draws and (not seconds or known["time"] - known["observed"] > FRAME - 1e-6):
+    if not AgentState.draws and (not seconds or known["time"] - known["observed"] > FRAME - 1e-6):
         next_frame(known["time"] - known["observed"] or FRAME)
     return result
 
 
 class Pymunk:
-    """Each body is a pymunk body with its shapes. A shape of the space's static body is a body of its own."""
+    """Watches pymunk.
+
+    Each body is a pymunk body with its shapes. A shape of the space's static body is a body of its own.
+    """
 
     def __init__(self, module: Any) -> None:
         self.pymunk = module
@@ -484,7 +492,7 @@ class Pymunk:
 
 
 class Box2D:
-    """Its bodies are new objects each time that they are listed, so each is known by a serial number."""
+    """Watches Box2D. Its bodies are new objects each time that they are listed, so each is known by a serial number."""
 
     def __init__(self, module: Any) -> None:
         self.version = module.__version__
@@ -499,7 +507,7 @@ class Box2D:
         )
 
     def made(self, own: Any, *values: Any, **more: Any) -> Any:
-        """A new body may have the address of one that was destroyed."""
+        """Create a body, and give it a serial number. A new body may have the address of one that was destroyed."""
         body = own(*values, **more)
         self.serials[int(body.this)] = serial = len(STACKS) + 1
         STACKS[serial] = stack_here()
@@ -570,7 +578,7 @@ class Box2D:
 
 
 def drawn(*_: Any) -> None:
-    State.draws = True
+    AgentState.draws = True
     next_frame()
 
 
@@ -599,25 +607,25 @@ def note_what_is_drawn(pygame: Any) -> None:
 
 
 def take_screenshot(pygame: Any) -> None:
-    """Take it a whole frame after new bodies came, since a game may draw before it steps."""
-    if State.to_paint and State.to_paint[1] < State.frames and State.screenshots < MOST_SCREENSHOTS:
-        known, screen, file = State.to_paint[0], pygame.display.get_surface(), io.BytesIO()
+    """Save the screen, one frame after new bodies came. A game may draw before it steps."""
+    if AgentState.to_paint and AgentState.to_paint[1] < AgentState.frames and AgentState.screenshots < MOST_SCREENSHOTS:
+        known, screen, file = AgentState.to_paint[0], pygame.display.get_surface(), io.BytesIO()
         pygame.image.save(screen, file, "jpg")
         image = f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
         place = {"world": known["id"], "time": known["observed"], "size": screen.get_size()}
         SCREENSHOTS.append({**place, "image": image, "drawn": DRAWN[:MOST_DRAWN]})
-        State.to_paint, State.screenshots = None, State.screenshots + 1
+        AgentState.to_paint, AgentState.screenshots = None, AgentState.screenshots + 1
     DRAWN.clear()
 
 
 def take_over_pygame(pygame: Any) -> None:
-    """A frame takes exactly as long as the game asks for, and no real time."""
+    """Replace pygame's clock, display and mouse, so that frames take no real time."""
 
     class Clock:
         last = 1000 * FRAME
 
         def tick(self, framerate: float = 0) -> int:
-            self.last = 1000 / (framerate or 60) + 1000 * State.lost
+            self.last = 1000 / (framerate or 60) + 1000 * AgentState.lost
             return round(self.last)
 
         tick_busy_loop = tick
@@ -640,15 +648,15 @@ def take_over_pygame(pygame: Any) -> None:
 
     if PAINTS:
         note_what_is_drawn(pygame)
-    pygame.time.Clock, pygame.time.get_ticks = Clock, lambda: round(1000 * State.clock)
+    pygame.time.Clock, pygame.time.get_ticks = Clock, lambda: round(1000 * AgentState.clock)
     pygame.time.wait = pygame.time.delay = lambda milliseconds: wait(milliseconds / 1000)
     pygame.display.flip = pygame.display.update = shown
-    pygame.mouse.get_pos = lambda *_, **__: State.pointer
-    pygame.mouse.get_pressed = lambda *_, **__: (State.is_pressed, False, False)
+    pygame.mouse.get_pos = lambda *_, **__: AgentState.pointer
+    pygame.mouse.get_pressed = lambda *_, **__: (AgentState.is_pressed, False, False)
 
 
 def take_over_pyglet(app: Any) -> None:
-    """Its loop waits for the system's events, and arcade's has none without a display. This one serves both."""
+    """Replace pyglet's event loop, which arcade uses too, with one that needs no display."""
 
     def run(*_: Any, **__: Any) -> None:
         # As pyglet's own loop does, so that events reach their handlers at once.
@@ -699,7 +707,7 @@ class Importer:
 
 
 def in_copy(path: str) -> str:
-    """An editable install leads to the real project, through a path, a finder or a link."""
+    """The same path in the game's copy, if it leads into the real project, as an editable install does."""
     real = Path(os.path.realpath(path))
     if PROJECT in map(str, (real, *real.parents)) and Path(COPY, real.relative_to(PROJECT)).exists():
         return str(Path(COPY, real.relative_to(PROJECT)))
@@ -707,7 +715,7 @@ def in_copy(path: str) -> str:
 
 
 def guard_project(event: str, values: tuple[Any, ...]) -> None:
-    """Whatever path leads the game there, it may not change the real project."""
+    """An audit hook that refuses any write to the real project."""
     if event == "open":
         paths = values[:1] if values[2] & (os.O_WRONLY | os.O_RDWR) else ()
     else:
@@ -723,15 +731,15 @@ def guard_project(event: str, values: tuple[Any, ...]) -> None:
 
 
 def wait(seconds: float) -> None:
-    State.clock += seconds
+    AgentState.clock += seconds
 
 
 def read_clock() -> float:
-    State.spins += 1
-    if State.spins > SPINS and not State.is_serving:
-        State.spins = 0
-        State.clock += FRAME
-    return State.clock
+    AgentState.spins += 1
+    if AgentState.spins > SPINS and not AgentState.is_serving:
+        AgentState.spins = 0
+        AgentState.clock += FRAME
+    return AgentState.clock
 
 
 def main() -> None:

@@ -16,7 +16,14 @@ from scalesling_tools.model.report import Report
 from scalesling_tools.output.escaping import inert
 from scalesling_tools.output.pictures.marks import Mark, Marker
 from scalesling_tools.output.pictures.replays import demolition_of
-from scalesling_tools.output.pictures.sprites import Sprite, Tie, look_of, rough_outlines, sprite_of, tie_of
+from scalesling_tools.output.pictures.sprites import (
+    JointSprite,
+    Sprite,
+    joint_sprite_of,
+    look_of,
+    rough_outlines,
+    sprite_of,
+)
 from scalesling_tools.output.pictures.view import View, path_through
 from scalesling_tools.output.shared_causes import by_cause, messages
 from scalesling_tools.output.solutions import solution_sentences
@@ -41,7 +48,7 @@ class Drawing:
     ground: tuple[float, float, float] | None
     """Its left, right and top."""
     bodies: list[Sprite]
-    ties: list[Tie]
+    ties: list[JointSprite]
     marks: list[Mark]
     captions: list[tuple[Mark | None, str]]
     """Lines of text, the first of each finding's with its mark."""
@@ -62,10 +69,10 @@ def draw(inspection: Inspection, report: Report, title: str, view: View | None =
         view=view,
         ground=ground_line(level.ground, view),
         bodies=[
-            sprite_of(item, view, None, any(each.changes(item) for each in level.unread))
+            sprite_of(item, view, None, any(piece.changes(item) for piece in level.unread))
             for item in in_drawing_order(level.objects)
         ],
-        ties=[tie_of(joint, view) for joint in level.joints],
+        ties=[joint_sprite_of(joint, view) for joint in level.joints],
         marks=marks,
         captions=_captions(report, marks),
         demolition=demolition,
@@ -83,12 +90,12 @@ def ground_line(ground: Ground | None, view: View) -> tuple[float, float, float]
 
 
 def in_drawing_order(objects: Sequence[LevelObject]) -> list[LevelObject]:
-    """Sensors at the back, and loose objects in front."""
+    """The objects with sensors at the back, and loose ones in front."""
     return sorted(objects, key=lambda item: (not item.sensor, item.loose))
 
 
 def view_of(inspection: Inspection, report: Report, demolition: Demolition | None) -> View:
-    """Around what is loose, scores or is at fault. A long floor or a far wall would make all that tiny."""
+    """A view around what is loose, scores or is at fault. A long floor or a far wall would make all that tiny."""
     level, named = inspection.level, {name for finding in report.findings for name in finding.objects[:1]}
     around = [solid_of(item).bounds for item in level.objects]
     boxes = [
@@ -126,7 +133,7 @@ def view_of(inspection: Inspection, report: Report, demolition: Demolition | Non
 
 
 def thumbnail_paths(inspection: Inspection, view: View) -> dict[str, str]:
-    """One path for each look, in whole numbers, to keep a page of a thousand small."""
+    """A thumbnail's SVG paths, one for each material. Whole numbers keep a page of a thousand small."""
     paths: dict[str, str] = {}
     for item in sorted(inspection.level.objects, key=lambda item: not item.sensor):
         for outline in rough_outlines(item):

@@ -1,4 +1,4 @@
-"""Each finding, drawn where it happens."""
+"""Works out the marks that show each finding in a picture."""
 
 import math
 import re
@@ -11,7 +11,7 @@ from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.model import wording
 from scalesling_tools.model.evidence import EngineMovement, Hover, Intersection, Movement, Overhang, Remark
 from scalesling_tools.model.finding import Finding
-from scalesling_tools.model.level import ANYWHERE, Unread
+from scalesling_tools.model.level import ANYWHERE, UnreadNote
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.output.pictures.sprites import Sprite, sprite_of
 from scalesling_tools.output.pictures.view import View
@@ -67,6 +67,8 @@ def _is_named(label: str, message: str) -> bool:
 
 
 class Marker:
+    """Makes the marks of one level."""
+
     def __init__(self, inspection: Inspection, view: View) -> None:
         self._inspection, self._view = inspection, view
         self._items = {item.name: item for item in inspection.level.objects}
@@ -74,7 +76,7 @@ class Marker:
         self._badges: list[Vec] = []
 
     def mark(self, number: int, findings: Sequence[Finding]) -> Mark:
-        """The findings share one message."""
+        """The mark for some findings that share one message."""
         items = [self._items[name] for finding in findings for name in finding.objects if name in self._items]
         mark = Mark(number, findings[0].severity, sorted({item.index for item in items}))
         mark.related = [item.index for item in self._items.values() if _is_named(item.label, findings[0].message)]
@@ -108,8 +110,8 @@ class Marker:
     def _outline(self, mark: Mark, finding: Finding) -> None:
         mark.outlines += [sprite_of(self._items[name], self._view) for name in finding.objects if name in self._items]
 
-    def _place_unread(self, mark: Mark, unread: Unread) -> None:
-        """Of one that has no object, only its place may be known."""
+    def _place_unread(self, mark: Mark, unread: UnreadNote) -> None:
+        """Mark something that was not read: on its objects, or else where it may be."""
         changed = list(filter(unread.changes, self._items.values()))
         mark.objects = sorted({*mark.objects, *(item.index for item in changed)})
         box = solid_of(changed[0]).bounds if changed else Bounds(*unread.region or ANYWHERE)
@@ -117,9 +119,8 @@ class Marker:
             left, top, right, bottom = box.grown(
                 _UNKNOWN_SIZE / self._view.scale * (unread.size_unknown and not changed)
             )
-            mark.unread += [self._view.path([(left, top), (right, top), (right, bottom), (left, bottom)])] * (
-                not changed
-            )
+            if not changed:
+                mark.unread.append(self._view.path([(left, top), (right, top), (right, bottom), (left, bottom)]))
             mark.anchor = mark.anchor or self._view.point((right, top))
 
     def _overlap(self, mark: Mark, finding: Finding) -> None:

@@ -30,6 +30,8 @@ _MOST_DRIFT_ROWS = 200
 
 @dataclass(frozen=True)
 class Detail:
+    """The full picture, replays and drift table of one level."""
+
     picture: Markup
     replays: list[Replay]
     marked: list[list[int]]
@@ -123,8 +125,8 @@ def card_for(inspection: Inspection, report: Report) -> Card:
     macros = environment().get_template("level.svg").module
     runs, index_of, items = settlings_of(inspection, report), inspection.layout.index_of, inspection.level.objects
     columns = (
-        [(row, rounded(each.run.tracks[index_of[row.object]].peak)) for row in drift_rows(inspection, each)]
-        for each in runs.values()
+        [(row, rounded(settling.run.tracks[index_of[row.object]].peak)) for row in drift_rows(inspection, settling)]
+        for settling in runs.values()
     )
     rows = sorted(map(list, zip(*columns, strict=True)), key=lambda row: -row[0][1])
     detail = Detail(
@@ -142,7 +144,10 @@ def card_for(inspection: Inspection, report: Report) -> Card:
 
 
 def worst_first(cards: Iterable[Card]) -> list[Card]:
-    """Details are let go as worse levels arrive, so that ten thousand levels fit in memory."""
+    """Sort the cards, worst first.
+
+    Details are let go as worse levels arrive, so that ten thousand levels fit in memory.
+    """
     full: list[Card] = []
     brief: list[Card] = []
 
@@ -160,8 +165,11 @@ def worst_first(cards: Iterable[Card]) -> list[Card]:
 
 
 def render_page(cards: list[Card], follow: tuple[str, str] | None = None, notice: str = "") -> str:
-    """`follow` is a script that says which version of the page is the latest, and this one's version."""
-    kept = {id(each) for each in sift(card.report for card in cards).levels}
+    """The page's HTML.
+
+    `follow` is a script that says which version of the page is the latest, and this one's version.
+    """
+    kept = {id(report) for report in sift(card.report for card in cards).levels}
     cards = [card for card in cards if id(card.report) in kept]
     return (
         environment()

@@ -26,7 +26,7 @@ class Replay(NamedTuple):
 
 
 def demolition_of(inspection: Inspection, found: Solution) -> Demolition:
-    """What was played in the game was recorded there. What was played in our model is played again."""
+    """The replay of a solution: as the game recorded it, or else played again in our model."""
     if found.replay:
         return found.replay
     from scalesling_tools.solve.game import Game
@@ -44,7 +44,7 @@ def demolition_of(inspection: Inspection, found: Solution) -> Demolition:
 
 
 def settlings_of(inspection: Inspection, report: Report) -> dict[str, Settling]:
-    """Each run by where it was made, which is empty for ours. The one that a finding is about comes first."""
+    """Each run of the level, by where it was made ("" for our simulation). The one at fault comes first."""
     runs = {"the game" if report.from_game else "": inspection.settling} if inspection.simulated else {}
     if report.engine and (in_engine := inspection.engine_run):
         theirs = {report.engine.name: in_engine.settling}
@@ -73,7 +73,7 @@ def replays_of(inspection: Inspection, report: Report, view: View, demolition: D
 def _as_json(frames: Mapping[int, Frames], seconds: float, view: View) -> str:
     bodies = {}
     for index, poses in frames.items():
-        shown = [pose and [round(each, 1) for each in (*view.point(pose[:2]), pose[2])] for pose in poses]
+        shown = [pose and [round(value, 1) for value in (*view.point(pose[:2]), pose[2])] for pose in poses]
         while len(shown) > 2 and shown[-1] == shown[-2]:
             shown.pop()
         bodies[index] = shown

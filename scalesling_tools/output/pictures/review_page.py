@@ -12,7 +12,7 @@ from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.output import review
 from scalesling_tools.output.pictures.drawing import Drawing, ground_line, in_drawing_order
 from scalesling_tools.output.pictures.marks import Mark, free_spot
-from scalesling_tools.output.pictures.sprites import sprite_of, tie_of
+from scalesling_tools.output.pictures.sprites import joint_sprite_of, sprite_of
 from scalesling_tools.output.pictures.templating import environment
 from scalesling_tools.output.pictures.view import View
 from scalesling_tools.output.shared_causes import messages
@@ -52,7 +52,7 @@ def _pictures_of(diff: LevelDiff) -> Pictures:
 
 
 def _shared_view(diff: LevelDiff) -> View:
-    """Around what is loose or was edited in either version, down to the floor."""
+    """One view for both versions, around what is loose or was edited, down to the floor."""
     sides = [side for side in (diff.before, diff.after) if side]
     every = [item for side in sides for item in side.objects]
     edited = [item for change in diff.changes for item in (change.old, change.new) if item and len(sides) > 1]
@@ -65,7 +65,7 @@ def _shared_view(diff: LevelDiff) -> View:
 
 def _drawing(level: Snapshot, title: str, view: View, marks: list[Mark]) -> Drawing:
     bodies = [sprite_of(item, view) for item in in_drawing_order(level.objects)]
-    ties = [tie_of(joint, view) for joint in level.joints]
+    ties = [joint_sprite_of(joint, view) for joint in level.joints]
     return Drawing(title, view, ground_line(level.ground, view), bodies, ties, marks, [])
 
 
@@ -74,7 +74,7 @@ def _where_things_end(level: Snapshot, view: View) -> Mark:
 
 
 def _change_marks(diff: LevelDiff, view: View) -> list[Mark]:
-    """An old place is dashed, a new one is outlined, and an arrow joins the two."""
+    """A mark for each change. An old place is dashed, a new one is outlined, and an arrow joins the two."""
     marks: list[Mark] = []
     for number, row in enumerate(review.change_rows(diff), 1):
         mark = Mark(number, row.kind)

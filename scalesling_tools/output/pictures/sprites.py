@@ -22,6 +22,8 @@ _LOOKS = {
 
 
 class Sprite(NamedTuple):
+    """One object, ready to draw."""
+
     index_in_file: int
     title: str
     look: str
@@ -34,8 +36,8 @@ class Sprite(NamedTuple):
     """Half of its smaller side."""
 
 
-class Tie(NamedTuple):
-    """A joint. The replay moves each end with its body; -1 is the world."""
+class JointSprite(NamedTuple):
+    """One joint, ready to draw. The replay moves each end with its body; -1 is the world."""
 
     kind: str
     start: Vec
@@ -47,14 +49,19 @@ class Tie(NamedTuple):
 def sprite_of(item: LevelObject, view: View, pose: Pose | None = None, is_unread: bool = False) -> Sprite:
     figure, pose = figure_of(item.shape), pose or Pose(item.x, item.y, item.angle)
     title = item.label if item.type in item.label else f"{item.label} ({item.type})"
-    title += f", held: {item.held}" if item.held else ", not fully read" * is_unread
+    if item.held:
+        title += f", held: {item.held}"
+    elif is_unread:
+        title += ", not fully read"
     look = "unread" if is_unread and not item.held else look_of(item)
     size = round(figure.thickness * view.scale / 2, 1)
     return Sprite(item.index, title, look, _path(item, view.scale), *view.point(pose[:2]), round(pose.angle, 2), size)
 
 
-def tie_of(joint: Joint, view: View) -> Tie:
-    return Tie(joint.type, view.point(joint.start), view.point(joint.end), joint.a, -1 if joint.b is None else joint.b)
+def joint_sprite_of(joint: Joint, view: View) -> JointSprite:
+    return JointSprite(
+        joint.type, view.point(joint.start), view.point(joint.end), joint.a, -1 if joint.b is None else joint.b
+    )
 
 
 def look_of(item: LevelObject) -> str:
@@ -103,7 +110,7 @@ def _contour_path(points: Outline, radius: float, scale: float) -> str:
 
 
 def rough_outlines(item: LevelObject) -> list[Outline]:
-    """In level coordinates, with a circle as a twelve-sided figure: enough for a thumbnail."""
+    """An object's outlines for a thumbnail, in level coordinates. A circle gets twelve sides."""
     pose = Pose(item.x, item.y, item.angle)
     return [
         pose.to_level(around_circle(points[0], radius, 12) if radius else points)

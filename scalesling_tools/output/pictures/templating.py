@@ -18,10 +18,10 @@ def _printable(value: object) -> object:
 
 
 def _with_code(text: str) -> Markup:
-    """What is between backticks is set as code."""
+    """Escape text as HTML, and set what is between backticks as code."""
     pieces = map(escape, re.split("`([^`]*)`", inert(text)))
     return Markup().join(
-        Markup("<code>{}</code>").format(each) if rank % 2 else each for rank, each in enumerate(pieces)
+        Markup("<code>{}</code>").format(piece) if rank % 2 else piece for rank, piece in enumerate(pieces)
     )
 
 

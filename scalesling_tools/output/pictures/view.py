@@ -17,6 +17,8 @@ _TICK_SPACING = 70
 
 @dataclass(frozen=True, slots=True)
 class View:
+    """Maps level coordinates to a picture's pixels."""
+
     left: float
     top: float
     scale: float

@@ -1,4 +1,4 @@
-"""What becomes of each body in a run, and after it if something is still going when the time is up."""
+"""Decides which bodies fall in a simulation, running on where something still moves when the time is up."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -57,6 +57,8 @@ class Fall(NamedTuple):
 
 
 class Aftermath:
+    """Judges one run: which bodies fall, and how."""
+
     def __init__(
         self,
         layout: Layout,
@@ -84,7 +86,7 @@ class Aftermath:
 
     @cached_property
     def falls(self) -> dict[int, Fall]:
-        """The furthest gone comes first."""
+        """Each body that falls, the furthest first."""
         late: dict[int, Fall] = {}
         if self.later and (late := self._falls_in(self.later)):
             soon = self._falls_in(self.later.until(self._layout, self.soon), creeps=False)
@@ -143,7 +145,7 @@ class Aftermath:
 
     @cached_property
     def _followed(self) -> frozenset[int]:
-        """Once a structure has collapsed, more time would only add to the rubble."""
+        """The bodies that may be run on: those of structures that have not collapsed already."""
         collapsed = self._members_of(self._first_islands, self._first_falls)
         return frozenset(self.settling.run.tracks).difference(collapsed, *self._decided)
 
@@ -159,7 +161,7 @@ class Aftermath:
 
     @cached_property
     def _block_sizes(self) -> Mapping[int, float]:
-        """For each body, the median of its own island, so that nothing far off can move its limit."""
+        """For each body, the median block size of its own structure."""
         sizes = [body.solid.figure.size for body in self._layout.bodies]
         medians = ((island, median(sizes[index] for index in island)) for island in self._first_islands)
         return {index: size for island, size in medians for index in island}

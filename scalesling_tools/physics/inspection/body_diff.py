@@ -1,4 +1,4 @@
-"""Pairing a level's objects with the bodies in a game's dump, and saying how each pair differs."""
+"""Pairs a level's objects with the bodies in a game's dump, and says how each pair differs."""
 
 import math
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Matching(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """Each is None where the two agree."""
+    """How a dumped body differs from its object. A field is None where they agree."""
 
     size: tuple[Vec, Vec] | None
     """Width and height as asked for and as built, in the object's own frame."""
@@ -38,7 +38,7 @@ class Difference(NamedTuple):
 
 
 def match(level: Level, bodies: Sequence[DumpedBody]) -> Matching:
-    """By id, and then nearest first among what overlaps or nearly does. Sensors and the floor need no partner."""
+    """Pair objects with dumped bodies: by id, and then the nearest. Sensors and the floor need no partner."""
     items = {item.name: item for item in level.objects}
     pairs, unnamed = [], []
     for dumped in bodies:
@@ -75,7 +75,7 @@ def match(level: Level, bodies: Sequence[DumpedBody]) -> Matching:
 
 
 def _pieces_of(item: LevelObject, bodies: Sequence[DumpedBody], tolerance: float) -> list[DumpedBody]:
-    """The fixtures of a static body are dumped one by one, and several may make up one object."""
+    """The dumped bodies that together make up one static object."""
     from scalesling_tools.geometry.regions import covers
 
     whole = solid_of(item)
@@ -98,7 +98,10 @@ def _as_one(pieces: Sequence[DumpedBody]) -> DumpedBody:
 
 
 def difference(item: LevelObject, dumped: DumpedBody, tolerance: float) -> Difference:
-    """Outlines are compared, so a box with its sides swapped and a quarter turn more is the same box."""
+    """How a dumped body differs from its object.
+
+    Outlines are compared, so a box with its sides swapped and a quarter turn more is the same box.
+    """
     from scalesling_tools.geometry.regions import covers
 
     asked, built = solid_of(item), _solid(dumped, item.angle)

@@ -10,7 +10,7 @@ _KEPT_HEIGHT, _KEPT_SPEED = 0.85, 0.92
 
 
 def moving_by_design(layout: Layout, run: Run, with_bouncers: bool) -> dict[int, str]:
-    """Each such body, with the reason."""
+    """Each body that is built to move, with the reason."""
     reasons = {}
     if with_bouncers and any(body.item and body.item.bounce for body in layout.bodies):
         reasons = {

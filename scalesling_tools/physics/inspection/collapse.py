@@ -1,4 +1,4 @@
-"""Which of a structure's faults bring it down."""
+"""Chooses which of a structure's faults to name as the cause of its collapse."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -29,7 +29,9 @@ def causes_of(
 
     Lesser faults are left out, since whatever is near a collapse gets knocked down by it.
     """
-    stricken = {index for whole in structures if not whole.loose.isdisjoint(fallen) for index in whole.loose}
+    stricken = {
+        index for structure in structures if not structure.loose.isdisjoint(fallen) for index in structure.loose
+    }
     hovers = [found for found in faults.floating if found.body in stricken]
     # There is room for a whole block under these, so one is probably missing.
     high = [found for found in hovers if not found.below or found.below.gap > layout.tolerances.block_size]
@@ -43,5 +45,5 @@ def causes_of(
     if inside:
         least = _TELLING_DEPTH * max(overlap.depth for overlap in inside)
         deep = [overlap for overlap in inside if overlap.depth >= least]
-        return Causes([], [], [each for each in deep if not set(each.pair).isdisjoint(fallen)] or deep)
+        return Causes([], [], [overlap for overlap in deep if not set(overlap.pair).isdisjoint(fallen)] or deep)
     return faults._replace(overlaps=[])

@@ -1,4 +1,4 @@
-"""A dump: the bodies of one level, as measured in the running game."""
+"""Reads a dump: the bodies of one level, as measured in the running game."""
 
 from pathlib import Path
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""A level in the game's own engine: whether it moves there, and under what it would not."""
+"""Runs a level in the game's own engine, and finds the settings under which it would stand."""
 
 import random
 from collections.abc import Collection, Sequence
@@ -26,6 +26,8 @@ _SHUFFLES = 3
 
 
 class Diagnosis(NamedTuple):
+    """What reruns showed: the substeps that cure the movement, and how many orders of creation stand."""
+
     substeps: int | None
     """The fewest under which the level stands."""
     most_substeps: int
@@ -35,7 +37,7 @@ class Diagnosis(NamedTuple):
 
 
 class EngineRun:
-    """Its measurements raise UndecidedError where the engine crashed or hung."""
+    """One level in the game's engine. Its measurements raise UndecidedError where the engine crashed or hung."""
 
     def __init__(self, layout: Layout, settings: Settings, engine: GameEngine) -> None:
         self.engine = engine
@@ -43,7 +45,7 @@ class EngineRun:
 
     @cached_property
     def _first_run(self) -> tuple[str, Aftermath] | UndecidedError:
-        """A failure is kept too, or each question would wait for the same hang."""
+        """The first run, or its failure. A failure is cached too, so that a hang is waited for only once."""
         try:
             return self._run(self.engine, file_order(self._layout))
         except UndecidedError as failure:
@@ -96,7 +98,7 @@ class EngineRun:
         return list(dict.fromkeys([*gone, *falls]))
 
     def diagnosis(self, bodies: Collection[int]) -> Diagnosis:
-        """For some of the bodies that moved. A rerun that reaches no answer is left out."""
+        """Rerun with more substeps and in other orders, to see what makes these bodies stand."""
         order, own = file_order(self._layout), self.engine.substeps
         ladder = [count for count in _SUBSTEPS if count > own] or [min(2 * own, MOST_SUBSTEPS)]
         cure, most = None, own
@@ -113,7 +115,7 @@ class EngineRun:
         return Diagnosis(cure, most, len(verdicts), sum(verdicts))
 
     def _stands(self, engine: GameEngine, order: Sequence[int], bodies: Collection[int]) -> bool:
-        """A setting that only slows a creep is no cure, so what was creeping must have stopped."""
+        """True if the bodies stand under these settings. What was creeping must have stopped, not only slowed."""
         aftermath, excused = self._run(engine, order)[1], set(self.moved).difference(bodies)
         if not excused.issuperset(self._failing(aftermath)):
             return False
@@ -136,7 +138,7 @@ def _creeps(settling: Settling, index: int, slight: float) -> bool:
 
 
 def _other_orders(layout: Layout, order: Sequence[int]) -> list[tuple[int, ...]]:
-    """Backwards, and shuffled. The ground stays first."""
+    """Other orders in which to create the bodies: backwards, and shuffled. The ground stays first."""
     ground = [index for index in order if not layout.bodies[index].item]
     objects, chance = order[len(ground) :], random.Random(0)
     others = [objects[::-1], *(chance.sample(objects, len(objects)) for _ in range(_SHUFFLES))]

@@ -1,4 +1,4 @@
-"""How well a level's objects fit together as read: the evidence for one reading of a file over another."""
+"""Measures how well a level's objects fit together, to detect a wrong anchor, scale or axis."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""One level under inspection. Each measurement is taken when first asked for, and once.
+"""Takes a level's measurements for the rules: overlaps, statics, simulation and margins. Each is taken once, on demand.
 
 No waiver plays a part here, but that statics holds two bodies in place if they may overlap.
 """
@@ -30,7 +30,7 @@ from scalesling_tools.physics.inspection.neighbours import Neighbours
 from scalesling_tools.physics.inspection.settling import Proofs, Settling, run_on, settle
 from scalesling_tools.physics.simulation.reference.request import Impact
 from scalesling_tools.physics.simulation.results import FRAMES_PER_SECOND
-from scalesling_tools.physics.statics.balls import balls_lie_free
+from scalesling_tools.physics.statics.balls import balls_rest_on_flats
 from scalesling_tools.physics.statics.equilibrium import holds
 from scalesling_tools.physics.statics.joint_loads import Overload, joint_loads, overload_of
 from scalesling_tools.physics.statics.landing import gaps_below, landing_drops
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 
 
 class Inspection:
-    """`support` and `settling` raise UndecidedError where a solver gives up."""
+    """The measurements of one level. `support` and `settling` raise UndecidedError where a solver gives up."""
 
     def __init__(self, level: Level, quick: bool = False, dump: Dump | None = None, *, confirm: bool = True) -> None:
         """`quick` cuts the run short for what is proved stable. `dump` is the bodies as the game built them.
@@ -110,14 +110,14 @@ class Inspection:
         return self._judged(frozenset())
 
     def _judged(self, seen_to_stay: frozenset[int]) -> Support:
-        with self._giving_up_once("support"):
+        with self._remembering_failure("support"):
             depths = {overlap.pair: overlap.depth for overlap in self.deep_overlaps}
             allowed = depths.keys() - {overlap.pair for overlap in self.faulty_overlaps}
             return judge_support(self.layout, depths, allowed, seen_to_stay)
 
     @cached_property
     def support(self) -> Support:
-        """Statics cannot tell whether a slope levels out, or how slowly a body creeps. The simulation has a say."""
+        """What holds each body up. It is statics' verdict, less the slow slides that the simulation shows to stop."""
         layout, statics = self.layout, self._statics
         creeping = [found.body for found in statics.unsupported if found.creeps]
         # A run must be long enough to show a roll down any slope that is not nearly level.
@@ -150,7 +150,7 @@ class Inspection:
 
     @cached_property
     def _confirmed(self) -> "tuple[Aftermath, list[SecondOpinion]]":
-        with self._giving_up_once("settling"):
+        with self._remembering_failure("settling"):
             first, statics = self._aftermath_of(self._first_settling()), self._statics_if_known
             if not (self._confirms and statics and first.falls):
                 return first, []
@@ -183,8 +183,8 @@ class Inspection:
 
             return as_settling(longer, self.level.recorded)
 
-        wholes = self._statics_if_known.wholes if self._statics_if_known else ()
-        together = [*(whole.loose for whole in wholes), *(decided or ())]
+        structures = self._statics_if_known.structures if self._statics_if_known else ()
+        together = [*(structure.loose for structure in structures), *(decided or ())]
         return Aftermath(
             self.layout, settling, follow_up, together, profile=self.level.settings.profile, decided=decided
         )
@@ -220,7 +220,7 @@ class Inspection:
         with suppress(UndecidedError):
             balanced = [
                 found
-                for found in self._statics.structures
+                for found in self._statics.standing_structures
                 if found.balanced and not ((tilt := self.margin(found.structure)) and tilt.degrees < KNIFE_EDGE)
             ]
             inert = [found.structure for found in balanced if found.inert and not self.layout.sleepers]
@@ -235,7 +235,7 @@ class Inspection:
         tilt = self.margin(structure)
         return (
             self.layout.jointed.isdisjoint(structure.loose)
-            and balls_lie_free(structure, self.layout.tolerances.visible_move, steepest=ROUNDING)
+            and balls_rest_on_flats(structure, self.layout.tolerances.visible_move, steepest=ROUNDING)
             and (tilt.degrees >= REAL_MARGIN if tilt else bears_lean(structure, REAL_MARGIN))
         )
 
@@ -262,8 +262,8 @@ class Inspection:
         return "_confirmed" in vars(self)
 
     @contextmanager
-    def _giving_up_once(self, measurement: str) -> Iterator[None]:
-        """Giving up can take a minute, and a cached property would try again for each rule that asks."""
+    def _remembering_failure(self, measurement: str) -> Iterator[None]:
+        """Cache a measurement's UndecidedError, since giving up can take a minute."""
         if measurement in self._failures:
             raise self._failures[measurement]
         try:
@@ -276,7 +276,7 @@ class Inspection:
     @cached_property
     def tilts(self) -> list[Tilt]:
         """The tilt margin of each structure that stands, smallest first."""
-        return sorted(filter(None, (self.margin(found.structure) for found in self.support.structures)))
+        return sorted(filter(None, (self.margin(found.structure) for found in self.support.standing_structures)))
 
     @cached_property
     def least_tilt(self) -> Tilt | None:
@@ -284,7 +284,7 @@ class Inspection:
         support, layout = self.support, self.layout
         if len(support.standing) < len(layout.loose) or not self.tilts:
             return None
-        structures = (found.structure for found in support.structures)
+        structures = (found.structure for found in support.standing_structures)
         complete = all(self.margin(structure) or structure.loose <= layout.jointed for structure in structures)
         return self.tilts[0] if complete or self.tilts[0].degrees < layout.limits.tilt else None
 
@@ -296,11 +296,17 @@ class Inspection:
         taut deck does, and only the simulation knows how far.
         """
         layout, support = self.layout, self.support
-        balanced = [found.structure for found in support.structures if found.balanced]
+        balanced = [found.structure for found in support.standing_structures if found.balanced]
         # Bodies that overlap bear on each other at least as well once they are parted.
         weightless = {index for index in layout.loose if layout.bodies[index].weight <= 0}
-        overlapping = (whole for whole in support.wholes if whole.loose <= support.disturbed - weightless)
-        balanced += [whole for whole in overlapping if not layout.jointed.isdisjoint(whole.loose) and holds(whole)]
+        overlapping = (
+            structure for structure in support.structures if structure.loose <= support.disturbed - weightless
+        )
+        balanced += [
+            structure
+            for structure in overlapping
+            if not layout.jointed.isdisjoint(structure.loose) and holds(structure)
+        ]
         loads: dict[int, JointLoad] = {}
         for structure in balanced:
             if not layout.jointed.isdisjoint(structure.loose):
@@ -330,7 +336,7 @@ class Inspection:
 
     @cached_property
     def joints_broken_in_box2d(self) -> frozenset[int]:
-        """Box2D shares a load out as Unity does, and feels the jolt. It is asked if statics finds no overload."""
+        """The joints that statics finds sound, but that break in Box2D, which feels the first jolt as Unity does."""
         is_asked = self._confirms and self.layout.physics.built_on and not self.overloads
         if not (is_asked and any(link.joint.is_breakable for link in self.layout.links)):
             return frozenset()
@@ -351,7 +357,10 @@ class Inspection:
 
     @cached_property
     def unsupported(self) -> list[Unsupported]:
-        """Statics cannot see a taut chain stiffen as it sags, so for jointed bodies the simulation must agree."""
+        """The bodies that nothing can hold up.
+
+        Statics cannot see a taut chain stiffen as it sags, so for jointed bodies the simulation must agree.
+        """
         jointed, support = self.layout.jointed, self.support
         judged = [
             found
@@ -365,7 +374,10 @@ class Inspection:
 
     @cached_property
     def floating(self) -> list[Floating]:
-        """Where an overlap leaves it open whether a body hangs, it does if it falls."""
+        """The bodies that hang in the air.
+
+        Where an overlap leaves it open whether a body hangs, it does if it falls.
+        """
         support = self.support
         return [*support.floating, *(found for found in support.perhaps_floating if found.body in self.fallen)]
 
@@ -437,14 +449,18 @@ class Inspection:
 
     @cached_property
     def _missing_supports(self) -> list[Unsupported]:
-        """Rough contacts make this a guess, so it counts only where the simulation shows that body falling."""
+        """The bodies that would lack a support even with every gap and overlap mended, and that do fall."""
         support, found = self.support, []
-        held = {each.body for each in self.floating}
+        held = {floating.body for floating in self.floating}
         held.update(index for index in self.layout.loose if self.layout.bodies[index].weight <= 0)
         with suppress(UndecidedError):
-            for structure in support.wholes:
+            for structure in support.structures:
                 if not structure.loose.isdisjoint(self.fallen):
-                    found += [each for each in missing_supports(structure, held) if each.body in self.fallen]
+                    found += [
+                        unsupported
+                        for unsupported in missing_supports(structure, held)
+                        if unsupported.body in self.fallen
+                    ]
         return found
 
     def causes_in(self, island: Island) -> Causes:
@@ -455,11 +471,11 @@ class Inspection:
             if support := self.support_if_known:
                 unsupported = [found for found in self.unsupported if found.body in island]
                 missing = [
-                    each for each in unsupported if any(each.body == other.body for other in self._missing_supports)
+                    found for found in unsupported if any(found.body == other.body for other in self._missing_supports)
                 ]
                 faults = Causes(unsupported, [found for found in self.floating if found.body in island], overlaps)
                 stricken = island.intersection([*self.fallen, *self.broken])
-                self._causes[island] = causes_of(self.layout, support.wholes, stricken, missing, faults)
+                self._causes[island] = causes_of(self.layout, support.structures, stricken, missing, faults)
         return self._causes[island]
 
     @cached_property

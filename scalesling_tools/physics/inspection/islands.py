@@ -1,4 +1,4 @@
-"""Which bodies can touch each other as a level opens. To the user, each such island is a structure."""
+"""Groups bodies into islands: those that can touch each other as a level opens. Messages call one a structure."""
 
 from collections.abc import Iterable, Mapping
 
@@ -11,7 +11,7 @@ Island = frozenset[int]
 
 
 def space_taken(layout: Layout, index: int, track: Track) -> Bounds:
-    """All that a body passes through, with half of the distance within which it counts as meeting another."""
+    """The box that a body sweeps through, grown by half the distance at which two bodies count as meeting."""
     own = layout.bodies[index].solid.bounds
     swept = Bounds.union([own, track.swept]) if track.peak > layout.limits.drift else own.grown(track.peak)
     return swept.grown((layout.limits.drift + layout.physics.resting_gap + layout.tolerances.touch) / 2)

@@ -21,7 +21,10 @@ class Displacement(NamedTuple):
 
 
 class Neighbours:
-    """`moves` is how far each loose body's centre went, and `reaches` how far each may move among its neighbours."""
+    """Compares each body's move with its neighbours'.
+
+    `moves` is how far each loose body's centre went, and `reaches` how far each may move among its neighbours.
+    """
 
     def __init__(self, layout: Layout, moves: Mapping[int, Vec], reaches: Mapping[int, float]) -> None:
         self._layout, self._moves, self._reaches = layout, moves, reaches
@@ -44,7 +47,10 @@ class Neighbours:
         return found
 
     def _displacement(self, index: int, supports: list[int]) -> Displacement | None:
-        """A piece that stays with what is under it has only closed a gap, however far the two went together."""
+        """How far a piece ends from its place, if too far.
+
+        A piece that stays with what is under it has only closed a gap, however far the two went together.
+        """
         support = min(supports, key=lambda other: self._distance(index, other), default=WORLD)
         moved = self._distance(index, support)
         if past := next((ledge for ledge in self._ledges_passed(index) if moved > ledge.limit), None):
@@ -88,7 +94,10 @@ class Neighbours:
         return max(self._reaches[index] / 2, 2 * self._layout.limits.drift)
 
     def _distance(self, index: int, other: int) -> float:
-        """Only height counts for a ball, since nothing in the simulation slows one that rolls along the flat."""
+        """How far two bodies moved relative to each other.
+
+        Only height counts for a ball, since nothing in the simulation slows one that rolls along the flat.
+        """
         (x, y), (other_x, other_y) = self._moves[index], self._moves.get(other, (0, 0))
         rolls = any(self._layout.bodies[body].solid.figure.is_round for body in (index, other) if body in self._moves)
         return abs(y - other_y) if rolls else abs(complex(x - other_x, y - other_y))

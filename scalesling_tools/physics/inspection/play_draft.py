@@ -1,4 +1,4 @@
-"""First guesses at how a level is played, in its own units and names."""
+"""Guesses a level's targets, launcher and projectile, for `init` and for messages."""
 
 import math
 from collections import Counter
@@ -20,7 +20,7 @@ _SURVIVED_DROP = 3
 
 
 def likely_targets(level: Level) -> list[LevelObject]:
-    """Those that the config marks, or else those that are named so, or else those that score the most."""
+    """The objects that the config marks as targets, or else those named so, or else those that score most."""
     marked = [item for item in level.objects if item.target]
     named = [item for item in level.objects if not item.static and looks_like_target(item.name, item.type)]
     scores = {item.points for item in level.objects if item.loose}
@@ -39,7 +39,7 @@ def play_draft(levels: Sequence[Level]) -> dict[str, Any]:
     radius = figure_of(birds[0].shape).size / 2 if birds else size / 3
     densities = [item.mass / figure_of(item.shape).area for item in first.objects if item.loose] or [1]
     return {
-        "launcher": {"x": _tidy(round(x, 2)), "y": _tidy(round(-y if first.notation.y_up else y, 2))},
+        "launcher": {"x": _short_number(round(x, 2)), "y": _short_number(round(-y if first.notation.y_up else y, 2))},
         "projectile": {
             "r": _rough(radius),
             "speed": _rough(_SPARE_SPEED * speed),
@@ -50,7 +50,10 @@ def play_draft(levels: Sequence[Level]) -> dict[str, Any]:
 
 
 def _launcher_of(level: Level) -> Vec:
-    """The sling; or the highest bird that is not parked at the origin; or a place to the left of the fort."""
+    """Guess where shots start.
+
+    The sling; or the highest bird that is not parked at the origin; or a place to the left of the fort.
+    """
     if level.launcher or level.landmarks:
         return level.launcher.point if level.launcher else min(level.landmarks.values(), key=lambda place: place[1])
     if bird := min((item for item in _birds_in(level) if item.x or item.y), key=lambda item: item.y, default=None):
@@ -65,8 +68,8 @@ def _birds_in(level: Level) -> list[LevelObject]:
 
 
 def _rough(number: float) -> float:
-    return _tidy(float(f"{number:.2g}"))
+    return _short_number(float(f"{number:.2g}"))
 
 
-def _tidy(number: float) -> float:
+def _short_number(number: float) -> float:
     return number if number % 1 else int(number)

@@ -1,4 +1,4 @@
-"""The game's own run of a level, in the form of one of ours."""
+"""Converts the game's own recording of a level into a run like ours."""
 
 import numpy as np
 
@@ -11,13 +11,16 @@ from scalesling_tools.physics.simulation.tracks import tracks_of
 
 
 def as_settling(layout: Layout, recorded: Recorded) -> Settling:
-    """For the layout's time. A body that is destroyed, or whose recording ends, stays where it was last seen."""
+    """The recording as a run.
+
+    For the layout's time. A body that is destroyed, or whose recording ends, stays where it was last seen.
+    """
     seconds, columns = layout.limits.seconds, []
     times = np.linspace(0, seconds, frame_count(seconds) + 1)[1:]
     for index in layout.movable:
         x, y, angle = np.array(recorded.poses[layout.item(index).name]).T
         columns.append(
-            [np.interp(times, recorded.times[: len(x)], each) for each in (x, y, np.unwrap(angle, period=360))]
+            [np.interp(times, recorded.times[: len(x)], column) for column in (x, y, np.unwrap(angle, period=360))]
         )
     run = Run(tracks_of(layout, layout.movable, np.array(columns).transpose(2, 0, 1), seconds), seconds)
     return Settling(run, motions_of(layout, run))

@@ -116,7 +116,7 @@ def _box2d_runs(layout: Layout, settings: Settings) -> list[Aftermath]:
 
 
 def _nudged_runs(layout: Layout, settings: Settings, island: Island) -> Iterator[Aftermath]:
-    """They take a game's own length of step, which is longer than that of the first run."""
+    """Yield runs of one structure with its bodies slightly displaced, at a game's own step of 1/60 s."""
     chance, reach = random.Random(0), _SHIFT_IN_VISIBLE_MOVES * layout.tolerances.visible_move
 
     def nudged(index: int) -> Pose:
@@ -134,7 +134,7 @@ def _nudged_runs(layout: Layout, settings: Settings, island: Island) -> Iterator
 
 
 def _followed(layout: Layout, settings: Settings, run_of: Callable[[Layout], Run]) -> Aftermath:
-    """`run_of` runs from the start, for the time that its layout gives."""
+    """Make a run, and follow it up. `run_of` runs from the start, for the time that its layout gives."""
 
     def settled(timed: Layout) -> Settling:
         run = run_of(timed)

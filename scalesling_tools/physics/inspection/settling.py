@@ -1,4 +1,4 @@
-"""Simulation under the eye of statics, so that the solver's own error never becomes a verdict."""
+"""Simulates a level, and checks the result against statics so that solver error never becomes a verdict."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from scalesling_tools.geometry.broad_phase import connected_groups, near_pairs
 from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.tolerances import FOLLOW_UP_FACTOR
+from scalesling_tools.physics.inspection.islands import Island
 from scalesling_tools.physics.simulation.motion import motions_of
 from scalesling_tools.physics.simulation.reference.request import Priming
 from scalesling_tools.physics.simulation.results import Motion, Run
@@ -21,22 +22,22 @@ _PRIMINGS = (Priming(150, 20, 0.8, 1e-5), Priming(400, 20, 0.94))
 # For each degree of fineness, the most bodies and joints that can be run at it in about ten seconds.
 _MOST_BODIES = {1: 1000, 2: 125}
 
-Group = frozenset[int]
-
 
 class Proofs(NamedTuple):
     """What statics has proved of a level's structures. Each list lies within the one before it."""
 
-    balanced: Sequence[Group] = ()
+    balanced: Sequence[Island] = ()
     """These are in equilibrium once they have landed, and are not on a knife edge."""
-    inert: Sequence[Group] = ()
+    inert: Sequence[Island] = ()
     """These are in equilibrium just as they are typed."""
-    cut_short: Sequence[Group] = ()
+    cut_short: Sequence[Island] = ()
     """Stable with a real margin, and the caller has asked for a quick run."""
 
 
 @dataclass(frozen=True, slots=True)
 class Settling:
+    """A run of a level, with a name for how each body moved."""
+
     run: Run
     motions: Mapping[int, Motion]
 
@@ -59,12 +60,14 @@ class Settling:
 
 
 def settle(layout: Layout, support: Support | None, proofs: Proofs, overlaps: Mapping[int, float]) -> Settling:
-    """`support` is None where statics gave up. `overlaps` gives each overlapping body its deepest overlap.
+    """Simulate every structure.
+
+    `support` is None where statics gave up. `overlaps` gives each overlapping body its deepest overlap.
 
     Inert structures are run coarsely first. Those that move are run again with care, and so is everything else.
     Structures are run apart only for as long as they never come near each other.
     """
-    runs = _first_looks(layout, proofs)
+    runs = _coarse_runs(layout, proofs)
     inert = frozenset().union(*proofs.inert)
     waiting = [inert.difference(*runs), layout.driven, frozenset(layout.movable) - inert - layout.driven]
     while waiting := [group for group in waiting if group]:
@@ -73,22 +76,22 @@ def settle(layout: Layout, support: Support | None, proofs: Proofs, overlaps: Ma
         waiting = _merge_those_that_met(layout, runs)
 
     run = Run(
-        dict(sorted(item for each in runs.values() for item in each.tracks.items())),
-        min((each.seconds for each in runs.values()), default=layout.limits.seconds),
+        dict(sorted(item for run in runs.values() for item in run.tracks.items())),
+        min((run.seconds for run in runs.values()), default=layout.limits.seconds),
         {
             rank: load
-            for group, each in runs.items()
-            for rank, load in each.joint_loads.items()
+            for group, run in runs.items()
+            for rank, load in run.joint_loads.items()
             if not group.isdisjoint(layout.links[rank].ends)
         },
-        frozenset().union(*(group for group, each in runs.items() if each.seconds < layout.limits.seconds)),
-        dict(sorted(item for each in runs.values() for item in each.impacts.items())),
-        {index: each.velocities[index] for each in runs.values() for index in each.tracks},
+        frozenset().union(*(group for group, run in runs.items() if run.seconds < layout.limits.seconds)),
+        dict(sorted(item for run in runs.values() for item in run.impacts.items())),
+        {index: run.velocities[index] for run in runs.values() for index in run.tracks},
     )
     return Settling(run, _motions(layout, support, run, overlaps))
 
 
-def run_on(layout: Layout, members: Group, after: Run) -> Settling:
+def run_on(layout: Layout, members: Island, after: Run) -> Settling:
     """The rest of a longer run, for a few bodies. Any real move is confirmed more finely, where that is affordable."""
     from scalesling_tools.physics.simulation.runs import COARSE, simulate
 
@@ -110,13 +113,13 @@ def run_on(layout: Layout, members: Group, after: Run) -> Settling:
     return Settling(run, motions_of(layout, run))
 
 
-def _first_looks(layout: Layout, proofs: Proofs) -> dict[Group, Run]:
+def _coarse_runs(layout: Layout, proofs: Proofs) -> dict[Island, Run]:
     """The runs of the inert structures that a coarse step shows to keep still."""
     from scalesling_tools.physics.simulation.runs import COARSE, simulate  # NumPy is slow to import.
 
-    runs: dict[Group, Run] = {}
+    runs: dict[Island, Run] = {}
 
-    def keep(groups: Sequence[Group], look: Run, fastest: float) -> None:
+    def keep(groups: Sequence[Island], look: Run, fastest: float) -> None:
         furthest = min(layout.tolerances.visible_move, layout.limits.drift)
         for group in groups:
             tracks = {index: look.tracks[index] for index in group}
@@ -132,7 +135,7 @@ def _first_looks(layout: Layout, proofs: Proofs) -> dict[Group, Run]:
     return runs
 
 
-def _careful_run(layout: Layout, support: Support | None, members: Group, proofs: Proofs) -> Run:
+def _careful_run(layout: Layout, support: Support | None, members: Island, proofs: Proofs) -> Run:
     from scalesling_tools.physics.simulation.runs import COARSE, simulate
 
     if members <= layout.driven and not any(link.joint.is_breakable for link in layout.links):
@@ -142,7 +145,7 @@ def _careful_run(layout: Layout, support: Support | None, members: Group, proofs
     run = simulate(layout, members, priming=priming)
     # The finest run is slow, and only worth it against a proof.
     for fineness in (1, 2) if proved else (1,):
-        if not _needs_a_closer_look(layout, support, run):
+        if not _needs_finer_run(layout, support, run):
             break
         if len(members) + len(layout.links) > _MOST_BODIES[fineness]:
             if proved and run.peak_drift > layout.limits.drift:
@@ -154,7 +157,7 @@ def _careful_run(layout: Layout, support: Support | None, members: Group, proofs
     return run
 
 
-def _merge_those_that_met(layout: Layout, runs: dict[Group, Run]) -> list[Group]:
+def _merge_those_that_met(layout: Layout, runs: dict[Island, Run]) -> list[Island]:
     """Take out the runs that came near each other, and return their members, to be run together."""
     groups = list(runs)
     swept = [(rank, track) for rank, group in enumerate(groups) for track in runs[group].tracks.values()]
@@ -167,7 +170,7 @@ def _merge_those_that_met(layout: Layout, runs: dict[Group, Run]) -> list[Group]
     return [frozenset(index for group in together for index in runs.pop(group).tracks) for together in met]
 
 
-def _needs_a_closer_look(layout: Layout, support: Support | None, run: Run) -> bool:
+def _needs_finer_run(layout: Layout, support: Support | None, run: Run) -> bool:
     if not layout.driven.isdisjoint(run.tracks):
         run = replace(run, tracks={index: track for index, track in run.tracks.items() if index not in layout.driven})
     drifted = {index for index, track in run.tracks.items() if track.peak > layout.limits.drift}

@@ -1,4 +1,4 @@
-"""What the two star rules say alike."""
+"""Wording that the two star rules share."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -20,7 +20,7 @@ def cure(level: Level, expected: list[int]) -> str:
 
 
 def what_changed(level: Level) -> str:
-    """The end of a message, where the thresholds give away the board that they were made for."""
+    """The end of a message that guesses, from the thresholds, which object was added or removed."""
     total = implied_total(level)
     if total is None:
         return ""

@@ -1,4 +1,4 @@
-"""Putting a name to how a body moved, from the way that it set off."""
+"""Names how each body moved, such as "toppled" or "slid"."""
 
 import math
 

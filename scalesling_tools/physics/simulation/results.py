@@ -35,7 +35,7 @@ class Motion(StrEnum):
 
 
 class Track(NamedTuple):
-    """One loose body's way through a run."""
+    """The path of one loose body through a run, with its measurements."""
 
     end: Pose
     drift: float
@@ -62,6 +62,8 @@ class Track(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Run:
+    """The result of one simulation."""
+
     tracks: Mapping[int, Track]
     seconds: float
     """The shortest time for which any of its bodies was run."""

@@ -1,4 +1,4 @@
-"""Letting a layout settle: nothing is fired, and every loose body is followed."""
+"""Simulates a layout with no shot fired, and chooses the step and iterations for it."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -12,7 +12,7 @@ from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.objects import JointLoad
 from scalesling_tools.physics.simulation.reference import stepping
-from scalesling_tools.physics.simulation.reference.request import Aids, BodyState, Priming, Request
+from scalesling_tools.physics.simulation.reference.request import Aids, BodyState, Priming, RunRequest
 from scalesling_tools.physics.simulation.results import FRAMES_PER_LOOK, Run, Track, frame_count
 from scalesling_tools.physics.simulation.tracks import longest_travel, tracks_of
 
@@ -69,7 +69,7 @@ def simulate(
     moved = (index for index in loose if after and after.tracks[index].peak > 0)
     start = {index: BodyState(after.tracks[index].end, *after.velocities[index]) for index in moved if after}
     start |= {index: BodyState(pose) for index, pose in (nudged or {}).items()}
-    request = Request(loose, frames, steps, step, iterations, aids, start=start)
+    request = RunRequest(loose, frames, steps, step, iterations, aids, start=start)
     poses, loads, impacts, velocities = stepping.run(layout, request)
     if not np.isfinite(poses).all():
         raise UndecidedError("the simulation became unstable")
@@ -86,14 +86,14 @@ def simulate(
 
 
 def _frames_so_far(run: Run, loose: Sequence[int]) -> NDArray[np.float64]:
-    """A body whose run was cut short stays where that left it."""
+    """The frames of an earlier run, padded to one length. A body whose run was cut short stays where that left it."""
     tracks = [run.tracks[index].frames[1:] for index in loose]
     count = max(map(len, tracks))
-    return np.stack([np.pad(each, ((0, count - len(each)), (0, 0)), "edge") for each in tracks], axis=1)
+    return np.stack([np.pad(track, ((0, count - len(track)), (0, 0)), "edge") for track in tracks], axis=1)
 
 
 def _could_break(layout: Layout, tracks: Mapping[int, Track], frame: float) -> bool:
-    """Watching impacts is slow, so the run is repeated for them only if two bodies may have met that fast."""
+    """True if two bodies may have met fast enough to break. Only then is the run repeated to watch impacts."""
     speeds = (speed for body in layout.bodies if body.item for speed in (body.item.breaks_at, body.item.hurt_at))
     weakest = min(filter(None, speeds), default=math.inf)
     if weakest == math.inf:
@@ -105,10 +105,7 @@ def _could_break(layout: Layout, tracks: Mapping[int, Track], frame: float) -> b
 
 
 def _first_iterations(layout: Layout, loose: Collection[int]) -> float:
-    """The solver starts each step from the last one's forces, and the first from none.
-
-    Unaided, a tall stack sags and sways. Weight takes iterations by the square of the layers to reach the bottom.
-    """
+    """How many iterations the first step needs, so that a tall stack starts out carrying its weight."""
     boxes = [layout.bodies[index].solid.bounds for index in loose]
     height = max(box.bottom for box in boxes) - min(box.top for box in boxes)
     layers = min(len(boxes), height / median(box.bottom - box.top for box in boxes))
@@ -116,7 +113,10 @@ def _first_iterations(layout: Layout, loose: Collection[int]) -> float:
 
 
 def _step_rate(layout: Layout, loose: Collection[int], seconds: float) -> float:
-    """Small blocks under strong gravity need shorter steps, and so does a long fall onto something thin."""
+    """The steps a second to use.
+
+    Small blocks under strong gravity need shorter steps, and so does a long fall onto something thin.
+    """
     gravity = layout.physics.gravity * max(abs(layout.item(index).gravity_scale) for index in loose)
     accurate = min(math.sqrt(gravity / layout.tolerances.free_fall_per_step), _MOST_STEPS_FOR_ACCURACY)
 

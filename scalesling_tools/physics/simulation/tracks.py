@@ -1,4 +1,4 @@
-"""From the poses that a run recorded to how far, how fast and which way each body went."""
+"""Measures how far, how fast and which way each body went, from a run's poses."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -21,7 +21,7 @@ Floats = NDArray[np.float64]
 
 
 def tracks_of(layout: Layout, loose: Sequence[int], recorded: Floats, seconds: float) -> dict[int, Track]:
-    """`recorded` has x, y and degrees for each frame and each of the `loose` bodies."""
+    """Each loose body's track. `recorded` has x, y and degrees for each frame and each of the `loose` bodies."""
     solids, limit = [layout.bodies[index].solid for index in loose], layout.limits.drift
     poses = np.concatenate([[[solid.pose for solid in solids]], recorded])
     drifts = _drifts(solids, poses, layout.limits.drift_of)
@@ -73,7 +73,7 @@ def longest_travel(track: Track, figure: Figure) -> float:
 
 
 def _travel(moves: Floats, reaches: Floats) -> Floats:
-    """No less than the furthest that any point goes in each of these changes of pose."""
+    """An upper bound on how far any point of a body goes in each change of pose."""
     travel: Floats = np.hypot(moves[..., 0], moves[..., 1]) + np.radians(np.abs(moves[..., 2])) * reaches
     return travel
 

@@ -1,4 +1,4 @@
-"""What a ball rests on: a flat, or something that curves away under it."""
+"""Tells whether a ball rests on a flat, or on something that curves away under it."""
 
 from scalesling_tools.geometry.polygons import edges
 from scalesling_tools.model.tolerances import WALL_SLOPE
@@ -20,8 +20,8 @@ def flat_reach(structure: Structure, ball: Contact) -> tuple[float, float]:
     return behind, ahead
 
 
-def balls_lie_free(structure: Structure, room: float, steepest: float = 1) -> bool:
-    """Whether every ball carries nothing, and has this much flat on both sides of wherever it bears."""
+def balls_rest_on_flats(structure: Structure, room: float, steepest: float = 1) -> bool:
+    """True if no ball carries a load, and each is at least `room` from the edge of its flat."""
     return all(
         abs(contact.normal[0]) <= steepest and min(flat_reach(structure, contact)) > room
         if contact.bears

@@ -1,4 +1,4 @@
-"""Which body brings a structure down, and how.
+"""Finds which body brings a structure down, and how.
 
 Bodies are let go from the top down while the rest are held. The first one whose release brings a fall is the
 cause: all that it carries stood until then, and nothing below it has been asked to carry anything.
@@ -24,7 +24,7 @@ _MANY_JOINTED = 20
 
 
 def falling_bodies(structure: Structure) -> Iterator[Unsupported]:
-    """For a structure that falls. Each cause is held once found, so what follows from it is not taken for another."""
+    """Yield the bodies that make a structure fall. Each is held once found, so its effects are not blamed too."""
     order = structure.top_down()
     if len(structure.layout.jointed & structure.loose) > _MANY_JOINTED:
         # Joined bodies fall as one, so it is enough to name the first that cannot stay where it is.

@@ -16,7 +16,10 @@ _WEIGHT_RANGE = 1e6
 
 
 class Equations:
-    """Forces are counted in `unit_weight`, and moments are divided by the body's reach to match them."""
+    """The programme of one structure.
+
+    Forces are counted in `unit_weight`, and moments are divided by the body's reach to match them.
+    """
 
     def __init__(self, structure: Structure, rolling_resistance: Mapping[int, float] | None = None) -> None:
         """`rolling_resistance` gives, for some round bodies, a slope in radians on which they count as staying put."""
@@ -38,14 +41,14 @@ class Equations:
         self.lean = self.programme.add_column(0, list(self.first_row.values()), list(self.weights.values()), most=0)
 
     def add_contacts(self, contacts: Iterable[Contact]) -> None:
-        """An open contact's push costs its gap, in strides."""
+        """Add the columns of each contact. Pushing across an open contact costs its gap."""
         stride = self.structure.stride
         for contact in contacts:
             for lean in (contact.friction, -contact.friction) if contact.friction else (0.0,):
                 self.programme.add_column(contact.gap / stride, *self.push(contact, lean))
 
     def add_missing_forces(self, price: float) -> list[list[int]]:
-        """For each row, a column each way, for what no contact supplies."""
+        """Add a column each way for every row, at a price, for the force that no contact supplies."""
         rows = range(3 * len(self.first_row))
         return [[self.programme.add_column(price, [row], [sign]) for sign in (1.0, -1.0)] for row in rows]
 

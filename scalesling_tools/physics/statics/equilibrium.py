@@ -39,7 +39,7 @@ def imbalance(
     contacts: Sequence[Contact] | None = None,
     rolling_resistance: Mapping[int, float] | None = None,
 ) -> Imbalance | None:
-    """None if the structure is in equilibrium."""
+    """How a structure starts to move, or None if it is in equilibrium."""
     if not structure.loose:
         return None
     equations = Equations(structure, rolling_resistance)

@@ -1,4 +1,4 @@
-"""Bodies that have nothing below them, and whether anything else holds them."""
+"""Finds the bodies that have nothing below them, and whether anything else holds them."""
 
 import math
 from collections.abc import Collection, Iterator, Mapping
@@ -91,7 +91,7 @@ def floating_once_parted(
         under = [
             depth
             for pair, depth in overlaps.items()
-            if any(boxes[each].top >= own.bottom and _in_line(boxes[each], own) for each in pair)
+            if any(boxes[neighbour].top >= own.bottom and _in_line(boxes[neighbour], own) for neighbour in pair)
         ]
         yield Floating(index, below), below is None or below.gap > layout.limits.drift + sum(firm.values()) + sum(under)
 

@@ -90,7 +90,7 @@ def _add_strength(programme: Programme, strength: float) -> int:
 
 
 def _add_forces(equations: Equations, contact: Contact, kind: JointType, strength: float) -> list[tuple[int, Vec]]:
-    """Returns each new column with its direction."""
+    """Add a joint's force columns, and return each with its direction."""
     spare, columns = _add_strength(equations.programme, strength), []
     for way in _ways_to_pull(contact, kind):
         rows, values = equations.push(way)
@@ -99,7 +99,10 @@ def _add_forces(equations: Equations, contact: Contact, kind: JointType, strengt
 
 
 def _add_torques(equations: Equations, link: Link, strength: float) -> list[tuple[int, float]]:
-    """Returns each new column with its sense. A torque is counted as a force at an arm of one block."""
+    """Add a joint's torque columns.
+
+    Returns each new column with its sense. A torque is counted as a force at an arm of one block.
+    """
     structure = equations.structure
     senses = [sense for sense, play in structure.turn_stops(link) if not play]
     if not senses:

@@ -1,4 +1,4 @@
-"""Closing the small gaps under objects, so that each is judged as it would land."""
+"""Closes the small gaps under objects, so that each is judged as it would land."""
 
 import heapq
 import math

@@ -59,7 +59,7 @@ def _grips(contact: Contact, lean: float) -> bool:
 
 
 def _shares(places: list[float], centre: float) -> list[float]:
-    """As even as they can be while balancing about the centre: an even split, plus what is needed at one end."""
+    """Split a load among support points, as evenly as balancing about the centre allows."""
     mean = sum(places) / len(places)
     end = max(places) if centre > mean else min(places)
     extra = min(1.0, (centre - mean) / (end - mean)) if end != mean else 0.0

@@ -16,8 +16,8 @@ _ANSWERS = ("kOptimal", "kInfeasible")
 _MOST_ROWS_FOR_SIMPLEX = 800
 
 
-class Solution:
-    """Valid until the programme is solved again."""
+class Optimum:
+    """The solved values and duals. They are valid until the programme is solved again."""
 
     def __init__(self, solver: Any) -> None:
         self._solver = solver
@@ -65,8 +65,8 @@ class Programme:
         # A new cost leaves the last solution feasible, which is where the primal method is quickest.
         _require(self._solver.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX))
 
-    def solve(self) -> Solution | None:
-        """None if no values meet the bounds."""
+    def solve(self) -> Optimum | None:
+        """The optimum, or None if no values meet the bounds."""
         self._solver.run()
         if self._solver.getModelStatus().name not in _ANSWERS:
             # A nearly singular basis can stall the simplex method where a fresh start by the other one succeeds.
@@ -77,17 +77,17 @@ class Programme:
             raise UndecidedError(
                 f"the equilibrium solver gave up ({self._solver.modelStatusToString(outcome).lower()})"
             )
-        return Solution(self._solver) if outcome.name == "kOptimal" else None
+        return Optimum(self._solver) if outcome.name == "kOptimal" else None
 
-    def minimise(self) -> Solution:
-        """For a programme that is sure to be solvable, so that anything but an optimum is giving up."""
+    def minimise(self) -> Optimum:
+        """The optimum of a programme that is known to have one. Raises UndecidedError otherwise."""
         if solution := self.solve():
             return solution
         raise UndecidedError("the equilibrium solver gave up (infeasible)")
 
     @cached_property
     def _solver(self) -> Any:
-        """Built at the first need, after which no row or column can be added. It starts each solve from the last."""
+        """The HiGHS model, built on first use. No row or column can be added after that."""
         import highspy  # Slow to import, and many runs never need it.
 
         solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
@@ -106,6 +106,6 @@ class Programme:
 
 
 def _require(*statuses: Any) -> None:
-    """HiGHS returns its errors, as a negative status, instead of raising them."""
+    """Raise UndecidedError if HiGHS returned an error status."""
     if min(map(int, statuses)) < 0:
         raise UndecidedError("the equilibrium solver refused the problem")

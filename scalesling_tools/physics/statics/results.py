@@ -32,6 +32,8 @@ class Below(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Floating:
+    """A body that hangs in the air, and what is below it."""
+
     body: int
     below: Below | None
 
@@ -49,6 +51,8 @@ class Failure(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Unsupported:
+    """A body that cannot stay where it is, and why."""
+
     body: int
     failure: Failure
     overhang: float
@@ -76,13 +80,15 @@ class Unsupported:
 
 @dataclass(frozen=True, slots=True)
 class Support:
+    """The verdict of statics on a whole layout."""
+
     floating: tuple[Floating, ...]
     perhaps_floating: tuple[Floating, ...]
     """Those that hang as typed, and might not once the overlaps of their structure were parted."""
     unsupported: tuple[Unsupported, ...]
-    wholes: tuple[Structure, ...]
+    structures: tuple[Structure, ...]
     """Every structure, as it lands."""
-    structures: tuple[Standing, ...]
+    standing_structures: tuple[Standing, ...]
     """The structures that have no fault."""
     standing: frozenset[int]
     """The loose bodies of those structures."""

@@ -58,7 +58,7 @@ def _travel(structure: Structure, index: int, motion: BodyMotion) -> float:
 
 
 def _reverses(before: dict[int, BodyMotion], now: dict[int, BodyMotion], structure: Structure) -> bool:
-    """A stride that undoes the last one has stepped over a resting place."""
+    """True if a move undoes the last one, which means that it has stepped over a resting place."""
     agreement = 0.0
     for index, (dx, dy, radians) in now.items():
         if old := before.get(index):
@@ -68,7 +68,7 @@ def _reverses(before: dict[int, BodyMotion], now: dict[int, BodyMotion], structu
 
 
 def _gripping(structure: Structure) -> list[Contact]:
-    """A body that was seen to stay put is forgiven a slope that it only creeps down."""
+    """The contacts, with extra friction for bodies that the simulation showed to stay put."""
     return [
         contact._replace(friction=contact.friction + WALL_SLOPE)
         if contact.link is None and not structure.seen_to_stay.isdisjoint(contact[:2])

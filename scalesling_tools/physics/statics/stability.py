@@ -59,7 +59,10 @@ def _null_space(rows: NDArray[Any]) -> NDArray[Any]:
 
 
 class _Model:
-    """Motions are x, y and angle for each loose body, scaled by `inertia` so that all weigh alike."""
+    """The stiffness of a structure at rest.
+
+    Motions are x, y and angle for each loose body, scaled by `inertia` so that all weigh alike.
+    """
 
     def __init__(self, structure: Structure) -> None:
         self._structure, self._equations = structure, Equations(structure)
@@ -114,7 +117,10 @@ class _Model:
             yield contact, (push * nx - drag * ny, push * ny + drag * nx)
 
     def _add_stiffness(self, contact: Contact, force: Vec) -> list[NDArray[Any]]:
-        """Returns the stop for a ball on the very edge of a flat, which sinks only if it goes over that edge."""
+        """Add a contact's stiffness.
+
+        Returns the stop for a ball on the very edge of a flat, which sinks only if it goes over that edge.
+        """
         structure = self._structure
         if contact.link is not None:
             link = structure.layout.links[contact.link]
@@ -140,7 +146,10 @@ class _Model:
         return [self._relative(contact, ball.centre, ball.centre, (-side * ny, side * nx))] if side else []
 
     def _add_strut(self, contact: Contact, start: Vec, end: Vec, force: Vec) -> None:
-        """Two points that keep their distance. A pull steadies them, and a push does the opposite."""
+        """Add the stiffness of a strut.
+
+        Two points that keep their distance. A pull steadies them, and a push does the opposite.
+        """
         for index, point, sign in ((contact.body, start, 1), (contact.other, end, -1)):
             self._add_arm(index, point, (sign * force[0], sign * force[1]))
         if length := math.dist(start, end):
@@ -151,7 +160,7 @@ class _Model:
             self.stiffness[np.ix_(moved, moved)] += pull / length * np.outer(sway[moved], sway[moved])
 
     def _add_roller(self, contact: Contact, force: Vec) -> None:
-        """A ball on a flat face, which matters only if that face can tilt."""
+        """Add the stiffness of a ball on a flat face, which matters only if that face can tilt."""
         if (row := self._equations.first_row.get(contact.other)) is None:
             return
         ball, support = (self._structure.solids[index].centre for index in contact[:2])

@@ -36,6 +36,8 @@ class Budget:
 
 
 class Contact(NamedTuple):
+    """A point at which one body can push another, or a joint can act."""
+
     body: int
     other: int
     point: Vec
@@ -142,7 +144,7 @@ class Structure:
         return 0 if index == WORLD else self.solids[index].pose.angle - self.layout.bodies[index].solid.pose.angle
 
     def _slider_contacts(self, rank: int, link: Link, point: Vec) -> list[Contact]:
-        """It pushes either way across its groove, and along it only at an end."""
+        """A slider as contacts: it pushes either way across its groove, and along it only at an end."""
         first, last = link.groove if link.second == WORLD else self.solids[link.second].pose.to_level(link.groove)
         length, size = math.dist(first, last), self.layout.tolerances.block_size
         dx, dy = (last[0] - first[0]) / length, (last[1] - first[1]) / length

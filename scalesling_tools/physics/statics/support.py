@@ -1,4 +1,4 @@
-"""The verdict of statics on a whole layout, one unconnected structure at a time."""
+"""Judges by statics whether every body is held up, one structure at a time."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,9 @@ def judge_support(
     allowed: Collection[Pair],
     seen_to_stay: frozenset[int] = frozenset(),
 ) -> Support:
-    """Few causes can be found in a structure with one of the `overlaps`, which are depths by pair.
+    """Find what floats, what is unsupported and what stands.
+
+    Few causes can be found in a structure with one of the `overlaps`, which are depths by pair.
 
     Where all of its overlaps are `allowed`, their bodies are then held in place and the rest is judged in full.
     """
@@ -42,7 +44,7 @@ def judge_support(
 
     for whole in _structures(layout, judge.drops, {index: max(own.values()) for index, own in overlaps_of.items()}):
         whole = replace(whole, seen_to_stay=seen_to_stay) if seen_to_stay else whole
-        judge.wholes.append(whole)
+        judge.structures.append(whole)
         free = whole.with_loose(whole.loose.difference(held))
         if own := {pair: depth for index in whole.loose for pair, depth in overlaps_of.get(index, {}).items()}:
             judge.overlapping(whole, free, own)
@@ -61,11 +63,11 @@ class _Judge:
     hanging: Hanging
     ungrounded: Collection[int]
     drops: Mapping[int, float]
-    wholes: list[Structure] = field(default_factory=list)
+    structures: list[Structure] = field(default_factory=list)
     floating: list[Floating] = field(default_factory=list)
     perhaps_floating: list[Floating] = field(default_factory=list)
     unsupported: list[Unsupported] = field(default_factory=list)
-    structures: list[Standing] = field(default_factory=list)
+    standing_structures: list[Standing] = field(default_factory=list)
     disturbed: set[int] = field(default_factory=set)
     unjudged: set[int] = field(default_factory=set)
     rocking: set[int] = field(default_factory=set)
@@ -81,7 +83,10 @@ class _Judge:
             self.unjudged |= whole.loose
 
     def clear(self, whole: Structure, free: Structure) -> None:
-        """Each fault is held in place once it is found, and the rest is judged without it."""
+        """Judge a structure that has no overlap.
+
+        Each fault is held in place once found, and the rest judged without it.
+        """
         self.rests_on |= whole.rests_on
         if free.loose != whole.loose:
             self.disturbed |= whole.loose
@@ -100,18 +105,20 @@ class _Judge:
         if resting is None:
             self.unsupported += islice(falling_bodies(free), MAX_CAUSES - len(causes))
         elif free.loose == whole.loose:
-            self.structures.append(Standing(resting, balanced, balanced and _is_inert(free, stacked, self.drops)))
+            self.standing_structures.append(
+                Standing(resting, balanced, balanced and _is_inert(free, stacked, self.drops))
+            )
             if not balanced:
                 self.rocking.add(first_to_rock(free))
 
     def verdict(self) -> Support:
         return Support(
             floating=tuple(dict.fromkeys(self.floating)),
-            perhaps_floating=tuple(each for each in self.perhaps_floating if each not in self.floating),
+            perhaps_floating=tuple(floating for floating in self.perhaps_floating if floating not in self.floating),
             unsupported=tuple(self.unsupported),
-            wholes=tuple(self.wholes),
             structures=tuple(self.structures),
-            standing=frozenset(index for found in self.structures for index in found.structure.loose),
+            standing_structures=tuple(self.standing_structures),
+            standing=frozenset(index for found in self.standing_structures for index in found.structure.loose),
             disturbed=frozenset(self.disturbed),
             unjudged=frozenset(self.unjudged),
             rocking=frozenset(self.rocking),
@@ -121,7 +128,10 @@ class _Judge:
 
 
 def _structures(layout: Layout, drops: Mapping[int, float], depths: Mapping[int, float]) -> Iterator[Structure]:
-    """Loose bodies belong together if they are near enough to meet: as typed, as landed, or out of their overlaps."""
+    """Split a layout into structures.
+
+    Loose bodies belong together if they are near enough to meet: as typed, as landed, or out of their overlaps.
+    """
     landed = {
         index: body.solid.moved(0, drops[index]) if drops.get(index) else body.solid
         for index, body in enumerate(layout.bodies)
@@ -142,7 +152,7 @@ def _structures(layout: Layout, drops: Mapping[int, float], depths: Mapping[int,
 
 
 def _is_inert(structure: Structure, stacked: bool, drops: Mapping[int, float]) -> bool:
-    """Equilibrium that leans on friction between walls may be a jam that an engine would not find."""
+    """True if a structure is sure not to stir: no gap, nothing pressed, and no reliance on friction between walls."""
     contacts = structure.closed_contacts
     has_motor = any(link.joint.motor and link.first in structure.loose for link in structure.layout.links)
     if has_motor:

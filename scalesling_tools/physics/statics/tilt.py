@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scalesling_tools.model.tolerances import KNIFE_EDGE, REAL_MARGIN, WALL_SLOPE
-from scalesling_tools.physics.statics.balls import balls_lie_free
+from scalesling_tools.physics.statics.balls import balls_rest_on_flats
 from scalesling_tools.physics.statics.equations import Equations
 from scalesling_tools.physics.statics.load_path import first_unbalanced
 from scalesling_tools.physics.statics.structure import Contact, Structure
@@ -22,6 +22,8 @@ _CORNERS_OF_A_CIRCLE = 16
 
 
 class Tilt(NamedTuple):
+    """A structure's tilt margin, and the body that goes first."""
+
     degrees: float
     body: int
     """The lowest body that moves when the structure gives."""
@@ -37,15 +39,11 @@ def bears_lean(structure: Structure, degrees: float) -> bool:
 
 
 def tilt_margin(structure: Structure) -> Tilt | None:
-    """To the worse side. None for a structure that is too large, all jointed, or a hair short of equilibrium.
-
-    A ball or a jointed body gives way to the slightest lean. Where that grows into a fall the margin is 0, and
-    otherwise the ball counts as not rolling and the jointed body as staying put.
-    """
+    """The lean, to the worse side, at which a structure gives way. None if it is too large or all jointed."""
     layout, size = structure.layout, len(structure.loose)
     if size > _MOST_MEASURED:
         return None
-    if not (layout.jointed.isdisjoint(structure.loose) and balls_lie_free(structure, layout.tolerances.touch)):
+    if not (layout.jointed.isdisjoint(structure.loose) and balls_rest_on_flats(structure, layout.tolerances.touch)):
         from scalesling_tools.physics.statics.stability import buckling  # It needs NumPy, which is slow to import.
 
         if found := buckling(structure):
@@ -68,7 +66,10 @@ def tilt_margin(structure: Structure) -> Tilt | None:
 
 
 def _least_lean(structure: Structure, contacts: Sequence[Contact]) -> Tilt | None:
-    """Negative where these contacts hold the structure only under a lean."""
+    """The smaller of the leans that these contacts bear to each side.
+
+    Negative where these contacts hold the structure only under a lean.
+    """
     equations = Equations(structure)
     equations.add_contacts(contacts)
     programme, jointed = equations.programme, structure.layout.jointed

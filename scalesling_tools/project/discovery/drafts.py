@@ -1,4 +1,4 @@
-"""Which config to draft for a game: for its scenes, for its level files, or for running it."""
+"""Chooses which kind of config to draft: for scenes, for level files, or for running the game."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from scalesling_tools.files.reads import forget_searches
 from scalesling_tools.init.config import draft_config, draft_for_running, suggest_engine
 from scalesling_tools.init.draft import Draft
 from scalesling_tools.init.frames import levels_under
-from scalesling_tools.init.games import Game, game_in, language_of
+from scalesling_tools.init.games import DetectedGame, game_in, language_of
 from scalesling_tools.init.scenes import draft_for_scenes
 from scalesling_tools.init.scoring import add_exported
 from scalesling_tools.model.errors import ConfigError, LevelError, NoLevelsError, NotALevelError, RunError
@@ -40,7 +40,7 @@ _NOT_LEVELS = re.compile(
 
 
 def draft_for(paths: Sequence[Path]) -> Draft:
-    """Raises RunError where there is no good evidence for any."""
+    """Draft a config for these paths. Raises RunError if no kind fits."""
     if missing := next((path for path in paths if not path.exists()), None):
         raise RunError(f"{missing}: no such file or folder")
     forget_searches()
@@ -74,18 +74,20 @@ def draft_for(paths: Sequence[Path]) -> Draft:
 
 def _for_scenes(paths: Sequence[Path]) -> Draft:
     found = {
-        file: each for path in paths for file, each in (scenes_in(path) if path.is_dir() else {path: None}).items()
+        file: candidate
+        for path in paths
+        for file, candidate in (scenes_in(path) if path.is_dir() else {path: None}).items()
     }
     read = {
-        file: next(Target(relative_to(Path(), file).as_posix(), Loader(NO_CONFIG), None, each).levels())
-        for file, each in found.items()
+        file: next(Target(relative_to(Path(), file).as_posix(), Loader(NO_CONFIG), None, candidate).levels())
+        for file, candidate in found.items()
     }
-    levels = [each for each in read.values() if isinstance(each, Level)]
-    failures = {file: each for file, each in read.items() if isinstance(each, LevelError)}
+    levels = [level for level in read.values() if isinstance(level, Level)]
+    failures = {file: error for file, error in read.items() if isinstance(error, LevelError)}
     if not levels:
-        sifted = sift(unreadable(each, file.as_posix()) for file, each in failures.items()).require_a_level()
+        sifted = sift(unreadable(error, file.as_posix()) for file, error in failures.items()).require_a_level()
         raise RunError(str(failures[Path(sifted.levels[0].path)]))
-    broken = [file.as_posix() for file, each in failures.items() if not isinstance(each, NotALevelError)]
+    broken = [file.as_posix() for file, error in failures.items() if not isinstance(error, NotALevelError)]
     draft = draft_for_scenes(levels, broken, [file.as_posix() for file in failures if file.as_posix() not in broken])
     add_exported(draft, Path(), lambda tried: levels_under(tried, [level.source for level in levels]))
     return draft
@@ -95,7 +97,7 @@ def _for_files(paths: Sequence[Path]) -> Draft:
     named = [relative_to(Path(), path) for path in paths if not path.is_dir()]
     found = [relative_to(Path(), file) for path in paths if path.is_dir() for file in _samples_in(path)]
     if language := next(filter(None, map(language_of, named)), None):
-        raise NoLevelsError(Game(language).advice)
+        raise NoLevelsError(DetectedGame(language).advice)
     sources = [read_source(path, LevelError) for path in sorted(named)]
     for path in sorted({*found} - {*named}):
         with suppress(LevelError):
@@ -103,15 +105,15 @@ def _for_files(paths: Sequence[Path]) -> Draft:
     if not sources:
         raise NoLevelsError("no level found: name some sample levels, or a folder of them")
     kinds: dict[tuple[bool, bool], list[Source]] = {}
-    for each in sources:
+    for source in sources:
         kinds.setdefault(
-            (is_code := is_script(Path(each.path)), is_code or not mentions_a_level(each.path)), []
-        ).append(each)
+            (is_code := is_script(Path(source.path)), is_code or not mentions_a_level(source.path)), []
+        ).append(source)
     # Data comes before code, and files that are called levels before the rest.
     failures = []
     for some in [sources] if named else [kinds[kind] for kind in sorted(kinds)]:
         try:
-            others = [each.path for each in sources if each not in some]
+            others = [other.path for other in sources if other not in some]
             return draft_config(some, {path.as_posix() for path in found}, others)
         except LevelError as failure:
             failures.append(failure)
@@ -130,14 +132,14 @@ def _samples_in(folder: Path) -> list[Path]:
 
 
 def _reads_whole(draft: Draft) -> bool:
-    """Levels that are written as data may lack only the sizes of their types."""
+    """True if the draft reads every level, apart from types whose size is unknown."""
     if draft.questions:
         return not any("@name" in rule.get("where", ()) for rule in draft.rules)
     return all(isinstance(level, Level) and not level.unread for level in _levels_under(draft))
 
 
 def _choose_profile(draft: Draft) -> None:
-    """A mouse leaves small gaps and overlaps everywhere. In typed numbers, each of those is a mistake."""
+    """Set `playable` for levels that were dragged into place, and `exact` for typed ones."""
     is_code = draft.mapping.get("format") == JAVASCRIPT
     levels = [] if is_code else [level for level in _levels_under(draft.with_stand_ins()) if isinstance(level, Level)]
     if 2 * sum(map(is_dragged, levels)) > len(levels):

@@ -10,14 +10,14 @@ from scalesling_tools.config.config import CONFIG_NAME, Config
 from scalesling_tools.files.folders import is_left_out, walk
 from scalesling_tools.files.paths import shortened
 from scalesling_tools.model.errors import RunError
-from scalesling_tools.project.discovery.scenes import Found, is_scene, looks_like_level, project_around, scenes_in
+from scalesling_tools.project.discovery.scenes import LevelFiles, is_scene, looks_like_level, project_around, scenes_in
 from scalesling_tools.project.discovery.scripts import may_hold_levels
 from scalesling_tools.readers.registry import LEVEL_SUFFIXES
 
 DEFAULT_FOLDER = "levels"
 
 
-def levels_of(config: Config) -> Found:
+def levels_of(config: Config) -> LevelFiles:
     """The levels that a config's globs name, or else those in the default folder, here or beside the config."""
     if config.level_globs is None:
         folders = {Path(DEFAULT_FOLDER), shortened(config.folder / DEFAULT_FOLDER)}
@@ -31,14 +31,14 @@ def levels_of(config: Config) -> Found:
         for match in glob.glob(pattern, root_dir=config.folder, recursive=True)  # noqa: PTH207
         if (path := shortened(config.folder / match)) and (match == pattern or may_hold_levels(path, config))
     ]
-    return {file: each for match in matches for file, each in files_at(match, lambda _: config).items()}
+    return {file: candidate for match in matches for file, candidate in files_at(match, lambda _: config).items()}
 
 
 def folders_with_configs() -> Iterator[Path]:
     return (folder for folder, names in walk(Path()) if CONFIG_NAME in names)
 
 
-def files_at(path: Path, config_for: Callable[[Path], Config]) -> Found:
+def files_at(path: Path, config_for: Callable[[Path], Config]) -> LevelFiles:
     if not os.path.lexists(path):
         raise RunError(f"{path}: no such file or folder")
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)

@@ -1,4 +1,4 @@
-"""What git knows: where the repository is, and what has changed."""
+"""Runs git, to find the repository and what has changed in it."""
 
 import os
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ def roots_of(folders: Iterable[Path]) -> list[Path]:
 
 
 def _owner_of_refs(root: Path) -> Path:
-    """A ref typed outside a submodule is the outer repository's, though the submodule may have one of that name."""
+    """The repository in which a ref is looked up: the outer one, if the command was run outside a submodule."""
     if Path.cwd().is_relative_to(root):
         return root
     outer = run(root, "rev-parse", "--show-superproject-working-tree").removesuffix("\n")

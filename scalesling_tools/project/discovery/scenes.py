@@ -1,4 +1,4 @@
-"""The scenes of an editor's project, as each format finds them."""
+"""Finds the scenes of a Godot or Unity project."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from scalesling_tools.readers.registry import FORMATS, finder_of
 
 _DATA_LEVEL = re.compile(rb"objects|<map\b|tiledversion|GameObjects")
 _FINDERS = tuple(dict.fromkeys(form.finder for form in FORMATS if form.finder))
-Found = dict[Path, Candidate | None]
+LevelFiles = dict[Path, Candidate | None]
 """Level files. One that is only a candidate has not been named, and may yet be passed over."""
 
 
@@ -27,24 +27,24 @@ def is_scene(path: Path) -> bool:
 def project_around(folder: Path) -> Path | None:
     return next(
         (
-            each
-            for each in folders_above(folder)
-            if any(os.access(each / finder.marker, os.F_OK) for finder in _FINDERS)
+            path
+            for path in folders_above(folder)
+            if any(os.access(path / finder.marker, os.F_OK) for finder in _FINDERS)
         ),
         None,
     )
 
 
 def looks_like_level(path: Path) -> bool:
-    """For a data file in an editor's project, where most are something else."""
+    """True if a data file in an editor's project seems to be a level. Most are something else."""
     return bool(_DATA_LEVEL.search(bytes_of(path).replace(b"\0", b"")))
 
 
-def scenes_in(folder: Path) -> Found:
+def scenes_in(folder: Path) -> LevelFiles:
     return {path: candidate for finder in _FINDERS for path, candidate in finder.candidates(folder).items()}
 
 
-def through_users(scene: Path, config: Config) -> Found:
+def through_users(scene: Path, config: Config) -> LevelFiles:
     """The scenes that instance a scene which has no floor of its own, or else that scene."""
     finder = finder_of(scene)
     if finder and (users := finder.users(scene)):
@@ -54,7 +54,9 @@ def through_users(scene: Path, config: Config) -> Found:
         if isinstance(level, Level) and not has_floor(level):
             root = project_around(scene.parent) or scene.parent
             found = {
-                path: each for path, each in scenes_in(root).items() if path in users and each and not each.passed_over
+                path: candidate
+                for path, candidate in scenes_in(root).items()
+                if path in users and candidate and not candidate.passed_over
             }
             return dict(found) or {scene: None}
     return {scene: None}

@@ -28,7 +28,7 @@ def _only_imports_them(root: Node, level_paths: Sequence[str]) -> bool:
 
 
 def may_hold_levels(path: Path, config: Config) -> bool:
-    """For a file that was found and not named. One that cannot be read may, so it is not passed over in silence."""
+    """True if a script that a search found may hold levels. An unreadable one may, so it is reported."""
     if not (config.mapping and is_script(path) and path.is_file()):
         return True
     if "node_modules" in path.parts or not path.stat().st_size:

@@ -1,4 +1,4 @@
-"""From the paths that were named to level files, each with the config that applies to it."""
+"""Finds the level files for the paths on the command line, each with the config that applies to it."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -15,7 +15,7 @@ from scalesling_tools.project.changes import affects_target, may_be_dependency, 
 from scalesling_tools.project.discovery import git
 from scalesling_tools.project.discovery.configs import Configs
 from scalesling_tools.project.discovery.folders import DEFAULT_FOLDER, files_at, folders_with_configs, levels_of
-from scalesling_tools.project.discovery.scenes import Found, is_passed_over, is_scene, through_users
+from scalesling_tools.project.discovery.scenes import LevelFiles, is_passed_over, is_scene, through_users
 from scalesling_tools.project.discovery.scripts import is_script
 from scalesling_tools.project.target import Target
 from scalesling_tools.readers.format import Candidate
@@ -26,7 +26,7 @@ _OUR_FILES = (CONFIG_NAME, "scalesling-baseline.json", "scalesling-wins.json")
 
 
 @dataclass(frozen=True)
-class Search:
+class LevelSearch:
     """Which levels to read, and how."""
 
     paths: Sequence[str] = ()
@@ -56,8 +56,8 @@ class Search:
     """Whether the levels of a running game are only to be played, so that their other openings need no trying."""
 
 
-def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> list[Target]:
-    """Sorted by path, each file once, so that the order of the arguments changes nothing."""
+def find_targets(search: LevelSearch, read_input: Callable[[], bytes] = bytes) -> list[Target]:
+    """The targets, sorted by path and each once, so that the order of the arguments changes nothing."""
     paths, configs = search.paths, Configs(search.config, search.run)
     forget_searches()
 
@@ -67,7 +67,9 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
 
     named = [files_at(Path(path), configs.for_folder) for path in paths if path != STDIN]
     # To name a scene outranks finding it in a folder.
-    files = dict(sorted((pair for each in named for pair in each.items()), key=lambda pair: pair[1] is None))
+    files = dict(
+        sorted((pair for level_files in named for pair in level_files.items()), key=lambda pair: pair[1] is None)
+    )
     if not paths:
         files = levels_of(config := configs.for_folder(Path())) or _refuse_no_levels(config)
     elif search.only_levels:
@@ -86,7 +88,9 @@ def find_targets(search: Search, read_input: Callable[[], bytes] = bytes) -> lis
         raise NoLevelsError(f"no level found in {', '.join(paths) or DEFAULT_FOLDER}")
     if search.changed_since is not None and targets:
         changes = git.changes_since(search.changed_since, (Path(found.path).parent for found in targets))
-        targets = [each for each in targets if not is_passed_over(each.candidate) and affects_target(changes, each)]
+        targets = [
+            target for target in targets if not is_passed_over(target.candidate) and affects_target(changes, target)
+        ]
     if STDIN in paths:
         targets.insert(0, target("<stdin>", Path(), read_input()))
     return targets
@@ -97,27 +101,27 @@ def _refuse_no_levels(config: Config) -> NoReturn:
         raise NoLevelsError(f"no level found: `levels` in {config.source.path} matches no file")
     raise NoLevelsError(
         f"no level found: name a file or folder, fill {DEFAULT_FOLDER}/, or set `levels` in {CONFIG_NAME}. "
-        "`scalesling init` says what this game is made with, and which way in suits it"
+        "`scalesling init` detects your engine and drafts a config"
     )
 
 
-def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[[Path], Target]) -> Found:
-    """A hook is handed every file of a commit. A config, or a file that levels draw on, stands for those levels."""
+def _levels_among(files: Sequence[Path], configs: Configs, target_for: Callable[[Path], Target]) -> LevelFiles:
+    """The levels that a commit's files affect. A config, or a file that levels use, stands for those levels."""
     outermost = configs.for_folder(Path())
     levels = {config: levels_of(config) for config in (outermost, *(configs.for_folder(file.parent) for file in files))}
     # A hook's output is hidden when it passes, so one that can never check anything must fail.
     for config, found in levels.items():
         if not found and config.level_globs:
             _refuse_no_levels(config)
-    every = {level: each for found in levels.values() for level, each in found.items()}
-    known = {os.path.realpath(level): level for level, each in every.items() if not is_passed_over(each)}
+    every = {level: candidate for found in levels.values() for level, candidate in found.items()}
+    known = {os.path.realpath(level): level for level, candidate in every.items() if not is_passed_over(candidate)}
     others = places_of(
         file for file in files if is_scene(file) or is_script(file) or os.path.realpath(file) not in known
     )
     if not known or any(map(may_be_dependency, others)):
         for folder in folders_with_configs():
             every |= levels_of(configs.for_folder(folder))
-        known = {os.path.realpath(level): level for level, each in every.items() if not is_passed_over(each)}
+        known = {os.path.realpath(level): level for level, candidate in every.items() if not is_passed_over(candidate)}
     if not known:
         _refuse_no_levels(outermost)
 

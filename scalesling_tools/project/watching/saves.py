@@ -1,4 +1,4 @@
-"""Waiting for files to be saved."""
+"""Waits for files to be saved."""
 
 import os
 from collections.abc import Generator
@@ -11,7 +11,10 @@ _QUIET, _LONGEST = 40, 400
 
 
 class Saves:
-    """Folders are watched one by one, so that an engine's huge caches beside the levels cost nothing."""
+    """Watches folders for changes.
+
+    Folders are watched one by one, so that an engine's huge caches beside the levels cost nothing.
+    """
 
     def __init__(self) -> None:
         self._folders: set[Path] = set()
@@ -44,7 +47,7 @@ class Saves:
         self._folders, self._batches = folders, batches
 
     def poll(self) -> set[Path]:
-        """Empty if nothing is saved within a moment."""
+        """The files that were saved, or none if nothing is within a moment."""
         assert self._batches
         changed, self._pending = self._pending or _paths(next(self._batches)), set()
         # A folder that was replaced is no longer the one that is watched.

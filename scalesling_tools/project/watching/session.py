@@ -16,7 +16,7 @@ from scalesling_tools.project.changes import affects, uses_in
 from scalesling_tools.project.check import EVERY_RULE, check_targets, killed
 from scalesling_tools.project.discovery.configs import nearest_config_path
 from scalesling_tools.project.discovery.scenes import is_scene
-from scalesling_tools.project.discovery.search import Search
+from scalesling_tools.project.discovery.search import LevelSearch
 from scalesling_tools.project.selection import names_levels, select_targets
 from scalesling_tools.project.target import Target
 from scalesling_tools.project.workers import results_for
@@ -31,7 +31,7 @@ _MAY_MATTER = KNOWN_SUFFIXES | {suffix for form in FORMATS for suffix in (*form.
 _MAPS_OF_THE_PROJECT = (".meta", ".godot")
 
 
-class Checked(NamedTuple):
+class FileResult(NamedTuple):
     reports: list[Report]
     cards: "list[Card]"
     uses: frozenset[Path] = frozenset()
@@ -39,11 +39,13 @@ class Checked(NamedTuple):
 
 
 @dataclass
-class Session:
-    search: Search
+class WatchSession:
+    """The levels that `watch` follows, with their latest results."""
+
+    search: LevelSearch
     jobs: int | None
     with_cards: bool
-    results: dict[str, Checked] = field(default_factory=dict)
+    results: dict[str, FileResult] = field(default_factory=dict)
     _targets: dict[str, Target] = field(default_factory=dict)
     _baseline: Baseline | None = None
     _surveyed: bool = False
@@ -54,18 +56,20 @@ class Session:
         """Wherever a level, a config or something that they use is, or could appear."""
         named = [Path(path).resolve() for path in self.search.paths]
         configs = {
-            Path(each.loader.config.source.path) for each in self._targets.values() if each.loader.config.source.text
+            Path(target.loader.config.source.path)
+            for target in self._targets.values()
+            if target.loader.config.source.text
         }
         files = [
             *named,
             *configs,
             *filter(None, (self.search.config, self.search.baseline)),
-            *(Path(each.path) for each in self._targets.values()),
+            *(Path(target.path) for target in self._targets.values()),
         ]
-        homes = {each for file in files for each in (file.resolve().parent, file.absolute().parent.resolve())}
+        homes = {path for file in files for path in (file.resolve().parent, file.absolute().parent.resolve())}
         homes |= {path.parent for checked in self.results.values() for path in checked.uses}
         roots = [path for path in named if path.is_dir()] if named else [Path.cwd()]
-        homes |= {found.resolve().parent for each in (*roots, *homes) if (found := nearest_config_path(each))}
+        homes |= {found.resolve().parent for path in (*roots, *homes) if (found := nearest_config_path(path))}
         tops = {Path.cwd(), *homes}
         between = {
             above for home in {*homes, *roots} for above in home.parents if not tops.isdisjoint((above, *above.parents))
@@ -76,7 +80,10 @@ class Session:
         return bool(changed) and (bool(self._stale(changed)) or self._needs_a_survey(changed))
 
     def refresh(self, changed: set[Path]) -> list[str]:
-        """Returns the paths that were checked again, or are gone. Raises RunError and ConfigError."""
+        """Check again what these changes made stale.
+
+        Returns the paths that were checked again, or are gone. Raises RunError and ConfigError.
+        """
         before = self._targets
         forget_searches()
         self._owed |= self._stale(changed)
@@ -84,12 +91,12 @@ class Session:
             self._survey()
         self._owed |= {
             path
-            for path, each in self._targets.items()
-            if path not in before or _setting_of(each) != _setting_of(before[path])
+            for path, target in self._targets.items()
+            if path not in before or _setting_of(target) != _setting_of(before[path])
         }
-        todo = [each for path, each in self._targets.items() if path in self._owed]
+        todo = [target for path, target in self._targets.items() if path in self._owed]
         job = partial(_checked, baseline=self._baseline, with_cards=self.with_cards)
-        done = dict(zip((each.address for each in todo), results_for(todo, job, _killed, self.jobs), strict=True))
+        done = dict(zip((target.address for target in todo), results_for(todo, job, _killed, self.jobs), strict=True))
         gone = self.results.keys() - self._targets.keys()
         self.results = {path: done.get(path) or self.results[path] for path in self._targets}
         self._owed.clear()
@@ -104,13 +111,13 @@ class Session:
         except NoLevelsError:
             found = []
         self._owed.update(self._targets if baseline != self._baseline else ())
-        self._targets, self._baseline, self._surveyed = {each.address: each for each in found}, baseline, True
+        self._targets, self._baseline, self._surveyed = {target.address: target for target in found}, baseline, True
 
     def _stale(self, changed: set[Path]) -> set[str]:
         return {path for path, checked in self.results.items() if affects(changed, checked.uses)}
 
     def _needs_a_survey(self, changed: set[Path]) -> bool:
-        """Saving a known file, other than a scene, changes nothing about which files are levels."""
+        """True if these changes may alter which files are levels."""
         used = {path for checked in self.results.values() for path in checked.uses}
         settings = {path.resolve() for path in (self.search.config, self.search.baseline) if path}
         named = {Path(path).resolve() for path in self.search.paths}
@@ -126,8 +133,8 @@ class Session:
                 continue
             is_visible = not is_left_out(path)
             is_level = path.suffix.lower() in _MAY_MATTER or any(
-                each.loader.config.mapping and each.loader.config.mapping.covers(path.name)
-                for each in self._targets.values()
+                target.loader.config.mapping and target.loader.config.mapping.covers(path.name)
+                for target in self._targets.values()
             )
             if path in used or path in named or path in parents or (is_visible and (is_level or path.is_dir())):
                 return True
@@ -138,19 +145,19 @@ def _setting_of(target: Target) -> object:
     return target.loader.config.source, target.candidate, target.capture
 
 
-def _checked(target: Target, baseline: Baseline | None, with_cards: bool) -> Checked:
+def _checked(target: Target, baseline: Baseline | None, with_cards: bool) -> FileResult:
     if with_cards:
         from scalesling_tools.project.drawing import cards_of
 
         with recording() as reads:
             cards = cards_of(target, baseline)
-        return Checked([card.report for card in cards], cards, uses_in(target, reads))
+        return FileResult([card.report for card in cards], cards, uses_in(target, reads))
     ((reports, reads),) = check_targets([target], EVERY_RULE, 1)
-    return Checked(
+    return FileResult(
         [baseline.excuse(report)[0] if baseline else report for report in reports], [], uses_in(target, reads)
     )
 
 
-def _killed(target: Target) -> Checked:
+def _killed(target: Target) -> FileResult:
     reports, reads = killed(target)
-    return Checked(reports, [], uses_in(target, reads))
+    return FileResult(reports, [], uses_in(target, reads))

@@ -1,4 +1,4 @@
-"""How large a Godot body is drawn."""
+"""Measures how large a Godot body is drawn, to compare that with its collider."""
 
 import struct
 from contextlib import suppress
@@ -10,15 +10,15 @@ from scalesling_tools.geometry.poses import Bounds
 from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers.godot.tree import SceneNode
-from scalesling_tools.readers.scenes.contents import Drawing
+from scalesling_tools.readers.scenes.contents import SpriteExtent
 from scalesling_tools.readers.scenes.projects import MissingError
 
 _PICTURES = ("Sprite", "Sprite2D")
 _OF_UNKNOWN_SIZE = ("AnimatedSprite", "AnimatedSprite2D", "TextureRect", "NinePatchRect", "MeshInstance2D", "Line2D")
 
 
-def drawing_of(body: SceneNode, root: Path) -> Drawing | None:
-    """None unless the size of all that is drawn is known."""
+def drawing_of(body: SceneNode, root: Path) -> SpriteExtent | None:
+    """The box around a body's sprites and polygons. None unless the size of each is known."""
     points: list[Vec] = []
     is_exact, waiting = True, [(child, Affine()) for child in body.children.values()]
     with suppress(MissingError):
@@ -29,7 +29,7 @@ def drawing_of(body: SceneNode, root: Path) -> Drawing | None:
                 points += map(frame.point, _corners(node, root))
                 is_exact &= node.kind not in _PICTURES and "texture" not in node.typed
                 waiting += ((child, frame) for child in node.children.values())
-        return Drawing(Bounds.around(points), is_exact) if points else None
+        return SpriteExtent(Bounds.around(points), is_exact) if points else None
     return None
 
 

@@ -1,9 +1,9 @@
-"""Godot's 2D joints."""
+"""Reads Godot's 2D joints."""
 
 import math
 
 from scalesling_tools.model.objects import Groove, JointType, Motor, Spring
-from scalesling_tools.readers.godot.resources import Values
+from scalesling_tools.readers.godot.resources import PropertySet
 from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.contents import SceneBody, SceneJoint
 
@@ -24,9 +24,9 @@ def why_idle(joint: SceneNode, ends: list[SceneNode | None]) -> tuple[str, str] 
 
 
 def joint_of(
-    node: SceneNode, first: SceneBody | None, second: SceneBody | None, why_not: str, physics: Values
+    node: SceneNode, first: SceneBody | None, second: SceneBody | None, why_not: str, physics: PropertySet
 ) -> SceneJoint:
-    """An end that is None is fixed, and has no shape. `physics` has the project's settings."""
+    """Read a joint node. An end that is None is fixed, and has no shape. `physics` has the project's settings."""
     body, start = first or second, node.world.origin
     assert body
     ends, collide = (body, second if first else None), not node.flag("disable_collision", True)
@@ -50,11 +50,8 @@ def joint_of(
     return joint._replace(type=None, why_not=f"this {node.kind} is not modelled")
 
 
-def _pin(node: SceneNode, joint: SceneJoint, physics: Values) -> SceneJoint:
-    """As seen from Node B. In Godot's own physics a limit holds nothing, and a motor only drags its body along.
-
-    That motor's torque is the speed that it lacks, in radians a second, times the solver's iterations in a second.
-    """
+def _pin(node: SceneNode, joint: SceneJoint, physics: PropertySet) -> SceneJoint:
+    """A PinJoint2D, as seen from Node B. In Godot's own physics its limit holds nothing, and its motor is weak."""
     has_limit, has_motor = node.flag("angular_limit_enabled"), node.flag("motor_enabled")
     if (has_limit or has_motor) and physics.get("2d/physics_engine", "DEFAULT") not in _OWN_ENGINES:
         return joint._replace(why_not="a pin's limit or motor is not modelled under another physics engine")

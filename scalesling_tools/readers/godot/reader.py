@@ -1,4 +1,4 @@
-"""A Godot scene as a level. No script is ever run."""
+"""Reads a Godot scene as a level. No script is run."""
 
 import math
 import os
@@ -13,7 +13,7 @@ from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.files.folders import GODOT_PROJECT
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.transforms import Affine, transformed, upside_down
-from scalesling_tools.model.level import Level, MistakeKind
+from scalesling_tools.model.level import Level, SetupKind
 from scalesling_tools.model.roles import looks_like_sling
 from scalesling_tools.model.settings import FrictionMix, Physics, Profile, Settings
 from scalesling_tools.model.shapes import Circle, Edges, Part, Shape, Vec
@@ -23,8 +23,8 @@ from scalesling_tools.readers.godot.drawings import drawing_of
 from scalesling_tools.readers.godot.joints import ENDS, joint_of, why_idle, why_it_cannot_hold
 from scalesling_tools.readers.godot.mistakes import note_shapeless, note_silent_hit, note_stray_shape
 from scalesling_tools.readers.godot.properties import BODIES, unread_keys
-from scalesling_tools.readers.godot.resources import GodotProject, Values
-from scalesling_tools.readers.godot.scripts import SceneScripts
+from scalesling_tools.readers.godot.resources import GodotProject, PropertySet
+from scalesling_tools.readers.godot.scripts import GodotScripts
 from scalesling_tools.readers.godot.shapes import (
     SHAPE_NODES,
     centre_of_mass,
@@ -41,7 +41,7 @@ from scalesling_tools.readers.scenes.contents import EditorWords, Hold, NodePath
 from scalesling_tools.readers.scenes.hosts import in_its_host
 from scalesling_tools.readers.scenes.outlines import bounds_of, has_crossed_sliver, placed_region, shape_of
 from scalesling_tools.readers.scenes.projects import AbsentError, MissingError, as_fault_of_project
-from scalesling_tools.readers.scenes.scripts import Script, effect_of
+from scalesling_tools.readers.scenes.scripts import AttachedScript, effect_of
 from scalesling_tools.syntax.nodes import ReadError
 
 _STATIC_MODES, _UPRIGHT_MODE = (1, 3), 2
@@ -88,6 +88,8 @@ def _is_filled_with_sliver(polygon: SceneNode) -> bool:
 
 
 class _Scene:
+    """Collects one scene's settings, bodies and joints."""
+
     def __init__(self, project: GodotProject, at: Vec | None, released: Collection[NodePath]) -> None:
         self._released = released
         root = tree_of(project.scene)
@@ -96,7 +98,7 @@ class _Scene:
         self.project, self._version, root.placed_at = project, project.version, at
         with as_fault_of_project(project.disk):
             self._read_settings(project.physics)
-        self._scripts = SceneScripts(root, project)
+        self._scripts = GodotScripts(root, project)
         self.is_interface = root.kind == "Control" and any(node.kind.endswith("Button") for node in root.walk())
         self.placement = self._scripts.placement
         self.contents.points_of, self.contents.stars_in = self._scripts.numbers_of, self._scripts.stars_in
@@ -118,10 +120,10 @@ class _Scene:
                 else:
                     self.contents.note(node.path, str(failure), node.home or node.span, at=self._place_of(node))
 
-    def scripts(self) -> Iterator[tuple[SceneNode, Script]]:
+    def scripts(self) -> Iterator[tuple[SceneNode, AttachedScript]]:
         return iter(self._scripts.on.items())
 
-    def _read_settings(self, physics: Values) -> None:
+    def _read_settings(self, physics: PropertySet) -> None:
         across, down = physics.pair("2d/default_gravity_vector", (0, 1))
         gravity = physics.number("2d/default_gravity", _GRAVITY[self._version]) * down
         # Where the project has none, its bodies are weightless.
@@ -145,12 +147,12 @@ class _Scene:
         return None
 
     def _pushes(self, own: tuple[int, int, object], other: tuple[int, int, object]) -> bool:
-        """Each is a layer, a mask and a viewport. In Godot 4 only the mask of the body that is pushed counts."""
+        """True if the first body is pushed by the second. Each filter is a layer, a mask and a viewport."""
         return own[2] == other[2] and bool(own[1] & other[0] or (self._version == 3 and other[1] & own[0]))
 
     def _read(self, node: SceneNode) -> None:
         if node.missing:
-            is_interface = any(each.kind == "CanvasLayer" for each in node.ancestors())
+            is_interface = any(ancestor.kind == "CanvasLayer" for ancestor in node.ancestors())
             if not (is_interface or any(key.startswith(_OF_A_CONTROL) for key in node.typed)):
                 raise node.missing
         elif node.kind in BODIES:
@@ -167,7 +169,7 @@ class _Scene:
             self._joint(node)
         elif node.kind == "Area2D" and any(map(node.number, _AREA_OVERRIDES)):
             raise MissingError("it changes gravity or drag")
-        elif node.kind == "Area2D" and not any(each.kind in BODIES for each in node.ancestors()):
+        elif node.kind == "Area2D" and not any(ancestor.kind in BODIES for ancestor in node.ancestors()):
             cure, region = "change its type to StaticBody2D", region_of_shapes(node.children.values(), self._version)
             self.contents.note_not_solid(node.path, "is an Area2D, which holds nothing up", cure, node.span, region)
         elif node.kind == "PhysicalBone2D":
@@ -223,8 +225,8 @@ class _Scene:
         first = next(iter(shapes))
         body.shape_span = first.span_of("shape" if first.kind == "CollisionShape2D" else "polygon")
         body.hollow = all(isinstance(part.shape, Edges) for part in parts)
-        if one_way := [each for each in shapes if each.flag("one_way_collision")]:
-            is_level = all(abs(each.world.down[0]) < SMALLEST_SIZE < each.world.down[1] for each in one_way)
+        if one_way := [shape for shape in shapes if shape.flag("one_way_collision")]:
+            is_level = all(abs(other.world.down[0]) < SMALLEST_SIZE < other.world.down[1] for other in one_way)
             body.one_way = static and is_level and len(one_way) == len(shapes) == 1
             if not body.one_way:
                 self.contents.note_one_way(node.path, node.span, node)
@@ -233,16 +235,16 @@ class _Scene:
             body.is_mentioned = not self._scripts.perhaps_frozen.isdisjoint((*node.path, *body.kinds))
             # What a prefab hides is spare, such as a barrel's fragments. What a level hides may be all of its fort.
             body.is_hidden = any(
-                not each.flag("visible", True) and each.typed["visible"][0] is not self.project.scene
-                for each in (node, *ancestors_followed(node))
-                if each.parent
+                not other.flag("visible", True) and other.typed["visible"][0] is not self.project.scene
+                for other in (node, *ancestors_followed(node))
+                if other.parent
             )
             if self._version == 3 and node.flag("sleeping") and not effect.hold:
                 self.contents.note(node.path, "it starts asleep, which Godot 3 honours only at times", node.span, node)
             body.shape_at_load = upside_down(shape) if node.world.determinant < 0 else None
             body.shape_id = first.resource("shape") if len(shapes) == 1 else None
             is_redrawn = (script and script.has_function("_draw", "_Draw")) or any(
-                each in self._scripts.changes for each in node.walk() if each is not node
+                other in self._scripts.changes for other in node.walk() if other is not node
             )
             body.drawing = None if is_redrawn else drawing_of(node, self.project.root)
         return None
@@ -257,13 +259,13 @@ class _Scene:
         return True
 
     def _shapes(self, body: SceneNode, stretch: Affine) -> dict[SceneNode, list[Part]]:
-        """Those that are solid, each with its parts in the body's frame."""
+        """A body's solid shapes, each with its parts in the body's frame."""
         shapes = {}
-        for child in (each for each in body.children.values() if each.kind in SHAPE_NODES):
+        for child in (child for child in body.children.values() if child.kind in SHAPE_NODES):
             try:
                 if any(
-                    each.key in _RESHAPES or "shape." in each.owner.lower()
-                    for each in self._scripts.changes.get(child, ())
+                    change.key in _RESHAPES or "shape." in change.owner.lower()
+                    for change in self._scripts.changes.get(child, ())
                 ):
                     raise MissingError("a script changes it as the level opens")
                 if child.flag("disabled"):
@@ -301,7 +303,7 @@ class _Scene:
         self, node: SceneNode, pose: Pose, shape: Shape, values: dict[str, Any], layers: tuple[int, int]
     ) -> SceneBody:
         carrier = next(
-            (body for each in ancestors_followed(node) if (body := self._bodies.get(each)) and body.loose), None
+            (body for other in ancestors_followed(node) if (body := self._bodies.get(other)) and body.loose), None
         )
         # A body that is not its prefab's root still goes by the prefab.
         owner = node if node.scenes or not node.parent or not node.parent.parent else node.parent
@@ -318,14 +320,14 @@ class _Scene:
             layers=(*layers, node.viewport and node.viewport.path),
             carrier=carrier,
             home=None if node.section else node.span_of("position"),
-            scripts=tuple(each.name for each in script.classes) if script else (),
+            scripts=tuple(behaviour.name for behaviour in script.classes) if script else (),
         )
         self.contents.bodies.append(body)
         return body
 
     def _joint(self, node: SceneNode) -> None:
         found = [node.at(name) if (name := node.path_at(key)) else None for key in ENDS]
-        first, second = (self._bodies.get(each) if each else None for each in found)
+        first, second = (self._bodies.get(other) if other else None for other in found)
         bodies, pin = list(filter(None, (first, second))), Bounds.around([node.world.origin])
         if idle := why_idle(node, found):
             near = [
@@ -345,7 +347,7 @@ class _Scene:
             else:
                 cure = f"set its {ENDS[idle[1]]} to the body that it should hold"
                 self.contents.note_mistake(
-                    MistakeKind.IDLE_JOINT,
+                    SetupKind.IDLE_JOINT,
                     node.path,
                     f"holds nothing, since {idle[0]}",
                     cure,
@@ -361,6 +363,6 @@ class _Scene:
                 (what, key), loose = weakness, (body.node for body in bodies if body.loose)
                 cure = "put a stop under what it should hold, or add a second pin beside it"
                 self.contents.note_mistake(
-                    MistakeKind.IDLE_JOINT, node.path, what, cure, node.span_of(key), *loose, only_as_cause=True
+                    SetupKind.IDLE_JOINT, node.path, what, cure, node.span_of(key), *loose, only_as_cause=True
                 )
             self.contents.joints.append(joint)

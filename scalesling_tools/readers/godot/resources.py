@@ -1,4 +1,4 @@
-"""A Godot project's files, and the values in them."""
+"""Loads a Godot project's files, and the resources and values in them."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from scalesling_tools.files.sources import Files
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.readers.scenes.projects import MissingError, as_fault_of_project, source_within
-from scalesling_tools.syntax.godot import Call, Section, parse_godot, value_in
+from scalesling_tools.syntax.godot import Constructor, Section, parse_godot, value_in
 from scalesling_tools.syntax.nodes import ReadError
 
 _UID = re.compile(rb'^(?:\[gd_\w+ [^\]]*uid=")?(uid://\w+)')
@@ -21,7 +21,7 @@ _MOST_TRIED = 20
 _TEXT_SUFFIXES = (".tscn", ".tres", ".escn")
 
 
-class Values:
+class PropertySet:
     """The properties of a node or a resource. Each may come from another file, and refers to that file's resources."""
 
     def __init__(self, kind: str) -> None:
@@ -47,7 +47,9 @@ class Values:
 
     def numbers(self, key: str, most: float = LARGEST_NUMBER) -> list[float]:
         value = self.get(key, [])
-        return self._checked(key, value.arguments if isinstance(value, Call) else value, "a list of numbers", most)
+        return self._checked(
+            key, value.arguments if isinstance(value, Constructor) else value, "a list of numbers", most
+        )
 
     def points(self, key: str) -> list[Vec]:
         numbers = self.numbers(key)
@@ -60,21 +62,25 @@ class Values:
             raise ReadError(f"`{key}` must be a Vector2", self.typed[key][1])
         return numbers[0], numbers[1]
 
-    def resource(self, key: str, value: Any = None) -> "Values | None":
-        """The one under a key, or that a `value` from under it refers to. Raises MissingError."""
+    def resource(self, key: str, value: Any = None) -> "PropertySet | None":
+        """The resource under a key, or the one that `value` refers to. Raises MissingError."""
         value = value or self.get(key)
         return None if value is None else self.typed[key][0].resource(value)
 
     def path_at(self, key: str) -> str:
         """The node path under a key, if it holds one."""
         value = self.get(key)
-        is_path = isinstance(value, Call) and value.name == "NodePath" and value.arguments
+        is_path = isinstance(value, Constructor) and value.name == "NodePath" and value.arguments
         return str(value.arguments[0]) if is_path else ""
 
     def file_at(self, key: str) -> Path | None:
         """Where the external resource under a key is. Raises MissingError."""
         value = self.get(key)
-        return self.typed[key][0].path_of(value) if isinstance(value, Call) and value.name == "ExtResource" else None
+        return (
+            self.typed[key][0].path_of(value)
+            if isinstance(value, Constructor) and value.name == "ExtResource"
+            else None
+        )
 
     def _checked(self, key: str, values: Any, wanted: str, most: float = LARGEST_NUMBER) -> list[float]:
         if not (isinstance(values, list) and all(type(value) is float and abs(value) <= most for value in values)):
@@ -86,32 +92,34 @@ class GodotFile:
     def __init__(self, source: Source, project: "GodotProject") -> None:
         self.source, self.sections, self._project = source, parse_godot(source), project
         self.head = self.sections[min(1, len(self.sections) - 1)]
-        self._listed = {(each.tag, each.text("id")): each for each in self.sections if each.tag.endswith("_resource")}
-        self._resources: dict[Span, Values] = {}
+        self._listed = {
+            (section.tag, section.text("id")): section for section in self.sections if section.tag.endswith("_resource")
+        }
+        self._resources: dict[Span, PropertySet] = {}
 
     def external(self, reference: Any) -> "GodotFile":
         return self._project.file(self.path_of(reference))
 
     def path_of(self, reference: Any) -> Path:
-        """Of an external resource. Raises MissingError."""
+        """The path of an external resource. Raises MissingError."""
         section = self._section("ext_resource", reference)
         return located(self._project.root, section.text("path"), section.text("uid"), Path(self.source.path).parent)
 
-    def resource(self, reference: Any) -> Values:
-        if not (isinstance(reference, Call) and reference.name == "SubResource"):
+    def resource(self, reference: Any) -> PropertySet:
+        if not (isinstance(reference, Constructor) and reference.name == "SubResource"):
             file = self.external(reference)
             own = next((section for section in file.sections if section.tag == "resource"), file.head)
             return file._values(own, file.head.text("type"))
         section = self._section("sub_resource", reference)
         return self._values(section, section.text("type"))
 
-    def _values(self, section: Section, kind: str) -> Values:
+    def _values(self, section: Section, kind: str) -> PropertySet:
         if section.heading not in self._resources:
-            self._resources[section.heading] = Values(kind).take(self, section)
+            self._resources[section.heading] = PropertySet(kind).take(self, section)
         return self._resources[section.heading]
 
     def _section(self, tag: str, reference: Any) -> Section:
-        name = reference.arguments[0] if isinstance(reference, Call) and reference.arguments else None
+        name = reference.arguments[0] if isinstance(reference, Constructor) and reference.arguments else None
         name = f"{name:.12g}" if isinstance(name, float) else str(name)
         if (tag, name) not in self._listed:
             raise MissingError(f"`{PurePath(self.source.path).name}` has no {tag} `{name}`")
@@ -124,7 +132,7 @@ class GodotProject:
         self.found = files.exists(self.root / GODOT_PROJECT)
         self.scene = GodotFile(scene, self)
         self._files = {os.path.normpath(scene.path): self.scene}
-        self.physics, general, loaded = Values("settings"), Values("settings"), Values("settings")
+        self.physics, general, loaded = PropertySet("settings"), PropertySet("settings"), PropertySet("settings")
         groups = {"": general, "physics": self.physics, "autoload": loaded}
         for path in filter(files.exists, (self.root / GODOT_PROJECT, self.root / "override.cfg")):
             with as_fault_of_project(files):
@@ -144,7 +152,7 @@ class GodotProject:
         return {key: path for key, path in paths.items() if path.suffix in (".gd", ".cs")}
 
     def file(self, path: Path) -> GodotFile:
-        """Raises MissingError."""
+        """A scene or resource file, parsed once. Raises MissingError."""
         if (key := os.path.normpath(path)) not in self._files:
             if path.suffix.lower() not in _TEXT_SUFFIXES and self.disk.exists(path):
                 raise MissingError(f"`{path.name}` is not saved as text")
@@ -153,7 +161,7 @@ class GodotProject:
 
 
 def project_root(scene: Path) -> Path:
-    """Where the project's own file is missing, the nearest folder in which the scene's paths lead somewhere."""
+    """The folder with project.godot. If there is none, the nearest from which the scene's paths lead somewhere."""
     if found := root_of(scene, GODOT_PROJECT):
         return found
     names = [name.decode(errors="replace") for name in _RESOURCE_PATH.findall(bytes_of(scene))[:_MOST_TRIED]]
@@ -162,7 +170,10 @@ def project_root(scene: Path) -> Path:
 
 
 def located(root: Path, name: str, uid: str, beside: Path) -> Path:
-    """A uid that the project knows outranks the path, unless it is a copied file's, which has the same uid."""
+    """The file that a resource reference means.
+
+    A uid that the project knows outranks the path, unless it is a copied file's, which has the same uid.
+    """
     path = root / name.removeprefix("res://") if name.startswith("res://") else beside / name
     uid = name if name.startswith("uid://") else uid
     if not uid or (is_within(root, path) and id_of(path, _UID) == uid):

@@ -1,4 +1,4 @@
-"""The scripts on a Godot scene's nodes, and the nodes that they speak of."""
+"""Reads the scripts on a Godot scene's nodes, and finds the nodes that they refer to."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.exported import default_in, numbers_in, stars_of
 from scalesling_tools.readers.scenes.hosts import level_variables, vector_in
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at, change_in
+from scalesling_tools.readers.scenes.scripts import AttachedScript, PropertyChange, behaviour_at, change_in
 from scalesling_tools.syntax.behaviours import Behaviour, parse_behaviour
 
 _CLASS_NAME = re.compile(rb"(?:class_name|class)\s+(\w+)\s*(?:$|[:,]|extends)", re.MULTILINE)
@@ -27,12 +27,12 @@ _CONNECTS = re.compile(
 _PLACE = re.compile(r"(.*?)\.?(global_?)?position", re.IGNORECASE)
 
 
-class SceneScripts:
+class GodotScripts:
     def __init__(self, root: SceneNode, project: GodotProject) -> None:
         self._project = project
-        self._by_path: dict[Path, Script] = {}
+        self._by_path: dict[Path, AttachedScript] = {}
         self.on = {node: self._script_of(node) for node in root.walk() if node.get("script") is not None}
-        self.changes: dict[SceneNode, list[Change]] = {}
+        self.changes: dict[SceneNode, list[PropertyChange]] = {}
         """What start-up sets on each node. A change to a shape or another resource goes to the node that has it."""
         self.steered = {node for node, script in self.on.items() if not script.classes}
         self.perhaps_frozen: set[str] = set()
@@ -42,7 +42,7 @@ class SceneScripts:
             for change in script.start_up:
                 for target in self.nodes_meant(node, script, change.owner):
                     self.changes.setdefault(target, []).append(change)
-            self.steered.update(each for owner in script.steers for each in self.nodes_meant(node, script, owner))
+            self.steered.update(other for owner in script.steers for other in self.nodes_meant(node, script, owner))
             if not all(any(self.nodes_meant(node, script, owner)) for owner in script.freezes):
                 self.perhaps_frozen |= script.names
                 self.perhaps_frozen.update(
@@ -73,16 +73,16 @@ class SceneScripts:
     def rescaler(self) -> str | None:
         """The name of an autoload that sets the scale of rigid bodies, as a game does to keep it."""
         for name, path in self._project.autoloads.items():
-            script = Script.of(self._at(path), lambda base: None, False)
+            script = AttachedScript.of(self._at(path), lambda base: None, False)
             sets_scale = any(change and change.key == "scale" for change in map(change_in, script.steps()))
             if sets_scale and "RigidBody2D" in script.names:
                 return name
         return None
 
     def words_of(self, node: SceneNode) -> frozenset[str] | None:
-        """None if its script could not be read."""
+        """The words in a node's script, or None if it could not be read."""
         classes = self.on[node].classes if node in self.on else [Behaviour()]
-        return frozenset().union(*(each.words for each in classes)) if classes else None
+        return frozenset().union(*(behaviour.words for behaviour in classes)) if classes else None
 
     def numbers_of(self, node: SceneNode, name: str) -> list[str]:
         """A property as the scene sets it, or else as its script starts it."""
@@ -101,7 +101,7 @@ class SceneScripts:
             return stars_of(self.numbers_of(node, name), node.span_of(name), typed)
         return stars_of(self.numbers_of(node, name), node.span) if node else None
 
-    def nodes_meant(self, node: SceneNode, script: Script, expression: str) -> Iterator[SceneNode]:
+    def nodes_meant(self, node: SceneNode, script: AttachedScript, expression: str) -> Iterator[SceneNode]:
         for meaning in script.meanings(expression):
             meaning = re.sub(r"\.[sS]hape$", "", meaning)
             named, exported = _NODE.fullmatch(meaning), node.path_at(meaning) if meaning.isidentifier() else ""
@@ -109,7 +109,7 @@ class SceneScripts:
             if (path := named[1] or named[2] if named else path) and (found := node.at(path)):
                 yield found
 
-    def placement(self, node: SceneNode, script: Script, level: Path, root: Vec) -> Vec | None:
+    def placement(self, node: SceneNode, script: AttachedScript, level: Path, root: Vec) -> Vec | None:
         names, steps = level_variables(script, level), list(script.steps())
         adders = (step for step in steps if re.search(r"add_?child", step.target, re.I) and names & {*step.values})
         parents = {step.target.rpartition(".")[0] for step in adders}
@@ -128,7 +128,7 @@ class SceneScripts:
             raise MissingError("it is put in several places")
         return places.pop() if places else frame.point(root) if any(frame.origin) else None
 
-    def _point(self, node: SceneNode, script: Script, expression: str) -> Vec:
+    def _point(self, node: SceneNode, script: AttachedScript, expression: str) -> Vec:
         meanings = script.meanings(expression)
         for found in filter(None, map(_PLACE.fullmatch, meanings)):
             for marker in self.nodes_meant(node, script, found[1]):
@@ -137,7 +137,7 @@ class SceneScripts:
             raise MissingError("its place is worked out as the game runs")
         return node.pair(expression, point)
 
-    def _script_of(self, node: SceneNode) -> Script:
+    def _script_of(self, node: SceneNode) -> AttachedScript:
         with suppress(MissingError):
             if path := node.file_at("script"):
                 if path not in self._by_path:
@@ -146,9 +146,9 @@ class SceneScripts:
             if built_in := node.resource("script"):
                 own = parse_behaviour(str(built_in.get("script/source", "")), False)
                 return self._with_bases(own, self._project.root, ".gd")
-        return Script([])
+        return AttachedScript([])
 
-    def _with_bases(self, own: Behaviour | None, folder: Path, suffix: str) -> Script:
+    def _with_bases(self, own: Behaviour | None, folder: Path, suffix: str) -> AttachedScript:
         root = self._project.root
 
         def base_of(name: str) -> Behaviour | None:
@@ -157,7 +157,7 @@ class SceneScripts:
             path = paths_by_id(root, (suffix,), _CLASS_NAME).get(name)
             return self._at(path) if path else None
 
-        return Script.of(own, base_of, runs_every_class=self._project.version == 3 and suffix == ".gd")
+        return AttachedScript.of(own, base_of, runs_every_class=self._project.version == 3 and suffix == ".gd")
 
     def _at(self, path: Path) -> Behaviour | None:
         return behaviour_at(path, self._project.root, self._project.disk)

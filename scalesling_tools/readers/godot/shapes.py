@@ -1,4 +1,4 @@
-"""Godot's collision shapes."""
+"""Reads Godot's collision shapes and physics materials."""
 
 import math
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import transformed
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Part, Polygon, Vec
 from scalesling_tools.readers.godot.properties import unread_keys
-from scalesling_tools.readers.godot.resources import Values
+from scalesling_tools.readers.godot.resources import PropertySet
 from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.contents import not_modelled
 from scalesling_tools.readers.scenes.outlines import chained, filled, has_size, region_of
@@ -25,8 +25,8 @@ _BOX_GROWTH = 0.05
 SHAPE_NODES = ("CollisionShape2D", "CollisionPolygon2D")
 
 
-def parts_of_node(node: Values, version: int) -> list[Part]:
-    """Of a CollisionShape2D or CollisionPolygon2D, in its own space. Raises MissingError."""
+def parts_of_node(node: PropertySet, version: int) -> list[Part]:
+    """The parts of a CollisionShape2D or CollisionPolygon2D, in its own space. Raises MissingError."""
     if node.kind == "CollisionPolygon2D":
         points = node.points("polygon")
         return chained([*points, *points[:1]]) if node.number("build_mode") == 1 else filled([points])
@@ -34,7 +34,7 @@ def parts_of_node(node: Values, version: int) -> list[Part]:
     return parts_of_shape(shape, version) if shape else []
 
 
-def parts_of_shape(shape: Values, version: int) -> list[Part]:
+def parts_of_shape(shape: PropertySet, version: int) -> list[Part]:
     if keys := list(unread_keys(shape)):
         raise MissingError(not_modelled(keys))
     radius = abs(shape.number("radius", 10))
@@ -61,7 +61,7 @@ def parts_of_shape(shape: Values, version: int) -> list[Part]:
     raise MissingError(f"a {shape.kind} is not modelled")
 
 
-def surface_of(owner: Values, key: str) -> dict[str, Any]:
+def surface_of(owner: PropertySet, key: str) -> dict[str, Any]:
     """Native values for the physics material under a key."""
     material = owner.resource(key) or owner
     if material is not owner and (keys := list(unread_keys(material))):
@@ -75,12 +75,12 @@ def surface_of(owner: Values, key: str) -> dict[str, Any]:
 
 
 def centre_of_mass(nodes: Iterable[SceneNode]) -> Vec:
-    """Godot 4's: the mean of the shapes' origins, each weighted by the box that its broad phase keeps."""
+    """The centre of mass as Godot 4 finds it: the mean of the shapes' origins, weighted by their bounding boxes."""
     origins, areas = [], []
     for node in nodes:
         for part in filter(has_size, parts_of_node(node, 4)):
             whole = place(figure_of(part.shape), Pose(part.x, part.y, part.angle))
-            for own in [each.bounds for each in whole.pieces] if isinstance(part.shape, Polygon) else [whole.bounds]:
+            for own in [piece.bounds for piece in whole.pieces] if isinstance(part.shape, Polygon) else [whole.bounds]:
                 box = Bounds.around([node.world.point(corner) for corner in product(own[::2], own[1::2])])
                 w, h = box.right - box.left, box.bottom - box.top
                 origins.append(node.local.origin)
@@ -90,5 +90,5 @@ def centre_of_mass(nodes: Iterable[SceneNode]) -> Vec:
 
 
 def region_of_shapes(nodes: Iterable[SceneNode], version: int) -> Bounds | None:
-    shapes = (each for each in nodes if each.kind in SHAPE_NODES)
-    return region_of([transformed(part, each.world) for each in shapes for part in parts_of_node(each, version)])
+    shapes = (node for node in nodes if node.kind in SHAPE_NODES)
+    return region_of([transformed(part, shape.world) for shape in shapes for part in parts_of_node(shape, version)])

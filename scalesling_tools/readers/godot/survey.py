@@ -1,4 +1,4 @@
-"""A glance at a Godot scene."""
+"""Skims a Godot scene without parsing it, to tell whether it may be a level."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import GODOT_PROJECT, files_of_kind
 from scalesling_tools.files.reads import search
 from scalesling_tools.readers.godot.resources import located, project_root
-from scalesling_tools.readers.scenes.survey import TRIAL, Glance, SceneKind
+from scalesling_tools.readers.scenes.survey import TRIAL, SceneKind, SceneSummary
 
 _EXTERNAL = re.compile(r"\[ext_resource ([^\n]*)")
 _ATTRIBUTE = re.compile(r'(\w+)\s*=\s*(?:"([^"]*)"|(\w+))')
@@ -15,7 +15,7 @@ _BACKUP = re.compile(r"(?:^|[\W_])(?:old|copy|backup|bak)(?:$|[\W_\d])", re.IGNO
 _INSTANCE = re.compile(r'instance\s*=\s*ExtResource\(\s*"?([^")\s]*)')
 
 
-def _glance(path: Path, content: bytes, root: Path) -> Glance:
+def _glance(path: Path, content: bytes, root: Path) -> SceneSummary:
     text = content.decode(errors="replace")
     instanced, parts, mentions = set(_INSTANCE.findall(text)), list[Path](), list[Path]()
     for line in _EXTERNAL.findall(text):
@@ -27,7 +27,7 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
         "[node " not in text or "<<<<<<<" in text or "instance_placeholder" in text or len(parts) < len(instanced)
     )
     is_solid = bool(re.search("Body2D|TileMap", text))
-    return Glance(
+    return SceneSummary(
         is_unclear or "RigidBody2D" in text,
         is_solid,
         tuple(parts),
@@ -38,7 +38,7 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
 
 
 def _why_unused(path: Path, root: Path) -> str | None:
-    """Scripts may put a scene's name together, so only one that is named as a trial or a backup is ever left out."""
+    """Why a scene is left out, if it is named as a test or backup and nothing loads it."""
     if not (TRIAL.search(path.stem) or _BACKUP.search(path.stem)) or _is_mentioned(path, root):
         return None
     return "it is named as a test or a backup, and nothing in the project loads it"
@@ -46,7 +46,7 @@ def _why_unused(path: Path, root: Path) -> str | None:
 
 @search
 def _is_mentioned(path: Path, root: Path) -> bool:
-    """True too in a project that has no main scene, where nothing loads anything."""
+    """True if another file refers to the scene, or the project has no main scene."""
     uid = re.search(rb'uid="(uid://\w+)', bytes_of(path).partition(b"\n")[0])
     names = [re.sub(r"[\d_]+$", "", path.stem).encode(), *(uid.groups() if uid else ())]
     others = (file for file in files_of_kind(root, (".gd", ".cs", ".tscn", ".tres", ".godot"), True) if file != path)

@@ -1,4 +1,4 @@
-"""Godot's tile maps as terrain."""
+"""Reads Godot's tile maps as terrain."""
 
 import base64
 import re
@@ -11,13 +11,13 @@ from scalesling_tools.config.fields.fields import LARGEST_NUMBER
 from scalesling_tools.geometry.tiles import Tile, flip, tile_of
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model.shapes import Part, Terrain, Vec
-from scalesling_tools.readers.godot.resources import Values
+from scalesling_tools.readers.godot.resources import PropertySet
 from scalesling_tools.readers.godot.shapes import parts_of_shape, surface_of
 from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.outlines import filled, has_size
 from scalesling_tools.readers.scenes.projects import MissingError
 from scalesling_tools.readers.terrain import terrain_from
-from scalesling_tools.syntax.godot import Call
+from scalesling_tools.syntax.godot import Constructor
 from scalesling_tools.syntax.nodes import ReadError
 
 _POLYGON = re.compile(r"(\d{1,9}):(\d{1,9})/(\d{1,9})/physics_layer_(\d{1,9})/polygon_\d+/points")
@@ -36,7 +36,7 @@ class TileBody(NamedTuple):
 
 
 def tile_bodies(node: SceneNode, version: int) -> Iterator[TileBody]:
-    """Raises MissingError."""
+    """Yield a tile map's terrain, one body for each kind of surface. Raises MissingError."""
     cells = _cells_3(node) if version == 3 else _cells_4(node)
     tile_set = (node.resource("tile_set") or (node.parent and node.parent.resource("tile_set"))) if cells else None
     if tile_set:
@@ -46,7 +46,7 @@ def tile_bodies(node: SceneNode, version: int) -> Iterator[TileBody]:
 def _terrain(
     node: SceneNode, cells: Sequence[tuple[int, ...]], tile_for: Callable[..., Tile], size: Vec
 ) -> Terrain | None:
-    """A cell is its column, its row and then whatever says which tile it holds."""
+    """The solid cells as one terrain. A cell is its column, its row and then whatever says which tile it holds."""
     tiles = {kind: tile_for(*kind) for kind in {cell[2:] for cell in cells}}
     solid = [(tile, *cell[:2], 1) for cell in sorted(cells, key=lambda cell: cell[1::-1]) if (tile := tiles[cell[2:]])]
     return (
@@ -54,22 +54,22 @@ def _terrain(
     )
 
 
-def _unpacked(node: Values, key: str, form: str, packed: bytes) -> list[tuple[int, ...]]:
+def _unpacked(node: PropertySet, key: str, form: str, packed: bytes) -> list[tuple[int, ...]]:
     if len(packed) % struct.calcsize(form):
         raise ReadError(f"`{key}` is damaged", node.typed[key][1])
     return list(struct.iter_unpack(form, packed))
 
 
-def _int32_bytes(node: Values, key: str) -> bytes:
+def _int32_bytes(node: PropertySet, key: str) -> bytes:
     numbers = node.numbers(key, _ANY_INT32)
     return struct.pack(f"<{len(numbers)}I", *(int(number) % _ANY_INT32 for number in numbers))
 
 
-def _cells_3(node: Values) -> list[tuple[int, ...]]:
+def _cells_3(node: PropertySet) -> list[tuple[int, ...]]:
     return _unpacked(node, "tile_data", "<hhIhh" if node.number("format") else "<hhI", _int32_bytes(node, "tile_data"))
 
 
-def _cells_4(node: Values) -> list[tuple[int, ...]]:
+def _cells_4(node: PropertySet) -> list[tuple[int, ...]]:
     if "tile_data" in node.typed:
         raise MissingError("its tiles are still in Godot 3's format")
     cells = []
@@ -80,7 +80,7 @@ def _cells_4(node: Values) -> list[tuple[int, ...]]:
             cells += _unpacked(node, key, "<hhHHHH", _int32_bytes(node, key))
     if "tile_map_data" in node.typed and node.flag("enabled", True) and node.flag("collision_enabled", True):
         data = node.get("tile_map_data")
-        text = data.arguments[0] if isinstance(data, Call) and data.arguments else None
+        text = data.arguments[0] if isinstance(data, Constructor) and data.arguments else None
         try:
             packed = base64.b64decode(text) if isinstance(text, str) else bytes(map(int, node.numbers("tile_map_data")))
         except ValueError:
@@ -89,7 +89,7 @@ def _cells_4(node: Values) -> list[tuple[int, ...]]:
     return cells
 
 
-def _bodies_3(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]]) -> Iterator[TileBody]:
+def _bodies_3(node: SceneNode, tile_set: PropertySet, cells: Sequence[tuple[int, ...]]) -> Iterator[TileBody]:
     size = node.pair("cell_size", (64, 64))
     one_way: set[int] = set()
 
@@ -133,15 +133,15 @@ def _bodies_3(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]
 
 
 def _numbers_in(value: Any, default: list[float]) -> list[float]:
-    numbers = value.arguments if isinstance(value, Call) else default
+    numbers = value.arguments if isinstance(value, Constructor) else default
     if len(numbers) != len(default) or not all(
-        isinstance(each, float | int) and abs(each) <= LARGEST_NUMBER for each in numbers
+        isinstance(number, float | int) and abs(number) <= LARGEST_NUMBER for number in numbers
     ):
         raise MissingError("its tile set is damaged")
     return numbers
 
 
-def _bodies_4(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]]) -> Iterator[TileBody]:
+def _bodies_4(node: SceneNode, tile_set: PropertySet, cells: Sequence[tuple[int, ...]]) -> Iterator[TileBody]:
     size = tile_set.pair("tile_size", (16, 16))
     outlines: dict[int, dict[tuple[int, ...], list[Part]]] = {}
     used, one_way = {(*cell[2:5], cell[5] % 2**_FLIP_BITS) for cell in cells}, set()
@@ -173,7 +173,7 @@ def _bodies_4(node: SceneNode, tile_set: Values, cells: Sequence[tuple[int, ...]
             yield TileBody(terrain, *layers_of(tile_set, prefix), surface, layer in one_way)
 
 
-def layers_of(owner: Values, prefix: str = "") -> tuple[int, int]:
+def layers_of(owner: PropertySet, prefix: str = "") -> tuple[int, int]:
     layer, mask = (owner.get(f"{prefix}collision_{key}", 1.0) for key in ("layer", "mask"))
     if not all(isinstance(bits, float) and abs(bits) <= _ANY_INT32 for bits in (layer, mask)):
         raise MissingError("its collision layers are not numbers")

@@ -1,4 +1,4 @@
-"""A scene's nodes, with every instance expanded and every override applied."""
+"""Builds a Godot scene's node tree, with every instance expanded and every override applied."""
 
 import math
 from collections.abc import Iterator
@@ -11,9 +11,9 @@ from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
 from scalesling_tools.readers.godot.properties import NOT_ON_CANVAS
-from scalesling_tools.readers.godot.resources import GodotFile, Values
+from scalesling_tools.readers.godot.resources import GodotFile, PropertySet
 from scalesling_tools.readers.scenes.projects import MissingError, check_expansion
-from scalesling_tools.syntax.godot import Call, Section
+from scalesling_tools.syntax.godot import Constructor, Section
 from scalesling_tools.syntax.nodes import ReadError
 
 _DEEPEST = 256
@@ -21,7 +21,7 @@ _SCENE_TAGS = ("", "gd_scene", "ext_resource", "sub_resource", "node", "connecti
 _DISABLED = 4
 
 
-class SceneNode(Values):
+class SceneNode(PropertySet):
     def __init__(self, kind: str) -> None:
         super().__init__(kind)
         self.name = ""
@@ -61,7 +61,7 @@ class SceneNode(Values):
     def _child(self, name: str) -> "SceneNode | None":
         if not name.startswith("%"):
             return self.children.get(name)
-        owners = (each for each in (self, *self.ancestors()) if each.scenes or not each.parent)
+        owners = (node for node in (self, *self.ancestors()) if node.scenes or not node.parent)
         named = (node for owner in owners for node in owner.walk() if node.name == name[1:])
         return next((node for node in named if node.flag("unique_name_in_owner")), None)
 
@@ -83,8 +83,8 @@ class SceneNode(Values):
 
     @property
     def viewport(self) -> "SceneNode | None":
-        """Each has a physics world of its own."""
-        return next((each for each in self.ancestors() if each.kind.endswith("Viewport")), None)
+        """The viewport that it is inside, if any. Each has a physics world of its own."""
+        return next((ancestor for ancestor in self.ancestors() if ancestor.kind.endswith("Viewport")), None)
 
     @property
     def follows_parent(self) -> bool:
@@ -97,13 +97,13 @@ class SceneNode(Values):
 
     @property
     def degrees(self) -> float:
-        """Godot 3 saves a quarter turn as 1.5708."""
+        """Its rotation. Godot 3 saves a quarter turn as 1.5708, which is rounded to 90."""
         degrees = self.number("rotation_degrees", self.number("rect_rotation", math.degrees(self.number("rotation"))))
         return degrees - rest if abs(rest := math.remainder(degrees, 90)) < 1e-3 else degrees
 
     @cached_property
     def local(self) -> Affine:
-        """Raises MissingError."""
+        """Its transform in its parent's space. Raises MissingError."""
         if self.number("anchor_left") or self.number("anchor_top"):
             raise MissingError(f"`{self.name}` is anchored to the window, whose size is unknown")
         if moved := next((key for key in self.typed if key.startswith("global_")), None):
@@ -144,7 +144,7 @@ def _nodes(file: GodotFile) -> list[Section]:
 
 
 def _count(file: GodotFile, chain: list[str], known: dict[str, int]) -> int:
-    """Before anything is built, so that a runaway scene is refused at once."""
+    """Count a scene's nodes without building them, so that a runaway scene is refused at once."""
     if file.source.path not in known:
         total = 0
         for section in _nodes(file):
@@ -173,10 +173,10 @@ def _expanded(file: GodotFile, is_level: bool = False) -> SceneNode:
             parent, name = root, f"{above.replace('/', '_')}#{name}"
         # Since 4.6 an override follows a node that was renamed.
         if parent and not (node or is_new) and (wanted := section.text("unique_id")):
-            node = next((each for each in parent.walk() if each.unique_id == wanted), None)
+            node = next((node for node in parent.walk() if node.unique_id == wanted), None)
             renamed[f"{above}/{name}".removeprefix("./")] = node
         if parent and is_new and not (node and section.text("type") == node.kind and node.section is None):
-            node = parent.children[name + "@" * (name in parent.children)] = _made(file, section)
+            node = parent.children[f"{name}@" if name in parent.children else name] = _made(file, section)
             node.name, node.parent = name or node.name, parent
         # Like the engine, this drops an override of a node that no longer exists.
         if node:
@@ -188,9 +188,9 @@ def _expanded(file: GodotFile, is_level: bool = False) -> SceneNode:
 
 
 def _by_ids(root: SceneNode, path: object) -> SceneNode | None:
-    """Since 4.6 a parent that was renamed is found by its ids: one for each scene on the way in."""
+    """Find a node by its ids, one for each nested scene. Godot 4.6 does so when a parent was renamed."""
     node: SceneNode | None = None
-    for number in path.arguments if isinstance(path, Call) else ():
+    for number in path.arguments if isinstance(path, Constructor) else ():
         below = (found for found in (node or root).walk() if found is not node)
         if not (node := next((found for found in below if _has_id(found, number)), None)):
             break

@@ -1,4 +1,4 @@
-"""Writing positions and rotations into a Godot scene, as overrides where a node comes from another."""
+"""Writes positions and rotations into a Godot scene, as overrides where a node comes from another scene."""
 
 import json
 import math
@@ -12,7 +12,7 @@ from scalesling_tools.model.source import Edit, Span
 from scalesling_tools.readers.godot.resources import GodotFile
 from scalesling_tools.readers.godot.tree import SceneNode
 from scalesling_tools.readers.scenes.assembly import Assembled
-from scalesling_tools.readers.scenes.writer import SceneWriter, Step
+from scalesling_tools.readers.scenes.writer import NodeMove, SceneWriter
 from scalesling_tools.syntax.editor import insertion, numeral
 from scalesling_tools.syntax.godot import Section
 
@@ -40,7 +40,7 @@ class GodotWriter(SceneWriter):
     def is_instance(self, node: SceneNode) -> bool:
         return bool(node.scenes and node.parent) and node.kind.endswith("2D") and "transform" not in node.typed
 
-    def written(self, steps: Sequence[Step]) -> list[Edit]:
+    def written(self, steps: Sequence[NodeMove]) -> list[Edit]:
         newline, changes, sections = self.editor.newline, [], []
         opened: dict[str, None] = {}
         for step in steps:
@@ -51,17 +51,17 @@ class GodotWriter(SceneWriter):
                 continue
             above = list(node.ancestors())
             heading = f"[node name={_quoted(node.name)} parent={_quoted(_path(above[0]))}]"
-            after = next(each.section for each in above if each.section)
+            after = next(node.section for node in above if node.section)
             sections.append(insertion(self.editor.line_end(after.end), 2 * newline + heading + lines))
             # The editor drops an override inside an instance unless that is marked so.
-            opened |= dict.fromkeys(_path(each) for each in reversed(above[:-1]) if each.scenes)
+            opened |= dict.fromkeys(_path(node) for node in reversed(above[:-1]) if node.scenes)
         known = {section.text("path") for section in self._scene.sections if section.tag == "editable"}
         marks = "".join(f"{newline}[editable path={_quoted(path)}]" for path in opened if path not in known)
         last = insertion(self.editor.line_end(self._scene.sections[-1].end), marks and newline + marks)
         return [edit for edit in (*changes, *sections, last) if edit.text]
 
     def duplicated(self, node: SceneNode, name: str) -> list[Edit]:
-        """With the sections of the nodes below it, and the signals that it sends."""
+        """The edits that copy a node under a new name, with its children and its signals."""
         if not (node.parent and node.section and {"type", "instance"} & node.section.attributes.keys()):
             raise UnwritableError(f"{node.name} is made in another scene, so add the post there")
         old, new = _path(node), "/".join((*node.path[:-1], name))
@@ -80,11 +80,11 @@ class GodotWriter(SceneWriter):
         return edits
 
     def _text_of(self, section: Section) -> str:
-        """Without what must be the original's alone."""
+        """A section's text, without its unique ids."""
         text = self.editor.text[section.heading.start : self.editor.line_end(section.end)]
         return _OWN_IDS.sub("", text)
 
-    def _changes(self, step: Step) -> tuple[list[Edit], str]:
+    def _changes(self, step: NodeMove) -> tuple[list[Edit], str]:
         """Edits of the node's own numbers, and the lines that it lacks."""
         node: SceneNode = step.node
         if "transform" in node.typed or node.placed_at:

@@ -32,7 +32,7 @@ MAPPED = Format(
     (),
     lambda file: file.config.mapping is not None,
     _reader("mapping"),
-    lambda file: [each.fragment for each in file.roots],
+    lambda file: [root.fragment for root in file.roots],
 )
 SCRIPTS = replace(
     MAPPED,

@@ -1,14 +1,14 @@
-"""A game's own joints, put into the native form and read as that."""
+"""Reads a game's own joint records, by converting them to native ones."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from scalesling_tools.config.mapping import JOINT_KINDS, JOINT_POINTS, JointRule, Value
+from scalesling_tools.config.mapping import JOINT_KINDS, JOINT_POINTS, JointRule, ValueSource
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.source import Origin, Typed
-from scalesling_tools.readers.mapping.paths import Found, meets, records_at
+from scalesling_tools.readers.mapping.paths import NamedNode, meets, records_at
 from scalesling_tools.readers.mapping.values import ValueReader
 from scalesling_tools.readers.mapping.writer import Placement
 from scalesling_tools.readers.native.joints import read_joint
@@ -26,12 +26,12 @@ class MappedJoints:
     local: set[int] = field(default_factory=set)
     """The joints whose points are given about their objects, and so follow them by themselves."""
 
-    def read(self, rules: Sequence[JointRule], root: Found) -> tuple[Joint, ...]:
+    def read(self, rules: Sequence[JointRule], root: NamedNode) -> tuple[Joint, ...]:
         joints: list[Joint] = []
         by_name = {item.name: item for item in self.objects}
         for path in dict.fromkeys(rule.list_path for rule in rules):
             for found in records_at(root.node, path):
-                rule = next((each for each in rules if each.list_path == path and meets(found, each.where)), None)
+                rule = next((rule for rule in rules if rule.list_path == path and meets(found, rule.where)), None)
                 if rule is None:
                     raise ReadError("no rule under `joints` fits this record; add one", found.node.span)
                 if not rule.skip and (joint := self._joint(len(joints), rule, found, by_name)):
@@ -39,10 +39,10 @@ class MappedJoints:
                     joints.append(joint)
         return tuple(joints)
 
-    def _joint(self, index: int, rule: JointRule, found: Found, by_name: Mapping[str, LevelObject]) -> Joint | None:
+    def _joint(self, index: int, rule: JointRule, found: NamedNode, by_name: Mapping[str, LevelObject]) -> Joint | None:
         span, table = found.node.span, Table(found.node.span, {})
         words = {
-            key: self.values.read(cast(Value, rule.values[key]), found, key, kind).value
+            key: self.values.read(cast(ValueSource, rule.values[key]), found, key, kind).value
             for key, kind in JOINT_KINDS.items()
         }
         if words["a"] in self.skipped or words["b"] in self.skipped:
@@ -69,5 +69,5 @@ class MappedJoints:
                 x, y = point or (0, 0)
                 (point,) = Pose(owner.x, owner.y, owner.angle).to_level([(x + arm_x, y + arm_y)])
             if point:
-                table.add(Scalar(span, key), Items(span, [Scalar(span, repr(float(each))) for each in point]))
+                table.add(Scalar(span, key), Items(span, [Scalar(span, repr(float(value))) for value in point]))
         return replace(read_joint(index, table, by_name, self.values.context), origin=Origin(span, typed_points))

@@ -1,4 +1,4 @@
-"""From a record's own frame to the native one: axes, anchors, angles and half-extents."""
+"""Converts a record's position to the native frame: axes, anchors, angles and half-extents."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -21,7 +21,7 @@ class Placed(NamedTuple):
 
 
 def placed(values: Mapping[str, Any], shape: Shape, frame: Mapping[str, Any], y_up: bool, offset: Vec) -> Placed:
-    """`shape` is in full sizes, with y down."""
+    """A record's native pose and shape. `shape` is in full sizes, with y down."""
     down = -1 if y_up else 1
     # A positive angle turns x towards y, unless the mapping says otherwise.
     sense = {"clockwise": 1, "counter-clockwise": -1}.get(frame.get("turn", ""), down)
@@ -68,7 +68,7 @@ def _regular(sides: int, across: float, down: float, flat_down: bool) -> Polygon
 
 
 def sized(outline: Polygon | Edges, w: float | None, h: float | None) -> Shape:
-    """Stretched about its x, y until it is this wide and high."""
+    """An outline, stretched about its x, y until it is this wide and high."""
     points = outline.vertices if isinstance(outline, Polygon) else outline.points
     left, top, right, bottom = Bounds.around(points)
     across, down = (size / extent if size and extent else 1 for size, extent in ((w, right - left), (h, bottom - top)))

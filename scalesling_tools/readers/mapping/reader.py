@@ -1,4 +1,4 @@
-"""A level from a game's own file."""
+"""Reads a level in a game's own format, through the config's mapping."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,22 +12,22 @@ from scalesling_tools.config.fields import fields
 from scalesling_tools.config.fields.body import SHAPE_KEYS, check_part_count
 from scalesling_tools.config.fields.fields import NUMBER, Context, Field
 from scalesling_tools.config.fields.shared import world_of
-from scalesling_tools.config.mapping import CENTROID, RECORD_KINDS, FormatMapping, Value
+from scalesling_tools.config.mapping import CENTROID, RECORD_KINDS, FormatMapping, ValueSource
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import upside_down
-from scalesling_tools.model.level import ANYWHERE, Ground, Launcher, Level, Notation, Stars, Unread
+from scalesling_tools.model.level import ANYWHERE, Ground, Launcher, Level, Notation, Stars, UnreadNote
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.settings import NATIVE_TYPES, ObjectType, Settings, WorldBounds, type_over
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Compound, Part, Shape, Simple
 from scalesling_tools.model.source import FILE_START, Origin
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.mapping.joints import MappedJoints
-from scalesling_tools.readers.mapping.paths import Found, meets, records_at, select
+from scalesling_tools.readers.mapping.paths import NamedNode, meets, records_at, select
 from scalesling_tools.readers.mapping.placement import cells_of, placed, sized
-from scalesling_tools.readers.mapping.records import Records, note_unknown, start_of, whole_of
+from scalesling_tools.readers.mapping.records import LevelRecords, note_unknown, start_of, whole_of
 from scalesling_tools.readers.mapping.roots import name_of
-from scalesling_tools.readers.mapping.values import Reading, ValueReader
-from scalesling_tools.readers.mapping.writer import MappedWriter, Placement, Record
+from scalesling_tools.readers.mapping.values import ReadValue, ValueReader
+from scalesling_tools.readers.mapping.writer import MappedRecord, MappedWriter, Placement
 from scalesling_tools.readers.objects import check_ids, known_name, make_object, typed
 from scalesling_tools.syntax.code import Call, Constant, NotConstantError, Unknown, refusal_of
 from scalesling_tools.syntax.nodes import ReadError, Scalar, is_null, one_or_many
@@ -48,12 +48,12 @@ _OF_PLAY = ("id", "points", "target", "stars", "shots", "launcher")
 class MappedReader:
     """Reads the level at `root`. A format with records and a floor of its own overrides how they are found."""
 
-    def __init__(self, file: LevelFile, mapping: FormatMapping, root: Found) -> None:
+    def __init__(self, file: LevelFile, mapping: FormatMapping, root: NamedNode) -> None:
         self._editor, config = file.document.editor, file.config
         self.file, self.context, self.mapping, self._root, self._config = file, file.context(), mapping, root, config
         self._values = ValueReader(self.context, self._editor.decimal_mark, mapping.quoted_numbers)
         self._placements: list[Placement] = []
-        self.unread: list[Unread] = []
+        self.unread: list[UnreadNote] = []
         self._skipped: list[str] = []
         any_type = not config.values.get("types") or not config.mapping
         listed = config.over(Settings(stars=None, types=_USUAL_TYPES if any_type else {}))
@@ -69,7 +69,7 @@ class MappedReader:
             try:
                 found += self._objects(record)
             except NotConstantError as failure:
-                note_unknown(self.unread, failure.unknown, record.found.node.span, **self._whereabouts(record))
+                note_unknown(self.unread, failure.unknown, record.found.node.span, **self._known_region(record))
         objects = tuple(found)
         if not (objects or self.unread):
             raise ReadError(
@@ -102,23 +102,23 @@ class MappedReader:
             *(kind.given for kind in self._config.over(Settings(types={})).types.values()),
             *(rule.values for rule in self.mapping.rules),
         ]
-        is_scored = level.best_score or not self._config.mapping or any("points" in each for each in sources)
+        is_scored = level.best_score or not self._config.mapping or any("points" in source for source in sources)
         return replace(
             level,
             stars=level.stars if is_scored else None,
             unread=tuple(self.unread),
             writer=MappedWriter(self._editor, self._placements, joints.local),
-            quirks=tuple(self.context.found),
+            format_notes=tuple(self.context.found),
         )
 
     def usual_ground(self, objects: Sequence[LevelObject]) -> Ground | None:
         """The ground to use where the mapping gives none."""
         return None
 
-    def records(self) -> Iterator[Record]:
-        return iter(Records(self._root, self.mapping, self.file.source, self.unread).all())
+    def records(self) -> Iterator[MappedRecord]:
+        return iter(LevelRecords(self._root, self.mapping, self.file.source, self.unread).all())
 
-    def _whereabouts(self, record: Record) -> dict[str, Any]:
+    def _known_region(self, record: MappedRecord) -> dict[str, Any]:
         """As much as is known of where a record is that could not be read whole."""
         known: dict[str, float] = {}
         for key in record.rule.values.keys() & {"x", "y", "w", "h", "r"}:
@@ -134,17 +134,17 @@ class MappedReader:
         )
         return {"region": (left, top, right, bottom), "size_unknown": None in sizes or not reach}
 
-    def _start_of(self, spec: Value) -> Found:
-        """A value that a level lacks may stand once in its file, for all of them."""
+    def _start_of(self, spec: ValueSource) -> NamedNode:
+        """Where to look for a level's value: in the level, or else once at the root of its file."""
         if not (self.mapping.level_paths and spec.path) or select(self._root, spec.path):
             return self._root
-        whole = Found(self.file.document.root)
+        whole = NamedNode(self.file.document.root)
         return whole if select(whole, spec.path) else self._root
 
-    def _level_value(self, spec: Value, key: str, kind: Field[Any] = NUMBER) -> Reading:
+    def _level_value(self, spec: ValueSource, key: str, kind: Field[Any] = NUMBER) -> ReadValue:
         return self._values.read(spec, self._start_of(spec), key, kind)
 
-    def _objects(self, record: Record) -> Iterator[LevelObject]:
+    def _objects(self, record: MappedRecord) -> Iterator[LevelObject]:
         node, name = record.found
         record, values, nodes = self._read(record)
         kind = values.get("type", name or "object").strip()
@@ -171,14 +171,14 @@ class MappedReader:
         shape = Compound(tuple(part for part, _ in parts)) if parts else self._shape(values, record, values["type"])
         placement, shape = self._placement(record, values, nodes, shape)
         cells = values.get("columns", 1), values.get("rows", 1)
-        placement = placement._replace(parts=tuple(each for _, each in parts), in_grid=cells != (1, 1))
+        placement = placement._replace(parts=tuple(placement for _, placement in parts), in_grid=cells != (1, 1))
         for cell, pose in cells_of(placement.pose, shape, *cells, self.mapping.y_up):
             own = values | pose._asdict() | ({"id": values["id"] + cell} if "id" in values else {})
             origin = Origin(node.span, placement.typed, record.place and record.place + cell, len(self._skipped))
             self._placements.append(placement)
             yield make_object(len(self._placements) - 1, own, shape, origin, self._settings)
 
-    def _read(self, record: Record) -> tuple[Record, dict[str, Any], dict[str, Scalar]]:
+    def _read(self, record: MappedRecord) -> tuple[MappedRecord, dict[str, Any], dict[str, Scalar]]:
         """The record with its own factors in its rule, its values, and where those stand in the file."""
         specs, readings = {}, {}
         for key, spec in record.rule.values.items():
@@ -196,7 +196,7 @@ class MappedReader:
         )
 
     def _placement(
-        self, record: Record, values: Mapping[str, Any], nodes: Mapping[str, Scalar], shape: Shape
+        self, record: MappedRecord, values: Mapping[str, Any], nodes: Mapping[str, Scalar], shape: Shape
     ) -> tuple[Placement, Shape]:
         node, given = record.found.node, record.rule.frame
         given = {"angles": "radians", **given} if isinstance(node, Call) and node.is_matter_body else given
@@ -220,21 +220,24 @@ class MappedReader:
             record, frame, {key: values[key] for key in (*Pose._fields, "x2", "y2") if key in values}, own, pose
         ), shape
 
-    def _parts(self, whole: Record) -> Iterator[tuple[Part, Placement]]:
+    def _parts(self, whole: MappedRecord) -> Iterator[tuple[Part, Placement]]:
         if (rule := whole.rule.parts) is None:
             return
         inherited = {key: value for key, value in whole.rule.frame.items() if value != CENTROID}
         rule = replace(rule, frame={**inherited, **rule.frame})
-        members = [each for each in records_at(whole.found.node, rule.list_path) if not is_null(each.node)]
-        members = [each for each in members if meets(each, rule.where)]
+        members = [found for found in records_at(whole.found.node, rule.list_path) if not is_null(found.node)]
+        members = [found for found in members if meets(found, rule.where)]
         check_part_count(len(members) or 1, whole.found.node.span)
         for found in members:
-            record, values, nodes = self._read(Record(found, rule))
+            record, values, nodes = self._read(MappedRecord(found, rule))
             placement, shape = self._placement(record, values, nodes, self._shape(values, record, None))
             yield Part(cast(Simple, shape), *placement.pose, values.get("density"), values.get("friction")), placement
 
     def _type_name(self, word: Scalar, may_be_unknown: bool) -> str:
-        """A type takes its values from every pattern that it matches, in order, and then from its own entry."""
+        """A record's type, which is defined on first use.
+
+        A type takes its values from every pattern that it matches, in order, and then from its own entry.
+        """
         name = word.text.lower() if self.mapping.ignore_case else word.text
         if name in self._types:
             return name
@@ -246,7 +249,7 @@ class MappedReader:
         self._types[name] = type_over(*matched)
         return name
 
-    def _shape(self, values: Mapping[str, Any], record: Record, type_name: str | None) -> Shape:
+    def _shape(self, values: Mapping[str, Any], record: MappedRecord, type_name: str | None) -> Shape:
         """The shape of a record, with y down. A part has no type."""
         if record.shape:
             return record.shape
@@ -324,7 +327,7 @@ class MappedReader:
 
     def _launcher(self) -> Launcher | None:
         spec = self.mapping.level.get("launcher")
-        start = self._start_of(spec if isinstance(spec, Value) else spec[0]) if spec else self._root
+        start = self._start_of(spec if isinstance(spec, ValueSource) else spec[0]) if spec else self._root
         if not (axes := self._values.point(spec, start, "launcher") if spec else []):
             return None
         (x, node), (y, _) = axes

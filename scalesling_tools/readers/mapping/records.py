@@ -1,4 +1,4 @@
-"""A level's records, each with the rule that reads it; and in source code, what no rule reads."""
+"""Pairs each record of a level with the rule that reads it, and notes code that no rule reads."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from scalesling_tools.config.mapping import FormatMapping, RecordRule
-from scalesling_tools.model.level import GROUND_NAME, Unread
+from scalesling_tools.model.level import GROUND_NAME, UnreadNote
 from scalesling_tools.model.source import FILE_START, Source, Span
-from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, select
-from scalesling_tools.readers.mapping.writer import Record
+from scalesling_tools.readers.mapping.paths import NamedNode, meets, misspelt_key, records_at, select
+from scalesling_tools.readers.mapping.writer import MappedRecord
 from scalesling_tools.syntax.code import Call, NotConstantError, Unknown, nodes_within, refusal_of
 from scalesling_tools.syntax.nodes import Element, Node, ReadError
 from scalesling_tools.syntax.table import is_heading
@@ -17,11 +17,11 @@ from scalesling_tools.syntax.table import is_heading
 _RECIPE = "use `scalesling check --run`, which judges what the game builds"
 
 
-def note_unknown(unread: list[Unread], unknown: Unknown, record: Span | None = None, **where: Any) -> None:
+def note_unknown(unread: list[UnreadNote], unknown: Unknown, record: Span | None = None, **where: Any) -> None:
     if unknown.fatal:
         raise refusal_of(unknown)
     cure = f"write it as a constant; or {_RECIPE}"
-    piece = Unread(f"`{unknown.text}` {unknown.reason}", cure, record or unknown.span, **where)
+    piece = UnreadNote(f"`{unknown.text}` {unknown.reason}", cure, record or unknown.span, **where)
     if piece not in unread:
         unread.append(piece)
 
@@ -30,21 +30,21 @@ def whole_of(mapping: FormatMapping) -> str:
     return "level" if mapping.level_paths else "file"
 
 
-def start_of(root: Found, mapping: FormatMapping) -> Span:
+def start_of(root: NamedNode, mapping: FormatMapping) -> Span:
     return root.node.span if mapping.level_paths else FILE_START
 
 
 @dataclass
-class Records:
-    root: Found
+class LevelRecords:
+    root: NamedNode
     mapping: FormatMapping
     source: Source
-    unread: list[Unread]
+    unread: list[UnreadNote]
 
-    def all(self) -> list[Record]:
+    def all(self) -> list[MappedRecord]:
         paths = list(dict.fromkeys(rule.list_path for rule in self.mapping.rules))
         self._require(paths)
-        records: list[Record] = []
+        records: list[MappedRecord] = []
         # Every call in sight, and those that are accounted for.
         calls: dict[int, Node] = {}
         settled: set[int] = set()
@@ -55,17 +55,17 @@ class Records:
                 node, place = found.node, self._place_of(found, counts[found.name])
                 counts[found.name] += 1
                 if isinstance(node, Call) and id(node) not in calls:
-                    calls |= {id(each): each for each in node.siblings or [node]}
+                    calls |= {id(sibling): sibling for sibling in node.siblings or [node]}
                 rule = None if id(node) in settled else self._rule_for(found, rules)
                 if rule and isinstance(node, Call):
                     settled.update(map(id, _read_with(node, rule)))
                 if rule and not rule.skip and not self._is_conditional(node):
                     records.append(
-                        Record(found, rule, place=place, label=node.label if isinstance(node, Call) else None)
+                        MappedRecord(found, rule, place=place, label=node.label if isinstance(node, Call) else None)
                     )
-        for each in calls.values():
-            if id(each) not in settled:
-                self._note_unread(each)
+        for call in calls.values():
+            if id(call) not in settled:
+                self._note_unread(call)
         return _with_own_labels(records)
 
     def _require(self, paths: Sequence[str]) -> None:
@@ -78,7 +78,7 @@ class Records:
             )
             raise ReadError(cause, start_of(self.root, self.mapping))
 
-    def _rule_for(self, found: Found, rules: Sequence[RecordRule]) -> RecordRule | None:
+    def _rule_for(self, found: NamedNode, rules: Sequence[RecordRule]) -> RecordRule | None:
         node = found.node
         if is_heading(node):
             return None
@@ -107,17 +107,17 @@ class Records:
         if isinstance(node, Unknown):
             note_unknown(self.unread, node)
         elif isinstance(node, Call) and not (node.plumbing and node.siblings) and not self._is_joint(node):
-            spans = [each.span for each in node.subjects]
+            spans = [call.span for call in node.subjects]
             changed = min(spans)._replace(end=max(span.end for span in spans)) if spans else None
             where = f'`where: {{"@name": {node.name}}}`'
             cure = f"give it a rule with {where}, and `skip: true` if it makes no body; or {_RECIPE}"
             message = f"`{node.code}` may make or change a body, and no rule of the mapping reads it"
-            self.unread.append(Unread(message, cure, node.span, objects_at=changed))
+            self.unread.append(UnreadNote(message, cure, node.span, objects_at=changed))
 
     def _is_joint(self, call: Call) -> bool:
         return any(rule.list_path in call.names for rule in self.mapping.level.get("joints", ()))
 
-    def _place_of(self, found: Found, rank: int) -> str:
+    def _place_of(self, found: NamedNode, rank: int) -> str:
         if isinstance(found.node, Element) and not found.node.name:
             return f"row {self.source.position(found.node.span.start)[0]}"
         return f"{found.name}[{rank}]"
@@ -127,10 +127,10 @@ _SKIPPED = RecordRule(skip=True)
 
 
 def _read_with(call: Call, rule: RecordRule) -> list[Node]:
-    """A call that is typed among a body's arguments is one of its values."""
-    return [each for each in ([call] if rule.skip else nodes_within(call)) if call.span.holds(each.span)]
+    """The nodes that a rule accounts for when it reads a call, such as calls among its arguments."""
+    return [node for node in ([call] if rule.skip else nodes_within(call)) if call.span.holds(node.span)]
 
 
-def _with_own_labels(records: list[Record]) -> list[Record]:
-    counts = Counter([GROUND_NAME, *(each.label for each in records)])
-    return [each._replace(label=None) if each.label and counts[each.label] > 1 else each for each in records]
+def _with_own_labels(records: list[MappedRecord]) -> list[MappedRecord]:
+    counts = Counter([GROUND_NAME, *(record.label for record in records)])
+    return [record._replace(label=None) if record.label and counts[record.label] > 1 else record for record in records]

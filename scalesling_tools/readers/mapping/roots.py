@@ -1,4 +1,4 @@
-"""Where each level of a file is, and what it is called."""
+"""Finds each level in a file, and its name."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple, cast
 
 from scalesling_tools.config.fields.fields import TEXT, Context
-from scalesling_tools.config.mapping import FormatMapping, Value
+from scalesling_tools.config.mapping import FormatMapping, ValueSource
 from scalesling_tools.model.source import FILE_START
-from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, select, steps_of
+from scalesling_tools.readers.mapping.paths import NamedNode, meets, misspelt_key, records_at, select, steps_of
 from scalesling_tools.readers.mapping.values import ValueReader
 from scalesling_tools.syntax.code import Block, Call, NotConstantError, Object, Unknown
 from scalesling_tools.syntax.editor import Editor
@@ -19,7 +19,7 @@ from scalesling_tools.syntax.size_limits import MAX_LEVELS
 
 
 class LevelRoot(NamedTuple):
-    found: Found
+    found: NamedNode
     fragment: str | None
 
 
@@ -28,23 +28,23 @@ class NoLevelError(ReadError):
 
 
 def level_roots(editor: Editor, mapping: FormatMapping) -> list[LevelRoot]:
-    whole = Found(editor.root)
+    whole = NamedNode(editor.root)
     roots = _named(_at_paths(whole, mapping), mapping) if mapping.level_paths else [LevelRoot(whole, None)]
-    editor.levels = [each.found.node for each in roots]
-    editor.values_read = lambda: (node for each in roots for node in _values_read(each.found, mapping))
+    editor.levels = [root.found.node for root in roots]
+    editor.values_read = lambda: (node for root in roots for node in _values_read(root.found, mapping))
     return roots
 
 
-def name_of(root: Found, mapping: FormatMapping, values: ValueReader) -> str | None:
-    """No check depends on it, so one that is not constant is left out."""
+def name_of(root: NamedNode, mapping: FormatMapping, values: ValueReader) -> str | None:
+    """A level's name, if the mapping gives one and it is a constant."""
     with suppress(NotConstantError):
         if spec := mapping.level.get("name"):
             return cast(str | None, values.read(replace(spec, optional=True), root, "name", TEXT).value)
     return None
 
 
-def has_records(root: Found, mapping: FormatMapping) -> bool:
-    for rule in (each for each in mapping.rules if not each.skip):
+def has_records(root: NamedNode, mapping: FormatMapping) -> bool:
+    for rule in (rule for rule in mapping.rules if not rule.skip):
         for found in records_at(root.node, rule.list_path):
             with suppress(NotConstantError):
                 if isinstance(found.node, Call) and (found.node.plumbing or not meets(found, rule.where)):
@@ -54,20 +54,20 @@ def has_records(root: Found, mapping: FormatMapping) -> bool:
     return False
 
 
-def _at_paths(whole: Found, mapping: FormatMapping) -> list[tuple[Found, str]]:
-    found: dict[int, tuple[Found, str]] = {}
+def _at_paths(whole: NamedNode, mapping: FormatMapping) -> list[tuple[NamedNode, str]]:
+    found: dict[int, tuple[NamedNode, str]] = {}
     for path in mapping.level_paths:
         reached, steps = [(whole, "")], steps_of(path)
         for step in steps:
             before = reached
-            reached = [each for outer, place in reached for each in _step(outer, place, step)]
+            reached = [other for outer, place in reached for other in _step(outer, place, step)]
             if len(reached) > MAX_LEVELS:
                 raise ReadError(f"the file holds more than {MAX_LEVELS:,} levels", FILE_START)
         # A file's names are its helpers and constants as well as its levels.
         if steps and _is_pattern(steps[-1]) and all(isinstance(outer.node, Block) for outer, _ in before):
-            reached = [each for each in reached if _is_level(each[0], whole.node, mapping, steps[-1])]
-        for each in reached:
-            found.setdefault(id(each[0].node), each)
+            reached = [other for other in reached if _is_level(other[0], whole.node, mapping, steps[-1])]
+        for root in reached:
+            found.setdefault(id(root[0].node), root)
     if found:
         return list(found.values())
     cause = f"the mapping looks for levels at `{'`, `'.join(mapping.level_paths)}`, and the file has none"
@@ -77,7 +77,7 @@ def _at_paths(whole: Found, mapping: FormatMapping) -> list[tuple[Found, str]]:
     raise NoLevelError(cause, FILE_START)
 
 
-def _is_level(found: Found, whole: Node, mapping: FormatMapping, pattern: str) -> bool:
+def _is_level(found: NamedNode, whole: Node, mapping: FormatMapping, pattern: str) -> bool:
     exported = whole.exported if isinstance(whole, Block) else ()
     if isinstance(found.node, Block | Unknown | Call) and pattern == "*" and exported and found.name not in exported:
         return False
@@ -89,22 +89,22 @@ def _is_pattern(step: str) -> bool:
     return "*" in step and "[" not in step
 
 
-def _step(outer: Found, place: str, step: str) -> Iterator[tuple[Found, str]]:
+def _step(outer: NamedNode, place: str, step: str) -> Iterator[tuple[NamedNode, str]]:
     node, dot = outer.node, f"{place}." if place else ""
     if _is_pattern(step) and isinstance(node, Table) and not isinstance(node, Element):
         left_out = node.imported if isinstance(node, Block) else ()
         for key in (key for key in node.entries if fnmatchcase(key, step) and key not in left_out):
-            yield Found(node.entries[key].value, key), dot + key
+            yield NamedNode(node.entries[key].value, key), dot + key
         if isinstance(node, Object) and node.rest:
-            yield Found(node.rest, outer.name), dot + step
+            yield NamedNode(node.rest, outer.name), dot + step
         return
     inner = select(outer, step)
-    for rank, each in enumerate(inner):
-        yield each, f"{place or each.name}[{rank}]" if step == "*" or len(inner) > 1 else dot + step
+    for rank, found in enumerate(inner):
+        yield found, f"{place or found.name}[{rank}]" if step == "*" or len(inner) > 1 else dot + step
 
 
-def _named(found: Sequence[tuple[Found, str]], mapping: FormatMapping) -> list[LevelRoot]:
-    """By its name where that is its own, so that a baseline survives levels being put in another order."""
+def _named(found: Sequence[tuple[NamedNode, str]], mapping: FormatMapping) -> list[LevelRoot]:
+    """Give each level an address: its name if that is unique, so that a baseline survives reordering."""
     names: list[str | None] = []
     for root, _ in found:
         try:
@@ -118,9 +118,9 @@ def _named(found: Sequence[tuple[Found, str]], mapping: FormatMapping) -> list[L
     ]
 
 
-def _values_read(root: Found, mapping: FormatMapping) -> Iterable[Node]:
+def _values_read(root: NamedNode, mapping: FormatMapping) -> Iterable[Node]:
     level = mapping.level
     specs = [*level.values(), *level.get("stars", ()), *level.get("bounds", {}).values()]
-    paths = {spec.path for spec in specs if isinstance(spec, Value) and spec.path}
+    paths = {spec.path for spec in specs if isinstance(spec, ValueSource) and spec.path}
     paths |= {rule.list_path for rule in (*mapping.rules, *level.get("joints", ()))}
-    return [each.node for path in paths for each in records_at(root.node, path)]
+    return [found.node for path in paths for found in records_at(root.node, path)]

@@ -1,23 +1,25 @@
-"""Reading a mapping's values out of a file."""
+"""Reads the values that a mapping names out of a file."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from scalesling_tools.config.fields.fields import NUMBER, Context, Field, exact
-from scalesling_tools.config.mapping import Value
+from scalesling_tools.config.mapping import ValueSource
 from scalesling_tools.model.properties import PROPERTIES, Kind
-from scalesling_tools.readers.mapping.paths import Found, meets, misspelt_key, records_at, value_at
+from scalesling_tools.readers.mapping.paths import NamedNode, meets, misspelt_key, records_at, value_at
 from scalesling_tools.syntax.code import require_constant
 from scalesling_tools.syntax.nodes import Items, Node, ReadError, Scalar, Table, text_of
 from scalesling_tools.syntax.spelling import suggestion
 
 _TEXT_KEYS = ("id", "type", "material", "name", "a", "b")
 _OUTLINE_KEYS = ("vertices", "edges")
-_FLAG_KEYS = [name for name, each in PROPERTIES.items() if each.kind is Kind.FLAG]
+_FLAG_KEYS = [name for name, declaration in PROPERTIES.items() if declaration.kind is Kind.FLAG]
 
 
-class Reading(NamedTuple):
+class ReadValue(NamedTuple):
+    """A value, and the node that it came from if it may be written back."""
+
     value: Any
     node: Node | None = None
     """Where the value stands in the file, but for any factor, so that it can be rewritten."""
@@ -29,38 +31,38 @@ class ValueReader:
     decimal_mark: str
     quoted_numbers: bool
 
-    def read(self, spec: Value, start: Found, key: str, kind: Field[Any]) -> Reading:
+    def read(self, spec: ValueSource, start: NamedNode, key: str, kind: Field[Any]) -> ReadValue:
         spec = self.with_factor(spec, start, key)
         node = self.locate(spec, start, key)
         if node is None:
-            return Reading(spec.default)
+            return ReadValue(spec.default)
         return self.interpret(spec, node, key, kind)
 
-    def point(self, spec: Value | tuple[Value, ...], found: Found, key: str) -> list[Reading]:
-        """Its x and y, or nothing. A number that has a factor is never written."""
-        if isinstance(spec, Value):
+    def point(self, spec: ValueSource | tuple[ValueSource, ...], found: NamedNode, key: str) -> list[ReadValue]:
+        """Read a point. Its x and y, or nothing. A number that has a factor is never written."""
+        if isinstance(spec, ValueSource):
             node = self.locate(spec, found, key)
             if node is None:
-                return [Reading(each) for each in spec.default or ()]
+                return [ReadValue(node) for node in spec.default or ()]
             steps = "xy" if isinstance(node, Table) else "01"
             spec = tuple(replace(spec, path=f"{spec.path}.{step}", optional=False) for step in steps)
         if len(spec) != 2:
             raise ReadError(f"the mapping must give `{key}` as a path, or as [x, y]", found.node.span)
-        readings = [self.read(each, found, key, NUMBER) for each in spec]
-        plain = all(each.times == 1 and each.factor is None for each in spec)
-        if any(each.value is None for each in readings):
+        readings = [self.read(value, found, key, NUMBER) for value in spec]
+        plain = all(value.times == 1 and value.factor is None for value in spec)
+        if any(reading.value is None for reading in readings):
             return []
-        return [each if plain else Reading(each.value) for each in readings]
+        return [reading if plain else ReadValue(reading.value) for reading in readings]
 
-    def with_factor(self, spec: Value, start: Found, key: str) -> Value:
-        """With the factor that this record gives, which scales a default too. Where it gives none, that is 1."""
+    def with_factor(self, spec: ValueSource, start: NamedNode, key: str) -> ValueSource:
+        """The value's source, scaled by this record's own factor. With none, the factor is 1."""
         if spec.factor is None:
             return spec
-        factor = self.read(Value(spec.factor, 1.0, optional=True), start, key, NUMBER).value
+        factor = self.read(ValueSource(spec.factor, 1.0, optional=True), start, key, NUMBER).value
         default = spec.default * factor if isinstance(spec.default, float) else spec.default
         return replace(spec, times=spec.times * factor, default=default, factor=None)
 
-    def interpret(self, spec: Value, node: Node, key: str, kind: Field[Any]) -> Reading:
+    def interpret(self, spec: ValueSource, node: Node, key: str, kind: Field[Any]) -> ReadValue:
         require_constant(node)
         typed = None if spec.table is not None or not spec.times else node
         if spec.table is not None:
@@ -69,20 +71,20 @@ class ValueReader:
                 raise ReadError(f"the mapping has no `{key}` for `{word}`; {suggestion(word, spec.table)}", node.span)
             value = spec.table.get(word)
             if value is None or spec.times == 1 or not isinstance(value, float | Fraction):
-                return Reading(spec.table.get(word, spec.default))
+                return ReadValue(spec.table.get(word, spec.default))
             node = Scalar(node.span, repr(float(value)))
         if spec.times == 1:
-            return Reading(self.convert(node, key, kind), node)
+            return ReadValue(self.convert(node, key, kind), node)
         scaled = self._scaled(_as_pairs(node) if key in _OUTLINE_KEYS else node, key, spec)
-        return Reading(kind.read(scaled, key, self.context), typed)
+        return ReadValue(kind.read(scaled, key, self.context), typed)
 
-    def _scaled(self, node: Node, key: str, spec: Value) -> Node:
+    def _scaled(self, node: Node, key: str, spec: ValueSource) -> Node:
         if isinstance(node, Items) and key in _OUTLINE_KEYS:
             return Items(node.span, [self._scaled(member, key, spec) for member in node.items])
         scaled = exact().read(self._plain(node, key), key, self.context) * Fraction(str(spec.times))
         return Scalar(node.span, repr(float(scaled)))
 
-    def locate(self, spec: Value, start: Found, key: str) -> Node | None:
+    def locate(self, spec: ValueSource, start: NamedNode, key: str) -> Node | None:
         if spec.path is None:
             return None
         starts = (

@@ -1,4 +1,4 @@
-"""Writing back through a mapping: the inverse of `placement` and `values`."""
+"""Writes moves back through a mapping. It is the inverse of `placement` and `values`."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -10,14 +10,14 @@ from scalesling_tools.model.moves import Move, UnwritableError
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.shapes import Shape, Vec
 from scalesling_tools.model.source import Edit, Typed
-from scalesling_tools.readers.mapping.paths import Found, holder_of
+from scalesling_tools.readers.mapping.paths import NamedNode, holder_of
 from scalesling_tools.readers.writer import Frame, RecordWriter, Slot
 from scalesling_tools.syntax.editor import Editor, NumberChange
 from scalesling_tools.syntax.nodes import Node
 
 
-class Record(NamedTuple):
-    found: Found
+class MappedRecord(NamedTuple):
+    found: NamedNode
     rule: RecordRule
     offset: Vec = (0, 0)
     element: Node | None = None
@@ -32,7 +32,7 @@ class Record(NamedTuple):
 
 
 class Placement(NamedTuple):
-    record: Record
+    record: MappedRecord
     frame: Frame
     numbers: dict[str, float]
     """Its x, y and angle as the mapping read them."""
@@ -45,7 +45,7 @@ class Placement(NamedTuple):
         record, spec = self.record, self.record.rule.values.get(key)
         if spec is None or spec.path is None or spec.table is not None or spec.where is not None or not spec.times:
             return Slot(None, key, 0)
-        holder, step = holder_of(Found(record.element) if record.element else record.found, spec.path)
+        holder, step = holder_of(NamedNode(record.element) if record.element else record.found, spec.path)
         return Slot(holder, step, self.numbers.get(key, 0), spec.times)
 
     def changes(self, move: Move, decimals: int) -> Iterator[tuple[str, NumberChange]]:

@@ -1,4 +1,4 @@
-"""The `joints` of a native level."""
+"""Reads the `joints` of a native level."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -33,7 +33,7 @@ _MOST_SUGGESTED = 30
 def read_joints(
     node: Node, objects: Sequence[LevelObject], context: Context, skipped: Collection[str]
 ) -> tuple[Joint, ...]:
-    """A joint goes with any object of its own that was skipped."""
+    """Read the joints, leaving out any on an object that was skipped."""
     if is_null(node):
         return ()
     if not isinstance(node, Items):

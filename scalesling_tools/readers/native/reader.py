@@ -1,4 +1,4 @@
-"""The native level, from the nodes of a YAML or JSON file."""
+"""Reads a native level from parsed YAML or JSON."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ DEFAULT_GROUND = 600.0
 
 
 def _title(node: Node, key: str, context: Context) -> str | None:
-    """No check depends on it, so a table of translations is no reason to refuse the level."""
+    """The level's name, if it is plain text. Anything else, such as a table of translations, is ignored."""
     return node.text if isinstance(node, Scalar) and not is_null(node) else None
 
 
@@ -97,7 +97,7 @@ def _read(file: LevelFile, rank: int) -> Level:
         stars=_stars(root, values),
         joints=read_joints(root.entries["joints"].value, objects, context, skipped) if "joints" in root.entries else (),
         allow=values.get("allow", frozenset()),
-        quirks=tuple(context.found),
+        format_notes=tuple(context.found),
         world=world_of(values["bounds"][0], root.entries["bounds"].value, y_up=False) if "bounds" in values else None,
         launcher=values.get("launcher"),
         shots=values.get("shots"),
@@ -163,7 +163,7 @@ def _refuse_shapeless(node: Table, values: Mapping[str, Any], known: Mapping[str
 
 
 def _refuse_split_values(table: Table) -> None:
-    """Inside braces, `x: 400,5` and `angle:30` are valid YAML for an empty key that would be ignored."""
+    """Raise for `x: 400,5` or `angle:30` inside braces. YAML reads each as an extra key with no value."""
     for name, (key, value) in table.entries.items():
         if key.quoted or value.span.start != value.span.end:
             continue

@@ -1,4 +1,4 @@
-"""What the game's data and code asked for, set beside the level that it built."""
+"""Compares the bodies that a game built with what its data and code asked for."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.model import wording
-from scalesling_tools.model.level import Level, Stars, Unread
+from scalesling_tools.model.level import Level, Stars, UnreadNote
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.objects import LevelObject
 from scalesling_tools.model.recording import Mismatch
@@ -30,7 +30,7 @@ def local(file: LevelFile, span: Span) -> Span:
 
 
 def as_maker(file: LevelFile, maker: Maker, traced: Traced | None) -> Maker:
-    """A traced body is at its record, and goes by what that calls it."""
+    """A body's maker, moved to the record that the body was traced to, if any."""
     if not traced:
         return maker
     record, numbers = traced.record, traced.record.numbers
@@ -49,7 +49,7 @@ def as_maker(file: LevelFile, maker: Maker, traced: Traced | None) -> Maker:
 def mismatch_of(
     item: LevelObject, given: Mapping[str, Any], traced: Traced | None, places: Places, up: int
 ) -> Mismatch | None:
-    """The data's size comes first. Failing that, it is the size that the code gave the body before it was scaled."""
+    """How a body differs from the size in its data, or else from the size that the code first gave it."""
     left, top, right, bottom = place(figure_of(item.shape), Pose(0, 0, 0)).bounds
     resized, built = given.get("resized", {}), (right - left, bottom - top)
     size = (traced and traced.size) or (resized and (resized["w"], resized["h"]))
@@ -68,7 +68,7 @@ def mismatch_of(
 
 
 def with_stars(file: LevelFile, level: Level, trace: Trace, traced: Sequence[LevelObject]) -> Level:
-    """They are judged only if the points of everything on the board are known."""
+    """The level with its traced star thresholds, if the points of everything on the board are known."""
     scoring = [name.lower() for name, kind in level.settings.types.items() if "points" in kind.given]
     if not (trace.stars and scoring):
         return level
@@ -76,7 +76,7 @@ def with_stars(file: LevelFile, level: Level, trace: Trace, traced: Sequence[Lev
     known = [name.lower() for name in level.settings.types]
     if unknown := sorted({item.type for item in traced if item.loose and not _is_among(item, known)}):
         message = f"the stars were not checked, since the points of {wording.listed(unknown)} are not known"
-        note = Unread(message, "give their `points` under `types` in scalesling.yaml", span, region=None)
+        note = UnreadNote(message, "give their `points` under `types` in scalesling.yaml", span, region=None)
         return replace(level, unread=(*level.unread, note))
     typed = {str(rank): _typed(file, number) for rank, number in enumerate(trace.stars.numbers)}
     thresholds = tuple(Fraction(number.text) for number in typed.values())

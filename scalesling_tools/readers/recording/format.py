@@ -14,7 +14,7 @@ from scalesling_tools.syntax.nodes import Node, ReadError
 
 
 def _record(required: str, keys: dict[str, Field[Any]]) -> Field[dict[str, Any]]:
-    """A null stands for a key that is left out, since some languages cannot leave one out as easily."""
+    """A record field in which null counts as a missing key, since some languages cannot omit one easily."""
     whole = fields.record(
         {key: kind if key in required.split() else fields.nullable(kind) for key, kind in keys.items()}
     )
@@ -127,7 +127,7 @@ RECORDING = _record(
 
 
 def read_recording(text: str, context: fields.Context) -> dict[str, Any]:
-    """The frames are nearly all of it, so they go through the slow reader, which knows lines, only if it is wrong."""
+    """Parse and validate a recording. Its frames take the slow reader, which knows lines, only if they are wrong."""
     with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError, ReadError):
         whole = json.loads(text)
         frames = whole.pop("frames")
@@ -153,5 +153,5 @@ def _is_frame(frame: Any) -> bool:
         len(frame) == 2
         and frame["time"] >= 0
         and all(len(pose) == 3 for pose in poses)
-        and all(type(each) in (int, float) and abs(each) <= fields.LARGEST_NUMBER for each in numbers)
+        and all(type(number) in (int, float) and abs(number) <= fields.LARGEST_NUMBER for number in numbers)
     )

@@ -1,4 +1,4 @@
-"""Which of a recording's bodies the game holds. Only what the recording shows counts, never a name alone."""
+"""Decides which bodies a running game holds still. Only what the recording shows counts, never a name alone."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,14 +13,17 @@ _STILL = 1 / 20
 _IN_THE_SLING = 2
 
 
-class Evidence:
-    """`ways` has each loose body's poses, and `floor` is the y below which nothing fixed lies."""
+class HoldDetector:
+    """Finds held bodies. `ways` has each loose body's poses, and `floor` is the y below which nothing fixed lies."""
 
     def __init__(self, ways: Mapping[SceneBody, Sequence[Pose]], frames: int, floor: float) -> None:
         self._ways, self._frames, self._floor = ways, frames, floor
 
     def hold_of(self, body: SceneBody, flags: Mapping[str, object], anchor: tuple[float, float] | None) -> Hold | None:
-        """`flags` are the body's own in the recording. `anchor` is the fixed end of its spring, if it has one."""
+        """How the game holds a body, if it does.
+
+        `flags` are the body's own in the recording. `anchor` is the fixed end of its spring, if it has one.
+        """
         way, size = self._ways[body], figure_of(body.shape).size
         travel = max(
             math.dist(pose[:2], way[0][:2]) + math.radians(abs(pose.angle - way[0].angle)) * size for pose in way

@@ -1,4 +1,4 @@
-"""Which line of the game made each body, and what the game calls it there."""
+"""Finds the line of code that made each recorded body, and its name there."""
 
 import re
 from collections import Counter
@@ -20,16 +20,18 @@ _MAKER = re.compile(r"(?:create|make|add|spawn|build|new)_?(\w+)", re.IGNORECASE
 _PLAIN = ("body", "b", "obj", "object", "item", "entity", "e")
 # A minified script is one line, of which only this much on each side of a call is looked at.
 _LONGEST_LINE = 200
-Frame = Mapping[str, Any]
+StackFrame = Mapping[str, Any]
 
 
-class Place(NamedTuple):
+class CodeLine(NamedTuple):
     span: Span
     text: str
     """Of the whole line."""
 
 
 class Maker(NamedTuple):
+    """The line that made a body, and the names that suggest what it is."""
+
     span: Span | None
     name: str
     kinds: tuple[str, ...]
@@ -43,8 +45,8 @@ class Places:
     def __init__(self, folder: Path, level: Source, files: Files) -> None:
         self._folder, self._level, self._files = folder, level, files
 
-    def of(self, frame: Frame) -> Place | None:
-        """None for a line that is not in the game's folder."""
+    def of(self, frame: StackFrame) -> CodeLine | None:
+        """The line that a stack frame is on, or None if that is not in the game's folder."""
         path = self._folder / frame["file"]
         with suppress(LevelError, IndexError, ValueError):
             if is_within(self._folder, path):
@@ -58,7 +60,7 @@ class Places:
                 )
                 end = start + min(len(text.rstrip()), skipped + _LONGEST_LINE)
                 near = text[max(skipped - _LONGEST_LINE, 0) : skipped + _LONGEST_LINE]
-                return Place(Span(start + skipped, max(start + skipped, end), file), near)
+                return CodeLine(Span(start + skipped, max(start + skipped, end), file), near)
         return None
 
     def makers(self, bodies: Sequence[Mapping[str, Any]]) -> list[Maker]:

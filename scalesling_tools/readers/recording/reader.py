@@ -1,4 +1,4 @@
-"""A recording as a level. Nothing here knows which kind of game wrote it."""
+"""Reads a recording as a level. Nothing here depends on which kind of game wrote it."""
 
 import math
 from collections import Counter
@@ -17,7 +17,7 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.polygons import around_circle, convex_hull
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.model.errors import NotRunError
-from scalesling_tools.model.level import GROUND_NAME, Level, Mistake, Notation, Unread, Writer
+from scalesling_tools.model.level import GROUND_NAME, Level, Notation, SetupNote, UnreadNote, Writer
 from scalesling_tools.model.objects import JointType, Spring
 from scalesling_tools.model.properties import DEFAULTS, Filter
 from scalesling_tools.model.recording import Hurt, Recorded, Screenshot
@@ -28,7 +28,7 @@ from scalesling_tools.model.tolerances import SMALLEST_BLOCK_IN_PIXELS
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.recording.asked import as_maker, mismatch_of, with_stars
 from scalesling_tools.readers.recording.format import read_recording
-from scalesling_tools.readers.recording.holding import Evidence
+from scalesling_tools.readers.recording.holding import HoldDetector
 from scalesling_tools.readers.recording.places import Maker, Places
 from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import EditorWords, SceneBody, SceneContents, SceneJoint
@@ -64,7 +64,9 @@ class Capture(NamedTuple):
 
 
 def read(file: LevelFile, capture: Capture, typed: Level | None, upright: bool = True) -> Level:
-    """`typed` is the level as its own file has it, if it has one, which knows the lines. Raises NotRunError.
+    """Read a recording as a level.
+
+    `typed` is the level as its own file has it, if it has one, which knows the lines. Raises NotRunError.
 
     A world whose gravity is slanted is turned until that points down, unless `upright` is false.
     """
@@ -155,14 +157,14 @@ def _span_of(error: Values, places: Places) -> Span:
     return next((place.span for frame in error.get("stack", ()) if (place := places.of(frame))), FILE_START)
 
 
-def _survived(error: Values, places: Places) -> Unread:
+def _survived(error: Values, places: Places) -> UnreadNote:
     cure = "the game went on, but may have built only part of the level: fix that error"
-    return Unread(error["message"], cure, _span_of(error, places), region=None)
+    return UnreadNote(error["message"], cure, _span_of(error, places), region=None)
 
 
 def _lost_bodies(
     given: Values, up: int, makers: Sequence[Maker], typed: Level | None, config: Config
-) -> Iterator[Mistake]:
+) -> Iterator[SetupNote]:
     """The loose bodies that have no solid shape, and that the recording shows falling past everything."""
     lowest = max(up * body["y"] for body in given["bodies"])
     known = [mistake for mistake in (typed.mistakes if typed else ()) if mistake.is_lost]
@@ -174,7 +176,7 @@ def _lost_bodies(
         if len(way) > 2 and way[-1].y > max(lowest, way[-2].y):
             what, cure = f"{name} has no solid shape, so it falls out of the world", "give it a collider that is solid"
             in_scene = (mistake for mistake in known if f"{mistake.name}/".startswith(f"{name}/"))
-            yield next(in_scene, Mistake(what, cure, maker.span or FILE_START, name, region=None, is_lost=True))
+            yield next(in_scene, SetupNote(what, cure, maker.span or FILE_START, name, region=None, is_lost=True))
 
 
 def _turned(given: Values, radians: float) -> Values:
@@ -269,7 +271,7 @@ def _contents(
     count = 1 + sum(frame["time"] <= seconds for frame in given["frames"])
     ways = {body: _poses(given, body.node, up)[:count] for body in contents.bodies if body.loose}
     floor = max((bounds_of(body.shape, body.pose).bottom for body in contents.bodies), default=0)
-    evidence = Evidence(ways, count, floor)
+    evidence = HoldDetector(ways, count, floor)
     for body in ways:
         body.hold = evidence.hold_of(body, given["bodies"][body.node], anchors.get(body))
     sizes = [figure_of(body.shape).size for body in contents.bodies if body.loose]
@@ -312,7 +314,7 @@ def _parts(points: Sequence[Vec], radius: float) -> list[Part]:
     box = Bounds.around(points)
     w, h = box.right - box.left, box.bottom - box.top
     outline = convex_hull(
-        [each for point in points for each in around_circle(point, radius, _ROUND_SIDES)] if radius else points
+        [corner for point in points for corner in around_circle(point, radius, _ROUND_SIDES)] if radius else points
     )
     if not radius and math.isclose(abs(polygons.signed_area(outline)), w * h, rel_tol=1e-6):
         return [Part(Box(round(w, 6), round(h, 6)), (box.left + box.right) / 2, (box.top + box.bottom) / 2)]

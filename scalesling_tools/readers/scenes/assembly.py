@@ -1,4 +1,4 @@
-"""From the bodies and joints that a scene holds to a level."""
+"""Builds a level from the bodies and joints that were read from a scene."""
 
 import operator
 from collections import Counter
@@ -13,7 +13,16 @@ from scalesling_tools.config.fields.fields import Context
 from scalesling_tools.geometry.broad_phase import connected_groups
 from scalesling_tools.geometry.layout import block_size, solid_of
 from scalesling_tools.geometry.poses import Bounds
-from scalesling_tools.model.level import GROUND_NAME, Host, Level, Mistake, MistakeKind, Notation, Quirk, Unread
+from scalesling_tools.model.level import (
+    GROUND_NAME,
+    FormatNote,
+    Host,
+    Level,
+    Notation,
+    SetupKind,
+    SetupNote,
+    UnreadNote,
+)
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.objects import Joint, LevelObject
 from scalesling_tools.model.properties import Filter
@@ -37,6 +46,7 @@ class Assembled(NamedTuple):
 
 
 def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: bool, host: Host | None) -> Assembled:
+    """Build the level, and map its objects and joints back to those of the scene."""
     config = file.config
 
     def is_kept(path: NodePath) -> bool:
@@ -61,8 +71,8 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
     fixed = [body for body in present if not (item_of[body].loose or body.carrier)]
     note_mistakes(contents, [body for body in bodies if item_of[body].loose and not body.is_hidden], fixed)
     _note_doubts(contents, [item for item in item_of.values() if item.loose])
-    joints = _joints(contents, item_of, [each for each in contents.joints if is_kept(each.path)])
-    objects, notes = tuple(item_of.values()), _notes([each for each in contents.unread if is_kept(each[0])], item_of)
+    joints = _joints(contents, item_of, [joint for joint in contents.joints if is_kept(joint.path)])
+    objects, notes = tuple(item_of.values()), _notes([pair for pair in contents.unread if is_kept(pair[0])], item_of)
     level = Level(
         source=file.source,
         settings=_in_proportion(contents.settings, objects, config),
@@ -70,10 +80,10 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
         ground=None,
         objects=objects,
         joints=tuple(_joint(index, joint, index_of) for index, joint in enumerate(joints)),
-        quirks=(*context.found, *_jumps(objects)),
+        format_notes=(*context.found, *_jumps(objects)),
         notation=Notation(y_up, misreadings=(), from_editor=True, dragged=True),
-        unread=tuple(each for each in notes if not isinstance(each, Mistake)),
-        mistakes=tuple(each for each in notes if isinstance(each, Mistake)),
+        unread=tuple(piece for piece in notes if not isinstance(piece, SetupNote)),
+        mistakes=tuple(note for note in notes if isinstance(note, SetupNote)),
         host=host,
         shots=next((int(float(text)) or None for text in contents.shots_in(exported.get("shots", ""))), None),
         landmarks=contents.landmarks,
@@ -86,7 +96,7 @@ def assemble(file: LevelFile, contents: SceneContents, context: Context, y_up: b
     if any(item.loose for item in objects) and not (is_explained or has_floor(level)):
         message = "the scene has nothing to stand on, so its floor must come from another scene or a script"
         cure = "name the scene that has the floor under `host` in scalesling.yaml, or use `scalesling check --run`"
-        level = replace(level, unread=(Unread(message, cure, FILE_START),))
+        level = replace(level, unread=(UnreadNote(message, cure, FILE_START),))
     is_placed_blind = "scenery" in config.values or (host and host.at is None and "host" in config.values)
     if contents.root_offset and is_placed_blind:
         x, y = contents.root_offset
@@ -112,11 +122,13 @@ def has_floor(level: Level) -> bool:
 
 
 def has_lost_its_floor(level: Level) -> bool:
-    return any(each.only_as_cause and (each.region or each.kind is MistakeKind.FLOOR) for each in level.mistakes)
+    return any(
+        mistake.only_as_cause and (mistake.region or mistake.kind is SetupKind.FLOOR) for mistake in level.mistakes
+    )
 
 
 def _weightless_links(joints: Sequence[SceneJoint], item_of: Mapping[SceneBody, LevelObject]) -> list[SceneBody]:
-    """The bodies that weigh nothing and collide with nothing, but join two others. A dangling ear does not."""
+    """Find the bodies that weigh nothing and collide with nothing, but link two other bodies."""
     ghosts = {body: item.index for body, item in item_of.items() if item.ghost}
     pairs = [joint.ends for joint in joints if not joint.is_axis_lock]
     links = [(ghosts[a], ghosts[b]) for a, b in pairs if a and b and a in ghosts and b in ghosts]
@@ -142,7 +154,7 @@ def _note_doubts(contents: SceneContents, loose: Sequence[LevelObject]) -> None:
 def _joints(
     contents: SceneContents, item_of: Mapping[SceneBody, LevelObject], joints: Sequence[SceneJoint]
 ) -> list[SceneJoint]:
-    """Those that hold something. What is not modelled of them is noted."""
+    """Return the joints that hold something, and note what is not modelled of them."""
     kept = []
     for joint in joints:
         items = [item_of.get(end) for end in joint.ends if end]
@@ -157,10 +169,10 @@ def _joints(
 
 
 def _notes(
-    noted: Sequence[tuple[NodePath, Unread, Sequence[Any]]], item_of: Mapping[SceneBody, LevelObject]
-) -> list[Unread]:
-    """With their objects' names. A mistake in a prefab is one, however often that is used."""
-    notes: dict[object, Unread] = {}
+    noted: Sequence[tuple[NodePath, UnreadNote, Sequence[Any]]], item_of: Mapping[SceneBody, LevelObject]
+) -> list[UnreadNote]:
+    """Attach object names to the notes. A mistake in a prefab is noted once, however often the prefab is used."""
+    notes: dict[object, UnreadNote] = {}
     for _, note, nodes in noted:
         items = [item for body, item in item_of.items() if body.node in nodes]
         is_set_aside = (
@@ -170,20 +182,22 @@ def _notes(
             continue
         # To skip a body that was read would take it out from under whatever rests on it.
         note = replace(note, objects=frozenset(item.name for item in items), skip_if="" if items else note.skip_if)
-        key = (note.span, note.kind) if isinstance(note, Mistake) else note
+        key = (note.span, note.kind) if isinstance(note, SetupNote) else note
         first = notes.get(key, note)
         notes[key] = replace(first, objects=first.objects | note.objects)
     return list(notes.values())
 
 
-def _jumps(objects: Sequence[LevelObject]) -> Iterator[Quirk]:
+def _jumps(objects: Sequence[LevelObject]) -> Iterator[FormatNote]:
     noticeable = block_size(objects) / 10
     for item in objects:
         if (shape := item.origin.shape_at_load) and item.loose:
             jump = max(map(abs, map(operator.sub, solid_of(item).bounds, solid_of(replace(item, shape=shape)).bounds)))
             if jump > noticeable:
                 message = f"{item.label} is mirrored, which the engine undoes as the level opens, so its shape jumps"
-                yield Quirk(message, "mirror its sprite and its shape, and not the body", item.origin.span, item.name)
+                yield FormatNote(
+                    message, "mirror its sprite and its shape, and not the body", item.origin.span, item.name
+                )
 
 
 def _object(
@@ -205,7 +219,7 @@ def _object(
         if any(fnmatchcase(word.lower(), kind.lower()) for word in words)
     }
     kind = next((kind for kind in reversed(matched) if "*" not in kind), body.prefab or plain)
-    given = (each.given for each in matched.values())
+    given = (object_type.given for object_type in matched.values())
     values = layered(body.values, hold, meets._asdict(), body.pose._asdict(), *given, {"id": name, "type": kind})
     origin = Origin(
         body.span,

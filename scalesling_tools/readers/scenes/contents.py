@@ -1,4 +1,4 @@
-"""The bodies and joints of a scene, as an editor's reader hands them over."""
+"""The bodies and joints of a scene, in the form that the Godot and Unity readers both produce."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from scalesling_tools.geometry.poses import Bounds, Pose
-from scalesling_tools.model.level import ANYWHERE, Damage, Mistake, MistakeKind, Region, Stars, Unread
+from scalesling_tools.model.level import ANYWHERE, Damage, Region, SetupKind, SetupNote, Stars, UnreadNote
 from scalesling_tools.model.objects import Advice, Groove, JointType, Motor, Spring
 from scalesling_tools.model.settings import Settings
 from scalesling_tools.model.shapes import Shape, Vec
@@ -28,7 +28,7 @@ class Hold(Enum):
     PARKED = "it waits for a script to place it"
 
 
-class Drawing(NamedTuple):
+class SpriteExtent(NamedTuple):
     """What the player sees of a body, in the body's own frame."""
 
     bounds: Bounds
@@ -38,6 +38,8 @@ class Drawing(NamedTuple):
 
 @dataclass(eq=False)
 class SceneBody:
+    """One body of a scene: its shape, its pose, where it is defined, and what its scripts do to it."""
+
     node: Any
     """Whatever the format's writer needs."""
     path: NodePath
@@ -60,7 +62,7 @@ class SceneBody:
     """The line that gives it its shape."""
     shape_id: Hashable = None
     """The same for bodies that share one shape."""
-    drawing: Drawing | None = None
+    drawing: SpriteExtent | None = None
     one_way: bool = False
     """Whether it is solid only from above."""
     hollow: bool = False
@@ -87,6 +89,8 @@ class SceneBody:
 
 
 class SceneJoint(NamedTuple):
+    """One joint of a scene, with the bodies at its two ends."""
+
     node: Any
     path: NodePath
     span: Span
@@ -127,6 +131,8 @@ class EditorWords(NamedTuple):
 
 @dataclass
 class SceneContents:
+    """Everything that a reader collected from one scene, including what it could not read."""
+
     settings: Settings
     pushes: Callable[[Any, Any], bool]
     """Takes the layers of two bodies, and says whether the second can push the first."""
@@ -146,21 +152,21 @@ class SceneContents:
     has_scripts: bool = False
     scripts_may_hold: bool = False
     """Whether any of its scripts freezes or places something, or could not be read."""
-    unread: list[tuple[NodePath, Unread, Sequence[Any]]] = field(default_factory=list)
+    unread: list[tuple[NodePath, UnreadNote, Sequence[Any]]] = field(default_factory=list)
     """Each with the path by which it can be skipped, and the nodes of the bodies that it changes. Mistakes too."""
     doubts: list[tuple[NodePath, str, Span, Bounds]] = field(default_factory=list)
-    not_solid: list[tuple[NodePath, Mistake]] = field(default_factory=list)
+    not_solid: list[tuple[NodePath, SetupNote]] = field(default_factory=list)
     """Shapes that do not collide. That is a mistake only if something is meant to stand on one."""
 
     def note(
         self, path: NodePath, what: str, span: Span, *nodes: Any, at: Vec | Region | None = None, may_skip: bool = True
     ) -> None:
-        """`at` is the region of what it adds, or a point if its size is unknown. With neither, it could be anywhere."""
+        """Record something that was not read. `at` is its region, or a point if its size is unknown, or None."""
         name = "/".join(path)
         region = None if nodes else ANYWHERE
         if at:
             region = (*at, *at) if len(at) == 2 else at
-        unread = Unread(
+        unread = UnreadNote(
             f"{name or 'the scene'} is not fully read: {what}",
             "change that if it is not needed, or look at this part in the game" if path else "",
             span,
@@ -173,7 +179,7 @@ class SceneContents:
         self.unread.append((path, unread, nodes))
 
     def note_absent(self, path: NodePath, failure: AbsentError, span: Span, at: Vec | Region | None) -> None:
-        """For an instance of a scene or prefab that the project has not got."""
+        """Record an instance of a scene or prefab that is missing from the project."""
         self.note(path, str(failure), span, at=at)
         lost = replace(
             self.unread.pop()[1],
@@ -185,22 +191,24 @@ class SceneContents:
         self.unread.append((path, lost, ()))
 
     def note_if_near(self, path: NodePath, what: str, span: Span, region: Bounds) -> None:
-        """For a doubt about a region, which matters only if a loose body starts in it."""
+        """Record a doubt about a region. It is reported only if a loose body starts in that region."""
         self.doubts.append((path, what, span, region))
 
     def note_one_way(self, path: NodePath, span: Span, node: Any) -> None:
         self.note(path, "it is solid from one side only, which is modelled only for a level platform", span, node)
 
     def note_mistake(
-        self, kind: MistakeKind, path: NodePath, what: str, cure: str, span: Span, *nodes: Any, **more: Any
+        self, kind: SetupKind, path: NodePath, what: str, cure: str, span: Span, *nodes: Any, **more: Any
     ) -> None:
         name, more = "/".join(path), {"region": None, "why": what, **more}
-        self.unread.append((path, Mistake(f"{name} {what}", cure, span, name, kind=kind, **more), nodes))
+        self.unread.append((path, SetupNote(f"{name} {what}", cure, span, name, kind=kind, **more), nodes))
 
     def note_not_solid(self, path: NodePath, why: str, cure: str, span: Span, region: Bounds | None) -> None:
         name = "/".join(path)
         if region:
-            self.not_solid.append((path, Mistake(f"{name} {why}", cure, span, name, region=region, only_as_cause=True)))
+            self.not_solid.append(
+                (path, SetupNote(f"{name} {why}", cure, span, name, region=region, only_as_cause=True))
+            )
 
     def take_in(self, host: "SceneContents") -> None:
         self.bodies += host.bodies

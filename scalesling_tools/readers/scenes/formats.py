@@ -1,4 +1,4 @@
-"""The formats of editors' scenes. Their readers are loaded on first use."""
+"""Registers the Godot and Unity scene formats. Their readers are imported on first use."""
 
 from dataclasses import replace
 from importlib import import_module

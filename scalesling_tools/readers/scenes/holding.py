@@ -1,4 +1,4 @@
-"""Which of a scene's loose bodies the game holds still, and which it may."""
+"""Works out which of a scene's loose bodies the game's scripts hold still, or may hold still."""
 
 import math
 import re
@@ -23,14 +23,14 @@ def is_thrown(body: SceneBody) -> bool:
     return looks_thrown(*names) or any(map(_AMMUNITION_FOLDER.fullmatch, body.path[-2:-1]))
 
 
-def said_of(config: Config, body: SceneBody) -> bool | None:
-    """Whether the config's `held` says that a body is held, or that it is not."""
+def held_in_config(config: Config, body: SceneBody) -> bool | None:
+    """Return what the config's `held` says about a body, or None if it says nothing."""
     paths = ("/".join(body.path[:steps]) for steps in range(2, len(body.path) + 1))
     return config.holds(*body.path, *paths, without_number(body.path[-1]), *body.kinds)
 
 
 def waiting_for_start(bodies: Sequence[SceneBody]) -> set[SceneBody]:
-    """The blocks of a level in which every one is frozen until a script releases it."""
+    """Return the level's blocks if all of them are frozen until a script releases them."""
     blocks = [body for body in bodies if (body.loose or body.is_frozen) and not is_thrown(body)]
     waiting = {body for body in blocks if body.is_released and (body.is_frozen or body.hold is Hold.FROZEN)}
     has_free_block = any(body.loose and not body.hold for body in blocks)
@@ -41,7 +41,7 @@ def frozen_to_release(contents: SceneContents, config: Config) -> set[NodePath]:
     """The frozen bodies to read again as loose ones: those that wait for a start, or that the config says are free."""
     waiting = waiting_for_start(contents.bodies)
     frozen = (body for body in contents.bodies if body.is_frozen)
-    return {body.path for body in frozen if body in waiting or said_of(config, body) is False}
+    return {body.path for body in frozen if body in waiting or held_in_config(config, body) is False}
 
 
 def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Config) -> dict[SceneBody, dict[str, Any]]:
@@ -59,7 +59,7 @@ def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Confi
     waiting = waiting_for_start(bodies)
     found: dict[SceneBody, dict[str, Any]] = {}
     for body in loose:
-        said = said_of(config, body)
+        said = held_in_config(config, body)
         hold, thrown, count = body.hold, body in ammunition, places[body.pose[:2]]
         if not hold and thrown and body in anchored and not contents.is_recorded:
             hold = Hold.SLING
@@ -105,5 +105,5 @@ def _is_touched(body: SceneBody, loose: Sequence[SceneBody]) -> bool:
     own = bounds_of(body.shape, body.pose)
     reach = min(own.right - own.left, own.bottom - own.top) / 4
     return any(
-        bounds_of(each.shape, each.pose).near(own, reach) for each in loose if each is not body and not each.hold
+        bounds_of(other.shape, other.pose).near(own, reach) for other in loose if other is not body and not other.hold
     )

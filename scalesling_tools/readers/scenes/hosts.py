@@ -1,4 +1,4 @@
-"""Putting a level that lacks a floor into the scene that has it."""
+"""Finds the host scene that gives a level its floor, and places the level in it."""
 
 import os
 import re
@@ -23,7 +23,7 @@ from scalesling_tools.readers.scenes.holding import frozen_to_release, is_thrown
 from scalesling_tools.readers.scenes.mistakes import stands_on
 from scalesling_tools.readers.scenes.outlines import bounds_of
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.scenes.scripts import Script
+from scalesling_tools.readers.scenes.scripts import AttachedScript
 from scalesling_tools.readers.scenes.survey import MAKES_A_SCENE, Survey, possible_floors, possible_hosts
 
 _VECTOR = re.compile(r"(?:new)?Vector[23]\((-?[\d.]+)f?,(-?[\d.]+)f?(?:,-?[\d.]+f?)?\)")
@@ -32,24 +32,26 @@ _ZERO = re.compile(r"(?:new)?Vector[23](?:\.zero|\(\))", re.IGNORECASE)
 _SHORTEST_PREFIX = 3
 
 
-class Scene(Protocol):
+class HostableScene(Protocol):
+    """What this module needs from a Godot or Unity scene."""
+
     contents: SceneContents
 
-    def scripts(self) -> Iterator[tuple[Any, Script]]:
+    def scripts(self) -> Iterator[tuple[Any, AttachedScript]]:
         """Each with the node that it is on."""
 
     @property
-    def placement(self) -> Callable[[Any, Script, Path, Vec], Vec | None]:
+    def placement(self) -> Callable[[Any, AttachedScript, Path, Vec], Vec | None]:
         """Where a script puts the root of a level that it adds, or None if it leaves it. Raises MissingError."""
 
 
-S = TypeVar("S", bound=Scene)
+S = TypeVar("S", bound=HostableScene)
 Read = Callable[[Source, Vec | None, Collection[NodePath]], S]
 """Takes a scene's file, where its root goes, and the frozen bodies to read as loose ones."""
 
 
 def in_its_host(file: LevelFile, survey: Survey, read: Read[S], name_in_scripts: str) -> tuple[S, Host | None]:
-    """The level's scene, with the bodies of its host added if it needs one."""
+    """Read a level inside its host scene if it has no floor of its own, and return the scene and the host."""
     scene, path = read(file.source, None, ()), Path(file.source.path)
     if released := frozen_to_release(scene.contents, file.config):
         scene = read(file.source, None, released)
@@ -72,11 +74,11 @@ def in_its_host(file: LevelFile, survey: Survey, read: Read[S], name_in_scripts:
             body.loose and not body.hold and not is_thrown(body) for body in scene.contents.bodies
         )
         found = list(_hosts(file, survey, read, name_in_scripts, may_guess and is_named_like_a_level(path)))
-        found = [each for each in found if each[-1]] or found
+        found = [guess for guess in found if guess[-1]] or found
         if len(found) == 1:
             host_path, outer, adders, _ = found[0]
             try:
-                places = {outer.placement(*each, path, scene.contents.root_offset or (0, 0)) for each in adders}
+                places = {outer.placement(*adder, path, scene.contents.root_offset or (0, 0)) for adder in adders}
                 if len(places) > 1:
                     raise MissingError("its scripts disagree")
                 host = Host(host_path, places.pop())
@@ -134,17 +136,17 @@ def _stands_on(level: SceneContents, host: SceneContents) -> bool:
 
 
 def vector_in(expressions: Sequence[str]) -> Vec | None:
-    for each in expressions:
-        if found := _VECTOR.fullmatch(each):
+    for expression in expressions:
+        if found := _VECTOR.fullmatch(expression):
             return float(found[1]), float(found[2])
-        if _ZERO.fullmatch(each):
+        if _ZERO.fullmatch(expression):
             return 0, 0
     return None
 
 
-def level_variables(script: Script, level: Path) -> set[str]:
+def level_variables(script: AttachedScript, level: Path) -> set[str]:
     """The names under which a script keeps a level that it has made."""
-    names = {name for each in script.classes for name in each.bindings}
+    names = {name for behaviour in script.classes for name in behaviour.bindings}
     made = {name: " ".join((name, *script.meanings(name))) for name in names}
     made = {name: text for name, text in made.items() if MAKES_A_SCENE.search(text.encode())}
     levels = {name for name, text in made.items() if mentions_a_level(text) or level.stem[:4].lower() in text.lower()}
@@ -153,13 +155,13 @@ def level_variables(script: Script, level: Path) -> set[str]:
 
 def names_level(strings: Sequence[str], name: str) -> bool:
     """Whether one of a script's strings is a level's name, or the start of it that the script completes."""
-    starts = (re.split("[%{]", each.removeprefix("res://"))[0] for each in strings)
+    starts = (re.split("[%{]", string.removeprefix("res://"))[0] for string in strings)
     return any(len(start) >= _SHORTEST_PREFIX and name.startswith(start) for start in starts)
 
 
 def _unfloored(contents: SceneContents) -> int:
     """How many of the bodies that are meant to stand have nothing fixed below them."""
-    fixed = [bounds_of(each.shape, each.pose) for each in contents.bodies if not (each.loose or each.carrier)]
+    fixed = [bounds_of(body.shape, body.pose) for body in contents.bodies if not (body.loose or body.carrier)]
     holding = (
         joint for joint in contents.joints if not (joint.is_axis_lock and joint.groove and joint.groove.is_vertical)
     )
@@ -167,11 +169,11 @@ def _unfloored(contents: SceneContents) -> int:
     waiting = waiting_for_start(contents.bodies)
     falling = (body for body in contents.bodies if body.loose and (body in waiting or not body.hold))
     free = (body for body in falling if not (body in jointed or is_thrown(body)))
-    return sum(not any(stands_on(bounds_of(each.shape, each.pose), under) for under in fixed) for each in free)
+    return sum(not any(stands_on(bounds_of(body.shape, body.pose), under) for under in fixed) for body in free)
 
 
 def _is_bare(contents: SceneContents) -> bool:
-    return all(not each.loose or each.hold or is_thrown(each) for each in contents.bodies)
+    return all(not body.loose or body.hold or is_thrown(body) for body in contents.bodies)
 
 
 def _floors(file: LevelFile, survey: Survey, read: Read[S], level: SceneContents) -> Iterator[tuple[Host, S]]:
@@ -185,7 +187,7 @@ def _floors(file: LevelFile, survey: Survey, read: Read[S], level: SceneContents
 
 def _hosts(
     file: LevelFile, survey: Survey, read: Read[S], name: str, may_guess: bool
-) -> Iterator[tuple[str, S, list[tuple[Any, Script]], bool]]:
+) -> Iterator[tuple[str, S, list[tuple[Any, AttachedScript]], bool]]:
     """Each scene with a floor and a script that makes scenes: its path, those scripts, and if it names the level."""
     level = os.path.abspath(file.source.path)  # noqa: PTH100
     for path, parts, mentions, texts in possible_hosts(survey.kind.editor, survey.root):
@@ -201,12 +203,14 @@ def _hosts(
             for pair in outer.scripts()
             if any(re.search("nstan(ce|tiate)", step.target) for step in pair[1].steps())
         ]
-        naming = [pair for pair in makers if any(names_level(each.strings, name) for each in pair[1].classes)]
+        naming = [pair for pair in makers if any(names_level(behaviour.strings, name) for behaviour in pair[1].classes)]
         bodies = outer.contents.bodies
         is_bare = _is_bare(outer.contents)
         about_levels = [
-            pair for pair in makers if any(mentions_a_level(word) for each in pair[1].classes for word in each.words)
+            pair
+            for pair in makers
+            if any(mentions_a_level(word) for behaviour in pair[1].classes for word in behaviour.words)
         ]
         adders = naming or (about_levels or makers if is_listed else about_levels if may_guess and is_bare else [])
-        if adders and any(not each.loose for each in bodies):
+        if adders and any(not body.loose for body in bodies):
             yield depend_on(path), outer, adders, bool(naming or is_listed)

@@ -1,4 +1,4 @@
-"""Whether a scene that has been read is a level."""
+"""Decides whether a scene that has been read is a level."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -25,24 +25,24 @@ _NO_BODIES = ("splash", "particle", "effect", "menu", "hud", "ui", "sound", "mus
 
 
 def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
-    """A scene that was named is a level if anything in it can move. One that may be a broken level is one too."""
+    """Return why a scene is not a level, or nothing if it is one."""
     path = Path(level.path)
     own = [item for item in level.objects if item.origin.span.file in ("", level.path) and item.origin.carrier is None]
     loose, fixed = [item for item in own if item.loose], [item for item in own if item.static]
-    lacks = [each for each in level.unread if each.span != FILE_START and each.span.file in ("", level.path)]
+    lacks = [piece for piece in level.unread if piece.span != FILE_START and piece.span.file in ("", level.path)]
     is_named = is_named_like_a_level(path)
     if not loose:
-        may_be_solid = (not (each.objects or names_one_of(each.name or "", _NO_BODIES)) for each in lacks)
+        may_be_solid = (not (piece.objects or names_one_of(piece.name or "", _NO_BODIES)) for piece in lacks)
         if any(may_be_solid) and (fixed or is_named or not candidate):
             return None
-        if level.mistakes and fixed and any(not each.only_as_cause for each in level.mistakes):
+        if level.mistakes and fixed and any(not mistake.only_as_cause for mistake in level.mistakes):
             return None
         if held := [item for item in own if item.held]:
             is_level = fixed and not (candidate and all(looks_thrown(item.name, item.type) for item in held))
             return (
                 None
                 if is_level
-                else f"nothing in it is loose, since scripts hold {listed(each.label for each in held)}"
+                else f"nothing in it is loose, since scripts hold {listed(item.label for item in held)}"
             )
         return f"{NO_LOOSE_BODY}: every body in it is static or frozen" if fixed else NO_LOOSE_BODY
     if candidate is None:
@@ -70,7 +70,7 @@ def why_no_level(level: Level, candidate: Candidate | None) -> str | None:
 
 
 def _is_only_ammunition(loose: Sequence[LevelObject]) -> bool:
-    """Bodies that touch are a structure, whatever they are called."""
+    """Whether all the loose bodies are projectiles. Bodies that touch are a structure, whatever their names."""
     if not all(looks_thrown(item.name, item.type) for item in loose):
         return False
     boxes = {solid_of(item).bounds for item in loose}
@@ -78,7 +78,7 @@ def _is_only_ammunition(loose: Sequence[LevelObject]) -> bool:
 
 
 def _lie_in_one_heap(loose: Sequence[LevelObject]) -> bool:
-    """Whether most of them cover the middle one's centre."""
+    """Whether most bodies overlap at one point, as a box of spare pieces does."""
     if len(loose) < _LEAST_HEAP:
         return False
     centre = Bounds.around([(median(item.x for item in loose), median(item.y for item in loose))])

@@ -1,4 +1,4 @@
-"""The mistakes that show in a scene's bodies, whichever editor made it."""
+"""Finds the setup mistakes that show in a scene's bodies, whichever editor made it."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from scalesling_tools.geometry.polygons import convex_hull, edges, turn
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import outline_of, place
 from scalesling_tools.model import wording
-from scalesling_tools.model.level import ANYWHERE, MistakeKind
+from scalesling_tools.model.level import ANYWHERE, SetupKind
 from scalesling_tools.model.numbers import shown
 from scalesling_tools.model.roles import names_one_of
 from scalesling_tools.model.shapes import Compound
@@ -37,7 +37,7 @@ def note_mistakes(contents: SceneContents, loose: Sequence[SceneBody], fixed: Se
     for body in loose:
         _note_drawing(contents, body, loose)
         _note_centre(contents, body)
-    unfloored = [body for body in loose if not any(stands_on(boxes[body], boxes[each]) for each in fixed)]
+    unfloored = [body for body in loose if not any(stands_on(boxes[body], boxes[other]) for other in fixed)]
     for path, mistake in contents.not_solid:
         region = Bounds(*mistake.region or ANYWHERE)
         over = [body for body in loose if stands_on(boxes[body], region) and body.path != path[: len(body.path)]]
@@ -49,7 +49,7 @@ def note_mistakes(contents: SceneContents, loose: Sequence[SceneBody], fixed: Se
             _note_floor(contents, body, "is a loose body, so it falls too", contents.words.make_static, body.node)
     elif unfloored and len(unfloored) == len(loose):
         fort = Bounds.union([boxes[body] for body in loose])
-        for body in (each for each in fixed if is_floor(each.path)):
+        for body in (body for body in fixed if is_floor(body.path)):
             unit, box = contents.settings.unit, boxes[body]
             where = (
                 f"{shown(fort.bottom - box.top)} {unit} too high"
@@ -60,7 +60,7 @@ def note_mistakes(contents: SceneContents, loose: Sequence[SceneBody], fixed: Se
 
 
 def _note_floor(contents: SceneContents, body: SceneBody, what: str, cure: str, *nodes: object, **more: object) -> None:
-    contents.note_mistake(MistakeKind.FLOOR, body.path, what, cure, body.span, *nodes, only_as_cause=True, **more)
+    contents.note_mistake(SetupKind.FLOOR, body.path, what, cure, body.span, *nodes, only_as_cause=True, **more)
 
 
 def _sides(box: Bounds) -> tuple[float, float]:
@@ -82,15 +82,15 @@ def _note_drawing(contents: SceneContents, body: SceneBody, loose: Sequence[Scen
         return
     solid, drawn, cure = bounds_of(body.shape, _UNPLACED), body.drawing.bounds, contents.words.fit_shape
     what = "collides as {} × {} but is drawn {} × {}".format(*map(shown, (*_sides(solid), *_sides(drawn))))
-    sharing = (each for each in loose if body.shape_id and each.shape_id == body.shape_id)
+    sharing = (other for other in loose if body.shape_id and other.shape_id == body.shape_id)
     if not solid.near(drawn, 0):
         what = "has its collider in one place and its drawing in another"
-    elif owners := ["/".join(each.path) for each in sharing if each.drawing and not _is_unlike(each)]:
+    elif owners := ["/".join(other.path) for other in sharing if other.drawing and not _is_unlike(other)]:
         what, cure = (
             f"{what}: it shares the shape of {wording.listed(owners[:1])}",
             f"choose Make Unique on its Shape, and {cure}",
         )
-    contents.note_mistake(MistakeKind.MISMATCH, body.path, what, cure, body.shape_span or body.span, body.node)
+    contents.note_mistake(SetupKind.MISMATCH, body.path, what, cure, body.shape_span or body.span, body.node)
 
 
 def _note_centre(contents: SceneContents, body: SceneBody) -> None:
@@ -106,6 +106,4 @@ def _note_centre(contents: SceneContents, body: SceneBody) -> None:
         what, span = f"has its centre of mass {where}, since {why}", body.shape_span or body.span
         # An origin at the foot of a block is a habit of many artists, and only makes it steadier.
         is_often_meant = depth >= -margin and not at_corner
-        contents.note_mistake(
-            MistakeKind.MISMATCH, body.path, what, cure, span, body.node, only_as_cause=is_often_meant
-        )
+        contents.note_mistake(SetupKind.MISMATCH, body.path, what, cure, span, body.node, only_as_cause=is_often_meant)

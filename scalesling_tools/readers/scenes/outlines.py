@@ -1,4 +1,4 @@
-"""An editor's collision shapes as a body's parts."""
+"""Turns an editor's collision shapes into the parts of a body."""
 
 import math
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ SLIVER_CURE = "delete the points that make the loop"
 
 
 def filled(paths: Sequence[Sequence[Vec]]) -> list[Part]:
-    """One path inside another is a hole. Raises MissingError."""
+    """Turn closed paths into solid parts. A path inside another is a hole. Raises MissingError."""
     _check_size(sum(map(len, paths)))
     outlines = [outline for path in paths if len(path) >= 3 and len(outline := polygons.tidy(path)) >= 3]
     if len(outlines) == 1 and len(outlines[0]) <= _MOST_SIMPLE and not polygons.crosses_itself(outlines[0]):
@@ -82,7 +82,7 @@ def shape_of(parts: Sequence[Part], loose: bool, centre: Vec | None = None) -> S
         return None
     if loose and any(isinstance(part.shape, Edges) for part in parts):
         thickness = _LOOSE_EDGE * 2 * figure_of(Compound(tuple(parts))).reach
-        parts = [each for part in parts for each in _thickened(part, thickness)]
+        parts = [piece for part in parts for piece in _thickened(part, thickness)]
     first, *others = parts
     plain = not others and replace(
         first, x=round(first.x, 7), y=round(first.y, 7), angle=round(first.angle, 5)

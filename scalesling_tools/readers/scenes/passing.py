@@ -1,17 +1,17 @@
-"""Which of a scene's bodies meet: by their layers, and pair by pair where layers cannot say."""
+"""Works out which of a scene's bodies collide: by their layers, and pair by pair where layers cannot say."""
 
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.model.level import SetupKind
 from scalesling_tools.model.properties import Filter
 from scalesling_tools.readers.scenes.contents import SceneBody, SceneContents
 from scalesling_tools.readers.scenes.outlines import bounds_of
 
 
 def filters_of(bodies: Sequence[SceneBody], contents: SceneContents) -> dict[SceneBody, Filter]:
-    """Each engine has its own rule for layers, so bodies that meet the same others get a bit of their own."""
+    """Give each body a collision filter. Bodies that collide with the same others share one bit."""
     kinds = list(dict.fromkeys((body.layers, body.loose) for body in bodies))
 
     def meet(first: tuple[Any, bool], second: tuple[Any, bool]) -> bool:
@@ -28,7 +28,7 @@ def filters_of(bodies: Sequence[SceneBody], contents: SceneContents) -> dict[Sce
 
 
 def passing_pairs(bodies: Sequence[SceneBody], contents: SceneContents) -> Iterator[tuple[SceneBody, SceneBody]]:
-    """Each loose body, with something that it goes through. What is a mistake, or cannot be modelled, is noted."""
+    """Yield each loose body with something that it passes through, noting any pair that is a mistake."""
     loose = [body for body in bodies if body.loose]
     kinds = {body.layers for body in loose}
     lopsided = {own for own in kinds for other in kinds if contents.pushes(own, other) != contents.pushes(other, own)}
@@ -61,4 +61,4 @@ def _goes_through(contents: SceneContents, body: SceneBody, other: SceneBody) ->
 
 def _note(contents: SceneContents, body: SceneBody, what: str, cure: str) -> None:
     span = body.shape_span if body.hollow and body.shape_span else body.span
-    contents.note_mistake(MistakeKind.NO_COLLIDER, body.path, what, cure, span, body.node, only_as_cause=True)
+    contents.note_mistake(SetupKind.NO_COLLIDER, body.path, what, cure, span, body.node, only_as_cause=True)

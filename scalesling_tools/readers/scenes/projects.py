@@ -1,4 +1,4 @@
-"""The other files that a scene refers to, and the limits on expanding them."""
+"""Loads the other files that a scene refers to, within limits on nesting and size."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ MAX_NESTING = 64
 
 @contextmanager
 def as_fault_of_project(files: Files) -> Iterator[None]:
-    """Around the reading of a project's settings, so that a fault in them is reported once."""
+    """Treat a read error in this block as the project's, so that it is reported once and not per level."""
     try:
         with errors_in(Source("", ""), LevelError, files.sources):
             yield
@@ -48,7 +48,7 @@ class NoMetaFilesError(AbsentError):
 
 
 def source_within(root: Path, path: Path, files: Files) -> Source:
-    """Raises MissingError."""
+    """Load a file that must be inside the project. Raises MissingError."""
     if not is_within(root, path):
         raise MissingError(f"`{path.name}` lies outside the project")
     if not files.exists(path):
@@ -60,7 +60,7 @@ def source_within(root: Path, path: Path, files: Files) -> Source:
 
 
 def check_expansion(count: int, chain: Sequence[str], span: Span) -> None:
-    """`chain` is the files that are being expanded, outermost first."""
+    """Refuse a scene that expands too far. `chain` is the files being expanded, outermost first."""
     if chain[-1] in chain[:-1]:
         raise ReadError(f"`{PurePath(chain[-1]).name}` contains itself", span)
     if len(chain) > MAX_NESTING:

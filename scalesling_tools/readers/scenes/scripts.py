@@ -1,4 +1,4 @@
-"""What a scene's scripts do to its bodies as it opens, as far as reading them can tell."""
+"""Works out what a scene's scripts do to its bodies at start-up, by reading them and not running them."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +12,7 @@ from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.files.folders import is_within
 from scalesling_tools.files.sources import Files
 from scalesling_tools.readers.scenes.contents import Hold
-from scalesling_tools.syntax.behaviours import Behaviour, Step, parse_behaviour
+from scalesling_tools.syntax.behaviours import Behaviour, Statement, parse_behaviour
 from scalesling_tools.syntax.size_limits import MAX_BEHAVIOUR_BYTES
 
 _START_UP = ("_init", "_enter_tree", "_EnterTree", "_ready", "_Ready", "Awake", "OnEnable", "Start")
@@ -41,8 +41,8 @@ _FINDS_MANY = (
 _CAST = re.compile(r"^\(\w+\)(?=\w)|^\((.*)\)$|^(?:base|gameObject)\.")
 
 
-class Change(NamedTuple):
-    """One property of something, set by a script."""
+class PropertyChange(NamedTuple):
+    """A script's assignment to one property of one object."""
 
     owner: str
     """The expression for what has the property. It is empty for the script's own node."""
@@ -68,15 +68,17 @@ def behaviour_at(path: Path, root: Path, files: Files) -> Behaviour | None:
 
 
 @dataclass
-class Script:
-    """A class with those that it extends, its own first. It has none if it could not be read."""
+class AttachedScript:
+    """A script's class and the classes that it extends, its own first. Empty if it could not be read."""
 
     classes: Sequence[Behaviour]
     runs_every_class: bool = False
     """Whether the engine calls a start-up function in each class, as Godot 3 does."""
 
     @classmethod
-    def of(cls, own: Behaviour | None, base_of: Callable[[str], Behaviour | None], runs_every_class: bool) -> "Script":
+    def of(
+        cls, own: Behaviour | None, base_of: Callable[[str], Behaviour | None], runs_every_class: bool
+    ) -> "AttachedScript":
         classes: list[Behaviour] = []
         while own and len(classes) < _DEEPEST:
             classes.append(own)
@@ -84,10 +86,10 @@ class Script:
         return cls(classes, runs_every_class)
 
     @cached_property
-    def start_up(self) -> list[Change]:
-        steps: list[Step] = []
+    def start_up(self) -> list[PropertyChange]:
+        steps: list[Statement] = []
         for name in _START_UP:
-            ranks = [rank for rank, each in enumerate(self.classes) if name in each.functions]
+            ranks = [rank for rank, behaviour in enumerate(self.classes) if name in behaviour.functions]
             for rank in ranks[::-1] if self.runs_every_class else ranks[:1]:
                 self._follow(name, rank, True, (), steps)
         return [change for step in steps if (change := change_in(step))]
@@ -95,11 +97,13 @@ class Script:
     @cached_property
     def steers(self) -> list[str]:
         """The owners whose place or freedom it sets as it starts, or may set on any frame."""
-        steps: list[Step] = []
-        for name in {name for each in self.classes for name in each.functions if _EVERY_FRAME.fullmatch(name)}:
-            steps += next(each.functions[name] for each in self.classes if name in each.functions)
+        steps: list[Statement] = []
+        for name in {
+            name for behaviour in self.classes for name in behaviour.functions if _EVERY_FRAME.fullmatch(name)
+        }:
+            steps += next(behaviour.functions[name] for behaviour in self.classes if name in behaviour.functions)
         changes = (*filter(None, map(change_in, steps)), *self.start_up)
-        return list(dict.fromkeys(each.owner for each in changes if _MOVES.fullmatch(each.key)))
+        return list(dict.fromkeys(change.owner for change in changes if _MOVES.fullmatch(change.key)))
 
     @cached_property
     def freezes(self) -> list[str]:
@@ -134,22 +138,22 @@ class Script:
         return frozenset(strings).union(*(own.words for own in self.classes))
 
     def has_function(self, *names: str) -> bool:
-        return any(name in each.functions for each in self.classes for name in names)
+        return any(name in behaviour.functions for behaviour in self.classes for name in names)
 
-    def steps(self) -> Iterator[Step]:
-        return (step for each in self.classes for steps in each.functions.values() for step in steps)
+    def steps(self) -> Iterator[Statement]:
+        return (step for behaviour in self.classes for steps in behaviour.functions.values() for step in steps)
 
     def meanings(self, expression: str) -> list[str]:
         """An expression, and then all that the names in front of it may stand for."""
         found = [expression]
-        for each in found:
-            head, dot, rest = each.partition(".")
+        for other in found:
+            head, dot, rest = other.partition(".")
             bound = (value + dot + rest for own in self.classes for value in own.bindings.get(head, ()))
-            bare = _CAST.sub(lambda cast: cast[1] or "", each)
+            bare = _CAST.sub(lambda cast: cast[1] or "", other)
             found += [new for new in dict.fromkeys((bare, *bound)) if new not in found and len(found) < 4 * _DEEPEST]
         return found
 
-    def _follow(self, name: str, first: int, is_sure: bool, stack: tuple[object, ...], steps: list[Step]) -> None:
+    def _follow(self, name: str, first: int, is_sure: bool, stack: tuple[object, ...], steps: list[Statement]) -> None:
         """Adds a function's steps, with those of the script's own functions that it calls."""
         rank = next((at for at in range(first, len(self.classes)) if name in self.classes[at].functions), None)
         if rank is None or (name, rank) in stack or len(stack) > _DEEPEST or len(steps) > _MOST_STEPS:
@@ -161,7 +165,7 @@ class Script:
                 self._follow(called, rank + 1 if dot else 0, step.is_sure, (*stack, (name, rank)), steps)
 
 
-def change_in(step: Step) -> Change | None:
+def change_in(step: Statement) -> PropertyChange | None:
     owner, _, name = step.target.rpartition(".")
     key, values = name.lower().replace("_", ""), step.values
     if step.is_call and key in ("set", "setdeferred") and len(values) == 2:
@@ -169,26 +173,28 @@ def change_in(step: Step) -> Change | None:
     elif step.is_call and not key.startswith(("set", "move")):
         return None
     key = key.removeprefix("set") if step.is_call else key
-    return Change(owner, key, values[0], step.is_sure) if values else None
+    return PropertyChange(owner, key, values[0], step.is_sure) if values else None
 
 
-def may_hold(change: Change) -> bool:
+def may_hold(change: PropertyChange) -> bool:
     return change.key in _SWITCHES
 
 
-def _state(change: Change) -> bool | None:
+def _state(change: PropertyChange) -> bool | None:
     """True if a change holds its body, False if it frees it, and None if its value is not known."""
     holding, _, freeing = _SWITCHES[change.key]
     value = change.value.lower()
     return True if re.fullmatch(holding, value) else False if re.fullmatch(freeing, value) else None
 
 
-def effect_of(changes: Sequence[Change]) -> Effect:
-    """The last change to each property counts. One that may or may not happen leaves the body in doubt."""
+def effect_of(changes: Sequence[PropertyChange]) -> Effect:
+    """Combine changes into their final effect. The last change to each property wins; an uncertain one leaves doubt."""
     holds: dict[Hold, bool | None] = {}
     for change in changes:
         if change.key in _SWITCHES:
             how, state = _SWITCHES[change.key][1], _state(change)
             holds[how] = state if change.is_sure or state == holds.get(how, False) else None
-    frees = any(each.is_sure and each.key != "constraints" for each in changes) and holds.get(Hold.FROZEN) is False
+    frees = (
+        any(change.is_sure and change.key != "constraints" for change in changes) and holds.get(Hold.FROZEN) is False
+    )
     return Effect(next((how for how in Hold if holds.get(how)), None), None in holds.values(), frees)

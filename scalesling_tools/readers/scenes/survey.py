@@ -1,4 +1,4 @@
-"""A glance at every scene of a project, without parsing any: which may be levels, and what each is made of."""
+"""Scans every scene of a project quickly, without parsing, to tell which may be levels and what each instances."""
 
 import os
 import re
@@ -32,7 +32,9 @@ class PossibleHost(NamedTuple):
     """The text of each of its scripts that makes scenes."""
 
 
-class Glance(NamedTuple):
+class SceneSummary(NamedTuple):
+    """What a quick scan of one scene's text found."""
+
     has_loose_body: bool
     """True too where that cannot be told, as of a damaged file or one that lacks a prefab."""
     has_solid: bool
@@ -54,7 +56,7 @@ class SceneKind:
     root: Callable[[Path], Path]
     """The folder of a scene's project."""
     suffixes: tuple[str, ...]
-    glance: Callable[[Path, bytes, Path], Glance]
+    glance: Callable[[Path, bytes, Path], SceneSummary]
     """Takes a file, its bytes and the project's folder."""
     why_not_in_game: Callable[[Path, Path], str | None] = lambda path, root: None
     why_unreadable: Callable[[Path], str | None] = lambda path: None
@@ -84,9 +86,11 @@ class SceneKind:
 
 
 class Survey:
+    """The quick scans of all the scenes in one project."""
+
     def __init__(self, kind: SceneKind, root: Path) -> None:
         self.kind, self.root = kind, root
-        self._glances: dict[str, Glance] = {}
+        self._glances: dict[str, SceneSummary] = {}
         self._parts: dict[str, frozenset[str]] = {}
 
     @cached_property
@@ -110,7 +114,7 @@ class Survey:
         names = [os.path.relpath(path, self.root) for path in files_of_kind(self.root, self.kind.suffixes, True)]
         return 2 * sum(is_file(outer.root / name) for name in names) > len(names)
 
-    def glance(self, path: Path | str) -> Glance:
+    def glance(self, path: Path | str) -> SceneSummary:
         if (key := os.path.abspath(path)) not in self._glances:  # noqa: PTH100
             self._glances[key] = self.kind.glance(Path(path), bytes_of(Path(path)), self.root)
         return self._glances[key]
@@ -120,21 +124,21 @@ class Survey:
         if (key := os.path.abspath(path)) not in self._parts:  # noqa: PTH100
             found, waiting = set[str](), [path]
             while waiting:
-                new = {os.path.abspath(each) for each in self.glance(waiting.pop()).parts} - found  # noqa: PTH100
+                new = {os.path.abspath(part) for part in self.glance(waiting.pop()).parts} - found  # noqa: PTH100
                 found |= new
                 waiting += map(Path, new)
             self._parts[key] = frozenset(found - {key})
         return self._parts[key]
 
-    def glances_within(self, path: Path) -> Iterable[Glance]:
+    def glances_within(self, path: Path) -> Iterable[SceneSummary]:
         return map(self.glance, (str(path), *sorted(self.parts_of(path))))
 
     def users_of(self, path: Path) -> list[Path]:
         return self._users.get(os.path.abspath(path), [])  # noqa: PTH100
 
     def candidate(self, path: Path) -> Candidate:
-        if not any(each.has_loose_body for each in self.glances_within(path)):
-            is_3d = any(each.has_3d_body for each in self.glances_within(path))
+        if not any(glance.has_loose_body for glance in self.glances_within(path)):
+            is_3d = any(glance.has_3d_body for glance in self.glances_within(path))
             return Candidate("its bodies are 3D, and only 2D physics is judged" if is_3d else NO_LOOSE_BODY)
         if reason := self.kind.why_not_in_game(path, self.root):
             return Candidate(reason)

@@ -1,4 +1,4 @@
-"""Where each node must go in its parent's space, so that the bodies end up where they were planned."""
+"""Works out where each node must go in its parent's space, so that the bodies end up where a fix planned."""
 
 import math
 from collections import Counter
@@ -19,7 +19,7 @@ from scalesling_tools.syntax.editor import Editor
 from scalesling_tools.syntax.nodes import Table
 
 
-class Step(NamedTuple):
+class NodeMove(NamedTuple):
     """A change to a node's own position and angle, in its parent's space."""
 
     node: Any
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
 
 class SceneWriter(Writer):
-    """Only the level's own file is ever edited."""
+    """Writes moves into a scene. Only the level's own file is ever edited."""
 
     adds_records = True
 
@@ -84,22 +84,24 @@ class SceneWriter(Writer):
             )
             if node in motions or node in pinned or stays or moves.keys().isdisjoint(indices):
                 continue
-            keys = [(*(round(each / slack) for each in motion.origin), round(motion.pose.angle, 3)) for motion in own]
+            keys = [
+                (*(round(length / slack) for length in motion.origin), round(motion.pose.angle, 3)) for motion in own
+            ]
             ((usual, count),) = Counter(keys).most_common(1)
             if 2 * count > len(own):
                 found[node] = own[keys.index(usual)]
         return found
 
-    def _step(self, node: Any, motion: Affine, motions: Mapping[Any, Affine], decimals: int) -> Step:
+    def _step(self, node: Any, motion: Affine, motions: Mapping[Any, Affine], decimals: int) -> NodeMove:
         """A node is carried along by the nearest ancestor that moves, so only the rest of its motion is its own."""
         parent, own = self.frames_of(node)
-        carried = next((motions[each] for each in self.ancestors_of(node) if each in motions), Affine())
+        carried = next((motions[ancestor] for ancestor in self.ancestors_of(node) if ancestor in motions), Affine())
         if abs(parent.determinant) < SMALLEST_SIZE**2:
             raise UnwritableError("a parent of it has a scale of 0")
         before, after = parent.inverse() @ own, (carried @ parent).inverse() @ motion @ own
         decimals += max(0, math.ceil(math.log10(max(parent.scale)) - ROUNDING))
         dx, dy = (round(new - old, decimals + 1) for new, old in zip(after.origin, before.origin, strict=True))
-        return Step(node, (dx, dy), round(math.remainder(after.pose.angle - before.pose.angle, 360), 4), decimals)
+        return NodeMove(node, (dx, dy), round(math.remainder(after.pose.angle - before.pose.angle, 360), 4), decimals)
 
     def frames_of(self, node: Any) -> tuple[Affine, Affine]:
         """The transforms of a node's parent and of the node, in the level's space."""
@@ -117,5 +119,5 @@ class SceneWriter(Writer):
         """The edits that add a copy of a node straight after it. Raises UnwritableError."""
         raise NotImplementedError
 
-    def written(self, steps: Sequence[Step]) -> list[Edit]:
+    def written(self, steps: Sequence[NodeMove]) -> list[Edit]:
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""Science Birds XML, read as the game reads it: a stream that ends at </GameObjects>. y and angles point up."""
+"""Reads Science Birds XML as the game does: as a stream that ends at </GameObjects>. y and angles point up."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -76,7 +76,7 @@ def _read(file: LevelFile, rank: int) -> Level:
         objects,
         launcher=_slingshot(header),
         shots=sum(tag.name == "Bird" for tag in header) or None,
-        quirks=tuple(context.found),
+        format_notes=tuple(context.found),
         notation=Notation(y_up=True, misreadings=()),
         writer=_Writer(XmlEditor(source, root.attributes), records),
     )

@@ -1,4 +1,4 @@
-"""The cells of a tile layer, in each way that Tiled saves them."""
+"""Decodes the cells of a tile layer, in each encoding that Tiled saves."""
 
 import base64
 import struct
@@ -18,7 +18,7 @@ MAX_CELLS = 4_000_000
 _EITHER_HEADER = 32 + zlib.MAX_WBITS
 
 
-class Run(NamedTuple):
+class CellRun(NamedTuple):
     """Cells side by side that hold one tile."""
 
     gid: int
@@ -37,7 +37,7 @@ class Cells:
     def __init__(self, context: Context) -> None:
         self._context, self._left = context, MAX_CELLS
 
-    def runs_in(self, layer: Table) -> Iterator[Run]:
+    def runs_in(self, layer: Table) -> Iterator[CellRun]:
         data = next(iter(children(layer, "data", "")), layer)
         for block in children(data, "chunk", "chunks") or [data]:
             sized = layer if block is data else block
@@ -55,7 +55,7 @@ class Cells:
                 for gid, same in groupby(gids[row * width : (row + 1) * width]):
                     length = len(list(same))
                     if gid:
-                        yield Run(gid, column, top + row, length)
+                        yield CellRun(gid, column, top + row, length)
                     column += length
 
 

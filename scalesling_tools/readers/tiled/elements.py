@@ -1,4 +1,4 @@
-"""The parts of a Tiled file, in the same form whether it is TMX, JSON or old JSON."""
+"""Reads the parts of a Tiled file into one form, whether it is TMX, JSON or old JSON."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -21,19 +21,19 @@ def children(node: Table, elements: str, key: str) -> list[Table]:
 
 
 def properties_of(node: Table) -> dict[str, Node]:
-    """A property of a class is a mapping of its members."""
+    """Return an element's custom properties. A class property is a mapping of its members."""
     if isinstance(old := node.get("properties"), Table):
         return {name: entry.value for name, entry in old.entries.items()}
     holders = children(node, "properties", "") if isinstance(node, Element) else [node]
     found: dict[str, Node] = {}
-    for each in (each for holder in holders for each in children(holder, "property", "properties")):
-        value = each.get("value") or getattr(each, "text", None) or table_of(properties_of(each), each.span)
-        found[each.text_at("name")] = value
+    for table in (child for holder in holders for child in children(holder, "property", "properties")):
+        value = table.get("value") or getattr(table, "text", None) or table_of(properties_of(table), table.span)
+        found[table.text_at("name")] = value
     return found
 
 
 def own_values(node: Table) -> dict[str, Node]:
-    """An empty or false value is an absent one."""
+    """Return an element's own values, leaving out those that are empty or false."""
     values = {key: entry.value for key, entry in node.entries.items() if key != "properties"}
     for child in children(node, " ".join(SHAPES), "") if isinstance(node, Element) else ():
         values[getattr(child, "name", "")] = child.get("points") or child
@@ -81,7 +81,7 @@ class Layer(NamedTuple):
 
 
 def layers_in(parent: Layer, context: Context) -> Iterator[Layer]:
-    """One that scrolls at its own rate is only a picture."""
+    """Yield the layers under a map or group, except those with parallax, which are only pictures."""
     for node in children(parent.node, "objectgroup group layer", "layers"):
         if all(fields.number_at(node, key, context, 1) == 1 for key in ("parallaxx", "parallaxy")):
             dx, dy = (fields.number_at(node, key, context) for key in ("offsetx", "offsety"))

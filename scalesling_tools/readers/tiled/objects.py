@@ -1,4 +1,4 @@
-"""The objects of a Tiled map as flat records, with templates, tiles and groups resolved."""
+"""Flattens the objects of a Tiled map into records, resolving templates, tiles and groups."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from scalesling_tools.config.fields.fields import NUMBER, Context
-from scalesling_tools.config.mapping import ANCHORS, Value
+from scalesling_tools.config.mapping import ANCHORS, ValueSource
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model import wording
@@ -26,12 +26,12 @@ from scalesling_tools.syntax.nodes import ReadError, Scalar, Table, text_of
 _PROPERTIES = ("static", "sensor", "density", "friction", "points", "mass")
 _BODY_TYPES = {"static": True, "kinematic": True, "dynamic": False}
 _ALWAYS = {
-    "id": Value("label", optional=True),
-    "type": Value("type"),
-    "x": Value("x", 0.0, optional=True),
-    "y": Value("y", 0.0, optional=True),
-    "angle": Value("rotation", 0.0, optional=True),
-    **{name: Value(f"properties.{name}", optional=True) for name in _PROPERTIES},
+    "id": ValueSource("label", optional=True),
+    "type": ValueSource("type"),
+    "x": ValueSource("x", 0.0, optional=True),
+    "y": ValueSource("y", 0.0, optional=True),
+    "angle": ValueSource("rotation", 0.0, optional=True),
+    **{name: ValueSource(f"properties.{name}", optional=True) for name in _PROPERTIES},
 }
 
 
@@ -39,7 +39,7 @@ class TiledObject(NamedTuple):
     record: Table
     """Tiled's own keys, with `layer`, `shape`, `label` and a mapping of `properties` added."""
     offset: Vec
-    values: Mapping[str, Value]
+    values: Mapping[str, ValueSource]
     frame: Mapping[str, Any]
     element: Table
     shape: Shape | None = None
@@ -60,14 +60,18 @@ def tiled_objects(
         for node in children(layer.node, "object", "objects")
     )
     found = list(filter(None, read))
-    names = Counter(each.record.text_at("name") for each in found)
-    for each in found:
-        name = each.record.text_at("name")
+    names = Counter(candidate.record.text_at("name") for candidate in found)
+    for tiled_object in found:
+        name = tiled_object.record.text_at("name")
         usable = name and names[name] == 1 and name != "ground" and not name.isdigit()
-        if label := each.record.entries.get("name" if usable else "id"):
-            each.record.entries["label"] = label
-    if any(each.properties.get("bodyType") for each in found):
-        return [each for each in found if each.missing or each.properties.entries.keys() & {"bodyType", "static"}]
+        if label := tiled_object.record.entries.get("name" if usable else "id"):
+            tiled_object.record.entries["label"] = label
+    if any(candidate.properties.get("bodyType") for candidate in found):
+        return [
+            candidate
+            for candidate in found
+            if candidate.missing or candidate.properties.entries.keys() & {"bodyType", "static"}
+        ]
     return found
 
 
@@ -108,10 +112,12 @@ def _object(
     values.setdefault("type", Scalar(span, layer.name or "object"))
     values["properties"] = table_of(properties := {**layer.properties, **properties}, span)
     specs = _ALWAYS | (
-        {OUTLINE_KEYS[kind]: Value(kind)} if kind in OUTLINE_KEYS else {"w": Value("width"), "h": Value("height")}
+        {OUTLINE_KEYS[kind]: ValueSource(kind)}
+        if kind in OUTLINE_KEYS
+        else {"w": ValueSource("width"), "h": ValueSource("height")}
     )
     if body_type := text_of(properties.get("bodyType")):
-        specs["static"] = Value("properties.bodyType", table=_BODY_TYPES)
+        specs["static"] = ValueSource("properties.bodyType", table=_BODY_TYPES)
         if body_type.casefold() not in _BODY_TYPES:
             problem = f"the bodyType `{body_type}` is none of {wording.listed(_BODY_TYPES)}"
             return TiledObject(table_of(values, span), layer.offset, {}, frame, node, missing=problem)

@@ -1,4 +1,4 @@
-"""Tile layers as terrain."""
+"""Turns a map's tile layers into terrain."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,17 +13,17 @@ from scalesling_tools.geometry.layout import solid_of, tolerances_of
 from scalesling_tools.geometry.solids import Solid
 from scalesling_tools.geometry.tiles import Tile, flip, tile_of
 from scalesling_tools.geometry.transforms import Affine, transformed
-from scalesling_tools.model.level import Level, Unread
+from scalesling_tools.model.level import Level, UnreadNote
 from scalesling_tools.model.shapes import Box, Part, Terrain
 from scalesling_tools.readers.terrain import terrain_from
-from scalesling_tools.readers.tiled.cells import Cells, Run, UnknownCompressionError
+from scalesling_tools.readers.tiled.cells import CellRun, Cells, UnknownCompressionError
 from scalesling_tools.readers.tiled.elements import Layer, is_on
 from scalesling_tools.readers.tiled.tilesets import TileKind, Tilesets, flips_of
 from scalesling_tools.syntax.nodes import Node, ReadError, Table, text_of
 
 
 class TileLayers:
-    """After `records`, `unmarked` holds the layers in which nothing was said to be solid."""
+    """The tile layers of one map. After `records`, `unmarked` holds those in which no tile is marked solid."""
 
     def __init__(
         self, root: Table, folder: Path, tilesets: Tilesets, context: Context, named: Sequence[str] | None
@@ -31,8 +31,8 @@ class TileLayers:
         self._root, self._folder, self._tilesets, self._context, self._named = root, folder, tilesets, context, named
         self._cells = Cells(context)
         self._cell = fields.number_at(root, "tilewidth", context), fields.number_at(root, "tileheight", context)
-        self._unmarked: list[tuple[Layer, list[Run]]] = []
-        self.unread: list[Unread] = []
+        self._unmarked: list[tuple[Layer, list[CellRun]]] = []
+        self.unread: list[UnreadNote] = []
 
     def terrains(self, layer: Layer) -> Iterator[tuple[Terrain, Node | None]]:
         """One for each friction that its tiles have."""
@@ -77,7 +77,7 @@ class TileLayers:
         corner = Affine(origin=(kind.offset[0], kind.offset[1] + self._cell[1] - size[not flips[2]]))
         return tile_of([transformed(part, corner @ flip(size, *flips)) for part in kind.parts])
 
-    def unread_layers(self, level: Level) -> Iterator[Unread]:
+    def unread_layers(self, level: Level) -> Iterator[UnreadNote]:
         """Tiles that nothing marks are pictures, unless a loose object has them and nothing else to stand on."""
         if not self._unmarked:
             return
@@ -99,9 +99,9 @@ class TileLayers:
                     f"the tile layer `{layer.name}` lies under loose objects, and nothing says whether it is solid"
                 )
                 cure = "give it a `collides` property, true or false, or list the solid layers under `mapping.terrain`"
-                yield Unread(message, cure, layer.node.span)
+                yield UnreadNote(message, cure, layer.node.span)
 
-    def _lies_under(self, layer: Layer, runs: Sequence[Run], solid: Solid, drop: float) -> bool:
+    def _lies_under(self, layer: Layer, runs: Sequence[CellRun], solid: Solid, drop: float) -> bool:
         """A column that is filled from the top of the map is a backdrop."""
         column, own = ((solid.centre[axis] - layer.offset[axis]) // self._cell[axis] for axis in (0, 1))
         rows = {row for _, first, row, length in runs if first <= column < first + length}
@@ -112,4 +112,4 @@ class TileLayers:
 
     def _note(self, layer: Layer, what: str, cure: str) -> None:
         cure += ", or if it is only a picture, give it the property `collides: false`"
-        self.unread.append(Unread(f"the tile layer `{layer.name}` {what}", cure, layer.node.span))
+        self.unread.append(UnreadNote(f"the tile layer `{layer.name}` {what}", cure, layer.node.span))

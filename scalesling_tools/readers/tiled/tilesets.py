@@ -1,4 +1,4 @@
-"""What a map's tilesets and templates say about each tile."""
+"""Reads what a map's tilesets and templates say about each tile."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -37,7 +37,7 @@ class TileKind(NamedTuple):
 
 
 def flips_of(gid: int) -> tuple[bool, bool, bool]:
-    """Across, down and about the diagonal."""
+    """Return whether a tile is flipped horizontally, vertically and diagonally."""
     return bool(gid >> 31 & 1), bool(gid >> 30 & 1), bool(gid >> 29 & 1)
 
 
@@ -96,9 +96,9 @@ class Tilesets:
         )
         offset = next(iter(children(tileset, "tileoffset", "tileoffset")), None)
         shapes = [
-            each
+            child
             for group in children(tile, "objectgroup", "objectgroup")
-            for each in children(group, "object", "objects")
+            for child in children(group, "object", "objects")
         ]
         check_part_count(len(shapes) or 1, tile.span)
         old = tileset.get("tileproperties")

@@ -1,4 +1,4 @@
-"""Pairs a level's bodies with records by their positions, under the game's own scale, offset and anchor."""
+"""Pairs the running game's bodies with the data records that made them, by position."""
 
 import math
 from bisect import bisect_left
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
-from scalesling_tools.readers.tracing.records import Layout, Record
+from scalesling_tools.readers.tracing.records import DataRecord, NumberRoles
 
 # In halves of a body's sides: its centre, its corners on the left, and the middles of its top and bottom.
 _ANCHORS = ((0, 0), (-1, -1), (-1, 1), (0, 1), (0, -1))
@@ -37,8 +37,8 @@ class Built(NamedTuple):
     """Those that were running as it was made."""
 
 
-class Reading(NamedTuple):
-    """How the game turns a record's position into a body's."""
+class PositionRule(NamedTuple):
+    """How the game turns a record's position into a body's: a scale, an offset and an anchor."""
 
     scale: Vec = (1, 1)
     offset: Vec = (0, 0)
@@ -57,13 +57,17 @@ class Reading(NamedTuple):
 
 
 class Spot(NamedTuple):
+    """A position that a record may describe, under one layout of its numbers."""
+
     x: float
     y: float
-    record: Record
-    layout: Layout
+    record: DataRecord
+    layout: NumberRoles
 
 
 class Pairing(NamedTuple):
+    """The records found for a level's bodies, with the bodies that are out of place and any rival lists."""
+
     spots: Mapping[int, Spot]
     """By each body's rank."""
     misplaced: Collection[int] = ()
@@ -73,7 +77,9 @@ class Pairing(NamedTuple):
 
 
 class Pairer:
-    def __init__(self, records: Sequence[Record]) -> None:
+    """Pairs bodies with the records of one game."""
+
+    def __init__(self, records: Sequence[DataRecord]) -> None:
         spots = [
             Spot(record.numbers[layout.x].value, record.numbers[layout.y].value, record, layout)
             for record in records
@@ -83,13 +89,13 @@ class Pairer:
         self._xs = [spot.x for spot in self._by_x]
         self._sizes = Counter((container, record.form) for record in records for container in record.containers)
 
-    def reading_for(self, levels: Sequence[Sequence[Built]]) -> Reading | None:
+    def reading_for(self, levels: Sequence[Sequence[Built]]) -> PositionRule | None:
         """The one that explains the most loose bodies of the whole game."""
         sample = sorted(levels, key=len)[-3:]
         total = sum(body.is_loose for bodies in sample for body in bodies)
 
         counts = {
-            reading: self.explained(sample, reading) for reading in (Reading(anchor=anchor) for anchor in _ANCHORS)
+            reading: self.explained(sample, reading) for reading in (PositionRule(anchor=anchor) for anchor in _ANCHORS)
         }
         if 2 * max(counts.values()) < total:
             others = {reading: self.explained(sample, reading) for reading in self._likely_readings(sample[-1])}
@@ -97,7 +103,7 @@ class Pairer:
         best = max(counts, key=counts.__getitem__)
         return best if counts[best] else None
 
-    def explained(self, levels: Sequence[Sequence[Built]], reading: Reading) -> int:
+    def explained(self, levels: Sequence[Sequence[Built]], reading: PositionRule) -> int:
         """How many loose bodies are just where a record says, be it one of several that do."""
         count = 0
         for bodies in levels:
@@ -105,7 +111,7 @@ class Pairer:
             count += sum(body.is_loose and (bool(rivals) or body.rank in spots.keys() - misplaced) for body in bodies)
         return count
 
-    def pair(self, bodies: Sequence[Built], reading: Reading, ruled_out: Collection[Span] = ()) -> Pairing:
+    def pair(self, bodies: Sequence[Built], reading: PositionRule, ruled_out: Collection[Span] = ()) -> Pairing:
         """A record on a line that made the body is its own. The rest come from the list that they fill best."""
         slack = _SAME * _usual_size(bodies) / reading.zoom
         options = {
@@ -162,7 +168,7 @@ class Pairer:
         return {container: fit for container, fit in fits.items() if fit[1]}
 
     def _near(
-        self, bodies: Sequence[Built], reading: Reading, paired: Mapping[int, Spot], home: Span | None
+        self, bodies: Sequence[Built], reading: PositionRule, paired: Mapping[int, Spot], home: Span | None
     ) -> Iterator[tuple[int, Spot]]:
         """A record of the level that is left over goes with the nearest body left over, if that is beside it."""
         used = {spot.record for spot in paired.values()}
@@ -184,13 +190,13 @@ class Pairer:
         first, last = bisect_left(self._xs, x - slack), bisect_left(self._xs, x + slack)
         return [spot for spot in self._by_x[first:last] if abs(spot.y - y) <= slack]
 
-    def _likely_readings(self, bodies: Sequence[Built]) -> list[Reading]:
+    def _likely_readings(self, bodies: Sequence[Built]) -> list[PositionRule]:
         """Two records of a list, laid on two bodies, give a reading. It is likely if the list's others then fit."""
         slack = _SAME * _usual_size(bodies)
         lists: dict[object, list[Spot]] = {}
         for spot in self.spots:
             lists.setdefault((spot.record.siblings, spot.record.form, spot.layout[:2]), []).append(spot)
-        votes = Counter[Reading]()
+        votes = Counter[PositionRule]()
         for anchor in _ANCHORS:
             points = [_anchored(body, anchor) for body in bodies]
             for spots in (spots[:_MOST_BODIES_TRIED] for spots in lists.values() if 1 < len(spots) <= 2 * len(bodies)):
@@ -199,7 +205,7 @@ class Pairer:
                     places = ((s.x * scale[0] + offset[0], s.y * scale[1] + offset[1]) for s in spots)
                     count = sum(any(math.dist(place, point) <= slack for point in points) for place in places)
                     if count >= 0.75 * len(spots):
-                        votes[Reading(scale, offset, anchor)] += count
+                        votes[PositionRule(scale, offset, anchor)] += count
         return [reading for reading, _ in votes.most_common(_MOST_READINGS)]
 
 
@@ -229,7 +235,7 @@ def _rivals(fits: Mapping[Span, Mapping[int, Spot]]) -> list[tuple[Span, int, Sp
     ]
 
 
-def _starts_on(record: Record, line: Span) -> bool:
+def _starts_on(record: DataRecord, line: Span) -> bool:
     return record.span.file == line.file and record.span.start < line.end and line.start < record.span.end
 
 

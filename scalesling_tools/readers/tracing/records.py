@@ -1,4 +1,4 @@
-"""Whatever in a game's files has the numbers for a body: an object, a row, an element, or a call."""
+"""Finds everything in a game's files that could hold a body's numbers: an object, a row, an element or a call."""
 
 import re
 from collections import Counter
@@ -29,8 +29,8 @@ class Number(NamedTuple):
     """The literal to change in order to change it."""
 
 
-class Layout(NamedTuple):
-    """Which of a record's numbers may be what."""
+class NumberRoles(NamedTuple):
+    """A guess at which of a record's numbers are its x, y, width, height and radius."""
 
     x: str
     y: str
@@ -45,12 +45,12 @@ class Thresholds(NamedTuple):
 
 
 @dataclass(eq=False)
-class Record:
-    """Every span has its file's path."""
+class DataRecord:
+    """A group of numbers in a game's files that may describe one body. Its spans carry their file's path."""
 
     span: Span
     numbers: Mapping[str, Number]
-    layouts: Sequence[Layout]
+    layouts: Sequence[NumberRoles]
     words: tuple[str, ...]
     """What it may be called: its own texts, and then its call or its list."""
     form: tuple[str, ...]
@@ -69,11 +69,11 @@ class Records:
     """`roles` says, where a mapping knows, what the number at a span is: `x`, `y`, `w`, `h`, `r` or `stars`."""
 
     def __init__(self, roles: Mapping[Span, str]) -> None:
-        self._roles, self._found = roles, dict[object, Record]()
+        self._roles, self._found = roles, dict[object, DataRecord]()
         self.stars: dict[Span, Thresholds] = {}
         """By the object that has them."""
 
-    def all(self) -> list[Record]:
+    def all(self) -> list[DataRecord]:
         return list(self._found.values())
 
     def add(self, source: Source, root: Node) -> None:
@@ -97,7 +97,7 @@ class Records:
                 if not isinstance(value, Scalar)
             ]
 
-    def _record(self, source: Source, node: Node, key: str, is_listed: bool, is_one_of_many: bool) -> Record | None:
+    def _record(self, source: Source, node: Node, key: str, is_listed: bool, is_one_of_many: bool) -> DataRecord | None:
         leaves = dict(_leaves(node))
         numbers = {name: number for name, leaf in leaves.items() if (number := _number(source, leaf))}
         if len(numbers) < 2 or not (layouts := self._layouts(numbers)):
@@ -114,25 +114,27 @@ class Records:
         texts = [leaf.text for name, leaf in leaves.items() if name not in numbers and _KIND.fullmatch(name)]
         words = tuple(word for word in (*texts, callee, key.removesuffix("s"), key) if word.isprintable() and word)
         is_listed = is_listed and not {"id", "uid", "name"} & leaves.keys() and not isinstance(node, Call)
-        return Record(span, numbers, layouts, words, (callee or key, *layouts[0][:2]), is_listed, members)
+        return DataRecord(span, numbers, layouts, words, (callee or key, *layouts[0][:2]), is_listed, members)
 
-    def _layouts(self, numbers: Mapping[str, Number]) -> list[Layout]:
+    def _layouts(self, numbers: Mapping[str, Number]) -> list[NumberRoles]:
         known = {self._roles[number.span]: name for name, number in numbers.items() if number.span in self._roles}
         sizes = {
             role: next((name for name in numbers if re.fullmatch(rf"(?:\w+\.)?(?:{words})", name, re.I)), None)
             for role, words in _SIZES.items()
         }
         if "x" in known and "y" in known:
-            return [Layout(**{role: known.get(role) for role in _SIZES}, x=known["x"], y=known["y"])]
+            return [NumberRoles(**{role: known.get(role) for role in _SIZES}, x=known["x"], y=known["y"])]
         places = (name for name in numbers if _X.search(name) and not _NOT_A_PLACE.search(name))
         pairs = [(name, _X.sub(lambda found: "y" if found[0] == "x" else "Y", name)) for name in places]
-        if named := [Layout(x, y, **sizes) for x, y in (*pairs, ("left", "top")) if x in numbers and y in numbers]:
+        if named := [NumberRoles(x, y, **sizes) for x, y in (*pairs, ("left", "top")) if x in numbers and y in numbers]:
             return named
         names = list(numbers) if len(numbers) <= _MOST_NUMBERS else []
         layouts = []
         for rank, (x, y) in enumerate(pairwise(names)):
             after = [*names[rank + 2 : rank + 4], None, None]
-            layouts.append(Layout(x, y, **sizes) if any(sizes.values()) else Layout(x, y, after[0], after[1], after[0]))
+            layouts.append(
+                NumberRoles(x, y, **sizes) if any(sizes.values()) else NumberRoles(x, y, after[0], after[1], after[0])
+            )
         return layouts
 
     def _note_stars(self, source: Source, node: Node, inner: Sequence[tuple[str, Node]]) -> None:

@@ -13,10 +13,10 @@ from scalesling_tools.model.source import Source, Span
 from scalesling_tools.readers.imports import Imports
 from scalesling_tools.readers.tracing.records import Records
 from scalesling_tools.syntax.documents import KNOWN_SUFFIXES, SCRIPT_SUFFIXES, Expectation, parse_document
+from scalesling_tools.syntax.format_notes import FormatNotes
 from scalesling_tools.syntax.javascript.literals import literals_in
 from scalesling_tools.syntax.literals import GRAMMARS, Literals
 from scalesling_tools.syntax.nodes import Node, ReadError
-from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of
 
 _NOT_THE_GAMES = re.compile(
@@ -30,13 +30,13 @@ _LONGEST_LINE = re.compile(r"[^\n]{5000}")
 
 
 def own_files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    """Without libraries, builds and tests."""
+    """List a game's own files, leaving out libraries, builds and tests."""
     paths = files_of_kind(folder, suffixes, False)
     return [path for path in paths if not _NOT_THE_GAMES.search(path.relative_to(folder).as_posix())][:MOST_FILES]
 
 
 def records_in(folder: Path, files: Files, roles: Mapping[Span, str]) -> Records:
-    """A file that cannot be read has no records. Its bodies then keep the line of code that made them."""
+    """Collect the records in a game's files. An unreadable file gives none, so its bodies keep their line of code."""
     sources = []
     for path in own_files(folder, (*KNOWN_SUFFIXES, *GRAMMARS, ".html")):
         with suppress(LevelError):
@@ -58,4 +58,4 @@ def _root_of(source: Source, imports: Imports, constants: Mapping[str, float]) -
         return Literals(source, constants).root()
     if suffix in (*SCRIPT_SUFFIXES, ".html"):
         return None if _LONGEST_LINE.search(source.text) else literals_in(source, imports.resolve)
-    return parse_document(source, Quirks(), Expectation(delimiter=delimiter_of(source.text))).root
+    return parse_document(source, FormatNotes(), Expectation(delimiter=delimiter_of(source.text))).root

@@ -1,4 +1,4 @@
-"""What a game's data asked of each body that it built."""
+"""Traces each body that the game built to the record that asked for it, and compares the two."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -12,8 +12,8 @@ from scalesling_tools.model.errors import LevelError
 from scalesling_tools.model.roles import looks_like_sling
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
-from scalesling_tools.readers.tracing.pairing import Built, Pairer, Pairing, Reading, Spot
-from scalesling_tools.readers.tracing.records import Layout, Record, Thresholds
+from scalesling_tools.readers.tracing.pairing import Built, Pairer, Pairing, PositionRule, Spot
+from scalesling_tools.readers.tracing.records import DataRecord, NumberRoles, Thresholds
 from scalesling_tools.readers.tracing.sources import records_in
 
 # A body is as large as was asked if each side is within this share.
@@ -26,8 +26,10 @@ _MOST_SLINGS = 4
 
 
 class Traced(NamedTuple):
-    record: Record
-    layout: Layout
+    """One body's record, and how far its size and position differ from what the record asks."""
+
+    record: DataRecord
+    layout: NumberRoles
     is_shared: bool
     """Whether other levels are built from the same line."""
     size: Vec | None
@@ -37,6 +39,8 @@ class Traced(NamedTuple):
 
 
 class Trace(NamedTuple):
+    """The traced bodies and star thresholds of one level."""
+
     bodies: Mapping[int, Traced] = {}
     scale: Vec = (1, 1)
     stars: Thresholds | None = None
@@ -46,7 +50,7 @@ class Trace(NamedTuple):
 
 
 class Tracer:
-    """All of a game's levels are traced together, since it reads them all in one way."""
+    """Traces all of a game's levels together, since the game reads them all in the same way."""
 
     def __init__(self, folder: Path, files: Files, roles: Mapping[Span, str], recordings: Sequence[Any]) -> None:
         self._folder, self._files, records = folder, files, records_in(folder, files, roles)
@@ -54,13 +58,13 @@ class Tracer:
         self._levels = [list(self._built(recording)) for recording in recordings]
         self._readings = list(self._each_reading(self._pairer.reading_for(self._levels)))
 
-    def _each_reading(self, usual: Reading | None) -> Iterator[Reading]:
+    def _each_reading(self, usual: PositionRule | None) -> Iterator[PositionRule]:
         """A game may centre each level on the screen, and so give each an offset of its own."""
         for bodies in self._levels:
             if usual and not self._pairer.explained([bodies], usual):
                 yield self._pairer.reading_for([bodies]) or usual
             else:
-                yield usual or Reading()
+                yield usual or PositionRule()
 
     def traces(self, ruled_out: Collection[Span] = ()) -> list[Trace]:
         """`ruled_out` are the files and lists that the game was seen not to use."""
@@ -75,7 +79,7 @@ class Tracer:
 
         slings = [spot for spot in self._pairer.spots if any(map(looks_like_sling, spot.record.words))][:_MOST_SLINGS]
 
-        def traced(body: Built, reading: Reading, own: Pairing) -> Traced:
+        def traced(body: Built, reading: PositionRule, own: Pairing) -> Traced:
             spot = own.spots[body.rank]
             factor = factors.get((spot.record.form, spot.layout, body.is_round))
             size = _asked(spot, body, factor * reading.zoom) if factor else None
@@ -120,7 +124,7 @@ class Tracer:
 
 
 def is_same_size(asked: Vec, built: Vec) -> bool:
-    """Either way round, since a game may stand a piece up by swapping its sides."""
+    """Whether two sizes match, either way round, since a game may stand a piece up by swapping its sides."""
     return all(abs(a - b) <= _SAME_SIZE * a for a, b in zip(sorted(asked), sorted(built), strict=True))
 
 
@@ -148,6 +152,6 @@ def _kind(spot: Spot) -> object:
     return spot.record.form, spot.record.words[:1]
 
 
-def _shift(body: Built, spot: Spot, reading: Reading) -> Vec:
+def _shift(body: Built, spot: Spot, reading: PositionRule) -> Vec:
     x, y = reading.in_data(body)
     return (x - spot.x) * reading.scale[0], (y - spot.y) * reading.scale[1]

@@ -1,4 +1,4 @@
-"""Writing back a level that was taken from the running game, into the records that its bodies came from."""
+"""Writes a fix for a level of the running game into the records that its bodies came from."""
 
 import math
 import re
@@ -16,9 +16,9 @@ from scalesling_tools.readers.tracing.traces import Trace, Traced
 from scalesling_tools.syntax.code import Term
 from scalesling_tools.syntax.documents import SCRIPT_SUFFIXES, Expectation, parse_document
 from scalesling_tools.syntax.editor import Editor, edited, term_edits
+from scalesling_tools.syntax.format_notes import FormatNotes
 from scalesling_tools.syntax.literals import GRAMMARS
 from scalesling_tools.syntax.nodes import Items
-from scalesling_tools.syntax.quirks import Quirks
 from scalesling_tools.syntax.table import delimiter_of
 
 _LAST_TERM = re.compile(r"(?:([-+])|:)\s*(\d+(?:\.\d+)?)$")
@@ -118,4 +118,4 @@ def _editor_of(source: Source) -> Editor:
     """A list in code is laid out as one in JSON is."""
     if PurePath(source.path).suffix.lower() in (*SCRIPT_SUFFIXES, *GRAMMARS, ".html"):
         return Editor(source, Items(FILE_START, []))
-    return parse_document(source, Quirks(), Expectation(delimiter=delimiter_of(source.text))).editor
+    return parse_document(source, FormatNotes(), Expectation(delimiter=delimiter_of(source.text))).editor

@@ -1,4 +1,4 @@
-"""A Unity project's assets, and the objects of a scene with every prefab expanded and every override applied."""
+"""Loads a Unity project's assets, and expands a scene's prefabs with every override applied."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,7 @@ _READ = ("GameObject", "MonoBehaviour", "Canvas", "SpriteRenderer", "Grid", "Til
 _STEP = re.compile(r"Array\.data\[(\d{1,9})\]|[^.]+")
 _ID_BITS = 2**63 - 1
 _WHOLE = re.compile(r"-?\d{1,20}")
-Scope = dict[int, "Thing"]
+ObjectsById = dict[int, "UnityObject"]
 
 
 def id_in(reference: Node | None) -> int:
@@ -86,16 +86,16 @@ class Membership(NamedTuple):
 
 
 @dataclass(eq=False)
-class Thing:
-    """A game object, a component or an asset."""
+class UnityObject:
+    """A game object, a component or an asset, with its overrides applied."""
 
     document: UnityDocument
-    scope: Scope
-    overrides: dict[str, tuple[Table, Scope]] = field(default_factory=dict)
+    scope: ObjectsById
+    overrides: dict[str, tuple[Table, ObjectsById]] = field(default_factory=dict)
     prefabs: list[str] = field(default_factory=list)
     """The prefabs that it came with, outermost first."""
     member: Membership | None = None
-    adopted_by: tuple[Node | None, Scope] | None = None
+    adopted_by: tuple[Node | None, ObjectsById] | None = None
     """For the root of an instance, its parent."""
     removed: bool = False
 
@@ -128,7 +128,7 @@ class Thing:
         count = self.number(size) if size in self.overrides else len(node.items) if isinstance(node, Items) else 0
         return (f"{path}.Array.data[{rank}]" for rank in range(min(int(count), MOST_POINTS + 1)))
 
-    def reference(self, path: str) -> tuple[Node | None, Scope]:
+    def reference(self, path: str) -> tuple[Node | None, ObjectsById]:
         if path in self.overrides:
             entry, scope = self.overrides[path]
             return entry.get("objectReference"), scope
@@ -140,7 +140,7 @@ class Thing:
     def _plain_link(self, path: str) -> int | None:
         return None if path in self.overrides or self.adopted_by else self.document.link(path)
 
-    def linked(self, path: str) -> "Thing | None":
+    def linked(self, path: str) -> "UnityObject | None":
         if (plain := self._plain_link(path)) is not None:
             return self.scope.get(plain)
         reference, scope = self.reference(path)
@@ -148,9 +148,11 @@ class Thing:
 
 
 class Unexpanded(NamedTuple):
+    """A prefab instance that could not be expanded, and why."""
+
     why: MissingError
     name: str
-    parent: tuple[Node | None, Scope]
+    parent: tuple[Node | None, ObjectsById]
     span: Span
     position: Vec | None = None
     """In its parent's space, with y down, if the level's own file places it."""
@@ -161,24 +163,24 @@ class UnityProject:
         self.root, self.disk = project_root(Path(scene.path)), files
         self.found = exists(self.root / UNITY_SETTINGS)
         self._sizes: dict[str, int] = {}
-        self.things: list[Thing] = []
+        self.things: list[UnityObject] = []
         self.unexpanded: list[Unexpanded] = []
         self._count(scene, [scene.path])
         self._expand(scene, None)
 
-    def settings(self, name: str) -> Thing | None:
+    def settings(self, name: str) -> UnityObject | None:
         """Raises MissingError."""
         path = self.root / UNITY_SETTINGS / f"{name}.asset"
         return self._first_in(source_within(self.root, path, self.disk)) if self.disk.exists(path) else None
 
-    def asset(self, reference: Node | None) -> Thing | None:
+    def asset(self, reference: Node | None) -> UnityObject | None:
         """Raises MissingError."""
         source = self._source(guid_in(reference), "physics material") if guid_in(reference) else None
         return self._first_in(source) if source else None
 
-    def _first_in(self, source: Source) -> Thing:
+    def _first_in(self, source: Source) -> UnityObject:
         if documents := parse_unity(source):
-            return Thing(documents[0], {})
+            return UnityObject(documents[0], {})
         raise _empty_file_error(source)
 
     def _source(self, guid: str, what: str) -> Source | None:
@@ -195,14 +197,20 @@ class UnityProject:
     def _instances(self, source: Source) -> Iterator[tuple[UnityDocument, str, bool]]:
         """With its prefab's guid, and whether the old format has already written its objects out in full."""
         documents = parse_unity(source)
-        instances = [each for each in documents if each.kind in _INSTANCES and not each.stripped]
-        old = any(each.kind == "Prefab" for each in instances)
+        instances = [
+            unity_document
+            for unity_document in documents
+            if unity_document.kind in _INSTANCES and not unity_document.stripped
+        ]
+        old = any(instance.kind == "Prefab" for instance in instances)
         full = {
-            each.link("m_PrefabInternal") for each in documents if old and each.kind in TRANSFORMS and not each.stripped
+            unity_document.link("m_PrefabInternal")
+            for unity_document in documents
+            if old and unity_document.kind in TRANSFORMS and not unity_document.stripped
         }
-        for each in instances:
-            if guid := guid_in(either(each.root, "m_SourcePrefab", "m_ParentPrefab")):
-                yield each, guid, each.id in full
+        for document in instances:
+            if guid := guid_in(either(document.root, "m_SourcePrefab", "m_ParentPrefab")):
+                yield document, guid, document.id in full
 
     def _count(self, source: Source, chain: list[str]) -> int:
         """Before anything is built, so that a runaway scene is refused at once."""
@@ -217,17 +225,17 @@ class UnityProject:
             self._sizes[source.path] = total
         return self._sizes[source.path]
 
-    def _expand(self, source: Source, placed_by: Span | None) -> Scope:
+    def _expand(self, source: Source, placed_by: Span | None) -> ObjectsById:
         """`placed_by` is the instance in the level's own file that this is part of."""
-        scope: Scope = {}
+        scope: ObjectsById = {}
         documents = parse_unity(source)
         for document in documents:
             if not document.stripped and _matters(document.kind):
-                scope[document.id] = Thing(document, scope)
+                scope[document.id] = UnityObject(document, scope)
         own = list(scope.values())
         self.things += own
-        inner_scopes, members = {}, dict[int, list[Thing]]()
-        for thing in (each for each in own if each.kind in TRANSFORMS):
+        inner_scopes, members = {}, dict[int, list[UnityObject]]()
+        for thing in (thing for thing in own if thing.kind in TRANSFORMS):
             members.setdefault(thing.document.link("m_PrefabInternal") or 0, []).append(thing)
         for instance, guid, written_out in self._instances(source):
             if written_out:
@@ -243,13 +251,15 @@ class UnityProject:
                     scope[handle.id] = found
         return scope
 
-    def _adopt(self, instance: UnityDocument, guid: str, own: Sequence[Thing]) -> None:
+    def _adopt(self, instance: UnityDocument, guid: str, own: Sequence[UnityObject]) -> None:
         path = asset_paths(self.root).get(guid)
         for thing in own:
             thing.member = Membership(instance, thing.document)
             thing.prefabs += [path.stem] if path else []
 
-    def _instantiate(self, instance: UnityDocument, guid: str, scope: Scope, placed_by: Span | None) -> Scope:
+    def _instantiate(
+        self, instance: UnityDocument, guid: str, scope: ObjectsById, placed_by: Span | None
+    ) -> ObjectsById:
         parent = node_at(instance.root, "m_Modification.m_TransformParent"), scope
         changes = tables_at(instance.root, "m_Modification.m_Modifications")
         first_thing, first_unexpanded = len(self.things), len(self.unexpanded)
@@ -259,7 +269,7 @@ class UnityProject:
             if prefab and not inner:
                 raise _empty_file_error(prefab)
         except MissingError as failure:
-            given = {each.text_at("propertyPath"): each.get("value") for each in reversed(changes)}
+            given = {change.text_at("propertyPath"): change.get("value") for change in reversed(changes)}
             x, y = (
                 NUMBER.read(node, "value", Context())
                 if text_of(node := given.get(f"m_LocalPosition.{axis}")) and node
@@ -271,8 +281,8 @@ class UnityProject:
                 Unexpanded(failure, name or "a prefab instance", parent, placed_by or instance.heading, position)
             )
             return {}
-        for rank, each in enumerate(self.unexpanded[first_unexpanded:], first_unexpanded):
-            self.unexpanded[rank] = each if id_in(each.parent[0]) else each._replace(parent=parent)
+        for rank, unexpanded in enumerate(self.unexpanded[first_unexpanded:], first_unexpanded):
+            self.unexpanded[rank] = unexpanded if id_in(unexpanded.parent[0]) else unexpanded._replace(parent=parent)
         for thing in self.things[first_thing:]:
             if thing.kind in TRANSFORMS and prefab:
                 thing.prefabs.insert(0, PurePath(prefab.path).stem)
@@ -287,7 +297,7 @@ class UnityProject:
                 target.overrides[change.text_at("propertyPath")] = change, scope
         for key in ("m_RemovedComponents", "m_RemovedGameObjects"):
             for gone in filter(
-                None, (inner.get(id_in(each)) for each in tables_at(instance.root, f"m_Modification.{key}"))
+                None, (inner.get(id_in(table)) for table in tables_at(instance.root, f"m_Modification.{key}"))
             ):
                 gone.removed = True
         return inner
@@ -306,10 +316,10 @@ def project_root(scene: Path) -> Path:
 
 
 def asset_paths(root: Path) -> dict[str, Path]:
-    """By guid."""
+    """Map each asset's guid to its path."""
     return paths_by_id(root, _METAS, _GUID)
 
 
 def picture_and_tile_paths(root: Path) -> dict[str, Path]:
-    """By guid."""
+    """Map the guid of each picture and tile to its path."""
     return paths_by_id(root, (".asset.meta", ".png.meta", ".jpg.meta", ".psd.meta"), _GUID)

@@ -1,4 +1,4 @@
-"""Unity's 2D colliders."""
+"""Turns Unity's 2D colliders into the parts of a body."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -11,15 +11,18 @@ from scalesling_tools.geometry.transforms import Affine, transformed
 from scalesling_tools.model.shapes import Box, Capsule, Circle, Part, Polygon, Vec
 from scalesling_tools.readers.scenes.outlines import chained, filled, has_crossed_sliver, region_of, rounded_edge
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.unity.assets import UnityObject
 from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.readers.unity.tiling import tiling_of
 
 _CORNER_SIDES = 16
 
 
-def parts_of_collider(collider: Thing, frame: Affine, sprite: Thing | None) -> list[Part]:
-    """`frame` takes its game object's space, with y down, to its body's. Raises MissingError."""
+def parts_of_collider(collider: UnityObject, frame: Affine, sprite: UnityObject | None) -> list[Part]:
+    """Return a collider's solid parts.
+
+    `frame` takes its game object's space, with y down, to its body's. Raises MissingError.
+    """
     if collider.kind == "CompositeCollider2D":
         # Its paths are saved at their size in the world.
         frame = Affine.of(frame.pose)
@@ -53,8 +56,8 @@ def parts_of_collider(collider: Thing, frame: Affine, sprite: Thing | None) -> l
             outlines = ([collider.pair(member) for member in collider.members(path)] for path in saved)
             return filled(
                 [
-                    [frame.point((axes[0].stretched(px + x), -axes[1].stretched(py + y))) for px, py in each]
-                    for each in outlines
+                    [frame.point((axes[0].stretched(px + x), -axes[1].stretched(py + y))) for px, py in outline]
+                    for outline in outlines
                 ]
             )
         case "CircleCollider2D":
@@ -76,12 +79,12 @@ def parts_of_collider(collider: Thing, frame: Affine, sprite: Thing | None) -> l
     raise MissingError(f"a {collider.kind} is not modelled")
 
 
-def has_sliver(collider: Thing) -> bool:
+def has_sliver(collider: UnityObject) -> bool:
     paths = collider.members("m_Points.m_Paths") if collider.kind == "PolygonCollider2D" else ()
     return has_crossed_sliver([_path(collider, path, Affine()) for path in paths])
 
 
-def uncut_region(collider: Thing, node: GameObject) -> Bounds | None:
+def uncut_region(collider: UnityObject, node: GameObject) -> Bounds | None:
     """For an Auto Tiling box that is larger than its tile: all that it would cover if it were not cut to fit."""
     axes = tiling_of(collider, node.component("SpriteRenderer")) if collider.kind == "BoxCollider2D" else []
     offset, size = collider.pair("m_Offset"), [abs(side) for side in collider.pair("m_Size", 1)]
@@ -103,12 +106,12 @@ def _box(w: float, h: float, frame: Affine, rounding: float) -> Part:
     )
 
 
-def _point(collider: Thing, path: str) -> Vec:
+def _point(collider: UnityObject, path: str) -> Vec:
     x, y = collider.pair(path)
     return x, 0.0 - y
 
 
-def _path(collider: Thing, path: str, frame: Affine) -> list[Vec]:
+def _path(collider: UnityObject, path: str, frame: Affine) -> list[Vec]:
     return [frame.point(_point(collider, member)) for member in collider.members(path)]
 
 
@@ -117,8 +120,8 @@ def _edges(points: Sequence[Vec], rounding: float) -> list[Part]:
     return [rounded_edge(*ends, rounding) for ends in pairwise(points)] if chain and rounding > 0 else chain
 
 
-def region_of_colliders(node: GameObject, colliders: Iterable[Thing]) -> Bounds | None:
+def region_of_colliders(node: GameObject, colliders: Iterable[UnityObject]) -> Bounds | None:
     sprite = node.component("SpriteRenderer")
     with suppress(MissingError):
-        return region_of([part for each in colliders for part in parts_of_collider(each, node.world, sprite)])
+        return region_of([part for thing in colliders for part in parts_of_collider(thing, node.world, sprite)])
     return None

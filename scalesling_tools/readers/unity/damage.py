@@ -1,11 +1,11 @@
-"""The speeds of impact at which a body's own script hurts and destroys it. `init` proposes them as config."""
+"""Finds the impact speeds at which a body's own script hurts and destroys it. `init` proposes them as config."""
 
 from collections.abc import Callable
 from functools import partial
 
 from scalesling_tools.model.level import Damage
-from scalesling_tools.readers.scenes.scripts import Script
-from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.scenes.scripts import AttachedScript
+from scalesling_tools.readers.unity.assets import UnityObject
 from scalesling_tools.syntax.hit_handlers import HitHandler
 from scalesling_tools.syntax.nodes import text_of
 
@@ -14,7 +14,7 @@ _SLOWEST, _FASTEST = 0.01, 500
 _HALVINGS = 30
 
 
-def damage_by(component: Thing, script: Script) -> Damage | None:
+def damage_by(component: UnityObject, script: AttachedScript) -> Damage | None:
     for behaviour in (own for own in script.classes if "relativeVelocity" in own.words):
         handler = HitHandler(behaviour.text, partial(_saved_number, component))
         if handler.line is None:
@@ -32,7 +32,7 @@ def _speeds_of(handler: HitHandler) -> tuple[float | None, float | None]:
     )
 
 
-def _saved_number(component: Thing, field: str) -> float | None:
+def _saved_number(component: UnityObject, field: str) -> float | None:
     try:
         return float(text_of(component.node(field)))
     except ValueError:

@@ -1,4 +1,4 @@
-"""Game objects, where they are, and what they are made of. Unity composes transforms in three dimensions."""
+"""Builds a scene's tree of game objects and their world transforms, which Unity composes in three dimensions."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import FILE_START, Source, Span
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.unity.assets import TRANSFORMS, Thing
+from scalesling_tools.readers.unity.assets import TRANSFORMS, UnityObject
 from scalesling_tools.syntax.nodes import ReadError, text_of
 
 _DEEPEST = 256
@@ -23,10 +23,10 @@ _WORLD_SPACE = 2
 
 @dataclass(eq=False)
 class GameObject:
-    thing: Thing
-    transform: Thing
+    thing: UnityObject
+    transform: UnityObject
     parent: "GameObject | None" = None
-    components: list[Thing] = field(default_factory=list)
+    components: list[UnityObject] = field(default_factory=list)
     placed_at: Vec | None = None
     """For a level's root, the position that the game gives it."""
 
@@ -35,8 +35,8 @@ class GameObject:
         while node.parent:
             yield (node := node.parent)
 
-    def component(self, kind: str) -> Thing | None:
-        return next((each for each in self.components if each.kind == kind), None)
+    def component(self, kind: str) -> UnityObject | None:
+        return next((thing for thing in self.components if thing.kind == kind), None)
 
     @cached_property
     def path(self) -> tuple[str, ...]:
@@ -77,7 +77,10 @@ class GameObject:
         scales = (self.transform.number(f"m_LocalScale.{axis}", 1) for axis in "xyz")
         # A quarter turn is saved to seven digits, which would leave it a hair askew.
         local = [
-            [round(each, 6) * scale if abs(each) % 1 < 1e-6 or abs(each) > 1 - 1e-12 else each * scale for each in axis]
+            [
+                round(value, 6) * scale if abs(value) % 1 < 1e-6 or abs(value) > 1 - 1e-12 else value * scale
+                for value in axis
+            ]
             for axis, scale in zip(axes, scales, strict=True)
         ]
         local.append([*self._position, self.transform.number("m_LocalPosition.z")])
@@ -108,43 +111,45 @@ class GameObject:
 
     def span_in(self, level: Source, axes: str = "yx") -> Span:
         """The line of the level's own file that places it. An instance has one for each axis."""
-        for each in (self, *self.ancestors()):
-            own, key = each.transform, each.position_key
+        for game_object in (self, *self.ancestors()):
+            own, key = game_object.transform, game_object.position_key
             if own.document.source.path == level.path:
                 return own.document.root.entries[key].span if key in own.document.root.entries else own.document.heading
             entries = (own.overrides[path][0] for axis in axes if (path := f"{key}.{axis}") in own.overrides)
             if entry := next((entry for entry in entries if entry.span.file == level.path), None):
                 return entry.entries["propertyPath"].key.span._replace(end=(entry.get("value") or entry).span.end)
             if own.member and not (
-                each.parent and (outer := each.parent.transform.member) and outer.instance is own.member.instance
+                game_object.parent
+                and (outer := game_object.parent.transform.member)
+                and outer.instance is own.member.instance
             ):
                 return own.member.instance.heading
         return FILE_START
 
 
-def game_objects(things: Sequence[Thing]) -> dict[Thing, GameObject]:
-    """By their transforms. One whose parent is in a missing prefab has no known place, and is left out."""
+def game_objects(things: Sequence[UnityObject]) -> dict[UnityObject, GameObject]:
+    """Map each transform to its game object. One whose parent is in a missing prefab is left out."""
     found = {
         thing: GameObject(owner, thing)
         for thing in things
         if thing.kind in TRANSFORMS and (owner := thing.linked("m_GameObject"))
     }
-    by_owner = {each.thing: each for each in found.values()}
+    by_owner = {instance.thing: instance for instance in found.values()}
     for thing in things:
         owner = thing.linked("m_GameObject") if thing.kind != "GameObject" and not thing.removed else None
         if owner in by_owner:
             by_owner[owner].components.append(thing)
     lost = set()
-    for thing, each in found.items():
+    for thing, game_object in found.items():
         father = thing.linked("m_Father")
-        each.parent = found.get(father) if father else None
-        if not each.parent and thing.links_somewhere("m_Father"):
-            lost.add(each)
+        game_object.parent = found.get(father) if father else None
+        if not game_object.parent and thing.links_somewhere("m_Father"):
+            lost.add(game_object)
     kept = {}
-    for thing, each in found.items():
-        line = [each, *islice(each.ancestors(), _DEEPEST)]
+    for thing, game_object in found.items():
+        line = [game_object, *islice(game_object.ancestors(), _DEEPEST)]
         if len(line) > _DEEPEST:
             raise ReadError(f"this transform is its own ancestor, or over {_DEEPEST} deep", thing.document.heading)
         if line[-1] not in lost:
-            kept[thing] = each
+            kept[thing] = game_object
     return kept

@@ -1,4 +1,4 @@
-"""Unity's 2D joints."""
+"""Reads Unity's 2D joints."""
 
 import math
 
@@ -10,7 +10,7 @@ from scalesling_tools.model.objects import Advice, Groove, JointType, Motor, Spr
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.model.source import Span
 from scalesling_tools.readers.scenes.contents import SceneBody, SceneJoint, not_modelled
-from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.unity.assets import UnityObject
 from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.readers.unity.properties import unread_keys
 from scalesling_tools.syntax.nodes import text_of
@@ -27,9 +27,13 @@ _MOTOR_FORCE = 10_000
 
 
 def joint_of(
-    joint: Thing, owner: GameObject, span: Span, ends: tuple[SceneBody, SceneBody | None], other: GameObject | None
+    joint: UnityObject,
+    owner: GameObject,
+    span: Span,
+    ends: tuple[SceneBody, SceneBody | None],
+    other: GameObject | None,
 ) -> SceneJoint:
-    """`other` has the connected rigid body, which is not always a body with a shape."""
+    """Read one joint. `other` has the connected rigid body, which is not always a body with a shape."""
     x, y = joint.pair("m_Anchor")
     start = end = owner.world.point((x, -y))
     if joint.kind in ("DistanceJoint2D", "SpringJoint2D") or not joint.number("m_AutoConfigureConnectedAnchor"):
@@ -71,23 +75,23 @@ def joint_of(
     return found._replace(why_not=not_modelled(keys)) if keys and not found.why_not else found
 
 
-def _break_limit(joint: Thing, key: str) -> float | None:
+def _break_limit(joint: UnityObject, key: str) -> float | None:
     lets_go = joint.number("m_BreakAction", _DISABLES) >= _DISABLES
     return joint.number(key) or None if lets_go and text_of(joint.node(key)) != "Infinity" else None
 
 
-def _slack_of(joint: Thing, found: SceneJoint) -> float:
+def _slack_of(joint: UnityObject, found: SceneJoint) -> float:
     return 0 if joint.number("m_AutoConfigureDistance") else joint.number("m_Distance") - math.dist(*found.points)
 
 
-def _spring(joint: Thing, found: SceneJoint) -> SceneJoint:
+def _spring(joint: UnityObject, found: SceneJoint) -> SceneJoint:
     mass = 1 / (sum(1 / _mass_of(end) for end in found.ends if end and end.loose) or 1)
     rate = math.tau * joint.number("m_Frequency", 1)
     spring = Spring(mass * rate**2, 2 * mass * abs(joint.number("m_DampingRatio")) * rate)
     return found._replace(type=JointType.SPRING, slack=_slack_of(joint, found), spring=spring)
 
 
-def _rod_or_rope(joint: Thing, found: SceneJoint) -> SceneJoint:
+def _rod_or_rope(joint: UnityObject, found: SceneJoint) -> SceneJoint:
     slack = _slack_of(joint, found)
     if joint.number("m_MaxDistanceOnly") and slack >= -_SNUG:
         return found._replace(type=JointType.ROPE, slack=max(slack, 0))
@@ -96,13 +100,13 @@ def _rod_or_rope(joint: Thing, found: SceneJoint) -> SceneJoint:
     return found._replace(type=JointType.ROD if math.dist(*found.points) > _SNUG else JointType.HINGE)
 
 
-def _motor_of(joint: Thing) -> Motor | None:
+def _motor_of(joint: UnityObject) -> Motor | None:
     if not joint.number("m_UseMotor"):
         return None
     return Motor(joint.number("m_Motor.m_MotorSpeed"), abs(joint.number("m_Motor.m_MaximumMotorForce", _MOTOR_FORCE)))
 
 
-def _hinge(joint: Thing, found: SceneJoint) -> SceneJoint:
+def _hinge(joint: UnityObject, found: SceneJoint) -> SceneJoint:
     """Unity counts a hinge's angle clockwise, from where the body is placed."""
     found = found._replace(type=JointType.HINGE, points=(found.points[0],) * 2, motor=_motor_of(joint))
     if joint.number("m_UseLimits"):
@@ -116,7 +120,7 @@ def _hinge(joint: Thing, found: SceneJoint) -> SceneJoint:
     return found._replace(why_free=Advice("the motor of its hinge is off", cure, joint.span_of("m_UseMotor")))
 
 
-def _slider(joint: Thing, found: SceneJoint, owner: GameObject) -> SceneJoint:
+def _slider(joint: UnityObject, found: SceneJoint, owner: GameObject) -> SceneJoint:
     """Which way along its line Unity counts was not confirmed, so only what is the same both ways is modelled."""
     (start, end), degrees = found.points, -joint.number("m_Angle")
     line = groove_through(start, degrees, locks_turn=True)

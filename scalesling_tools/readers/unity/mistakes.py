@@ -1,36 +1,37 @@
-"""What looks in a Unity scene as if it should hold something up, or be held up, and cannot."""
+"""Finds Unity setup mistakes: objects that look solid and are not, and hit handlers that can never run."""
 
 import re
 
 from scalesling_tools.geometry.transforms import transformed
-from scalesling_tools.model.level import MistakeKind
+from scalesling_tools.model.level import SetupKind
 from scalesling_tools.model.roles import looks_like_target
 from scalesling_tools.model.shapes import Box, Part
 from scalesling_tools.model.source import Span
 from scalesling_tools.readers.scenes.contents import SceneContents
 from scalesling_tools.readers.scenes.outlines import region_of
 from scalesling_tools.readers.scenes.scripts import effect_of
-from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.unity.assets import UnityObject
 from scalesling_tools.readers.unity.colliders import region_of_colliders
 from scalesling_tools.readers.unity.hierarchy import GameObject
-from scalesling_tools.readers.unity.scripts import SceneScripts
+from scalesling_tools.readers.unity.scripts import UnityScripts
 
 _FROZEN_HEIGHT = 2
 _HIT_HANDLER = re.compile(r"OnColl?ision(?:Enter|Stay)(?:2D)?", re.IGNORECASE)
 _2D_HANDLERS = ("OnCollisionEnter2D", "OnCollisionStay2D")
 
 
-def note_not_solid(contents: SceneContents, node: GameObject, scripts: SceneScripts, has_gravity: bool) -> None:
-    """For an object that makes no body. Raises MissingError."""
+def note_not_solid(contents: SceneContents, node: GameObject, scripts: UnityScripts, has_gravity: bool) -> None:
+    """Note an object that makes no body but looks as if it should. Raises MissingError."""
     rigid = node.component("Rigidbody2D")
     is_loose = rigid and not rigid.number("m_BodyType")
     flat, deep = (
-        next((each for each in node.components if each.kind.endswith(end)), None) for end in ("Collider2D", "Collider")
+        next((thing for thing in node.components if thing.kind.endswith(end)), None)
+        for end in ("Collider2D", "Collider")
     )
     if rigid and is_loose and not flat:
         if has_gravity and _is_seen_to_fall(node, rigid, scripts):
             what, cure = "has a Rigidbody 2D and no 2D collider, so it falls for ever", "add a Collider 2D to it"
-            contents.note_mistake(MistakeKind.NO_COLLIDER, node.path, what, cure, rigid.document.heading, is_lost=True)
+            contents.note_mistake(SetupKind.NO_COLLIDER, node.path, what, cure, rigid.document.heading, is_lost=True)
     elif deep and node.is_active:
         (x, y), size = deep.pair("m_Center"), deep.pair("m_Size", 2 * deep.number("m_Radius", 0.5))
         region = region_of([transformed(Part(Box(*map(abs, size)), x, -y), node.world)])
@@ -40,20 +41,20 @@ def note_not_solid(contents: SceneContents, node: GameObject, scripts: SceneScri
         contents.note_not_solid(node.path, *found, region_of_colliders(node, [flat]))
 
 
-def _is_seen_to_fall(node: GameObject, rigid: Thing, scripts: SceneScripts) -> bool:
+def _is_seen_to_fall(node: GameObject, rigid: UnityObject, scripts: UnityScripts) -> bool:
     is_free = (
         rigid.number("m_Simulated", 1)
         and rigid.number("m_GravityScale", 1)
         and not rigid.bits("m_Constraints") & _FROZEN_HEIGHT
     )
     is_held = effect_of(scripts.changes.get(node, ())).hold or any(
-        each.kind.endswith("Joint2D") for each in node.components
+        thing.kind.endswith("Joint2D") for thing in node.components
     )
-    may_get_one = any("AddComponent" in each.words for script in scripts.of(node) for each in script.classes)
+    may_get_one = any("AddComponent" in behaviour.words for script in scripts.of(node) for behaviour in script.classes)
     return bool(node.is_active and node.component("SpriteRenderer") and is_free and not (is_held or may_get_one))
 
 
-def _why_not_solid(node: GameObject, collider: Thing) -> tuple[str, str, Span] | None:
+def _why_not_solid(node: GameObject, collider: UnityObject) -> tuple[str, str, Span] | None:
     if not node.is_active:
         return "is inactive", "tick the box beside its name", node.thing.span_of("m_IsActive")
     if collider.number("m_IsTrigger"):
@@ -63,8 +64,8 @@ def _why_not_solid(node: GameObject, collider: Thing) -> tuple[str, str, Span] |
     return None
 
 
-def note_silent_hit(contents: SceneContents, node: GameObject, scripts: SceneScripts) -> None:
-    """For an object that has 2D colliders."""
+def note_silent_hit(contents: SceneContents, node: GameObject, scripts: UnityScripts) -> None:
+    """Note an object with 2D colliders whose hit handler can never be called."""
     colliders = [component for component in node.components if component.kind.endswith("Collider2D")]
     if not colliders or any(component.kind.endswith("Collider") for component in node.components):
         return
@@ -75,7 +76,7 @@ def note_silent_hit(contents: SceneContents, node: GameObject, scripts: SceneScr
         if not any(name in _2D_HANDLERS for name in handlers):
             what = f"has a script, {script.classes[0].name}, whose {handlers[0]} is never called for a 2D body"
             cure = "name it OnCollisionEnter2D, with a Collision2D as its parameter"
-            contents.note_mistake(MistakeKind.SILENT_HIT, node.path, what, cure, thing.document.heading)
+            contents.note_mistake(SetupKind.SILENT_HIT, node.path, what, cure, thing.document.heading)
         elif (
             looks_like_target(node.path[-1])
             and all(collider.number("m_IsTrigger") for collider in colliders)
@@ -84,4 +85,4 @@ def note_silent_hit(contents: SceneContents, node: GameObject, scripts: SceneScr
         ):
             what = "has an OnCollisionEnter2D that is never called, since its collider is a trigger"
             span = colliders[0].span_of("m_IsTrigger")
-            contents.note_mistake(MistakeKind.SILENT_HIT, node.path, what, "untick Is Trigger", span)
+            contents.note_mistake(SetupKind.SILENT_HIT, node.path, what, "untick Is Trigger", span)

@@ -1,4 +1,4 @@
-"""A Unity project's 2D physics settings: its gravity, its materials and which layers meet."""
+"""Reads a Unity project's 2D physics settings: its gravity, its materials and which layers collide."""
 
 import math
 import re
@@ -15,7 +15,7 @@ from scalesling_tools.files.folders import UNITY_SETTINGS
 from scalesling_tools.model.engines import GameEngine, Iterations
 from scalesling_tools.model.settings import FrictionMix, Physics
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.unity.assets import Thing, UnityProject
+from scalesling_tools.readers.unity.assets import UnityObject, UnityProject
 from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.syntax.nodes import text_of
 
@@ -42,16 +42,23 @@ class Layers(NamedTuple):
 
 
 def collide(first: frozenset[Layers], second: frozenset[Layers]) -> bool:
-    """An override outranks the matrix. Of two, the higher priority decides, and a tie goes to the one that excludes."""
+    """Whether two colliders collide.
+
+    An override outranks the matrix. Of two, the higher priority decides, and a tie goes to the one that excludes.
+    """
     for own, other in product(first, second):
         decisions = own.decides(other) + other.decides(own)
-        if max(decisions, key=lambda each: (each[0], not each[1]))[1] if decisions else own.matrix >> other.layer & 1:
+        if (
+            max(decisions, key=lambda entry: (entry[0], not entry[1]))[1]
+            if decisions
+            else own.matrix >> other.layer & 1
+        ):
             return True
     return False
 
 
 def _fixed_step(project: UnityProject) -> float:
-    """Newer versions save it as a count of ticks."""
+    """Return the physics time step in seconds. Newer versions save it as a count of ticks."""
     text = bytes_of(project.root / UNITY_SETTINGS / "TimeManager.asset")
     step = _STEP
     if found := re.search(rb"Fixed Timestep: (\d*\.\d+)", text):
@@ -88,7 +95,7 @@ class ProjectPhysics:
         is_given = re.fullmatch("[0-9a-fA-F]{256}", digits)
         self._matrix = struct.unpack("<32I", bytes.fromhex(digits)) if is_given else (_ALL_LAYERS,) * 32
 
-    def surface_of(self, collider: Thing, rigid: Thing | None) -> dict[str, Any]:
+    def surface_of(self, collider: UnityObject, rigid: UnityObject | None) -> dict[str, Any]:
         owners = (collider, "m_Material"), (rigid, "m_Material"), (self._settings, "m_DefaultMaterial")
         found = (self._project.asset(owner.reference(key)[0]) for owner, key in owners if owner)
         material = next(filter(None, found), None)
@@ -100,9 +107,9 @@ class ProjectPhysics:
             "friction_mix": _COMBINE[int(material.number("m_FrictionCombine", 1)) % len(_COMBINE)],
         }
 
-    def layers_of(self, node: GameObject, owners: Sequence[Thing]) -> Layers:
+    def layers_of(self, node: GameObject, owners: Sequence[UnityObject]) -> Layers:
         layer = node.thing.bits("m_Layer") % 32
         include, exclude = (
-            reduce(or_, (each.bits(f"m_{key}Layers.m_Bits") for each in owners)) for key in ("Include", "Exclude")
+            reduce(or_, (thing.bits(f"m_{key}Layers.m_Bits") for thing in owners)) for key in ("Include", "Exclude")
         )
         return Layers(layer, self._matrix[layer], include, exclude, owners[0].bits("m_LayerOverridePriority"))

@@ -1,8 +1,8 @@
-"""Every saved property of Unity's 2D physics components, and whether it is modelled."""
+"""Lists every saved property of Unity's 2D physics components, and whether it is modelled."""
 
 from collections.abc import Iterator
 
-from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.unity.assets import UnityObject
 from scalesling_tools.syntax.nodes import scalars_in
 
 _COMPONENT = (
@@ -51,17 +51,17 @@ _KNOWN = {kind: {*" ".join((_COMPONENT, *groups)).split()} for kind, groups in _
 _EVERY_LAYER = "4294967295"
 
 
-def unread_keys(component: Thing) -> Iterator[str]:
-    """Those that are set and not accounted for, a newer version's too."""
+def unread_keys(component: UnityObject) -> Iterator[str]:
+    """Yield the properties of a component that are set but not modelled, including a newer version's."""
     if component.kind not in _KNOWN:
         return
     for path in dict.fromkeys((*component.document.root.entries, *component.overrides)):
         key = path.partition(".")[0].removeprefix("m_")
         if key in ("ForceSendLayers", "ForceReceiveLayers", "ColliderMask"):
             bits = component.node(f"m_{key}.m_Bits")
-            if bits and any(each.text != _EVERY_LAYER for each in scalars_in(bits)):
+            if bits and any(scalar.text != _EVERY_LAYER for scalar in scalars_in(bits)):
                 yield f"m_{key}"
         elif key not in _KNOWN[component.kind]:
             node = component.node(path)
-            if node and any(each.text not in ("0", "") for each in scalars_in(node)):
+            if node and any(scalar.text not in ("0", "") for scalar in scalars_in(node)):
                 yield path.partition(".")[0]

@@ -1,4 +1,4 @@
-"""A Unity scene as a level. No script is ever run."""
+"""Reads a Unity scene as a level. No script is ever run."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
@@ -14,7 +14,7 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Bounds, Pose
 from scalesling_tools.geometry.solids import place
 from scalesling_tools.geometry.transforms import Affine
-from scalesling_tools.model.level import ANYWHERE, Level, MistakeKind, Region
+from scalesling_tools.model.level import ANYWHERE, Level, Region, SetupKind
 from scalesling_tools.model.objects import JointType
 from scalesling_tools.model.roles import looks_like_sling
 from scalesling_tools.model.settings import Profile, Settings
@@ -23,27 +23,27 @@ from scalesling_tools.model.source import FILE_START, Source, Span, Typed
 from scalesling_tools.readers.format import LevelFile
 from scalesling_tools.readers.scenes.assembly import assemble
 from scalesling_tools.readers.scenes.contents import (
-    Drawing,
     EditorWords,
     Hold,
     NodePath,
     SceneBody,
     SceneContents,
     SceneJoint,
+    SpriteExtent,
     not_modelled,
 )
 from scalesling_tools.readers.scenes.hosts import in_its_host
 from scalesling_tools.readers.scenes.outlines import SLIVER, SLIVER_CURE, placed_region, shape_of
 from scalesling_tools.readers.scenes.projects import AbsentError, MissingError, as_fault_of_project
-from scalesling_tools.readers.scenes.scripts import Script, effect_of
-from scalesling_tools.readers.unity.assets import Thing, UnityProject, id_in
+from scalesling_tools.readers.scenes.scripts import AttachedScript, effect_of
+from scalesling_tools.readers.unity.assets import UnityObject, UnityProject, id_in
 from scalesling_tools.readers.unity.colliders import has_sliver, parts_of_collider, region_of_colliders, uncut_region
 from scalesling_tools.readers.unity.hierarchy import GameObject, game_objects
 from scalesling_tools.readers.unity.joints import groove_through, joint_of
 from scalesling_tools.readers.unity.mistakes import note_not_solid, note_silent_hit
 from scalesling_tools.readers.unity.physics import ProjectPhysics, collide
 from scalesling_tools.readers.unity.properties import unread_keys
-from scalesling_tools.readers.unity.scripts import SceneScripts
+from scalesling_tools.readers.unity.scripts import UnityScripts
 from scalesling_tools.readers.unity.survey import KIND
 from scalesling_tools.readers.unity.writer import UnityWriter
 from scalesling_tools.syntax.nodes import ReadError, text_of
@@ -81,7 +81,7 @@ def read(file: LevelFile) -> Level:
     return replace(assembled.level, writer=UnityWriter(assembled))
 
 
-def _one_way_effector(node: GameObject, collider: Thing) -> Thing | None:
+def _one_way_effector(node: GameObject, collider: UnityObject) -> UnityObject | None:
     effector = node.component("PlatformEffector2D") if collider.number("m_UsedByEffector") else None
     return effector if effector and effector.number("m_Enabled", 1) and effector.number("m_UseOneWay", 1) else None
 
@@ -90,27 +90,27 @@ def _place_of(node: GameObject) -> Vec | Region:
     """As much as is known of where an unread object acts."""
     with suppress(MissingError):
         return (
-            region_of_colliders(node, (each for each in node.components if each.kind.endswith("Collider2D")))
+            region_of_colliders(node, (thing for thing in node.components if thing.kind.endswith("Collider2D")))
             or node.world.origin
         )
     return ANYWHERE
 
 
-def _is_fixed(rigid: Thing) -> bool:
+def _is_fixed(rigid: UnityObject) -> bool:
     return bool(rigid.number("m_BodyType", rigid.number("m_IsKinematic"))) or rigid.bits("m_Constraints") & 7 == 7
 
 
-def _is_physical(component: Thing) -> bool:
+def _is_physical(component: UnityObject) -> bool:
     return component.kind.endswith(("2D", "Collider"))
 
 
-def _drawing_of(node: GameObject) -> Drawing | None:
+def _drawing_of(node: GameObject) -> SpriteExtent | None:
     """Only a sliced or tiled sprite has its size in the scene."""
     sprite = node.component("SpriteRenderer")
     if not (sprite and sprite.number("m_DrawMode") and sprite.number("m_Enabled", 1)):
         return None
     x, y = (abs(size) * scale / 2 for size, scale in zip(sprite.pair("m_Size"), node.world.scale, strict=True))
-    return Drawing(Bounds(-x, -y, x, y), is_exact=True)
+    return SpriteExtent(Bounds(-x, -y, x, y), is_exact=True)
 
 
 class _Scene:
@@ -124,13 +124,13 @@ class _Scene:
             self.contents.note((), self._physics.unread, FILE_START)
         self._objects = game_objects(project.things)
         # Most of a scene is its interface and its scenery.
-        solid = [each for each in self._objects.values() if any(map(_is_physical, each.components))]
-        active = [each for each in solid if each.is_active]
-        roots = [*islice((each for each in self._objects.values() if not each.parent and each.is_active), 2)]
+        solid = [thing for thing in self._objects.values() if any(map(_is_physical, thing.components))]
+        active = [thing for thing in solid if thing.is_active]
+        roots = [*islice((thing for thing in self._objects.values() if not thing.parent and thing.is_active), 2)]
         if len(roots) == 1:
             roots[0].placed_at, (x, y) = at, roots[0].transform.pair(roots[0].position_key)
             self.contents.root_offset = (x, -y) if x or y else None
-        self._scripts = SceneScripts(list(self._objects.values()), project)
+        self._scripts = UnityScripts(list(self._objects.values()), project)
         self.placement = self._scripts.placement
         self.contents.points_of, self.contents.stars_in = self._scripts.numbers_of, self._scripts.stars_in
         self.contents.shots_in, self.contents.damage_of = self._scripts.shots_in, self._scripts.damage_of
@@ -140,7 +140,7 @@ class _Scene:
         for why, name, (parent, scope), span, local in project.unexpanded:
             above = self._objects.get(scope[id_in(parent)]) if id_in(parent) in scope else None
             if not above or (
-                above.is_active and not any(each.component("Canvas") for each in (above, *above.ancestors()))
+                above.is_active and not any(holder.component("Canvas") for holder in (above, *above.ancestors()))
             ):
                 point = None
                 with suppress(MissingError):
@@ -150,20 +150,23 @@ class _Scene:
                     self.contents.note_absent(path, why, span, point)
                 else:
                     self.contents.note(path, str(why), span, at=point)
-        placed = {component for each in self._objects.values() for component in each.components}
+        placed = {component for thing in self._objects.values() for component in thing.components}
         for thing in project.things:
             if thing.kind.endswith("Collider2D") and not (thing.removed or thing in placed or project.unexpanded):
                 self.contents.note((), f"a {thing.kind} belongs to no object that was read", thing.document.heading)
 
-        colliders: dict[GameObject, list[tuple[GameObject, Thing]]] = {}
-        for each in active:
-            for collider in self._colliders_on(each):
-                holder = next((node for node in (each, *each.ancestors()) if node.component("Rigidbody2D")), each)
+        colliders: dict[GameObject, list[tuple[GameObject, UnityObject]]] = {}
+        for game_object in active:
+            for collider in self._colliders_on(game_object):
+                holder = next(
+                    (node for node in (game_object, *game_object.ancestors()) if node.component("Rigidbody2D")),
+                    game_object,
+                )
                 rigid = holder.component("Rigidbody2D")
                 if collider.kind == "TilemapCollider2D" and (not rigid or _is_fixed(rigid)):
-                    self._tile_map(each, collider, rigid)
+                    self._tile_map(game_object, collider, rigid)
                 else:
-                    colliders.setdefault(holder, []).append((each, collider))
+                    colliders.setdefault(holder, []).append((game_object, collider))
         for holder in self._joined_bodies(active):
             colliders.setdefault(holder, [])
         # Parents first, since they carry their children.
@@ -171,22 +174,25 @@ class _Scene:
             self._guarded(holder, partial(self._body, holder, colliders[holder]))
         for body, holder in ((body, holder) for holder, body in self._bodies.items()):
             body.carrier = next(
-                (outer for each in holder.ancestors() if (outer := self._bodies.get(each)) and outer.loose), None
+                (outer for ancestor in holder.ancestors() if (outer := self._bodies.get(ancestor)) and outer.loose),
+                None,
             )
-        for each in active:
-            for component in each.components:
+        for game_object in active:
+            for component in game_object.components:
                 if component.kind.endswith(("Joint2D", *_PUSHING)) and component.number("m_Enabled", 1):
-                    self._guarded(each, partial(self._force, each, component), component.document.heading)
-        for each in (node for node in self._objects.values() if node.is_active and looks_like_sling(node.path[-1])):
+                    self._guarded(game_object, partial(self._force, game_object, component), component.document.heading)
+        for game_object in (
+            node for node in self._objects.values() if node.is_active and looks_like_sling(node.path[-1])
+        ):
             with suppress(MissingError):
-                self.contents.landmarks[each.path[-1]] = each.world.origin
+                self.contents.landmarks[game_object.path[-1]] = game_object.world.origin
         for node in active:
             note_silent_hit(self.contents, node, self._scripts)
-        for each in (node for node in solid if node not in colliders and node not in self._bodies):
+        for game_object in (node for node in solid if node not in colliders and node not in self._bodies):
             with suppress(MissingError):
-                note_not_solid(self.contents, each, self._scripts, bool(self._physics.pull))
+                note_not_solid(self.contents, game_object, self._scripts, bool(self._physics.pull))
 
-    def scripts(self) -> Iterator[tuple[Thing, Script]]:
+    def scripts(self) -> Iterator[tuple[UnityObject, AttachedScript]]:
         return ((thing, script) for thing, (_, script) in self._scripts.on.items())
 
     def _joined_bodies(self, active: Sequence[GameObject]) -> list[GameObject]:
@@ -213,18 +219,18 @@ class _Scene:
         except MissingError as failure:
             self.contents.note(node.path, str(failure), span or node.span_in(self._source), node, at=_place_of(node))
 
-    def _colliders_on(self, node: GameObject) -> Iterator[Thing]:
+    def _colliders_on(self, node: GameObject) -> Iterator[UnityObject]:
         """A composite that has saved its outline stands for its members. A tile map's is saved nowhere else."""
-        own = [each for each in node.components if each.kind.endswith("Collider2D") and each.number("m_Enabled", 1)]
+        own = [thing for thing in node.components if thing.kind.endswith("Collider2D") and thing.number("m_Enabled", 1)]
         for collider in own:
             merged = collider.number("m_UsedByComposite") or collider.number("m_CompositeOperation")
-            composites = (each.component("CompositeCollider2D") for each in (node, *node.ancestors()))
+            composites = (game_object.component("CompositeCollider2D") for game_object in (node, *node.ancestors()))
             composite = next(filter(None, composites), None) if merged else None
             saved = composite and any(composite.members("m_CompositePaths.m_Paths"))
             if not (saved or (composite or collider).number("m_IsTrigger")):
                 yield collider
 
-    def _tile_map(self, node: GameObject, collider: Thing, rigid: Thing | None) -> None:
+    def _tile_map(self, node: GameObject, collider: UnityObject, rigid: UnityObject | None) -> None:
         from scalesling_tools.readers.unity.tile_maps import shape_of_tile_map  # Few scenes have one.
 
         span = collider.document.heading
@@ -246,7 +252,7 @@ class _Scene:
             what = "the exact outline of some of its tiles is not known, so boxes stand in for them"
             self.contents.note_if_near(node.path, what, span, region.grown(_NEAR_A_TILE))
 
-    def _body(self, holder: GameObject, colliders: Sequence[tuple[GameObject, Thing]]) -> None:
+    def _body(self, holder: GameObject, colliders: Sequence[tuple[GameObject, UnityObject]]) -> None:
         rigid, span = holder.component("Rigidbody2D"), holder.span_in(self._source)
         if rigid and not rigid.number("m_Simulated", 1):
             return
@@ -307,7 +313,7 @@ class _Scene:
             one_way=one_way,
             hollow=bool(parts) and all(isinstance(part.shape, Edges) for part in parts),
             hold=None if static else effect.hold,
-            scripts=tuple(each.name for script in self._scripts.of(holder) for each in script.classes),
+            scripts=tuple(behaviour.name for script in self._scripts.of(holder) for behaviour in script.classes),
             is_steered=effect.is_unsure or holder in self._scripts.steered,
             is_mentioned=not self._scripts.perhaps_frozen.isdisjoint((*holder.path, *prefabs, tag)),
             is_frozen=is_frozen,
@@ -327,10 +333,10 @@ class _Scene:
                 )
             )
 
-    def _note_doubts(self, node: GameObject, collider: Thing) -> None:
+    def _note_doubts(self, node: GameObject, collider: UnityObject) -> None:
         span = collider.document.heading
         if has_sliver(collider):
-            self.contents.note_mistake(MistakeKind.MISMATCH, node.path, SLIVER, SLIVER_CURE, span)
+            self.contents.note_mistake(SetupKind.MISMATCH, node.path, SLIVER, SLIVER_CURE, span)
         if region := uncut_region(collider, node):
             what = "its Auto Tiling box is larger than its tile, and is taken to be cut to its sprite"
             self.contents.note_if_near(node.path, what, span, region)
@@ -339,7 +345,7 @@ class _Scene:
         places = [node.transform.span_of(f"{node.position_key}.{axis}") for axis in "yx"]
         return None if any(place.file == self._source.path for place in places) else places[0]
 
-    def _motion(self, rigid: Thing, frozen: int) -> dict[str, Any]:
+    def _motion(self, rigid: UnityObject, frozen: int) -> dict[str, Any]:
         mass = {} if rigid.number("m_UseAutoMass") else {"mass": max(rigid.number("m_Mass", 1), SMALLEST_SIZE)}
         return mass | {
             "gravity_scale": self._physics.pull * rigid.number("m_GravityScale", 1),
@@ -349,11 +355,15 @@ class _Scene:
             "asleep": rigid.number("m_SleepingMode") == _STARTS_ASLEEP,
         }
 
-    def _force(self, node: GameObject, component: Thing) -> None:
+    def _force(self, node: GameObject, component: UnityObject) -> None:
         if component.kind in _PUSHING:
             raise MissingError(f"a {component.kind} is not modelled")
         rigid = component.linked("m_ConnectedRigidBody")
-        other = next((each for each in self._objects.values() if rigid in each.components), None) if rigid else None
+        other = (
+            next((game_object for game_object in self._objects.values() if rigid in game_object.components), None)
+            if rigid
+            else None
+        )
         own, far, span = self._bodies.get(node), self._bodies.get(other) if other else None, node.span_in(self._source)
         if (other and not other.is_active) or not (own or far):
             return
@@ -362,7 +372,7 @@ class _Scene:
         ):
             what, cure = "has a hinge that holds nothing, since it has no anchor", "tick its Use Connected Anchor"
             span = component.span_of("m_UseConnectedAnchor")
-            self.contents.note_mistake(MistakeKind.IDLE_JOINT, node.path, what, cure, span, node, only_as_cause=True)
+            self.contents.note_mistake(SetupKind.IDLE_JOINT, node.path, what, cure, span, node, only_as_cause=True)
             return
         if own is far:
             what, cure = (
@@ -370,13 +380,19 @@ class _Scene:
                 "set its Connected Rigid Body to another body, or to None",
             )
             self.contents.note_mistake(
-                MistakeKind.IDLE_JOINT, node.path, what, cure, component.span_of("m_ConnectedRigidBody"), node
+                SetupKind.IDLE_JOINT, node.path, what, cure, component.span_of("m_ConnectedRigidBody"), node
             )
             return
         joint = joint_of(component, node, span, (own, far) if own else (cast(SceneBody, far), None), other)
         if not own:
             joint = joint.seen_from_other_end()
-        shapeless = [each.component("Rigidbody2D") for each in (node, other) if each and each not in self._bodies]
-        if any(each and not each.number("m_BodyType") and each.bits("m_Constraints") & 3 != 3 for each in shapeless):
+        shapeless = [
+            game_object.component("Rigidbody2D")
+            for game_object in (node, other)
+            if game_object and game_object not in self._bodies
+        ]
+        if any(
+            thing and not thing.number("m_BodyType") and thing.bits("m_Constraints") & 3 != 3 for thing in shapeless
+        ):
             joint = joint._replace(type=None, why_not="it joins a loose body whose collider was not read")
         self.contents.joints.append(joint)

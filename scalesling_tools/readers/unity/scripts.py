@@ -1,4 +1,4 @@
-"""The scripts on a Unity scene's objects, and the objects that they speak of."""
+"""Reads the scripts on a Unity scene's objects, and finds the objects that they refer to."""
 
 import re
 import struct
@@ -12,8 +12,8 @@ from scalesling_tools.model.shapes import Vec
 from scalesling_tools.readers.scenes.exported import stars_of
 from scalesling_tools.readers.scenes.hosts import vector_in
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.scenes.scripts import Change, Script, behaviour_at, may_hold
-from scalesling_tools.readers.unity.assets import Thing, UnityProject, asset_paths, guid_in
+from scalesling_tools.readers.scenes.scripts import AttachedScript, PropertyChange, behaviour_at, may_hold
+from scalesling_tools.readers.unity.assets import UnityObject, UnityProject, asset_paths, guid_in
 from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.syntax.behaviours import Behaviour
 from scalesling_tools.syntax.nodes import text_of
@@ -24,22 +24,26 @@ _OF_AN_OBJECT = re.compile(
 _NOT_OURS = ("MonoBehaviour", "NetworkBehaviour")
 
 
-class SceneScripts:
+class UnityScripts:
     def __init__(self, objects: Sequence[GameObject], project: UnityProject) -> None:
-        self._project, self._by_guid = project, dict[str, Script]()
+        self._project, self._by_guid = project, dict[str, AttachedScript]()
         self._fields: dict[tuple[int, str], list[str]] = {}
-        self._owners = {thing: each for each in objects for thing in (each.thing, each.transform, *each.components)}
+        self._owners = {
+            thing: game_object
+            for game_object in objects
+            for thing in (game_object.thing, game_object.transform, *game_object.components)
+        }
         self.on = {
-            thing: (each, self._script_of(thing))
-            for each in objects
-            for thing in each.components
+            thing: (game_object, self._script_of(thing))
+            for game_object in objects
+            for thing in game_object.components
             if thing.kind == "MonoBehaviour"
-            and each.transform.kind == "Transform"
-            and each.is_active
+            and game_object.transform.kind == "Transform"
+            and game_object.is_active
             and thing.number("m_Enabled", 1)
         }
-        self.changes: dict[GameObject, list[Change]] = {}
-        self.steered = {each for each, script in self.on.values() if not script.classes}
+        self.changes: dict[GameObject, list[PropertyChange]] = {}
+        self.steered = {game_object for game_object, script in self.on.values() if not script.classes}
         self.perhaps_frozen: set[str] = set()
         """The names in each script that freezes something other than an object that it plainly names."""
         for thing, (_, script) in self.on.items():
@@ -50,9 +54,11 @@ class SceneScripts:
             for change in filter(may_hold, script.start_up):
                 for target in self._meant(thing, script, change.owner):
                     self.changes.setdefault(target, []).append(change)
-            self.steered.update(each for owner in script.steers for each in self._meant(thing, script, owner))
+            self.steered.update(
+                game_object for owner in script.steers for game_object in self._meant(thing, script, owner)
+            )
 
-    def of(self, node: GameObject) -> list[Script]:
+    def of(self, node: GameObject) -> list[AttachedScript]:
         return [self.on[thing][1] for thing in node.components if thing in self.on]
 
     def releases(self, body: GameObject) -> bool:
@@ -91,7 +97,7 @@ class SceneScripts:
                 return stars_of([f"{thing.number(path):.12g}" for path in members], thing.span_of(name))
         return None
 
-    def placement(self, thing: Thing, script: Script, level: Path, root: Vec) -> Vec | None:
+    def placement(self, thing: UnityObject, script: AttachedScript, level: Path, root: Vec) -> Vec | None:
         """In Unity's own axes."""
         calls = [
             step.values
@@ -99,9 +105,9 @@ class SceneScripts:
             if re.search(r"\bInstantiate(?:<\w+>)?$", step.target) and step.values
         ]
         levels = [
-            each
-            for each in calls
-            if mentions_a_level(text := " ".join(script.meanings(each[0]))) or "Resources" in text
+            call
+            for call in calls
+            if mentions_a_level(text := " ".join(script.meanings(call[0]))) or "Resources" in text
         ]
         places: set[Vec | None] = set()
         for _, *rest in levels or calls:
@@ -119,7 +125,7 @@ class SceneScripts:
             raise MissingError("it is put in several places")
         return places.pop() if places else None
 
-    def _meant(self, thing: Thing, script: Script, expression: str) -> Iterator[GameObject]:
+    def _meant(self, thing: UnityObject, script: AttachedScript, expression: str) -> Iterator[GameObject]:
         """The objects whose components an expression stands for: its own, or one that the inspector links."""
         if (key := (id(script), expression)) not in self._fields:
             self._fields[key] = list(_fields_behind(script, expression))
@@ -127,18 +133,20 @@ class SceneScripts:
             if (linked := thing.linked(name) if name else thing) in self._owners:
                 yield self._owners[linked]
 
-    def _links(self, thing: Thing) -> Iterator[Thing | None]:
+    def _links(self, thing: UnityObject) -> Iterator[UnityObject | None]:
         """What the inspector links a script's fields to, alone or in a list."""
         for key in thing.document.root.entries:
             if not key.startswith("m_"):
                 yield from map(thing.linked, (key, *thing.members(key)))
 
-    def _script_of(self, thing: Thing) -> Script:
+    def _script_of(self, thing: UnityObject) -> AttachedScript:
         if (guid := guid_in(thing.node("m_Script"))) not in self._by_guid:
             path = asset_paths(self._project.root).get(guid)
             if path:
                 depend_on(Path(f"{path}.meta"))
-            self._by_guid[guid] = Script.of(self._at(path) if path else None, self._base, runs_every_class=False)
+            self._by_guid[guid] = AttachedScript.of(
+                self._at(path) if path else None, self._base, runs_every_class=False
+            )
         return self._by_guid[guid]
 
     def _base(self, name: str) -> Behaviour | None:
@@ -149,7 +157,7 @@ class SceneScripts:
         return behaviour_at(path, self._project.root, self._project.disk)
 
 
-def _fields_behind(script: Script, expression: str) -> Iterator[str]:
+def _fields_behind(script: AttachedScript, expression: str) -> Iterator[str]:
     """An empty name stands for the script's own object."""
     tried = (step.values for step in script.steps() if step.target.startswith("TryGetComponent"))
     if expression and any(

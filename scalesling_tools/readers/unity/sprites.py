@@ -1,4 +1,4 @@
-"""The solid outline of a Unity sprite, from its picture and its import settings."""
+"""Works out the solid outline of a Unity sprite, from its picture and its import settings."""
 
 import io
 from pathlib import Path

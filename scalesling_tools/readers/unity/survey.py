@@ -1,4 +1,4 @@
-"""A glance at a Unity scene or prefab, and at whether it is part of the game."""
+"""Scans a Unity scene or prefab quickly, and tells whether it is part of the game."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from scalesling_tools.files.disk import bytes_of, is_file, is_folder
 from scalesling_tools.files.folders import UNITY_SETTINGS, files_of_kind
 from scalesling_tools.files.reads import search
 from scalesling_tools.model.level_names import is_named_like_a_level, is_only_a_number, mentions_a_level
-from scalesling_tools.readers.scenes.survey import TRIAL, Glance, SceneKind
+from scalesling_tools.readers.scenes.survey import TRIAL, SceneKind, SceneSummary
 from scalesling_tools.readers.unity.assets import asset_paths, project_root
 from scalesling_tools.syntax.unity import NOT_TEXT
 
@@ -20,7 +20,7 @@ _ANY_GUID = re.compile(rb"(?:guid|GUID): (\w{32})")
 _BUILD_ENTRY = re.compile(r"enabled: (\d)\s+path: (.*\.unity)")
 
 
-def _glance(path: Path, content: bytes, root: Path) -> Glance:
+def _glance(path: Path, content: bytes, root: Path) -> SceneSummary:
     guids = _PART.findall(content)
     known, instanced = asset_paths(root), {guid.decode() for guid in guids}
     parts = [known[guid] for guid in sorted(instanced) if guid in known and known[guid].suffix == ".prefab"]
@@ -34,7 +34,7 @@ def _glance(path: Path, content: bytes, root: Path) -> Glance:
     has_body = b"Rigidbody2D:" in content
     may_have_body = has_body or b"--- !u!" not in content or b"<<<<<<<" in content or not instanced <= known.keys()
     is_minor = is_prefab and not (content.count(b"Collider2D:") + len(guids) > 1 and (has_body or guids))
-    return Glance(
+    return SceneSummary(
         may_have_body,
         b"Collider2D:" in content,
         tuple(parts),
@@ -56,8 +56,8 @@ def _why_not_in_game(path: Path, root: Path) -> str | None:
         return "it is in a folder of samples" if any(map(TRIAL.match, own.parent.parts)) else None
     if not built or own in built:
         return None
-    is_beside = own.parent in {each.parent for each in built}
-    is_like = _first_word(own) in (families or (_first_word(each) for each in built)) or is_named_like_a_level(
+    is_beside = own.parent in {file.parent for file in built}
+    is_like = _first_word(own) in (families or (_first_word(file) for file in built)) or is_named_like_a_level(
         Path(own.name)
     )
     is_level = is_only_a_number(own.stem)
@@ -101,12 +101,12 @@ def _build_list(root: Path) -> tuple[dict[Path, bool], set[Path], set[str]]:
     """Whether each scene in it is switched on, those that are, and the words that several of those start with."""
     text = bytes_of(root / UNITY_SETTINGS / "EditorBuildSettings.asset")
     listed = {Path(name.strip('"')): on == "1" for on, name in _BUILD_ENTRY.findall(text.decode(errors="replace"))}
-    built = {each for each, on in listed.items() if on and is_file(root / each)}
+    built = {path for path, on in listed.items() if on and is_file(root / path)}
     return listed, built, {word for word, count in Counter(map(_first_word, built)).items() if count > 1}
 
 
 def _why_unreadable(path: Path) -> str | None:
-    heads = (bytes_of(each, 16) for each in (path, project_root(path) / UNITY_SETTINGS / "Physics2DSettings.asset"))
+    heads = (bytes_of(file, 16) for file in (path, project_root(path) / UNITY_SETTINGS / "Physics2DSettings.asset"))
     is_binary = any(b"\0\0\0" in head and not head.lstrip(b"\0\xff\xfe").startswith(b"%") for head in heads)
     return f"the project saves its scenes or its settings as binary; {NOT_TEXT}" if is_binary else None
 

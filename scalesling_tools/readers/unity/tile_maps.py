@@ -1,4 +1,4 @@
-"""A Unity tile map with a collider, as one terrain."""
+"""Turns a Unity tile map with a collider into one terrain."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.shapes import Terrain, Vec
 from scalesling_tools.readers.scenes.outlines import filled
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.unity.assets import Thing, UnityProject, guid_in, id_in, picture_and_tile_paths
+from scalesling_tools.readers.unity.assets import UnityObject, UnityProject, guid_in, id_in, picture_and_tile_paths
 from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.readers.unity.sprites import SpriteOutline, Texture
 
@@ -36,7 +36,7 @@ class TileMapShape(NamedTuple):
     """The runs of tiles whose outline Unity traces from a picture that is no box, or whose files were not read."""
 
 
-def shape_of_tile_map(node: GameObject, collider: Thing, project: UnityProject) -> TileMapShape:
+def shape_of_tile_map(node: GameObject, collider: UnityObject, project: UnityProject) -> TileMapShape:
     """Raises MissingError."""
     tile_map = node.component("Tilemap")
     grid = next(filter(None, (owner.component("Grid") for owner in (node, *node.ancestors()))), None)
@@ -63,7 +63,7 @@ def shape_of_tile_map(node: GameObject, collider: Thing, project: UnityProject) 
     return TileMapShape(terrain_of(tuple(outlines)) if outlines else None, rough)
 
 
-def _runs(tile_map: Thing) -> Iterator[tuple[tuple[int, int, int], int, int, int]]:
+def _runs(tile_map: UnityObject) -> Iterator[tuple[tuple[int, int, int], int, int, int]]:
     """Like tiles side by side: their tile, sprite and matrix, the first one's column and row, and how many."""
     document = tile_map.document
     end = document.source.text.find("\n--- ", document.heading.end)
@@ -81,7 +81,7 @@ def _runs(tile_map: Thing) -> Iterator[tuple[tuple[int, int, int], int, int, int
 class _Tiles:
     """The solid outlines of a map's tiles, about the bottom left corner of their cell."""
 
-    def __init__(self, tile_map: Thing, cell_size: Vec, project: UnityProject) -> None:
+    def __init__(self, tile_map: UnityObject, cell_size: Vec, project: UnityProject) -> None:
         self._map, self._size, self._root = tile_map, cell_size, project.root
         self._texture = cache(lambda path: Texture(path, project.root, project.disk))
         self.at = cache(self._tile_at)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scalesling_tools.config.fields.fields import SMALLEST_SIZE
 from scalesling_tools.readers.scenes.projects import MissingError
-from scalesling_tools.readers.unity.assets import Thing
+from scalesling_tools.readers.unity.assets import UnityObject
 
 _TILED = 2
 _MOST_TILES = 50
@@ -56,8 +56,8 @@ class Axis(NamedTuple):
         return [(low - self.pivot * self.new, high - self.pivot * self.new) for low, high in spans if low < high]
 
 
-def tiling_of(collider: Thing, sprite: Thing | None) -> list[Axis]:
-    """Nothing, where the collider keeps its saved size."""
+def tiling_of(collider: UnityObject, sprite: UnityObject | None) -> list[Axis]:
+    """Return how a collider is tiled along x and y, or nothing if it keeps its saved size."""
     if not (collider.number("m_AutoTiling") and sprite and (mode := sprite.number("m_DrawMode"))):
         return []
     axes = []

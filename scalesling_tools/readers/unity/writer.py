@@ -1,4 +1,4 @@
-"""Writing positions and rotations into a Unity scene, as overrides where an object is part of an instance."""
+"""Writes positions and rotations into a Unity scene, as overrides where an object is part of a prefab instance."""
 
 import math
 import re
@@ -10,8 +10,8 @@ from scalesling_tools.geometry.transforms import Affine
 from scalesling_tools.model.moves import UnwritableError
 from scalesling_tools.model.numbers import in_full
 from scalesling_tools.model.source import Edit, Source
-from scalesling_tools.readers.scenes.writer import SceneWriter, Step
-from scalesling_tools.readers.unity.assets import Membership, Thing, either, guid_in, id_in, node_at, tables_at
+from scalesling_tools.readers.scenes.writer import NodeMove, SceneWriter
+from scalesling_tools.readers.unity.assets import Membership, UnityObject, either, guid_in, id_in, node_at, tables_at
 from scalesling_tools.readers.unity.hierarchy import GameObject
 from scalesling_tools.syntax.editor import edited, insertion
 from scalesling_tools.syntax.nodes import Items, Node, Table, text_of
@@ -35,11 +35,11 @@ class UnityWriter(SceneWriter):
     def is_instance(self, node: GameObject) -> bool:
         return node.transform.adopted_by is not None
 
-    def written(self, steps: Sequence[Step]) -> list[Edit]:
+    def written(self, steps: Sequence[NodeMove]) -> list[Edit]:
         edits: list[Edit] = []
         added: dict[UnityDocument, str] = {}
         for step in steps:
-            transform: Thing = step.node.transform
+            transform: UnityObject = step.node.transform
             if step.node.placed_at:
                 raise UnwritableError(f"the game places {step.node.path[-1]} itself")
             across, down = step.node.parent.world.scale if step.node.parent else (1, 1)
@@ -132,15 +132,15 @@ def _override(member: Membership, path: str) -> Table | None:
     entries = reversed(tables_at(member.instance.root, "m_Modification.m_Modifications"))
     return next(
         (
-            each
-            for each in entries
-            if (id_in(each.get("target")), each.text_at("propertyPath")) == (member.source_id, path)
+            entry
+            for entry in entries
+            if (id_in(entry.get("target")), entry.text_at("propertyPath")) == (member.source_id, path)
         ),
         None,
     )
 
 
-def _numbers(step: Step) -> dict[str, float]:
+def _numbers(step: NodeMove) -> dict[str, float]:
     node: GameObject = step.node
     numbers = {
         f"{node.position_key}.{axis}": round(old + shift, step.decimals + 1)

@@ -10,6 +10,8 @@ from scalesling_tools.physics.inspection.play_draft import likely_targets
 
 
 class Board(NamedTuple):
+    """A level's targets, their supports and the rest of its fort."""
+
     level: Level
     items: dict[int, LevelObject]
     targets: list[int]
@@ -20,7 +22,7 @@ class Board(NamedTuple):
 
     @property
     def down(self) -> int:
-        """What turns the game's y into one that points down."""
+        """Return 1 or -1: the factor that turns the game's y into one that points down."""
         return -1 if self.level.notation.y_up else 1
 
     def stars_for(self, score: float) -> int:
@@ -28,7 +30,7 @@ class Board(NamedTuple):
 
 
 def board_of(inspection: Inspection) -> Board:
-    """Raises UndecidedError."""
+    """Build the board from an inspected level. Raises UndecidedError."""
     level, layout = inspection.level, inspection.layout
     assert level.recorded
     ranks, support = level.recorded.ranks, inspection.support_if_known

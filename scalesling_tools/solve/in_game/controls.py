@@ -7,7 +7,7 @@ from contextlib import suppress
 from statistics import fmean
 
 from scalesling_tools.game.agent import Message, StoppedError
-from scalesling_tools.game.entrance import Run
+from scalesling_tools.game.entrance import RunConfig
 from scalesling_tools.model.play import Aim, Controls
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.solve.in_game.flights import Ballistics, Launch
@@ -25,8 +25,13 @@ _ELEVATION = 40
 _SAME_SPEED = 1.02
 
 
-def controls_of(player: Player, run: Run, known: Controls | None, scale: float) -> tuple[Controls, Ballistics] | None:
-    """`known` worked in another level. `scale` is the game's units in one of its data's. Raises StoppedError."""
+def controls_of(
+    player: Player, run: RunConfig, known: Controls | None, scale: float
+) -> tuple[Controls, Ballistics] | None:
+    """Find the game's controls and how its shots fly.
+
+    `known` worked in another level. `scale` is the game's units in one of its data's. Raises StoppedError.
+    """
     if "shoot" in run:
         return _measured(player, Controls("shoot"))
     if known and (found := _measured(player, known, is_known=True)):
@@ -40,7 +45,7 @@ def controls_of(player: Player, run: Run, known: Controls | None, scale: float) 
 
 
 def _drags_that_launch(player: Player, lead: int, scale: float) -> Iterator[Controls]:
-    """Most games throw away from the drag, and some throw along it."""
+    """Yield the drags that launch a projectile. Most games throw away from the drag, and some throw along it."""
     attempt, survey = player.begin(Controls("drag", lead=lead)), player.session.survey()
     spots, screen = _spots(player, attempt, survey, scale), survey.get("screen")
     for sense, spot in ((sense, spot) for sense in (1, -1) for spot in spots):
@@ -56,7 +61,7 @@ def _drags_that_launch(player: Player, lead: int, scale: float) -> Iterator[Cont
 
 
 def _spots(player: Player, attempt: Attempt, survey: Message, scale: float) -> list[Vec]:
-    """Where to press, the likeliest first: by name, and then from the side of the window that the fort is not on."""
+    """List the places to press, likeliest first: bodies named like projectiles, then those far from the fort."""
     board, (width, height) = player.board, survey.get("window") or (0, 0)
     spots = [(str(spot.get("label")), spot["x"], spot["y"]) for spot in survey.get("spots") or ()]
     if not spots:
@@ -82,7 +87,7 @@ def _spots(player: Player, attempt: Attempt, survey: Message, scale: float) -> l
 
 
 def _towards_targets(player: Player, attempt: Attempt) -> float:
-    """To the right, unless whatever may be thrown is all to the right of the fort."""
+    """Return the angle for trial shots: to the right, unless everything throwable is right of the fort."""
     board, middle = player.board, fmean([player.board.items[rank].x for rank in player.board.fort] or [math.inf])
     starts = [item.x for rank, item in board.items.items() if rank not in board.fort and not item.static]
     starts = [board.level.launcher.point[0]] if board.level.launcher else starts
@@ -111,5 +116,5 @@ def _measured(player: Player, controls: Controls, is_known: bool = False) -> tup
 
 
 def _with_turn(player: Player, controls: Controls, angle: float) -> Controls:
-    """How long the game makes a player wait for a second shot, after a feeble first one."""
+    """Measure how long the game makes a player wait for a second shot, and add that to the controls."""
     return controls._replace(turn=player.played(controls, [Aim(angle, 0.45)] * 2).waited)

@@ -1,4 +1,4 @@
-"""The game's projectile, as its shots were seen to fly, and how to aim it. Here y points down."""
+"""Measures how the game's projectile flies, and aims it. Here y points down."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scalesling_tools.model.shapes import Vec
 
-Sample = tuple[float, float, float]
+FlightSample = tuple[float, float, float]
 """A time, and where the projectile was."""
 # In frames after its fastest: long enough to show gravity and drag, and too soon to have hit anything.
 _MEASURED_OVER = 8
@@ -15,6 +15,8 @@ _LOWEST, _HIGHEST, _STEPS_A_DEGREE = -45, 88, 2
 
 
 class Launch(NamedTuple):
+    """The start of a measured flight, with the gravity and drag seen during it."""
+
     time: float
     start: Vec
     angle: float
@@ -24,8 +26,8 @@ class Launch(NamedTuple):
     drag: float
 
 
-def launch_of(samples: Sequence[Sample]) -> Launch | None:
-    """A sling's spring goes on pushing after the release, so the flight begins where the sideways speed is greatest."""
+def launch_of(samples: Sequence[FlightSample]) -> Launch | None:
+    """Fit a launch to sampled positions. It starts at the top sideways speed, since a sling pushes after release."""
     steps = [
         (t, x, y, (x2 - x) / (t2 - t), (y2 - y) / (t2 - t)) for (t, x, y), (t2, x2, y2) in pairwise(samples) if t2 > t
     ]
@@ -45,7 +47,10 @@ def launch_of(samples: Sequence[Sample]) -> Launch | None:
 
 
 class Ballistics(NamedTuple):
-    """`speeds` has the speed that each power gave, in order. `bias` is how much higher a shot goes than it is aimed."""
+    """How shots fly in this game.
+
+    `speeds` has the speed that each power gave, in order. `bias` is how much higher a shot goes than it is aimed.
+    """
 
     start: Vec
     gravity: float

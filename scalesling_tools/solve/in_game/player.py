@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from scalesling_tools.game.agent import FRAMES_PER_SECOND, ErrorKind, StoppedError
-from scalesling_tools.game.entrance import Entrance, Run
+from scalesling_tools.game.entrance import Entrance, RunConfig
 from scalesling_tools.game.opening import Opening
 from scalesling_tools.game.session import Session
-from scalesling_tools.game.timeline import Body
+from scalesling_tools.game.timeline import TrackedBody
 from scalesling_tools.model.play import Aim, Controls
 from scalesling_tools.model.shapes import Vec
 from scalesling_tools.solve.in_game.board import Board
@@ -33,7 +33,7 @@ class Attempt:
     dawdle: int
     """The frames that this player waits before each shot, beyond what the game needs."""
     aims: list[Aim] = field(default_factory=list)
-    balls: list[tuple[Body, Launch]] = field(default_factory=list)
+    balls: list[tuple[TrackedBody, Launch]] = field(default_factory=list)
     destroyed: set[int] = field(default_factory=set)
     score: float = 0
     has_own_score: bool = False
@@ -50,14 +50,16 @@ class Attempt:
 
 
 class Player:
-    def __init__(self, session: Session, run: Run, board: Board, on_shot: Callable[[], object]) -> None:
+    """Drives one level of the running game."""
+
+    def __init__(self, session: Session, run: RunConfig, board: Board, on_shot: Callable[[], object]) -> None:
         self.session, self.board, self._run, self._on_shot = session, board, run, on_shot
         self.shots_fired, self.touched = 0, set[int]()
         self._seconds = _SETTLE
         self._entrance = Entrance(session, self._seconds, follows_up=False)
 
     def begin(self, controls: Controls, afresh: bool = False, dawdle: int = 0) -> Attempt:
-        """Raises StoppedError."""
+        """Open the level and start an attempt. Raises StoppedError."""
         if afresh:
             self._entrance = Entrance(self.session, self._seconds, follows_up=False)
         opening = self._entrance.visit(self._run).opening
@@ -102,7 +104,7 @@ class Player:
         attempt.is_over |= attempt.won or len(attempt.aims) == self.board.level.shots
 
     def fire(self, attempt: Attempt, controls: Controls, aim: Aim) -> Launch | None:
-        """None if nothing flew. Raises StoppedError."""
+        """Fire one shot and return its launch, or None if nothing flew. Raises StoppedError."""
         world, frame = attempt.opening.world, self.session.frames
         fort = {attempt.opening.bodies[rank] for rank in self.board.fort}
         busy = {body for body in world.bodies.values() if body.travel(world.time - 0.1, world.time) > body.size / 4}
@@ -152,7 +154,7 @@ class Player:
         attempt.is_over = True
 
     def _is_quiet(self, attempt: Attempt) -> bool:
-        """A shot that rolls on beyond everything loose can do no more."""
+        """Whether the last shot has finished. One that rolls on past every loose body can do no more."""
         world, (_, launch) = attempt.opening.world, attempt.balls[-1]
         now, side = world.time, math.copysign(1, math.cos(math.radians(launch.angle)))
         loose = {body: side * body.pose_at(now)[0] for body in world.bodies.values() if body.is_loose_at(now)}
@@ -166,7 +168,7 @@ class Player:
         return is_stepped and any(body.died > world.time for body in bodies)
 
     def _look(self, attempt: Attempt) -> None:
-        """The score and the verdict are kept as they last were, since a game that has ended may lose both."""
+        """Read the score and the result. The last values are kept, since a game that has ended may lose both."""
         board, opening = self.board, attempt.opening
         attempt.destroyed.update(self._destroyed(opening))
         moved = (
@@ -187,7 +189,7 @@ class Player:
             attempt.won = bool(board.targets) and attempt.destroyed.issuperset(board.targets)
 
     def _destroyed(self, opening: Opening) -> Iterator[int]:
-        """What goes when the whole scene does has not been destroyed. What leaves the config's `bounds` has."""
+        """Yield the bodies that were destroyed or left `bounds`, but not those that went when the scene closed."""
         closed, bounds = max(body.died for body in opening.bodies), self.board.level.world
         for rank in self.board.items:
             x, y, _ = opening.bodies[rank].pose_at(opening.world.time)

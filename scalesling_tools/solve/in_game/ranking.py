@@ -20,7 +20,7 @@ _MOST_DRAG = 0.25
 
 
 def promising_shots(board: Board, ballistics: Ballistics) -> list[Aim]:
-    """Those that hit the targets hardest in our model, with the projectile that was measured in the game."""
+    """Return the shots that hit the targets hardest in our model, using the measured projectile."""
     level, draft = board.level, play_draft([board.level])
     if ballistics.drag > _MOST_DRAG or ballistics.gravity <= 0 or not board.targets:
         return []

@@ -1,4 +1,4 @@
-"""The search for a win in the running game. Every line of play that it compares was played there."""
+"""Searches for a win in the running game. Every sequence of shots that it compares was played there."""
 
 from collections.abc import Sequence
 from random import Random
@@ -19,32 +19,34 @@ _DAWDLES = (97, 14)
 _BLIND, _BLIND_IF_UNTOUCHED = 0.1, 0.7
 
 
-class Line(NamedTuple):
+class PlayedShots(NamedTuple):
+    """A sequence of shots that was played in the game, and its result."""
+
     aims: tuple[Aim, ...]
     won: bool
     score: float
     targets_left: int
 
 
-class Search:
-    """`enough` is the shots to spend once there is a win, and `budget` the most to spend without one."""
+class GameSearch:
+    """The search in one level. It spends `enough` shots once it has a win, and at most `budget` without one."""
 
     def __init__(self, player: Player, controls: Controls, ballistics: Ballistics, enough: int, budget: int) -> None:
         self._player, self._board, self._controls, self._ballistics = player, player.board, controls, ballistics
         self._enough, self._budget = (player.shots_fired + count for count in (enough, budget))
         self._shots, self._dice = player.board.level.shots or MOST_SHOTS, Random(0)
-        self.lines: list[Line] = []
+        self.lines: list[PlayedShots] = []
         self._wants_more = False
         self.ever_destroyed: set[int] = set()
 
     def near(self, aims: Sequence[Aim]) -> None:
-        """Small changes to a line that used to win."""
+        """Try small changes to a sequence of shots that used to win."""
         for _ in range(_NEAR_TRIES):
             if self._may_go_on():
                 self._play([self._varied(aim, 0.5) for aim in aims])
 
     def plausible_attempts(self) -> Difficulty:
-        """Whole games by a player who aims each shot at a target, a little wrongly. They begin the search too."""
+        """Play whole games as a player who aims at targets, a little wrongly, and count the wins."""
         results: list[bool] = []
         while len(results) < PLAUSIBLE_ATTEMPTS and self._player.shots_fired < self._budget:
             results.append(self._play([]).won)
@@ -67,7 +69,7 @@ class Search:
 
         A win that holds at any pace comes before a better one that does not, and is worth a longer search.
         """
-        tried: set[Line] = set()
+        tried: set[PlayedShots] = set()
         for is_last_round in (False, False, True):
             wins = sorted((line for line in set(self.lines) - tried if line.won), key=self._merit, reverse=True)
             # Each shot adds to the chaos, so the shortest lines are the likeliest to hold.
@@ -86,7 +88,7 @@ class Search:
         best = max((line for line in self.lines if not line.won), key=self._merit, default=None)
         return self._player.played(self._controls, best.aims if best else (), afresh=True), False
 
-    def _if_steady(self, line: Line) -> Attempt | None:
+    def _if_steady(self, line: PlayedShots) -> Attempt | None:
         score = None
         for dawdle in (*_DAWDLES, 0):
             attempt = self._player.played(self._controls, line.aims, afresh=not dawdle, dawdle=dawdle)
@@ -111,10 +113,10 @@ class Search:
             self._enough if self._has_won() else self._budget
         )
 
-    def _merit(self, line: Line) -> tuple[object, ...]:
+    def _merit(self, line: PlayedShots) -> tuple[object, ...]:
         return line.won, -line.targets_left, line.score, -len(line.aims), line.aims
 
-    def _play(self, first: Sequence[Aim], is_clever: bool = False) -> Line:
+    def _play(self, first: Sequence[Aim], is_clever: bool = False) -> PlayedShots:
         attempt = self._player.played(self._controls, first)
         while not attempt.is_over and len(attempt.aims) < self._shots:
             self._player.take_turn(attempt, self._controls, self._next_aim(attempt, is_clever))
@@ -123,7 +125,7 @@ class Search:
                 self._shots = max(len(own) for own in (attempt.aims, *(line.aims for line in self.lines)))
         self.ever_destroyed |= attempt.destroyed
         left = len(set(self._board.targets) - attempt.destroyed)
-        self.lines.append(Line(tuple(attempt.aims), attempt.won, attempt.score, left))
+        self.lines.append(PlayedShots(tuple(attempt.aims), attempt.won, attempt.score, left))
         return self.lines[-1]
 
     def _next_aim(self, attempt: Attempt, is_clever: bool) -> Aim:

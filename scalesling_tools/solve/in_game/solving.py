@@ -1,4 +1,4 @@
-"""From a level of the running game to its solution."""
+"""Solves a level in the running game."""
 
 import math
 from collections.abc import Callable
@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from scalesling_tools.game.agent import StoppedError
-from scalesling_tools.game.entrance import Run
+from scalesling_tools.game.entrance import RunConfig
 from scalesling_tools.game.session import Session
-from scalesling_tools.game.timeline import Body
+from scalesling_tools.game.timeline import TrackedBody
 from scalesling_tools.model.errors import UndecidedError
 from scalesling_tools.model.numbers import plain
 from scalesling_tools.model.play import BALL, REPLAY_RATE, Aim, Controls, Demolition, SavedWin, Shot, Solution
@@ -19,7 +19,7 @@ from scalesling_tools.physics.inspection.inspection import Inspection
 from scalesling_tools.solve.in_game.board import Board, board_of
 from scalesling_tools.solve.in_game.controls import controls_of
 from scalesling_tools.solve.in_game.player import Attempt, Player
-from scalesling_tools.solve.in_game.search import Search
+from scalesling_tools.solve.in_game.search import GameSearch
 from scalesling_tools.solve.solving import DEFAULT_BUDGET, SolveRequest
 
 # A shot in the game costs many in the model, so without `--budget` a level that is won gets only this many.
@@ -36,8 +36,10 @@ _NO_CONTROLS = (
 
 
 class GameLevel(NamedTuple):
+    """A level to solve, with the settings that run its game."""
+
     inspection: Inspection
-    run: Run
+    run: RunConfig
     scale: float
     """The game's units in one of its data's."""
 
@@ -59,7 +61,7 @@ class GameSolver:
         return None
 
     def solve(self, level: GameLevel, saved: SavedWin | None) -> Solution:
-        """Raises UndecidedError or StoppedError where it cannot be played."""
+        """Search for a win. Raises UndecidedError or StoppedError if the level cannot be played."""
         (inspection, run, scale), request = level, self._request
         board = board_of(inspection)
         if not (board.targets or "won" in run):
@@ -78,7 +80,7 @@ class GameSolver:
         if request.shots:
             aims = [Aim(angle - ballistics.bias, ballistics.power_for(speed)) for angle, speed in request.shots]
             return _solution(player, controls, player.played(controls, aims, afresh=True), searched=False)
-        search = Search(player, controls, ballistics, request.budget or _ENOUGH, request.budget or DEFAULT_BUDGET)
+        search = GameSearch(player, controls, ballistics, request.budget or _ENOUGH, request.budget or DEFAULT_BUDGET)
         if saved and saved.aims:
             search.near(saved.aims)
         difficulty = search.plausible_attempts()
@@ -128,7 +130,7 @@ def _replay(board: Board, attempt: Attempt) -> Demolition:
     opening, count = attempt.opening, max(round((attempt.opening.world.time - attempt.began) * REPLAY_RATE), 1)
     times = [attempt.began + rank / REPLAY_RATE for rank in range(count)]
 
-    def pose(body: Body | None, time: float) -> tuple[float, float, float] | None:
+    def pose(body: TrackedBody | None, time: float) -> tuple[float, float, float] | None:
         if not (body and body.born <= time < body.died):
             return None
         x, y, angle = body.pose_at(time)

@@ -1,4 +1,4 @@
-"""Following a value through its file, to find the writes that may reach it.
+"""Follows a value through its file, to find the writes that may reach it.
 
 This errs the safe way. A value that goes anywhere that is not followed has escaped, and every write in the file is
 then taken to reach it, unless that write is plainly to something else.
@@ -15,7 +15,7 @@ from scalesling_tools.syntax.javascript.invalidation import ANY, ITEMS, invalida
 from scalesling_tools.syntax.javascript.tree import (
     CLASSES,
     FUNCTIONS,
-    Script,
+    ParsedScript,
     Syntax,
     ancestors,
     arguments_of,
@@ -50,7 +50,7 @@ Lookup = Callable[[Syntax], "tuple[Aliases, Syntax] | None"]
 
 
 class Aliases:
-    def __init__(self, script: Script, imported_function: Lookup) -> None:
+    def __init__(self, script: ParsedScript, imported_function: Lookup) -> None:
         self.writes, self._script, self._imported_function = Writes(script), script, imported_function
         self._escaped: dict[int, Node] = {}
 
@@ -76,20 +76,20 @@ class Aliases:
     def escape(self, value: Node) -> None:
         if id(value) in self._escaped or (isinstance(value, Call) and not value.entries):
             return
-        inside = [each for each in nodes_within(value) if isinstance(each, Items | Table)]
-        self._escaped |= {id(each): each for each in inside}
-        own_keys = {key for each in inside if isinstance(each, Object) for key in each.entries}
+        inside = [node for node in nodes_within(value) if isinstance(node, Items | Table)]
+        self._escaped |= {id(node): node for node in inside}
+        own_keys = {key for node in inside if isinstance(node, Object) for key in node.entries}
         causes = {
             write.key: write.cause for write, unless in self._loose_writes if unless is None or unless in own_keys
         }
-        for each in inside:
-            for key in causes.keys() & {ANY, *each.entries} if isinstance(each, Table) else causes:
-                if not isinstance(each, Call) or each.entries:
-                    invalidate(each, key, causes[key])
-            if isinstance(each, Object):
-                each.added_later = {**each.added_later, **causes} if each.added_later else causes
-            elif isinstance(each, Block) and not each.is_function:
-                for entry in list(each.entries.values()):
+        for target_node in inside:
+            for key in causes.keys() & {ANY, *target_node.entries} if isinstance(target_node, Table) else causes:
+                if not isinstance(target_node, Call) or target_node.entries:
+                    invalidate(target_node, key, causes[key])
+            if isinstance(target_node, Object):
+                target_node.added_later = {**target_node.added_later, **causes} if target_node.added_later else causes
+            elif isinstance(target_node, Block) and not target_node.is_function:
+                for entry in list(target_node.entries.values()):
                     self.escape(entry.value)
 
     @cached_property
@@ -97,7 +97,7 @@ class Aliases:
         """Those that may reach an escaped value: any, or only one that has the key which is given."""
         found: list[tuple[Write, str | None]] = []
         verdicts: dict[object, bool] = {}
-        for write in (each for writes in reversed(self.writes.by_holder.values()) for each in writes):
+        for write in (write for writes in reversed(self.writes.by_holder.values()) for write in writes):
             holder, cause = bare(write.holder), replace(write.cause, reason="may change it while the game runs")
             key = self.writes.key_of(holder) if holder.type in MEMBERS else None
             if holder.type == "identifier" or (holder.type == "member_expression" and key):
@@ -114,7 +114,7 @@ class Aliases:
         if callee.type in FUNCTIONS:
             return [(self, callee)]
         if callee.type == "member_expression":
-            sites = (each.parent for each in self.writes.mentions(self.writes.key_of(callee)))
+            sites = (mention.parent for mention in self.writes.mentions(self.writes.key_of(callee)))
             return [(self, site) for site in sites if site and site.type == "method_definition"]
         declared = self.writes.declaration(callee) if callee.type == "identifier" else None
         if not declared or self.reassignment(callee):
@@ -123,7 +123,7 @@ class Aliases:
             return [found] if (found := self._imported_function(callee)) else []
         site = bare(declared.site.child_by_field_name("value") or declared.site)
         if site.type in CLASSES:
-            return [(self, each) for each in parts(part(site, "body")) if self.writes.key_of(each) == "constructor"]
+            return [(self, node) for node in parts(part(site, "body")) if self.writes.key_of(node) == "constructor"]
         return [(self, site)] if site.type in FUNCTIONS and declared.name.parent == declared.site else []
 
 
@@ -138,9 +138,9 @@ class _Walk:
 
     def held(self, values: Iterable[Node | None], keys: tuple[str, ...] = ()) -> Held:
         """Numbers, text and functions are left out, since nothing can change them."""
-        kept = {id(each): each for each in values if isinstance(each, Items | Table) and not _is_function(each)}
+        kept = {id(node): node for node in values if isinstance(node, Items | Table) and not _is_function(node)}
         self._nodes |= kept
-        return frozenset((keys, each) for each in kept)
+        return frozenset((keys, node_id) for node_id in kept)
 
     def run(self) -> None:
         for _ in range(_MOST_STEPS):
@@ -158,20 +158,20 @@ class _Walk:
             self._waiting.append((expression, new))
 
     def _escape(self, held: Held) -> None:
-        for _, each in sorted(held, key=lambda each: self._nodes[each[1]].span):
-            self._aliases.escape(self._nodes[each])
+        for _, node_id in sorted(held, key=lambda pair: self._nodes[pair[1]].span):
+            self._aliases.escape(self._nodes[node_id])
 
     def _entries(self, held: Held, key: str = ANY) -> Iterator[tuple[str, Held]]:
         """What lies under a key, with the key that each is under."""
-        for keys, each in held:
-            node = self._nodes[each]
+        for keys, node_id in held:
+            node = self._nodes[node_id]
             if keys:
                 if ANY in (key, keys[0]) or key == keys[0] or (keys[0] == ITEMS and key.isdecimal()):
-                    yield keys[0], frozenset([(keys[1:], each)])
+                    yield keys[0], frozenset([(keys[1:], node_id)])
             elif isinstance(node, Items):
                 yield ITEMS, self.held(node.items if key == ANY else [member_of(node, key)])
             elif isinstance(node, Table):
-                for name in node.entries if key == ANY else [key] * (key in node.entries):
+                for name in node.entries if key == ANY else node.entries.keys() & {key}:
                     yield name, self.held([node.entries[name].value])
 
     def _under(self, held: Held, key: str = ANY) -> Held:
@@ -184,8 +184,8 @@ class _Walk:
     def _step(self, node: Syntax, held: Held) -> None:
         """Apply the writes to what an expression gives, and pass that on to whatever uses the expression."""
         for write in self._writes.by_holder.get(node.id, ()):
-            for each in (each for keys, each in held if not keys):
-                invalidate(self._nodes[each], write.key, write.cause)
+            for node_id in (other for keys, other in held if not keys):
+                invalidate(self._nodes[node_id], write.key, write.cause)
         if not (site := node.parent):
             return
         kind, field = site.type, site.child_by_field_name
@@ -216,12 +216,12 @@ class _Walk:
         elif kind == "pair" and site.parent:
             self.gives(site.parent, _wrapped(self._writes.key_of(site), held))
         elif kind == "spread_element" and site.parent and site.parent.type != "arguments":
-            later = (self._writes.key_of(each) for each in parts(site.parent) if each.start_byte > site.start_byte)
+            later = (self._writes.key_of(part) for part in parts(site.parent) if part.start_byte > site.start_byte)
             self.gives(site.parent, self._copied(held, later if site.parent.type == "object" else ()))
         elif kind == "arguments" and site.parent:
             self._handed(site.parent, parts(site).index(node), held)
         elif kind in ("return_statement", "arrow_function"):
-            self._returned(next((each for each in ancestors(node) if each.type in FUNCTIONS), site), held)
+            self._returned(next((ancestor for ancestor in ancestors(node) if ancestor.type in FUNCTIONS), site), held)
         elif not _LOOKING_PLACES.fullmatch(kind):
             self._escape(self._under(held) if kind == "spread_element" else held)
 
@@ -230,10 +230,10 @@ class _Walk:
         if not held:
             return
         if pattern.type in ("object_pattern", "array_pattern"):
-            for each in parts(pattern):
-                key = key_of(each) if pattern.type == "object_pattern" else ANY
-                inner = self._copied(held) if each.type == "rest_pattern" else self._under(held, key)
-                self.bind(each.child_by_field_name("value") or each, inner)
+            for node in parts(pattern):
+                key = key_of(node) if pattern.type == "object_pattern" else ANY
+                inner = self._copied(held) if node.type == "rest_pattern" else self._under(held, key)
+                self.bind(node.child_by_field_name("value") or node, inner)
         elif pattern.type == "rest_pattern":
             self.bind(parts(pattern)[0], held)
         elif pattern.type in ("identifier", "shorthand_property_identifier_pattern"):
@@ -285,7 +285,7 @@ class _Walk:
             self._escape(self._under(held) if rank and bare(before[0]).type != "object" else frozenset())
         elif name in ("Object.freeze", "Object.values"):
             self.gives(call, held if name == "Object.freeze" else _wrapped(ITEMS, self._under(held)))
-        elif any(each.type == "spread_element" for each in before):
+        elif any(node.type == "spread_element" for node in before):
             self._escape(held)
         elif call.type == "new_expression" and self._is_foreign_class(callee):
             self.gives(call, _wrapped(ANY, held))
@@ -299,7 +299,7 @@ class _Walk:
 
     def _call(self, callee: Syntax, call: Syntax, arguments: list[Held]) -> None:
         functions = self._aliases.functions_called(callee)
-        if not functions or any("arguments" in each.writes.script.text(function) for each, function in functions):
+        if not functions or any("arguments" in aliases.writes.script.text(function) for aliases, function in functions):
             self._escape(arguments[0] or arguments[-1])
         for aliases, function in functions:
             walk = self if aliases is self._aliases else _Walk(aliases, function)
@@ -318,7 +318,9 @@ class _Walk:
         if function == self._within:
             self.returned_values |= held
             return
-        uses = [each for each in self._writes.mentions(self._text(name)) if each != name] if name else [function]
+        uses = (
+            [mention for mention in self._writes.mentions(self._text(name)) if mention != name] if name else [function]
+        )
         for use in uses:
             use = use.parent if use.type == "property_identifier" and use.parent else use
             call = use.parent.parent if use.parent and use.parent.type == "arguments" else use.parent
@@ -335,7 +337,7 @@ class _Walk:
 
 
 def _wrapped(key: str, held: Held) -> Held:
-    return frozenset(((key, *keys), each) for keys, each in held)
+    return frozenset(((key, *keys), node_id) for keys, node_id in held)
 
 
 def _is_function(node: Node) -> bool:
@@ -344,5 +346,5 @@ def _is_function(node: Node) -> bool:
 
 def _is_instance(this: Syntax) -> bool:
     """Whether `this` is an object that a class makes, which no level's data is."""
-    method = next((each for each in ancestors(this) if each.type in FUNCTIONS - {"arrow_function"}), None)
+    method = next((ancestor for ancestor in ancestors(this) if ancestor.type in FUNCTIONS - {"arrow_function"}), None)
     return bool(method and method.parent and method.parent.type == "class_body")

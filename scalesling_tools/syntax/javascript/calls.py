@@ -1,4 +1,4 @@
-"""Calls as records, and the calls that a function makes."""
+"""Turns calls into records, and lists the calls that a function makes."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -52,14 +52,19 @@ def callee_name(callee: Syntax, scope: Scope) -> str:
 
 def call_record(node: Syntax, scope: Scope, arguments: list[Node], receiver: Node | None) -> Call:
     call = Call(scope.place(node), {}, callee_name(callee_of(node), scope), arguments, code=scope.script.quoted(node))
-    handed = [*arguments, *(inner for each in arguments if not isinstance(each, Call) for inner in inner_nodes(each))]
+    handed = [
+        *arguments,
+        *(inner for argument in arguments if not isinstance(argument, Call) for inner in inner_nodes(argument)),
+    ]
     if len(arguments) == 2 and any(map(_POINTS.fullmatch, call.names)):
-        call.entries = {axis: Entry(Scalar(call.span, axis), each) for axis, each in zip("xy", arguments, strict=True)}
-    has_numbers = any(isinstance(each, Constant) and isinstance(each.value, float) for each in handed)
+        call.entries = {
+            axis: Entry(Scalar(call.span, axis), argument) for axis, argument in zip("xy", arguments, strict=True)
+        }
+    has_numbers = any(isinstance(constant, Constant) and isinstance(constant.value, float) for constant in handed)
     collects = _COLLECTORS.fullmatch(call.name) and not has_numbers
     call.plumbing = bool(call.entries or collects) or _is_quiet(call)
-    held = [inner for each in handed if not isinstance(each, Call | Object) for inner in inner_nodes(each)]
-    call.subjects = [each for each in (receiver, *handed, *held) if isinstance(each, Call) and not each.plumbing]
+    held = [inner for argument in handed if not isinstance(argument, Call | Object) for inner in inner_nodes(argument)]
+    call.subjects = [call for call in (receiver, *handed, *held) if isinstance(call, Call) and not call.plumbing]
     return call
 
 
@@ -89,22 +94,22 @@ def calls_in(body: Syntax, scope: Scope, value: Callable[[Syntax, Scope], Node])
                 waiting.append((callee, scope, condition))
                 continue
             scope.aliases.follow_from(node, made)
-            for function in (each for each in (callee, *map(bare, arguments_of(node))) if each.type in FUNCTIONS):
+            for function in (child for child in (callee, *map(bare, arguments_of(node))) if child.type in FUNCTIONS):
                 walked.add(script.span(node))
                 repeated = condition or (None if function == callee else script.unknown(node))
                 waiting.append((part(function, "body"), scope.inner(function), repeated))
-            for each in nodes_within(made) if callee.type not in FUNCTIONS else ():
-                if isinstance(each, Call) and id(each) not in found:
-                    each.condition = each.condition or (condition if script.span(node).holds(each.span) else None)
-                if isinstance(each, Call) or (isinstance(each, Unknown) and each.makes_calls):
-                    found[id(each)] = each
+            for other in nodes_within(made) if callee.type not in FUNCTIONS else ():
+                if isinstance(other, Call) and id(other) not in found:
+                    other.condition = other.condition or (condition if script.span(node).holds(other.span) else None)
+                if isinstance(other, Call) or (isinstance(other, Unknown) and other.makes_calls):
+                    found[id(other)] = other
         elif kind in ("variable_declarator", "assignment_expression"):
             _label(node, scope, value)
         waiting += reversed(list(_with_conditions(node, scope, condition)))
-    calls = [each for each in found.values() if isinstance(each, Call) or each.span not in walked]
-    for each in calls:
-        if isinstance(each, Call):
-            each.siblings = calls
+    calls = [node for node in found.values() if isinstance(node, Call) or node.span not in walked]
+    for other in calls:
+        if isinstance(other, Call):
+            other.siblings = calls
     return calls
 
 

@@ -1,9 +1,9 @@
-"""Which names a piece of code declares."""
+"""Finds the names that a piece of code declares."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scalesling_tools.syntax.javascript.tree import CLASSES, FUNCTIONS, Script, Syntax, part, parts
+from scalesling_tools.syntax.javascript.tree import CLASSES, FUNCTIONS, ParsedScript, Syntax, part, parts
 
 SCOPES = FUNCTIONS | {"program", "statement_block", "switch_body", "for_statement", "for_in_statement", "catch_clause"}
 _NAMED = FUNCTIONS | CLASSES | {"enum_declaration", "internal_module"}
@@ -19,7 +19,7 @@ class Declaration(NamedTuple):
 def declarations(node: Syntax) -> Iterator[Declaration]:
     """The declarations of a node that is one of SCOPES."""
     if node.type in FUNCTIONS:
-        yield from (Declaration(name, each) for each in parameters_of(node) for name in names_in(each))
+        yield from (Declaration(name, parameter) for parameter in parameters_of(node) for name in names_in(parameter))
     elif node.type in ("for_in_statement", "catch_clause"):
         pattern = node.child_by_field_name("left" if node.child_by_field_name("kind") else "parameter")
         yield from (Declaration(name, node) for name in (names_in(pattern) if pattern else ()))
@@ -29,8 +29,8 @@ def declarations(node: Syntax) -> Iterator[Declaration]:
             yield from _declared_by(statement, exported=False)
 
 
-def by_name(node: Syntax, script: Script) -> dict[str, Declaration]:
-    return {script.text(each.name): each for each in declarations(node)}
+def by_name(node: Syntax, script: ParsedScript) -> dict[str, Declaration]:
+    return {script.text(declaration.name): declaration for declaration in declarations(node)}
 
 
 def is_var(declarator: Syntax) -> bool:
@@ -41,7 +41,7 @@ def parameters_of(function: Syntax) -> list[Syntax]:
     if single := function.child_by_field_name("parameter"):
         return [single]
     listed = parts(function.child_by_field_name("parameters"))
-    return [each for each in listed if (each.child_by_field_name("pattern") or each).type != "this"]
+    return [node for node in listed if (node.child_by_field_name("pattern") or node).type != "this"]
 
 
 def pattern_and_default(node: Syntax) -> tuple[Syntax, Syntax | None]:
@@ -76,7 +76,7 @@ def _declared_by(statement: Syntax, exported: bool) -> Iterator[Declaration]:
     elif kind in _NAMED and (name := statement.child_by_field_name("name")):
         yield Declaration(name, statement, exported)
     elif kind == "import_statement":
-        for clause in (each for each in parts(statement) if each.type == "import_clause"):
-            for each in parts(clause):
-                specifiers = parts(each) if each.type == "named_imports" else [each]
+        for clause in (member for member in parts(statement) if member.type == "import_clause"):
+            for node in parts(clause):
+                specifiers = parts(node) if node.type == "named_imports" else [node]
                 yield from (Declaration((parts(one) or [one])[-1], statement) for one in specifiers)

@@ -1,4 +1,4 @@
-"""Changing numbers in source code: only a literal that nothing else depends on."""
+"""Edits numbers in source code. Only a literal that nothing else depends on is changed."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -45,8 +45,10 @@ class CodeEditor(Editor):
             return True
         module = self._modules.module_at(span)
         return any(
-            module.script.span(each.site).holds(span) and not each.exported and self._mentions(name, span) == 2
-            for name, each in module.scope.declared.items()
+            module.script.span(declaration.site).holds(span)
+            and not declaration.exported
+            and self._mentions(name, span) == 2
+            for name, declaration in module.scope.declared.items()
         )
 
     def _mentions(self, name: str, span: Span) -> int:

@@ -1,4 +1,4 @@
-"""Working out names, helpers and calls."""
+"""Evaluates names, helper functions and calls, without running any code."""
 
 import re
 from abc import ABC, abstractmethod
@@ -82,7 +82,7 @@ class Evaluator(Expressions, ABC):
         return scope.values[name]
 
     def block(self, node: Syntax, scope: Scope) -> Block:
-        keys = {name: Scalar(scope.script.span(each.name), name) for name, each in scope.declared.items()}
+        keys = {name: Scalar(scope.script.span(declaration.name), name) for name, declaration in scope.declared.items()}
         calls = cache(lambda: calls_in(scope.node, scope, self.value))
         entries = lazily(keys, lambda name: self.variable(name, scope))
         return Block(scope.script.span(node), entries, scope.script.quoted(node), calls)
@@ -114,8 +114,8 @@ class Evaluator(Expressions, ABC):
                 waiting += reversed(list(self._by_key(pattern, found, scope)))
             elif pattern.type == "array_pattern":
                 commas = [child.start_byte for child in pattern.children if child.type == ","]
-                ranks = (sum(comma < each.start_byte for comma in commas) for each in parts(pattern))
-                waiting += reversed([(each, _share(each, found, next(ranks))) for each in parts(pattern)])
+                ranks = (sum(comma < part.start_byte for comma in commas) for part in parts(pattern))
+                waiting += reversed([(part, _share(part, found, next(ranks))) for part in parts(pattern)])
             elif pattern.type == "rest_pattern":
                 waiting.append((parts(pattern)[0], found))
             else:
@@ -123,16 +123,19 @@ class Evaluator(Expressions, ABC):
 
     def _by_key(self, pattern: Syntax, found: Node, scope: Scope) -> Iterator[tuple[Syntax, Node | None]]:
         taken = set()
-        for each in parts(pattern):
-            if each.type == "rest_pattern" and isinstance(found, Object):
+        for member in parts(pattern):
+            if member.type == "rest_pattern" and isinstance(found, Object):
                 left = {key: entry for key, entry in found.entries.items() if key not in taken}
-                yield each, self.measured(Object(found.span, left, found.rest, added_later=found.added_later))
-            elif each.type == "rest_pattern":
-                yield each, as_unknown(found) or scope.script.unknown(each)
+                yield member, self.measured(Object(found.span, left, found.rest, added_later=found.added_later))
+            elif member.type == "rest_pattern":
+                yield member, as_unknown(found) or scope.script.unknown(member)
             else:
-                key = self.key_of(each.child_by_field_name("key") or pattern_and_default(each)[0], scope)
+                key = self.key_of(member.child_by_field_name("key") or pattern_and_default(member)[0], scope)
                 taken.add(key if isinstance(key, str) else "")
-                yield each.child_by_field_name("value") or each, member_of(found, key) if isinstance(key, str) else key
+                yield (
+                    member.child_by_field_name("value") or member,
+                    member_of(found, key) if isinstance(key, str) else key,
+                )
 
     def _enum(self, node: Syntax, scope: Scope) -> Node:
         made, inner = Object(scope.place(node), {}), scope.inner(part(node, "name"))
@@ -149,11 +152,11 @@ class Evaluator(Expressions, ABC):
     def _class(self, node: Syntax, scope: Scope) -> Node:
         members = {
             scope.script.text(name): (name, given)
-            for each in sorted(
-                parts(part(node, "body")), key=lambda each: any(a.type == "static" for a in each.children)
+            for child in sorted(
+                parts(part(node, "body")), key=lambda member: any(a.type == "static" for a in member.children)
             )
-            if (name := each.child_by_field_name("name") or each.child_by_field_name("property"))
-            and (given := each if each.type in FUNCTIONS else each.child_by_field_name("value"))
+            if (name := child.child_by_field_name("name") or child.child_by_field_name("property"))
+            and (given := child if child.type in FUNCTIONS else child.child_by_field_name("value"))
         }
         assigned = set(re.findall(r"\.(\w+)\s*(?:[-+*/]?=(?!=)|\+\+|--|\.push\b)", scope.script.text(node)))
 
@@ -177,7 +180,7 @@ class Evaluator(Expressions, ABC):
         def result() -> Node | None:
             given: Syntax | None = body
             if opened:
-                way_out = next((each for each in parts(body) if leaves_early(each, inner)), None)
+                way_out = next((part for part in parts(body) if leaves_early(part, inner)), None)
                 if way_out and way_out.type != "return_statement":
                     return scope.script.unknown(way_out)
                 given = next(iter(parts(way_out)), None)
@@ -224,11 +227,11 @@ class Evaluator(Expressions, ABC):
             return arguments[0]
         if isinstance(receiver, Items) and (method == "concat" or (method == "flat" and not arguments)):
             kept, opened = (receiver.items, arguments) if method == "concat" else ([], receiver.items)
-            items = kept + [inner for each in opened for inner in one_or_many(each)]
+            items = kept + [inner for other in opened for inner in one_or_many(other)]
             self.count_copies(len(items), receiver.span)
             return self.measured(Items(scope.place(node), items))
         if isinstance(receiver, Items | Constant) or method in ("map", "flatMap", "forEach", "from"):
-            return scope.script.unknown(node, makes_calls=any(isinstance(each, Function) for each in arguments))
+            return scope.script.unknown(node, makes_calls=any(isinstance(argument, Function) for argument in arguments))
         return None
 
     def _applied(self, function: Function, node: Syntax, scope: Scope, arguments: list[Node]) -> Node | None:

@@ -1,4 +1,4 @@
-"""Working out the expressions that are plainly constant. Names and calls are left to a subclass."""
+"""Evaluates the expressions that are plainly constant. Names and calls are left to a subclass."""
 
 import math
 import re
@@ -104,7 +104,7 @@ class Expressions:
     def measured(self, node: Node) -> Node:
         """A value that is used twice counts twice, so that a few lines cannot stand for billions."""
         extents = [self._extents.get(id(inner), (1, 0)) for inner in inner_nodes(node)]
-        size, depth = sum(each[0] for each in extents), 1 + max((each[1] for each in extents), default=0)
+        size, depth = sum(extent[0] for extent in extents), 1 + max((extent[1] for extent in extents), default=0)
         check_depth(depth, node.span)
         if size > MAX_VALUES:
             raise ReadError(f"the code expands to more than {MAX_VALUES:,} values", node.span)
@@ -114,10 +114,13 @@ class Expressions:
     def calculated(
         self, node: Syntax, scope: Scope, function: Callable[..., float], operands: Sequence[Node]
     ) -> Constant | Unknown:
-        known = [each for each in operands if isinstance(each, Constant)]
+        known = [constant for constant in operands if isinstance(constant, Constant)]
         if len(known) < len(operands):
             return self._first_unknown(operands, node, scope)
-        values = [math.nan if each.is_undefined else 0.0 if each.value is None else each.value for each in known]
+        values = [
+            math.nan if constant.is_undefined else 0.0 if constant.value is None else constant.value
+            for constant in known
+        ]
         result = primitives.computed(function, values)
         return scope.script.unknown(node) if result is None else constant(scope.place(node), result, None, known)
 
@@ -131,7 +134,7 @@ class Expressions:
         return _as_text(key) if isinstance(key, Constant) else self._first_unknown([key], node, scope)
 
     def _first_unknown(self, operands: Sequence[Node], node: Syntax, scope: Scope) -> Unknown:
-        unknowns = sorted(filter(None, map(as_unknown, operands)), key=lambda each: not each.fatal)
+        unknowns = sorted(filter(None, map(as_unknown, operands)), key=lambda unknown: not unknown.fatal)
         return replace(unknowns[0], many=False, makes_calls=False) if unknowns else scope.script.unknown(node)
 
     def _number(self, node: Syntax, scope: Scope) -> Node:
@@ -140,7 +143,7 @@ class Expressions:
 
     def _string(self, node: Syntax, scope: Scope) -> Node:
         text, at, pieces, operands = scope.script.source.text, node.start_byte + 1, [], []
-        for hole in (each for each in node.named_children if each.type == "template_substitution"):
+        for hole in (child for child in node.named_children if child.type == "template_substitution"):
             if not isinstance(inner := self.value(parts(hole)[0], scope), Constant):
                 return self._first_unknown([inner], node, scope)
             pieces += [primitives.unescaped(text[at : hole.start_byte]), _as_text(inner)]

@@ -1,4 +1,4 @@
-"""Marking as unknown what a write may have changed."""
+"""Marks as unknown whatever a write may have changed."""
 
 import re
 from dataclasses import replace
@@ -14,7 +14,7 @@ _PHYSICAL = re.compile(
 
 
 def invalidate(value: Node, key: str, cause: Unknown) -> None:
-    """In place, so that every other name for the value sees it too."""
+    """Mark a value, or one key of it, as unknown. It is done in place, so that every name for the value sees it."""
     if isinstance(value, Call) and not value.entries:
         value.condition = cause if _PHYSICAL.fullmatch(key) else value.condition
     elif isinstance(value, Items):
@@ -23,7 +23,7 @@ def invalidate(value: Node, key: str, cause: Unknown) -> None:
         elif key in (ANY, GROWTH, ITEMS, "length") or key.isdecimal():
             value.items[len(value.items) if key == GROWTH or key.isdecimal() else 0 :] = [replace(cause, many=True)]
     elif isinstance(value, Table) and key not in (GROWTH, ITEMS):
-        for each in list(value.entries) if key == ANY else [key]:
-            value.entries[each] = Entry(Scalar(cause.span, each), cause)
+        for changed_key in list(value.entries) if key == ANY else [key]:
+            value.entries[changed_key] = Entry(Scalar(cause.span, changed_key), cause)
         if key == ANY and isinstance(value, Object):
             value.rest = cause

@@ -1,4 +1,4 @@
-"""Every call, list and object in a script, wherever it stands, worked out as far as it is constant."""
+"""Collects every call, list and object in a script, evaluated as far as it is constant."""
 
 import re
 from contextlib import suppress

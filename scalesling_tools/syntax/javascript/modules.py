@@ -1,4 +1,4 @@
-"""A file's top-level names, and those that it imports from the project's other files."""
+"""Resolves a file's top-level names, and those that it imports from the project's other files."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -12,7 +12,7 @@ from scalesling_tools.syntax.javascript.aliases import Aliases
 from scalesling_tools.syntax.javascript.declarations import Declaration, by_name
 from scalesling_tools.syntax.javascript.evaluator import Evaluator, lazily
 from scalesling_tools.syntax.javascript.scopes import Function, Scope
-from scalesling_tools.syntax.javascript.tree import FUNCTIONS, Script, Syntax, bare, callee_of, part, parts
+from scalesling_tools.syntax.javascript.tree import FUNCTIONS, ParsedScript, Syntax, bare, callee_of, part, parts
 from scalesling_tools.syntax.nodes import Node, ReadError, Scalar
 from scalesling_tools.syntax.size_limits import MAX_EXPRESSION_DEPTH, MAX_SCRIPTS
 
@@ -31,7 +31,9 @@ class _Export(NamedTuple):
 
 
 class Module:
-    def __init__(self, script: Script, modules: "Modules") -> None:
+    """One script, with its top-level names and its exports."""
+
+    def __init__(self, script: ParsedScript, modules: "Modules") -> None:
         self.script, self._modules = script, modules
         self.scope, self._publishers = (
             Scope(script, Aliases(script, self._imported_function), script.root),
@@ -41,9 +43,9 @@ class Module:
             self._publishers.update(by_name(wrapper, script))
             self.scope = self.scope.inner(wrapper).inner(part(wrapper, "body"))
         self.exports = {
-            name: _Export(each.name, partial(modules.variable, name, self.scope))
-            for name, each in self.scope.declared.items()
-            if each.exported
+            name: _Export(declaration.name, partial(modules.variable, name, self.scope))
+            for name, declaration in self.scope.declared.items()
+            if declaration.exported
         }
         self.is_commonjs = script.source.path.lower().endswith(".json")
         self._passed_on: list[Syntax] = []
@@ -66,8 +68,8 @@ class Module:
             if self.is_commonjs and _DEFAULT in self.exports:
                 return member_of(self.exports[_DEFAULT].value(), name)
             others = (self._modules.opened(source, self.scope) for source in self._passed_on)
-            found = [each.export(name, site) if isinstance(each, Module) else each for each in others]
-            return min(filter(None, found), key=lambda each: isinstance(each, Unknown), default=None)
+            found = [module.export(name, site) if isinstance(module, Module) else module for module in others]
+            return min(filter(None, found), key=lambda found_value: isinstance(found_value, Unknown), default=None)
         finally:
             self._asked.remove(name)
             self._modules.depth -= 1
@@ -81,8 +83,8 @@ class Module:
     def root(self) -> Block:
         """Every top-level name, exported or not."""
         declared, block = self.scope.declared, self._modules.block(self.script.root, self.scope)
-        own = {name: Scalar(self.script.span(each.name), name) for name, each in declared.items()}
-        keys = own | {name: Scalar(self.script.span(each.key), name) for name, each in self.exports.items()}
+        own = {name: Scalar(self.script.span(declaration.name), name) for name, declaration in declared.items()}
+        keys = own | {name: Scalar(self.script.span(export.key), name) for name, export in self.exports.items()}
         whole = self.exports[_DEFAULT].value() if self.is_commonjs and _DEFAULT in self.exports else None
         published = whole.entries if isinstance(whole, Object) else {}
         keys = {name: entry.key for name, entry in published.items()} | keys
@@ -92,7 +94,7 @@ class Module:
                 return self._modules.variable(name, self.scope)
             return self.exports[name].value() if name in self.exports else published[name].value
 
-        imported = {name for name, each in declared.items() if each.site.type == "import_statement"}
+        imported = {name for name, declaration in declared.items() if declaration.site.type == "import_statement"}
         return replace(block, entries=lazily(keys, value_of), imported=imported, exported={*self.exports, *published})
 
     def _keys(self) -> dict[str, Scalar]:
@@ -100,7 +102,7 @@ class Module:
         keys: dict[str, Scalar] = {}
         modules = [self]
         for module in modules:
-            keys |= {name: Scalar(module.script.span(each.key), name) for name, each in module.exports.items()}
+            keys |= {name: Scalar(module.script.span(export.key), name) for name, export in module.exports.items()}
             others = (self._modules.opened(source, module.scope) for source in module._passed_on)
             modules += (other for other in others if isinstance(other, Module) and other not in modules)
         return keys
@@ -115,7 +117,7 @@ class Module:
     def _published(self, target: Syntax, given: Syntax) -> Node:
         """What `exports.name = …` gives, unless the file sets that key more than once."""
         writes, owner = self.scope.aliases.writes, part(target, "object")
-        for holder, key, cause in (each for found in writes.by_holder.values() for each in found):
+        for holder, key, cause in (write for found in writes.by_holder.values() for write in found):
             is_rival = (
                 key == writes.key_of(target) and holder != owner and self.script.text(holder) == self.script.text(owner)
             )
@@ -160,9 +162,11 @@ class Module:
 
 def _wrapper(program: Syntax) -> Syntax | None:
     """The function that a plain script puts around itself and calls at once: `(function (root) { … })(window)`."""
-    statements = [each for each in parts(program) if each.type not in ("empty_statement", "hash_bang_line")]
-    inner = [bare(parts(each)[0]) if each.type == "expression_statement" else each for each in statements]
-    if len(code := [each for each in inner if each.type != "string"]) != 1:
+    statements = [part for part in parts(program) if part.type not in ("empty_statement", "hash_bang_line")]
+    inner = [
+        bare(parts(statement)[0]) if statement.type == "expression_statement" else statement for statement in statements
+    ]
+    if len(code := [node for node in inner if node.type != "string"]) != 1:
         return None
     call = bare(part(code[0], "argument")) if code[0].type == "unary_expression" else code[0]
     if call.type != "call_expression" or (function := callee_of(call)).type not in FUNCTIONS:
@@ -176,11 +180,11 @@ class Modules(Evaluator):
     def __init__(self, source: Source, resolve: Resolver | None, constants: Mapping[str, float]) -> None:
         super().__init__(constants)
         self._resolve = resolve
-        self.first = Module(Script(source, ""), self)
+        self.first = Module(ParsedScript(source, ""), self)
         self._by_path = {os.path.realpath(source.path): self.first}
 
     def module_at(self, span: Span) -> Module:
-        return next(each for each in self._by_path.values() if each.script.file == span.file)
+        return next(module for module in self._by_path.values() if module.script.file == span.file)
 
     def opened(self, specifier: Syntax, scope: Scope) -> Module | Unknown:
         if not isinstance(name := self.value(specifier, scope), Constant):
@@ -191,7 +195,7 @@ class Modules(Evaluator):
         if (path := os.path.realpath(found.path)) not in self._by_path:
             if len(self._by_path) >= MAX_SCRIPTS:
                 raise ReadError(f"the level draws on more than {MAX_SCRIPTS:,} files", name.span)
-            self._by_path[path] = Module(Script(found, found.path), self)
+            self._by_path[path] = Module(ParsedScript(found, found.path), self)
         return self._by_path[path]
 
     def taken(self, export: str | None, name: Syntax, specifier: Syntax, scope: Scope) -> Node:

@@ -7,13 +7,13 @@ from scalesling_tools.model.source import Span
 from scalesling_tools.syntax.code import Block
 from scalesling_tools.syntax.javascript.aliases import Aliases
 from scalesling_tools.syntax.javascript.declarations import Declaration, by_name
-from scalesling_tools.syntax.javascript.tree import Script, Syntax
+from scalesling_tools.syntax.javascript.tree import ParsedScript, Syntax
 from scalesling_tools.syntax.nodes import Node
 
 
 @dataclass(eq=False)
 class Scope:
-    script: Script
+    script: ParsedScript
     aliases: Aliases
     node: Syntax
     parent: "Scope | None" = None

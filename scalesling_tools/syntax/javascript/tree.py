@@ -26,7 +26,9 @@ _UNUSUAL = re.compile(r"[^\x00-\x7f]|\r(?!\n)")
 _LONGEST_QUOTED = 60
 
 
-class Script:
+class ParsedScript:
+    """One JavaScript or TypeScript file, parsed."""
+
     def __init__(self, source: Source, file: str) -> None:
         """`file` is what its spans carry: empty for the level's own."""
         self.source, self.file, self._text = source, file, source.text

@@ -1,4 +1,4 @@
-"""Where a file writes to a variable, a key or a list, and where it mentions a name."""
+"""Finds where a file writes to a variable, a key or a list, and where it mentions a name."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from scalesling_tools.syntax.javascript.declarations import SCOPES, Declaration,
 from scalesling_tools.syntax.javascript.invalidation import ANY, GROWTH, ITEMS
 from scalesling_tools.syntax.javascript.tree import (
     FUNCTIONS,
-    Script,
+    ParsedScript,
     Syntax,
     ancestors,
     arguments_of,
@@ -41,7 +41,7 @@ class Write(NamedTuple):
 
 
 class Writes:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: ParsedScript) -> None:
         self.script = script
         self.by_holder: dict[int, list[Write]] = {}
         self.reassigned: dict[Variable, Unknown] = {}
@@ -62,13 +62,17 @@ class Writes:
 
     def variable(self, name: Syntax) -> Variable:
         text = self.script.text(name)
-        homes = (each.id for each in ancestors(name) if text in self._declared(each) or (each.id, text) in self._vars)
+        homes = (
+            ancestor.id
+            for ancestor in ancestors(name)
+            if text in self._declared(ancestor) or (ancestor.id, text) in self._vars
+        )
         return next(homes, 0), text
 
     def declaration(self, name: Syntax) -> Declaration | None:
         home, text = variable = self.variable(name)
         return self._vars.get(variable) or next(
-            (self._declared(each)[text] for each in ancestors(name) if each.id == home), None
+            (self._declared(ancestor)[text] for ancestor in ancestors(name) if ancestor.id == home), None
         )
 
     def key_of(self, node: Syntax) -> str:
@@ -106,20 +110,20 @@ class Writes:
 
     def _mentions(self, word: str) -> list[Syntax]:
         words = re.finditer(rf"(?<![\w$]){re.escape(word)}(?![\w$])", self.script.source.text)
-        nodes = (self.script.root.descendant_for_byte_range(*each.span()) for each in words)
+        nodes = (self.script.root.descendant_for_byte_range(*match.span()) for match in words)
         return [node for node in nodes if node and "identifier" in node.type]
 
     def _declared_in(self, node: Syntax) -> dict[str, Declaration]:
         """The names that a block declares, without its `var`s, which belong to the function."""
-        found = [each for each in declarations(node) if not is_var(each.site)] if node.type in SCOPES else []
-        counts = Counter(self.script.text(each.name) for each in found)
-        for each in found:
-            if counts[name := self.script.text(each.name)] > 1:
-                self.reassigned[node.id, name] = self._cause(each.site)
-        return {self.script.text(each.name): each for each in found}
+        found = [other for other in declarations(node) if not is_var(other.site)] if node.type in SCOPES else []
+        counts = Counter(self.script.text(other.name) for other in found)
+        for declaration in found:
+            if counts[name := self.script.text(declaration.name)] > 1:
+                self.reassigned[node.id, name] = self._cause(declaration.site)
+        return {self.script.text(other.name): other for other in found}
 
     def _hoist(self, statement: Syntax) -> None:
-        home = next((each for each in ancestors(statement) if each.type in FUNCTIONS), self.script.root)
+        home = next((ancestor for ancestor in ancestors(statement) if ancestor.type in FUNCTIONS), self.script.root)
         for declarator in parts(statement):
             for name in names_in(part(declarator, "name")):
                 if (variable := (home.id, self.script.text(name))) in self._vars:

@@ -117,5 +117,5 @@ def test_every_mark_has_its_own_caption(game, cli):
     root = drawn(cli, "a.json")
     captions = [text for text in texts(root) if text.startswith(("error[", "warning["))]
     assert len(cli("check", "a.json", "--format", "json").levels[0]["findings"]) > len(captions)
-    assert {each.get("data-mark") for each in root.iterfind(f".//{SVG}g[@data-mark]")} == {"1", "2"}
+    assert {mark.get("data-mark") for mark in root.iterfind(f".//{SVG}g[@data-mark]")} == {"1", "2"}
     assert len(captions) == 2

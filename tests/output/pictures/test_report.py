@@ -60,7 +60,7 @@ def test_the_picture_stays_in_view_and_its_numbers_are_clear(report, options):
     page.click(".finding button >> nth=25")
     scene = page.locator(".scene").bounding_box()
     assert inside(scene, {"x": 0, "y": 0, **page.viewport_size})
-    badges = [each.bounding_box() for each in page.locator(".badge").all()]
+    badges = [badge.bounding_box() for badge in page.locator(".badge").all()]
     assert len(badges) >= 30
     assert all(inside(badge, scene) for badge in badges)
     assert min(math.dist((a["x"], a["y"]), (b["x"], b["y"])) for a, b in itertools.combinations(badges, 2)) > 19
@@ -74,7 +74,7 @@ def test_numbers_stay_inside_a_picture_file(game, cli):
     game("a.json", json.dumps({"objects": CROWD}))
     cli("render", "a.json", "-o", "a.svg")
     notes = ElementTree.parse("a.svg").find(".//*[@class='notes']")
-    spots = [tuple(map(float, each.get("transform")[10:-1].split())) for each in notes.iterfind("*[@class='badge']")]
+    spots = [tuple(map(float, badge.get("transform")[10:-1].split())) for badge in notes.iterfind("*[@class='badge']")]
     assert all(52 < x < 960 and y > 0 for x, y in spots)
     assert min(itertools.starmap(math.dist, itertools.combinations(spots, 2))) >= 21
 
@@ -127,7 +127,7 @@ def test_a_grouped_finding_shows_the_lines_of_the_object_that_its_cure_names(rep
 
 def test_a_phone_can_read_it(report):
     page = report(fence=FENCE, options=PHONE)
-    assert min(each.bounding_box()["height"] for each in page.locator(".scene text").all()) >= 11
+    assert min(label.bounding_box()["height"] for label in page.locator(".scene text").all()) >= 11
     lines = "e => { const r = new Range(); r.selectNodeContents(e); return r.getClientRects().length }"
     assert {cell.evaluate(lines) for cell in page.locator("td").all()} == {1}
     assert page.evaluate("document.documentElement.scrollWidth") == 390
@@ -189,7 +189,7 @@ def test_a_selection_is_brought_into_view_and_zoomed_about(report):
         page.keyboard.press("+")
         page.keyboard.press("-")
         scene, chosen = page.locator(".scene").bounding_box(), page.locator("[data-body].selected").all()
-        assert len(chosen) == 2 and all(inside(each.bounding_box(), scene) for each in chosen)
+        assert len(chosen) == 2 and all(inside(body.bounding_box(), scene) for body in chosen)
 
 
 def test_clearing_the_filter_returns_to_the_open_level_and_its_finding(report):

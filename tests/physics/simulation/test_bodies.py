@@ -75,7 +75,7 @@ HILL = {"id": "hill", "type": "platform", "x": 0, "y": 580, "edges": [[0, 0], [3
 @pytest.mark.parametrize(("y", "first"), [(480, []), (486, [{"depth": 6}]), (450, [{"gap": 30}]), (580, [])])
 def test_edges_hold_things_and_have_no_inside(y, first):
     found = check_2([HILL, box("crate", 450, y)]).findings[:1]
-    assert [each.data for each in found] == [pytest.approx(data, abs=1e-3) for data in first]
+    assert [finding.data for finding in found] == [pytest.approx(data, abs=1e-3) for data in first]
 
 
 def test_nothing_falls_through_an_edge_and_fix_lifts_what_is_sunk_in_one():
@@ -226,12 +226,12 @@ def test_bodies_gives_each_shape_back_with_its_bounds(game, cli):
     shapes.append({"parts": [{"x": 5, "y": 0, "angle": 90, "w": 20, "h": 4}, {"x": 0, "y": 9, "angle": 0, "r": 3}]})
     game(
         "a.json",
-        json.dumps({"scalesling": 2, "objects": [body(str(n), 100, 200, **each) for n, each in enumerate(shapes)]}),
+        json.dumps({"scalesling": 2, "objects": [body(str(n), 100, 200, **shape) for n, shape in enumerate(shapes)]}),
     )
     bodies = cli("bodies", "a.json", "--format", "json").levels[0]["bodies"]
     assert [{key: found[key] for key in shape} for found, shape in zip(bodies, shapes, strict=True)] == shapes
     wanted = [[90, 160, 110, 240], [100, 192, 160, 200], [97, 190, 107, 212]]
-    assert [found["bbox"] for found in bodies] == [pytest.approx(each, abs=1e-4) for each in wanted]
+    assert [found["bbox"] for found in bodies] == [pytest.approx(value, abs=1e-4) for value in wanted]
 
 
 def test_scenery_and_skip(game, cli):

@@ -64,18 +64,20 @@ def in_bare_box2d(objects):
     world = pytest.importorskip("Box2D").b2World((0, 20))
     world.CreateStaticBody(position=(10, 13)).CreatePolygonFixture(box=(100, 1), friction=1)
     made = []
-    for each in objects:
-        given = NATIVE_TYPES[each["type"]].given | each
+    for item in objects:
+        given = NATIVE_TYPES[item["type"]].given | item
         create = world.CreateStaticBody if given.get("static") else world.CreateDynamicBody
-        made.append(body := create(position=(each["x"] / 50, each["y"] / 50), angle=math.radians(each.get("angle", 0))))
+        made.append(body := create(position=(item["x"] / 50, item["y"] / 50), angle=math.radians(item.get("angle", 0))))
         surface = {"density": given.get("density", 1), "friction": given["friction"]}
-        if "w" in each:
-            body.CreatePolygonFixture(box=(each["w"] / 100, each["h"] / 100), **surface)
+        if "w" in item:
+            body.CreatePolygonFixture(box=(item["w"] / 100, item["h"] / 100), **surface)
         else:
-            body.CreateCircleFixture(radius=each.get("r", 27) / 50, **surface)
+            body.CreateCircleFixture(radius=item.get("r", 27) / 50, **surface)
     for _ in range(240):
         world.Step(1 / 60, 8, 3)
-    return max(math.dist(50 * body.position, (each["x"], each["y"])) for body, each in zip(made, objects, strict=True))
+    return max(
+        math.dist(50 * body.position, (other["x"], other["y"])) for body, other in zip(made, objects, strict=True)
+    )
 
 
 def test_box2d_agrees_with_a_bare_script_on_the_standing_forts(game, cli, shared):

@@ -64,7 +64,9 @@ class Blueprint(NamedTuple):
         return sum(self.frames) * (len(self.followed) + 1)
 
 
-class Recording(NamedTuple):
+class EngineOutput(NamedTuple):
+    """What an engine's adapter returns: its version, the poses, and the joints that broke."""
+
     version: str
     poses: bytes
     """Doubles: x, y and radians of some fixed point of each followed body, at the start and after each frame."""
@@ -73,7 +75,10 @@ class Recording(NamedTuple):
 
 
 def blueprint_of(layout: Layout, engine: GameEngine, unit: float, order: Sequence[int]) -> Blueprint:
-    """`unit` is the engine's unit of length, in the level's. `order` has each body of the layout once."""
+    """Describe a layout for an engine.
+
+    `unit` is the engine's unit of length, in the level's. `order` has each body of the layout once.
+    """
     place_of = {index: place for place, index in enumerate(order)}
     seconds = layout.limits.seconds
     steps = max(1, round(seconds / engine.step)) * engine.substeps
@@ -118,7 +123,7 @@ def _stand_in(joint: Joint, engine: GameEngine) -> Joint:
 
 
 def _scaled_joint(joint: Joint, unit: float) -> Joint:
-    """Densities keep their numbers, so a mass scales as an area does."""
+    """A joint in the engine's units. Densities keep their numbers, so a mass scales as an area does."""
     mass, force, torque = unit**2, unit**3, unit**4
     motor, groove, spring = joint.motor, joint.groove, joint.spring
     return replace(

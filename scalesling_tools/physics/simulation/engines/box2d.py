@@ -1,4 +1,4 @@
-"""A blueprint in native Box2D 2.3. Lengths are metres."""
+"""Builds a blueprint in native Box2D 2.3, and steps it. Lengths are metres."""
 
 import math
 import warnings
@@ -11,7 +11,7 @@ from scalesling_tools.model.errors import RunError, UndecidedError
 from scalesling_tools.model.extras import install_command
 from scalesling_tools.model.objects import Groove, Joint, JointType
 from scalesling_tools.model.properties import Filter
-from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, Fixture, Recording
+from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, EngineOutput, Fixture
 from scalesling_tools.physics.simulation.filters import filter_bits
 
 try:
@@ -25,7 +25,7 @@ _VELOCITY_ITERATIONS, _POSITION_ITERATIONS = 8, 3
 _FILTER_BITS = 16
 
 
-def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
+def run(engine: GameEngine, blueprint: Blueprint) -> EngineOutput:
     world = Box2D.b2World((0, blueprint.gravity), doSleep=blueprint.sleeping is not False)
     velocity, position, _ = blueprint.iterations
     poses = array("d")
@@ -50,7 +50,7 @@ def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
                 poses.extend((*bodies[index].position, bodies[index].angle))
     except (AssertionError, ValueError) as failure:
         raise UndecidedError(f"{engine.name} refused the level: {failure}") from None
-    return Recording(version("Box2D"), poses.tobytes(), frozenset(breakable.keys() - intact.keys()))
+    return EngineOutput(version("Box2D"), poses.tobytes(), frozenset(breakable.keys() - intact.keys()))
 
 
 def _filters(blueprint: Blueprint) -> dict[Filter, dict[str, int]]:
@@ -75,13 +75,13 @@ def _body(world: Any, plan: BodyPlan, blueprint: Blueprint, bits: dict[str, int]
         linearDamping=own.linear_drag or blueprint.air_friction or 0,
         angularDamping=own.angular_drag,
     )
-    for each in plan.fixtures:
+    for fixture in plan.fixtures:
         body.CreateFixture(
-            shape=_shape(each), density=each.density, friction=each.friction, restitution=own.bounce, **bits
+            shape=_shape(fixture), density=fixture.density, friction=fixture.friction, restitution=own.bounce, **bits
         )
     if plan.centre and not own.static:
         # Box2D takes the inertia about the origin, so it moves with the centre.
-        shift = sum(each**2 for each in plan.centre) - body.localCenter.lengthSquared
+        shift = sum(length**2 for length in plan.centre) - body.localCenter.lengthSquared
         body.massData = Box2D.b2MassData(mass=body.mass, center=plan.centre, I=body.inertia + body.mass * shift)
     return body
 
@@ -128,7 +128,7 @@ def _join(world: Any, joint: Joint, first: Any, second: Any) -> Any:
 
 
 def _hinge_options(joint: Joint) -> dict[str, float]:
-    """Box2D measures the second body's angle from the first's."""
+    """The motor and limit options of a revolute joint. Box2D measures the second body's angle from the first's."""
     options: dict[str, float] = {}
     if joint.motor:
         speed = -math.radians(joint.motor.speed)
@@ -140,7 +140,7 @@ def _hinge_options(joint: Joint) -> dict[str, float]:
 
 
 def _slider(world: Any, joint: Joint, groove: Groove, ends: dict[str, Any]) -> Any:
-    """One that lets its body turn is a wheel joint with no spring, which has no ends."""
+    """Create a slider. One that lets its body turn is a wheel joint with no spring, which has no ends."""
     length, along = math.dist(groove.first, groove.last), math.dist(groove.first, joint.start)
     axis = [(last - first) / length for first, last in zip(groove.first, groove.last, strict=True)]
     if not groove.locks_turn:

@@ -1,4 +1,4 @@
-"""A blueprint in pymunk, with every default left as a game would find it."""
+"""Builds a blueprint in pymunk, with pymunk's own defaults, and steps it."""
 
 import math
 from array import array
@@ -9,7 +9,7 @@ from scalesling_tools.geometry.figures import figure_of
 from scalesling_tools.geometry.poses import Pose
 from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.shapes import Box
-from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, Fixture, Recording
+from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, EngineOutput, Fixture
 from scalesling_tools.physics.simulation.reference.collisions import shape_filters
 from scalesling_tools.physics.simulation.reference.constraints import join, let_pass
 
@@ -17,7 +17,7 @@ from scalesling_tools.physics.simulation.reference.constraints import join, let_
 _SLEEP_AFTER = 0.5
 
 
-def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
+def run(engine: GameEngine, blueprint: Blueprint) -> EngineOutput:
     space, plans = pymunk.Space(), blueprint.bodies
     space.gravity = 0, blueprint.gravity
     space.iterations = blueprint.iterations.velocity or space.iterations
@@ -41,7 +41,7 @@ def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
             space.step(blueprint.step)
         for body in followed:
             poses.extend((*body.position, body.angle))
-    return Recording(pymunk.version, poses.tobytes())
+    return EngineOutput(pymunk.version, poses.tobytes())
 
 
 def _body(space: pymunk.Space, plan: BodyPlan, filter_: pymunk.ShapeFilter) -> pymunk.Body:

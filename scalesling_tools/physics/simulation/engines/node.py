@@ -18,7 +18,7 @@ from scalesling_tools.model.engines import GameEngine
 from scalesling_tools.model.errors import RunError, UndecidedError
 from scalesling_tools.model.objects import Joint
 from scalesling_tools.model.properties import PROPERTIES, Kind
-from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, Recording
+from scalesling_tools.physics.simulation.engines.blueprint import Blueprint, BodyPlan, EngineOutput
 from scalesling_tools.physics.simulation.engines.confinement import socket_blocker
 
 _SCRIPT = Path(__file__).with_name("supervisor.mjs")
@@ -46,7 +46,7 @@ class _Server:
         self.stop = Finalize(None, self._reap, exitpriority=0)
 
     def ask(self, request: bytes, seconds: float) -> dict[str, Any] | str:
-        """The answer, or else what became of the process."""
+        """Send a request, and return the answer, or else a phrase for how the process failed."""
         assert self.process.stdin and self.process.stdout
         alarm, started = threading.Timer(seconds, self._kill), time.monotonic()
         alarm.daemon = True
@@ -65,7 +65,7 @@ class _Server:
         return f"gave no answer in {seconds:.0f} s" if time.monotonic() - started >= seconds else "crashed"
 
     def _kill(self) -> None:
-        """With its group, since `node` is often a version manager's script that starts the real one."""
+        """Kill the process and its group. `node` is often a version manager's script that starts the real one."""
         with suppress(OSError):
             if hasattr(os, "killpg"):
                 os.killpg(self.process.pid, signal.SIGKILL)
@@ -81,7 +81,7 @@ _servers: dict[int, _Server] = {}
 """By the id of the process that owns each, as a forked worker must not talk to its parent's."""
 
 
-def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
+def run(engine: GameEngine, blueprint: Blueprint) -> EngineOutput:
     packages = engine.kind.npm_names
     if os.getpid() in _servers and _servers[os.getpid()].is_trusted != engine.is_trusted:
         stop()
@@ -117,7 +117,7 @@ def run(engine: GameEngine, blueprint: Blueprint) -> Recording:
         raise RunError(f"Node finds no `{packages[0]}` from {engine.folder}: run `npm install {packages[0]}` there")
     if "error" in answer:
         raise UndecidedError(f"{engine.name} crashed: {answer['error'][:_LONGEST_CAUSE]}")
-    return Recording(answer["version"], base64.b64decode(answer["poses"]))
+    return EngineOutput(answer["version"], base64.b64decode(answer["poses"]))
 
 
 def stop() -> None:
@@ -126,7 +126,7 @@ def stop() -> None:
 
 
 def _as_json(blueprint: Blueprint) -> dict[str, object]:
-    """Only numbers and our own words: nothing that a level names is sent."""
+    """A blueprint as JSON. It holds only numbers and our own words, and no text from the level."""
     return blueprint._asdict() | {
         "bodies": [*map(_body_as_json, blueprint.bodies)],
         "joints": [*map(_joint_as_json, blueprint.joints)],
@@ -146,5 +146,9 @@ def _joint_as_json(joint: Joint) -> dict[str, object]:
 
 
 def _body_as_json(body: BodyPlan) -> dict[str, object]:
-    own = {key: getattr(body.properties, key) for key, each in PROPERTIES.items() if each.kind is not Kind.EXACT}
-    return body._asdict() | own | {"fixtures": [each._asdict() for each in body.fixtures], "properties": None}
+    own = {
+        key: getattr(body.properties, key)
+        for key, declaration in PROPERTIES.items()
+        if declaration.kind is not Kind.EXACT
+    }
+    return body._asdict() | own | {"fixtures": [fixture._asdict() for fixture in body.fixtures], "properties": None}

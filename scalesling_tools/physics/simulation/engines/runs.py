@@ -1,4 +1,4 @@
-"""One run of a layout in the game's engine, measured as our own runs are."""
+"""Runs a layout in the game's engine, and measures the result as it does our own runs."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -21,7 +21,7 @@ _MOST_WORK = 8_000_000
 
 
 def file_order(layout: Layout) -> list[int]:
-    """The ground, and then the objects as the file has them."""
+    """The layout's indices in the file's order, with the ground first."""
     return sorted(
         range(len(layout.bodies)), key=lambda index: item.index if (item := layout.bodies[index].item) else -1
     )
@@ -58,7 +58,7 @@ def _unit(layout: Layout, settings: Settings, engine: GameEngine) -> float:
 
 
 def _poses(layout: Layout, recorded: NDArray[np.float64], unit: float) -> NDArray[np.float64]:
-    """An engine follows a point of its own choice, so each object's origin is carried along with that."""
+    """The recorded poses of each object's own origin. An engine follows a point of its own choice."""
     typed = np.array([layout.bodies[index].solid.pose for index in layout.movable])
     points, turns = (recorded[..., 0] + 1j * recorded[..., 1]) * unit, recorded[..., 2] - recorded[0, :, 2]
     origins = points + (typed[:, 0] + 1j * typed[:, 1] - points[0]) * np.exp(1j * turns)

@@ -1,4 +1,4 @@
-"""What pymunk does not do by itself when two shapes meet."""
+"""Collision handlers for what pymunk lacks: other friction rules, bounce, filters and impact speeds."""
 
 import math
 from collections import Counter
@@ -30,13 +30,16 @@ def closing_speed(arbiter: pymunk.Arbiter) -> float:
     first, second = arbiter.bodies
     found = arbiter.contact_point_set
     return max(
-        (first.velocity_at_world_point(each.point_a) - second.velocity_at_world_point(each.point_a)).dot(found.normal)
-        for each in found.points
+        (first.velocity_at_world_point(point.point_a) - second.velocity_at_world_point(point.point_a)).dot(found.normal)
+        for point in found.points
     )
 
 
 class Collisions:
-    """A call into Python for each contact is slow, so each kind is made only for the shapes that need it."""
+    """The collision handlers of one space.
+
+    A call into Python for each contact is slow, so each kind is made only for the shapes that need it.
+    """
 
     def __init__(
         self,
@@ -62,7 +65,7 @@ class Collisions:
             self._space.on_collision(kind, pre_solve=self._note_impact)
 
     def watch_play(self, met: Callable[[pymunk.Arbiter], None]) -> None:
-        """New contacts, and those of what spins: a plank can slam down on the floor that it already touches."""
+        """Call `met` for each new contact, and for every contact of a spinning body, which may slam down."""
         self._space.on_collision(begin=lambda arbiter, *_: met(arbiter))
         for kind in range(_SPINNING, 2 * _SPINNING):
             self._space.on_collision(kind, pre_solve=lambda arbiter, *_: met(arbiter))
@@ -72,15 +75,19 @@ class Collisions:
             shape.collision_type = shape.collision_type & ~_SPINNING | _SPINNING * spinning
 
     def _set_frictions(self) -> None:
-        """pymunk multiplies a pair's two. That can be made right against the commonest surface, and often for all."""
+        """Give each pair its friction. pymunk multiplies the two values, so only some pairs need a handler."""
         counts = Counter(self._surfaces.values())
         usual = max(
-            counts, key=lambda each: (each.friction > 0, counts[each], each), default=Surface(1, FrictionMix.MIN)
+            counts,
+            key=lambda surface: (surface.friction > 0, counts[surface], surface),
+            default=Surface(1, FrictionMix.MIN),
         )
         root = math.sqrt(usual.against(usual)) or 1
         factors = {
-            each: each.friction if each.mix is usual.mix is FrictionMix.PRODUCT else each.against(usual) / root
-            for each in counts
+            surface: surface.friction
+            if surface.mix is usual.mix is FrictionMix.PRODUCT
+            else surface.against(usual) / root
+            for surface in counts
         }
         unusual = {
             first
@@ -108,7 +115,7 @@ class Collisions:
         arbiter.friction = self._surfaces[first].against(self._surfaces[second])
 
     def _bounce(self, arbiter: pymunk.Arbiter, _space: pymunk.Space, _data: Any) -> None:
-        """pymunk would multiply the two. Like every engine, this lets the very gentlest touch come to rest."""
+        """Set a pair's restitution as the game's engine would. The gentlest touches do not bounce."""
         layout = self._layout
         items = (layout.bodies[self._index_of[rigid]].item for rigid in arbiter.bodies if rigid in self._index_of)
         bounces = [item.bounce for item in items if item]

@@ -1,4 +1,4 @@
-"""Joints in pymunk."""
+"""Builds joints in pymunk."""
 
 import math
 from typing import NamedTuple
@@ -16,13 +16,13 @@ class BuiltJoint(NamedTuple):
     torques: list[pymunk.Constraint]
 
     def load(self, step: float) -> JointLoad:
-        """In the last step, which was this many seconds long."""
+        """The joint's force and torque in the last step, which was `step` seconds long."""
         force = math.hypot(*(constraint.impulse for constraint in self.forces))
         return JointLoad(force / step, sum(constraint.impulse for constraint in self.torques) / step)
 
 
 def join(space: pymunk.Space, joint: Joint, first: pymunk.Body, second: pymunk.Body) -> BuiltJoint:
-    """Both bodies must be where they are typed."""
+    """Add a joint to the space. Both bodies must be where they are typed."""
     anchors = first.world_to_local(joint.start), second.world_to_local(joint.end)
     built = BuiltJoint([_anchor_constraint(joint, first, second, anchors)], [])
     # pymunk measures the second body's angle from the first's.
@@ -61,7 +61,7 @@ def _anchor_constraint(
 
 
 def let_pass(space: pymunk.Space, first: pymunk.Body, second: pymunk.Body) -> None:
-    """pymunk keeps two bodies from colliding only through a constraint, so this one has no strength."""
+    """Stop two bodies from colliding. pymunk does that only through a constraint, so one of no strength is added."""
     if pymunk.Body.DYNAMIC in (first.body_type, second.body_type):
         idle = pymunk.SimpleMotor(first, second, 0)
         idle.max_force, idle.collide_bodies = 0, False

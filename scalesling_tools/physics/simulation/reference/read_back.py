@@ -1,4 +1,4 @@
-"""The bodies of a level, read back from the physics space and never echoed from the file."""
+"""Measures a level's bodies in the physics space, for `scalesling bodies`."""
 
 import math
 from dataclasses import replace
@@ -33,7 +33,7 @@ from scalesling_tools.physics.simulation.reference.space import World, pose_of
 
 
 def measure_bodies(level: Level) -> list[BodyRow]:
-    """One for each object, in the file's order."""
+    """A row for each object, in the file's order."""
     held = {item.index for item in level.objects if item.held}
     loaded = (replace(item, shape=item.origin.shape_at_load or item.shape, held=None) for item in level.objects)
     layout = layout_of(level := replace(level, objects=tuple(loaded)))
@@ -98,6 +98,6 @@ def _measured(asked: Simple, shapes: list[pymunk.Shape], pose: Pose, skin: float
 
 
 def _end_near(typed: Vec, outline: Outline) -> Vec:
-    """An edge is a hair-thin box, and two of its corners straddle each end."""
+    """The end of an edge that is nearest a typed point. An edge is a very thin box."""
     (ax, ay), (bx, by), *_ = sorted(outline, key=lambda corner: math.dist(corner, typed))
     return (ax + bx) / 2, (ay + by) / 2

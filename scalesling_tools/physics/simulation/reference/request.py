@@ -1,4 +1,4 @@
-"""What our own engine is asked, and what it answers."""
+"""The input and output of one run of our simulation."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -39,7 +39,9 @@ class BodyState(NamedTuple):
     """Radians a second."""
 
 
-class Request(NamedTuple):
+class RunRequest(NamedTuple):
+    """Which bodies to run, for how long and how finely."""
+
     members: Sequence[int]
     """The loose bodies to run among the fixed ones, in order."""
     frames: int
@@ -57,7 +59,9 @@ class Impact(NamedTuple):
     other: int
 
 
-class Trace(NamedTuple):
+class RunOutput(NamedTuple):
+    """The poses, joint loads and impacts of a run."""
+
     poses: "NDArray[np.float64]"
     """x, y and degrees, for each frame and each member."""
     joint_loads: Mapping[int, Sequence[JointLoad]]

@@ -1,4 +1,4 @@
-"""One turn of play in pymunk. Each starts in a new space, so it depends on the position and the shot alone."""
+"""Simulates one shot in pymunk. Each starts in a new space, so it depends only on the board and the shot."""
 
 import gc
 import math
@@ -42,6 +42,8 @@ class Position(NamedTuple):
 
 
 class Turn(NamedTuple):
+    """What one shot did."""
+
     after: Position
     hits: Mapping[int, float]
     """The highest closing speed that each body met."""
@@ -50,10 +52,12 @@ class Turn(NamedTuple):
 
 
 class ShotSimulator:
+    """Fires shots at one level."""
+
     def __init__(self, layout: Layout, ball: int) -> None:
         self.layout, self.ball = layout, ball
         self.strengths = [(body.item and body.item.breaks_at) or math.inf for body in layout.bodies]
-        self.reaches = [math.hypot(*each.solid.figure.centroid) + each.solid.figure.reach for each in layout.bodies]
+        self.reaches = [math.hypot(*body.solid.figure.centroid) + body.solid.figure.reach for body in layout.bodies]
         self.longest_travel = max(layout.safe_travel(layout.movable), layout.tolerances.touch)
         self.least_rate = math.sqrt(layout.physics.gravity / layout.tolerances.free_fall_per_step)
         others = (body for index, body in enumerate(layout.bodies) if index != ball)
@@ -88,6 +92,8 @@ class ShotSimulator:
 
 
 class _Play:
+    """One shot in progress."""
+
     def __init__(self, simulator: ShotSimulator, position: Position, flight: Flight, record: bool) -> None:
         self._simulator, self._flight, self._record, self._position = simulator, flight, record, position
         self._world = world = World(simulator.layout)
@@ -142,7 +148,7 @@ class _Play:
         return Turn(Position(self._poses(), gone, still == _RESTING_FRAMES), self._hits, self._frames)
 
     def _skip_the_approach(self) -> int:
-        """Nothing happens to a level at rest until the shot is about to arrive."""
+        """Move the ball to just before it arrives, since a level at rest does nothing until then."""
         simulator, ball = self._simulator, self._bodies[self._simulator.ball]
         if not self._position.at_rest:
             return 0
@@ -160,7 +166,10 @@ class _Play:
         return frame
 
     def _put_ball(self, time: float, step: float) -> None:
-        """A step moves it and only then speeds it up, so it is given the speed of the step's middle."""
+        """Put the ball where its flight has it at a time.
+
+        A step moves it and only then speeds it up, so it is given the speed of the step's middle.
+        """
         ball = self._bodies[self._simulator.ball]
         ball.position, ball.velocity = self._flight.point(time), self._flight.velocity_at(time + step / 2)
 
@@ -179,15 +188,15 @@ class _Play:
                 self._broken.add(index)
 
     def _is_through_a_wall(self, arbiter: pymunk.Arbiter) -> bool:
-        """A fast body sinks a little into a thin wall, and must not strike what lies against its far side."""
+        """True for a contact through a thin wall, which a fast body has sunk into. It must be ignored."""
         first, second = arbiter.bodies
         if pymunk.Body.STATIC in (first.body_type, second.body_type) and not any(
-            self._simulator.strengths[self._index_of[each]] < math.inf
-            for each in (first, second)
-            if each.body_type == pymunk.Body.STATIC
+            self._simulator.strengths[self._index_of[shape]] < math.inf
+            for shape in (first, second)
+            if shape.body_type == pymunk.Body.STATIC
         ):
             return False
-        start, end = (each.local_to_world(each.center_of_gravity) for each in (first, second))
+        start, end = (body.local_to_world(body.center_of_gravity) for body in (first, second))
         contact = arbiter.contact_point_set.points[0].point_a
         own = arbiter.shapes[0].filter
         return any(
@@ -232,7 +241,7 @@ class _Play:
         return fastest, moving
 
     def _has_left(self, index: int, across: float, down: float) -> bool:
-        """The projectile may start outside, on its way in."""
+        """True if a body has left the world. The projectile may start outside, on its way in."""
         boxes = [Bounds(*shape.bb) for shape in self._world.shapes[self._bodies[index]]]
         back = Bounds.union(boxes).gap_to(self._simulator.world)
         return any(
@@ -241,7 +250,7 @@ class _Play:
         )
 
     def _is_rolling_away(self, index: int, x: float, across: float, rows: Sequence[tuple[int, list[float]]]) -> bool:
-        """Nothing stops a ball on an endless floor, and there is no more for it to hit."""
+        """True if a ball is rolling off with nothing left to hit. Nothing would ever stop it."""
         reaches, bodies, sense = self._simulator.reaches, self._simulator.layout.bodies, math.copysign(1, across)
         return all(
             sense * (x - state[1]) > reaches[index] + reaches[other] or sense * state[3] > abs(across)
@@ -261,7 +270,7 @@ class _Play:
     def _remove(self, indices: Iterable[int]) -> None:
         for index in sorted(indices):
             if rigid := self._bodies.pop(index, None):
-                joints = [each for each in self._space.constraints if rigid in (each.a, each.b)]
+                joints = [constraint for constraint in self._space.constraints if rigid in (constraint.a, constraint.b)]
                 self._space.remove(*joints, *self._world.shapes[rigid], rigid)
                 self._flying &= index != self._simulator.ball
         self._broken = set()

@@ -1,4 +1,4 @@
-"""A layout, built in a pymunk space."""
+"""Builds a layout in a pymunk space."""
 
 import math
 import sys

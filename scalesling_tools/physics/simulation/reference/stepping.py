@@ -1,12 +1,12 @@
-"""The engine that every verdict rests on: pymunk, with the aids that keep its own error out of the result."""
+"""Steps our reference simulation: pymunk, with aids that keep solver error out of the result."""
 
 from scalesling_tools.geometry.layout import Layout
 from scalesling_tools.model.objects import JointLoad
-from scalesling_tools.physics.simulation.reference.request import Request, Trace
+from scalesling_tools.physics.simulation.reference.request import RunOutput, RunRequest
 from scalesling_tools.physics.simulation.reference.space import World
 
 
-def run(layout: Layout, request: Request) -> Trace:
+def run(layout: Layout, request: RunRequest) -> RunOutput:
     aids, step = request.aids, request.step
     world = World(layout, request.members, aids.slop_share, primed=aids.priming is not None, rigid_welds=True)
     world.set_states(request.start)
@@ -28,4 +28,4 @@ def run(layout: Layout, request: Request) -> Trace:
         for rank, joint in world.joints.items():
             loads[rank].append(joint.load(step))
     ends = {index: (world.built[index].velocity, world.built[index].angular_velocity) for index in request.members}
-    return Trace(world.recording(), loads, world.collisions.impacts, ends)
+    return RunOutput(world.recording(), loads, world.collisions.impacts, ends)

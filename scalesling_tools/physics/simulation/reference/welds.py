@@ -19,7 +19,7 @@ _FIRST_GROUP = 2**32
 
 
 def large_weld_groups(layout: Layout, members: Collection[int]) -> list[list[int]]:
-    """Those whose bodies are all awake, and all feel the same gravity and drag."""
+    """The large groups of welded bodies that are all awake, and feel the same gravity and drag."""
     welds = [link.ends for link in layout.links if link.joint.type is JointType.WELD]
     groups = connected_groups(sorted(members), welds) if len(welds) >= _LARGE else []
     return [group for group in groups if len(group) > _LARGE and _move_alike(layout, group)]
@@ -33,7 +33,7 @@ def _move_alike(layout: Layout, group: Sequence[int]) -> bool:
 
 
 class WeldedFrame:
-    """Its bodies must be where they are typed."""
+    """One rigid frame that a group of bodies is welded to. Its bodies must be where they are typed."""
 
     def __init__(
         self, layout: Layout, space: pymunk.Space, group: Sequence[int], built: Mapping[int, pymunk.Body]
@@ -53,7 +53,7 @@ class WeldedFrame:
                 shape.filter = shape.filter._replace(group=shape.filter.group or _FIRST_GROUP + group[0])
 
     def follow_its_bodies(self) -> None:
-        """Call this once they have been put somewhere else."""
+        """Move the frame to its bodies, after they have been put somewhere else."""
         if not self.is_anchored:
             self.body.angle, self.body.position = (
                 self._first.angle + self._turn,
@@ -64,7 +64,7 @@ class WeldedFrame:
 
 
 def _frame_for(space: pymunk.Space, bodies: Sequence[pymunk.Body]) -> pymunk.Body:
-    """The group's mass, centre of mass and inertia stay as they were."""
+    """A frame body for a free group. The group's total mass, centre of mass and inertia do not change."""
     centres = [body.local_to_world(body.center_of_gravity) for body in bodies]
     mass = sum(body.mass for body in bodies)
     centre = sum((at * body.mass / mass for body, at in zip(bodies, centres, strict=True)), pymunk.Vec2d.zero())

@@ -1,4 +1,4 @@
-"""A fault on its way to becoming a finding, and the two ends of that way."""
+"""Runs the rules to collect their faults, and turns the faults that survive the policy into findings."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -14,16 +14,18 @@ from scalesling_tools.rules.registry import RANKS
 from scalesling_tools.rules.rule import Concern, Family, Fault, Rule, grouped
 
 
-class Case(NamedTuple):
+class RuleFault(NamedTuple):
+    """A fault with the rule that reported it, and any reason to lower it to a warning."""
+
     rule: Rule
     fault: Fault
     excuse: str | None = None
     """Why it is only a warning: the end of its message, which may be empty."""
 
 
-def cases_of(inspection: Inspection, rules: Iterable[Rule], family: Family = Family.ALL) -> list[Case]:
-    """Every fault that these rules see. A measurement that gives up is a case too, if a rule that is on needed it."""
-    cases: list[Case] = []
+def faults_of(inspection: Inspection, rules: Iterable[Rule], family: Family = Family.ALL) -> list[RuleFault]:
+    """Run these rules and return every fault. A measurement that gives up is a fault too, if a rule needed it."""
+    rule_faults: list[RuleFault] = []
     gave_up: dict[str, None] = {}
     for rule in rules:
         # Following a run up in the game's engine is slow, and no other rule's findings depend on it.
@@ -31,10 +33,10 @@ def cases_of(inspection: Inspection, rules: Iterable[Rule], family: Family = Fam
             continue
         try:
             faults = rule.partial_checks.get(family, rule.check)(inspection)
-            cases.extend(Case(rule, fault) for fault in faults if not _is_by_design(inspection, rule, fault))
+            rule_faults.extend(RuleFault(rule, fault) for fault in faults if not _is_by_design(inspection, rule, fault))
         except UndecidedError as failure:
             gave_up |= {} if inspection.level.waives(rule.name) else {str(failure): None}
-    return [*cases, *map(not_checked_case, gave_up)]
+    return [*rule_faults, *map(not_checked_fault, gave_up)]
 
 
 def _is_by_design(inspection: Inspection, rule: Rule, fault: Fault) -> bool:
@@ -43,19 +45,26 @@ def _is_by_design(inspection: Inspection, rule: Rule, fault: Fault) -> bool:
     return is_about_motion and fault.objects[0] in inspection.by_design
 
 
-def not_checked_case(reason: str, cure: str = "see `scalesling explain not-checked`") -> Case:
-    return Case(not_checked.RULE, Fault(FILE_START, reason, cure))
+def not_checked_fault(reason: str, cure: str = "see `scalesling explain not-checked`") -> RuleFault:
+    return RuleFault(not_checked.RULE, Fault(FILE_START, reason, cure))
 
 
-def as_findings(inspection: Inspection, cases: Sequence[Case]) -> list[Finding]:
-    """Worded, graded and sorted. Faults with different excuses are never combined, so none lends another its own."""
+def as_findings(inspection: Inspection, rule_faults: Sequence[RuleFault]) -> list[Finding]:
+    """Turn faults into sorted findings. Faults with different excuses are never combined into one."""
     level, findings = inspection.level, []
-    for (rule, excuse), alike in grouped(cases, lambda case: (case.rule, case.excuse)).items():
-        for fault in rule.combine(inspection, [case.fault for case in alike]):
+    for (rule, excuse), alike in grouped(rule_faults, lambda rule_fault: (rule_fault.rule, rule_fault.excuse)).items():
+        for fault in rule.combine(inspection, [rule_fault.fault for rule_fault in alike]):
             findings.append(_finding(level, rule, fault if excuse is None else _excused(fault, excuse)))
     return sorted(
         findings,
-        key=lambda each: (RANKS[each.rule], each.path != level.path, each.path, each.line, each.column, each.objects),
+        key=lambda finding: (
+            RANKS[finding.rule],
+            finding.path != level.path,
+            finding.path,
+            finding.line,
+            finding.column,
+            finding.objects,
+        ),
     )
 
 
