@@ -32,6 +32,7 @@ def test_a_family_repairs_only_its_own_faults(game, cli, command, kinds):
 
 
 @pytest.mark.parametrize("text", [ALL_FAULTS, "\ufeff" + ALL_FAULTS.replace("\n", "\r\n").rstrip()])
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_the_diff_writes_nothing_and_applies(game, cli, text):
     patched, written = game("a.yaml", text), game("b.yaml", text)
     outcome = cli("fix", "--diff", "a.yaml")

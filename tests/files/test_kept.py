@@ -160,3 +160,13 @@ def test_a_kept_result_runs_no_code(cli, game, tmp_path):
     (kept,) = cache_folder().glob("results/*/*")
     kept.write_bytes(pickle.dumps(Planted()))
     assert (cli("check"), Path("made").exists()) == (first, False)
+
+
+def test_a_user_with_no_home_folder_gets_a_verdict(cli, game, monkeypatch):
+    def no_home():
+        raise RuntimeError("Could not determine home directory.")
+
+    game("levels/a.yaml", SOUND)
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    monkeypatch.setattr(Path, "home", no_home)
+    assert (cli("check").code, [path.name for path in Path().iterdir()]) == (0, ["levels"])

@@ -65,7 +65,7 @@ LIMITS = fields.record(
         "mass_ratio": POSITIVE.about("How many times as heavy an object may be as one under it."),
         "turn": POSITIVE.about("An object that turns by more degrees than this has collapsed, unless it is round."),
         "fall": fields.nullable(POSITIVE).about(
-            "So has one that moves, or if it is round drops, by more median blocks than this. Null allows any drop."
+            "Moving more than this many block sizes is a collapse. A ball counts only its drop. Null allows any."
         ),
     }
 )
