@@ -66,7 +66,7 @@ def test_science_birds_verdicts_agree_with_the_game(shared):
 def test_every_unlabelled_science_birds_file_with_known_types_is_read_whole(shared):
     expected, counts = {}, {}
     for path, preset, row in outside.science_birds("index.tsv"):
-        expected[path] = "unknown type" if "type-unknown" in row["format_notes"] else (int(row["objects"]), ())
+        expected[path] = "unknown type" if "type-unknown" in row["quirks"] else (int(row["objects"]), ())
         try:
             level = parse_level(path.read_bytes(), preset=preset)
             counts[path] = len(level.objects), level.format_notes
