@@ -23,6 +23,8 @@ class ChangeKind(StrEnum):
 
 
 class LevelChange(NamedTuple):
+    """One thing that an edit added, removed, moved or changed."""
+
     kind: ChangeKind
     name: str
     """Of the object, joint or setting, for programs."""
@@ -94,7 +96,7 @@ def _move(before: Snapshot, old: LevelObject, after: Snapshot, new: LevelObject)
 
 
 def _edit(old: LevelObject, new: LevelObject, after: Snapshot) -> str:
-    """What is different about an object but its place. Empty if nothing is."""
+    """Describe what changed about an object, apart from its position. Empty if nothing did."""
     differences = _differences(properties_of(old), properties_of(new))
     is_reshaped = shape_of(old.shape) != shape_of(new.shape)
     # Size, density and mass go together, so one of those that differ follows from the others.

@@ -32,6 +32,8 @@ class ReplayedWin(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
+    """One version of a level: its report, objects, joints and settings, and whether its saved win holds."""
+
     report: Report
     is_read: bool = False
     """False for a file that could not be read as a level. It then has nothing but its report."""

@@ -73,6 +73,8 @@ class RecordRule:
 
 @dataclass(frozen=True, slots=True)
 class JointRule:
+    """How to read one list of a game's joint records."""
+
     list_path: str
     where: Conditions
     values: Mapping[str, ValueSource | tuple[ValueSource, ...]]
@@ -83,6 +85,8 @@ class JointRule:
 
 @dataclass(frozen=True, slots=True)
 class FormatMapping:
+    """The whole `mapping` section: how to read a game's own level format."""
+
     rules: tuple[RecordRule, ...] = (RecordRule(),)
     format: str | None = None
     files: tuple[str, ...] = ()

@@ -25,6 +25,8 @@ _remembered: list[dict[Any, Any]] = []
 
 @dataclass
 class Reads:
+    """The questions that some work asked of the disk, with the answers that it got."""
+
     answers: dict[Question, bytes] = field(default_factory=dict)
     """A digest of the answer to each question."""
     paths: set[str] = field(default_factory=set)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class RepairScope:
+    """The kinds of repair that `fix` may make, and how far it may move things."""
+
     overlaps: bool = True
     posts: bool = True
     stars: bool = True

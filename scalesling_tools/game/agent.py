@@ -25,6 +25,8 @@ class ErrorKind(StrEnum):
 
 
 class GameError(NamedTuple):
+    """An error that the agent reported from inside the game."""
+
     kind: ErrorKind
     message: str
     stack: Stack = ()

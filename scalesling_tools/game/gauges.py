@@ -9,6 +9,8 @@ from scalesling_tools.game.opening import Opening
 
 
 class Gauges(NamedTuple):
+    """The game's numbers, such as score and health, at one moment."""
+
     time: float
     values: dict[tuple[str | None, str], float]
     """By the id of the body that has it, or None for a score, and by the game's name for it."""

@@ -29,6 +29,8 @@ _CODE = (".js", ".mjs", ".ts", ".html", ".py", ".gd")
 
 
 class RecordedLevel(NamedTuple):
+    """One level's recording, with the settings that opened it."""
+
     run: RunConfig
     recording: GameRecording
     found: RunConfig | None = None

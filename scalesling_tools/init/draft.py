@@ -12,6 +12,8 @@ from scalesling_tools.syntax.yaml import in_one_line
 
 @dataclass
 class Draft:
+    """A config in the making, with the guesses, suggestions and questions that go into its comments."""
+
     top: dict[str, Any] = field(default_factory=dict)
     mapping: dict[str, Any] = field(default_factory=dict)
     rules: list[dict[str, Any]] = field(default_factory=list)

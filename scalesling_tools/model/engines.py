@@ -8,6 +8,8 @@ MOST_SUBSTEPS = 64
 
 @dataclass(frozen=True, slots=True)
 class EngineKind:
+    """What one game engine is called on npm, the units that it uses, and the features that it lacks."""
+
     adapter: str
     """Its module in `simulation/engines/`. One that ends in `.mjs` runs under Node."""
     npm_names: tuple[str, ...] = ()

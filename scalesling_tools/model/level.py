@@ -32,6 +32,8 @@ class Ground:
 
 
 class Launcher(NamedTuple):
+    """The point that shots are fired from."""
+
     point: Vec
     span: Span = FILE_START
     implied: bool = False
@@ -40,6 +42,8 @@ class Launcher(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Stars:
+    """A level's score thresholds, one for each star."""
+
     thresholds: tuple[Fraction, ...]
     span: Span
     """The key and the list."""
@@ -93,6 +97,8 @@ class UnreadNote:
 
 
 class SetupKind(Enum):
+    """The kinds of setup mistake that a scene reader can note."""
+
     NO_COLLIDER = auto()
     MISMATCH = auto()
     IDLE_JOINT = auto()

@@ -17,6 +17,8 @@ REPLAY_RATE = 30
 
 
 class Shot(NamedTuple):
+    """One shot in our own simulation."""
+
     angle: float
     """Degrees above the horizontal to the right, so that 135 is up and to the left."""
     speed: float
@@ -53,6 +55,8 @@ class Controls(NamedTuple):
 
 
 class SavedWin(NamedTuple):
+    """A win that `solve` saved, with what is needed to play it again."""
+
     score: float
     stars: int
     shots: tuple[Shot, ...]

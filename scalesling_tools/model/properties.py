@@ -55,6 +55,8 @@ def _declared(*values: Any, **more: Any) -> Any:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BodyProperties:
+    """The physical properties that an object, its type or the config can set."""
+
     static: bool = _declared(False, Kind.FLAG, "True if it never moves.", Since.VERSION_1)
     density: float = _declared(1.0, Kind.POSITIVE, "Mass for each unit of area.", Since.VERSION_1)
     friction: float = _declared(0.6, Kind.NUMBER, "Coefficient of friction.", Since.VERSION_1, (0, 1000))

@@ -121,6 +121,8 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Fixes:
+    """What `fix` changed in one level, and what it declined to change."""
+
     changes: tuple[Change, ...] = ()
     drift_before: float | None = None
     drift_after: float | None = None

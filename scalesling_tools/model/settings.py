@@ -33,6 +33,8 @@ class FrictionMix(StrEnum):
 
 
 class Surface(NamedTuple):
+    """A surface's friction, and the rule for mixing it with another's."""
+
     friction: float
     mix: FrictionMix
     rough: bool = False
@@ -61,6 +63,8 @@ class DriftOf(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Physics:
+    """The physics settings of a game's world."""
+
     gravity: float = 1000
     friction_mix: FrictionMix = FrictionMix.PRODUCT
     ground_friction: float = 1
@@ -100,6 +104,8 @@ USUAL_FALL = 3
 
 @dataclass(frozen=True, slots=True)
 class Limits:
+    """The thresholds beyond which a measurement is a fault."""
+
     overlap: float = 0.5
     drift: float = 12
     drift_of: DriftOf = DriftOf.CORNERS

@@ -34,6 +34,8 @@ FILE_START = Span(0, 0)
 
 
 class Edit(NamedTuple):
+    """New text for one span of a file."""
+
     span: Span
     text: str
 

@@ -18,6 +18,8 @@ from scalesling_tools.verdict.baseline_format import KnownFinding, baseline_docu
 
 @dataclass(frozen=True)
 class Baseline:
+    """A baseline file and its entries."""
+
     path: Path
     entries: Mapping[str, Sequence[KnownFinding]]
 

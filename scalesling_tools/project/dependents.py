@@ -19,6 +19,8 @@ _REUSERS = [form for form in FORMATS if form.finder or form.is_code]
 
 
 class Dependents:
+    """A lookup from a file to the levels that use it."""
+
     def __init__(self, named: Sequence[Target], config: Path | None, reads: Mapping[str, Reads] | None = None) -> None:
         """`reads` is what each of the named targets read, where that is known already."""
         self._named, self._configs = named, Configs(config, may_be_open=True)

@@ -33,7 +33,7 @@ def whole_game(search: LevelSearch) -> tuple[list[Target], set[int]]:
 
 
 def require_one_level(targets: Sequence[Target], why: str) -> None:
-    """Raises RunError unless these targets hold just one level."""
+    """Raise RunError unless these targets hold exactly one level."""
     if len(targets) != 1:
         raise RunError(f"{why}; {len(targets)} were found. Name one, as a path or with --level")
     if len(levels := list(targets[0].levels(any_scene=True))) > 1:

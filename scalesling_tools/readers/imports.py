@@ -17,6 +17,8 @@ _PROJECT_MARKS = ("package.json", ".git")
 
 @dataclass
 class Imports:
+    """Resolves the imports of one level's scripts."""
+
     files: Files
     config_folder: Path
     level: Source

@@ -16,6 +16,8 @@ from scalesling_tools.rules.mass_ratio import across_joints
 
 
 class Explanation(NamedTuple):
+    """The cause of a movement, its cure, and any repair that `fix` can offer."""
+
     cause: str
     """Empty if none was found."""
     cure: str

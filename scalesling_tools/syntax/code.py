@@ -22,6 +22,8 @@ class Term(NamedTuple):
 
 @dataclass(slots=True)
 class Constant(Scalar):
+    """A value that was worked out from a constant expression."""
+
     value: Primitive = None
     term: Term | None = None
     operands: "tuple[Constant, ...]" = ()
@@ -50,6 +52,8 @@ class Written(NamedTuple):
 
 @dataclass(slots=True)
 class Object(Table):
+    """An object literal."""
+
     rest: Unknown | None = None
     """What may supply the keys that it lacks."""
     last: Span | None = None
@@ -83,7 +87,7 @@ class Call(Element):
 
     @property
     def names(self) -> list[str]:
-        """`Matter.Bodies.circle` also goes by `Bodies.circle` and `circle`."""
+        """List the names that a call goes by: `Matter.Bodies.circle`, `Bodies.circle` and `circle`."""
         steps = self.name.split(".")
         return [".".join(steps[start:]) for start in range(len(steps))]
 
@@ -124,6 +128,8 @@ class Block(Table):
 
 
 class NotConstantError(ReadError):
+    """A value is needed that only running the game would give."""
+
     def __init__(self, unknown: Unknown) -> None:
         super().__init__(f"`{unknown.text}` {unknown.reason}", unknown.span)
         self.unknown = unknown
@@ -170,7 +176,7 @@ def require_constant(node: Node) -> None:
 
 
 def member_of(node: Node, key: str) -> Node | None:
-    """As the code itself would find it. None where there is certainly no such member."""
+    """Look up a member as the code itself would. None if there is certainly no such member."""
     if isinstance(node, Items):
         count = int(key) + 1 if key.isdecimal() and len(key) < 10 else len(node.items)
         if spread := next(

@@ -86,7 +86,7 @@ class Editor:
         return list(filter(None, edits)), {rank: ABSENT for rank, edit in enumerate(edits) if edit is None}
 
     def set_number(self, typed: Typed, number: float) -> Edit:
-        """Only the digits are replaced, so quotes, tags and anchors stay."""
+        """Replace a number's digits only, so that quotes, tags and anchors stay."""
         text, digits = numeral(number, typed.text, self.decimal_mark), typed.text.strip()
         found = self.text.rfind(digits, typed.span.start, typed.span.end)
         if typed.span != typed.home or found < 0:

@@ -74,7 +74,7 @@ class HitHandler:
         """Where the handler reads the speed of the impact, if it does."""
 
     def result_at(self, speed: float) -> HitResult:
-        """For a hit by something that is not the player's projectile."""
+        """Return what a hit at this speed does, when it is not by the player's projectile."""
         state = _State(self._methods, speed)
         for declarator in self._fields:
             name, has_value = field_text(declarator, "name"), declarator.named_child_count > 1

@@ -26,11 +26,15 @@ class Scalar:
 
 @dataclass(slots=True)
 class Items:
+    """A list."""
+
     span: Span
     items: "list[Node]"
 
 
 class Entry(NamedTuple):
+    """One key of a mapping, with its value."""
+
     key: Scalar
     value: "Node"
 
@@ -41,6 +45,8 @@ class Entry(NamedTuple):
 
 @dataclass(slots=True)
 class Table:
+    """A mapping."""
+
     span: Span
     entries: dict[str, Entry]
 
@@ -53,7 +59,7 @@ class Table:
         return self.entries[key].value if key in self.entries else None
 
     def text_at(self, key: str) -> str:
-        """Empty unless the key holds a scalar."""
+        """Return the text under a key, or an empty string unless it holds a scalar."""
         return text_of(self.get(key))
 
 

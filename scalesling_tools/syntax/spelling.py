@@ -7,7 +7,7 @@ _LONGEST_COMPARED = 80
 
 
 def one_typo_apart(typed: str, meant: str) -> bool:
-    """One letter wrong, missing, added or swapped with its neighbour, in any case."""
+    """Whether two words differ by one letter that is wrong, missing, added or swapped, ignoring case."""
     typed, meant = typed.lower(), meant.lower()
     if abs(len(typed) - len(meant)) > 1:
         return False

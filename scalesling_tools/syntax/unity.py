@@ -73,6 +73,8 @@ class _Entries(dict[str, Entry]):
 
 @dataclass(eq=False)
 class UnityDocument:
+    """One object of a Unity file: its class, its id and its place in the text."""
+
     source: Source
     kind: str
     id: int

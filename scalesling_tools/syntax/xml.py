@@ -112,7 +112,7 @@ def parse_xml(text: str) -> Element:
 
 
 def _content(text: str, inner: Span) -> Scalar:
-    """Without comments, and with CDATA as it stands. Its span leaves out any that come before or after it."""
+    """Return an element's text, without comments and with CDATA as it stands."""
     stretches, at = [], inner.start
     for remark in _REMARK.finditer(text, inner.start, inner.end):
         stretches.append((Span(at, remark.start()), html.unescape(text[at : remark.start()])))

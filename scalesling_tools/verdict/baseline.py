@@ -130,7 +130,7 @@ def _worsening(finding: Finding, recorded: KnownFinding) -> str | None:
 
 
 def _had_collapsed(now: Movement, entries: Sequence[KnownFinding]) -> bool:
-    """Where an entry does not say, it did if the same things moved, and further than settling takes them."""
+    """Whether the level had collapsed at the baseline. For an old entry, it is inferred from how far things moved."""
     moved = next((entry for entry in entries if entry.rule == drift.RULE.name), None)
     if moved is None or moved.chaotic is not None:
         return any(entry.chaotic for entry in entries)

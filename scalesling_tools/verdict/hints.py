@@ -28,6 +28,8 @@ _SETTING = {"halved": "half_extents", "doubled": "half_extents", "flipped": "y_a
 
 
 class Hint(NamedTuple):
+    """A suggested setting, and whether it would explain the findings."""
+
     text: str
     explains_findings: bool
 

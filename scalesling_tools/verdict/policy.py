@@ -134,7 +134,7 @@ def _confirmed_by_recording(inspection: Inspection, rule_faults: list[RuleFault]
 
 
 def _structures(inspection: Inspection, rule_faults: Sequence[RuleFault], family: Family) -> Structures | None:
-    """None where the level is not simulated: the command has no need of that, or the simulation gave up."""
+    """Judge each structure. None if the command does not simulate, or the simulation gave up."""
     level = inspection.level
     is_needed = level.settings.profile is Profile.PLAYABLE or (bool(level.unread) and family is Family.SUPPORTS)
     if family in _SIMULATED or (is_needed and any(rule_fault.rule.implies_motion for rule_fault in rule_faults)):

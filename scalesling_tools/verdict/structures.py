@@ -14,6 +14,8 @@ from scalesling_tools.verdict.waivers import is_meant
 
 
 class JudgedStructure(NamedTuple):
+    """A structure with its outcome."""
+
     island: Island
     outcome: Outcome
     motion: list[RuleFault]

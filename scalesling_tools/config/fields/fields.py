@@ -37,6 +37,8 @@ class Context(FormatNotes):
 
 @dataclass(frozen=True)
 class Field(Generic[T_co]):
+    """A reader for one kind of config value, with its JSON schema."""
+
     read: Callable[[Node, str, Context], T_co]
     """Takes the node, and its key for messages."""
     schema: Schema

@@ -43,6 +43,8 @@ _FAR = 100_000
 
 @dataclass(frozen=True)
 class Drawing:
+    """The shapes, marks and captions of one level's picture."""
+
     title: str
     view: View
     ground: tuple[float, float, float] | None

@@ -29,6 +29,8 @@ Rerun = Callable[[Layout, Island], Settling]
 
 
 class FallKind(Enum):
+    """The ways in which a body can count as fallen."""
+
     LEAVES = auto()
     TURNS = auto()
     DROPS = auto()

@@ -18,6 +18,8 @@ from scalesling_tools.physics.inspection.dump import DumpedBody
 
 
 class Matching(NamedTuple):
+    """The objects paired with dumped bodies, and those left over on each side."""
+
     pairs: list[tuple[LevelObject, DumpedBody]]
     missing: list[LevelObject]
     extra: list[DumpedBody]

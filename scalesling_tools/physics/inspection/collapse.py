@@ -13,6 +13,8 @@ _TELLING_DEPTH = 0.5
 
 
 class Causes(NamedTuple):
+    """The faults that bring a structure down, by kind."""
+
     unsupported: list[Unsupported]
     floating: list[Floating]
     overlaps: list[Overlap]

@@ -25,6 +25,8 @@ _MOST_OBJECTS = 400
 
 
 class Fit(NamedTuple):
+    """How well a level's objects fit together."""
+
     error: float
     """From 0, where every loose object rests on something and is inside nothing, to 1."""
     snug: float

@@ -22,6 +22,8 @@ FRAMES_PER_LOOK = 3
 
 
 class Motion(StrEnum):
+    """How a body moved, in the word that the report uses."""
+
     SETTLED = "settled"
     LIFTED = "lifted by the contact skin"
     PUSHED = "pushed out of an overlap"

@@ -28,6 +28,8 @@ class BodyMotion(NamedTuple):
 
 
 class Imbalance(NamedTuple):
+    """How the bodies of a structure that is out of equilibrium start to move."""
+
     motions: dict[int, BodyMotion]
     """How each body that moves starts to move."""
     missing_moments: dict[int, float]

@@ -23,6 +23,8 @@ _PRICE_OF_MISSING_FORCE = 1e7
 
 
 class Overload(NamedTuple):
+    """A joint's load that exceeds its limit."""
+
     measure: str
     """`force` or `torque`."""
     load: float

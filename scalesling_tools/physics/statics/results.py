@@ -39,6 +39,8 @@ class Floating:
 
 
 class Failure(Enum):
+    """How an unsupported body starts to move."""
+
     TIPS = auto()
     """Its centre of mass, with its load, lies beyond its support."""
     SLIDES = auto()

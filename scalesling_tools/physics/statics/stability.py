@@ -25,6 +25,8 @@ _NO_STRAIN = 1e-5
 
 
 class Buckling(NamedTuple):
+    """The body that gives way when a structure is nudged, and its direction."""
+
     body: int
     """The one that moves most."""
     towards_right: bool

@@ -63,6 +63,8 @@ class Contact(NamedTuple):
 
 @dataclass(frozen=True)
 class Structure:
+    """A group of loose bodies in one pose, with the contacts and joints that act on them."""
+
     layout: Layout
     solids: Mapping[int, Solid]
     loose: frozenset[int]

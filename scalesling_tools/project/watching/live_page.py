@@ -11,6 +11,8 @@ _SECONDS_BETWEEN_BEATS = 4
 
 
 class LivePage:
+    """The report file that `watch` keeps up to date."""
+
     def __init__(self, path: Path) -> None:
         self._path, self.beacon = path, path.with_name(f".{path.name}.js")
         self._cards: list[Card] | None = None

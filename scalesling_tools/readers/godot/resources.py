@@ -89,6 +89,8 @@ class PropertySet:
 
 
 class GodotFile:
+    """One parsed scene or resource file."""
+
     def __init__(self, source: Source, project: "GodotProject") -> None:
         self.source, self.sections, self._project = source, parse_godot(source), project
         self.head = self.sections[min(1, len(self.sections) - 1)]
@@ -127,6 +129,8 @@ class GodotFile:
 
 
 class GodotProject:
+    """A Godot project's settings, and the files loaded from it."""
+
     def __init__(self, scene: Source, files: Files) -> None:
         self.root, self.disk = project_root(Path(scene.path)), files
         self.found = files.exists(self.root / GODOT_PROJECT)

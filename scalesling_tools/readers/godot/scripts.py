@@ -28,6 +28,8 @@ _PLACE = re.compile(r"(.*?)\.?(global_?)?position", re.IGNORECASE)
 
 
 class GodotScripts:
+    """The scripts attached to the nodes of one scene."""
+
     def __init__(self, root: SceneNode, project: GodotProject) -> None:
         self._project = project
         self._by_path: dict[Path, AttachedScript] = {}

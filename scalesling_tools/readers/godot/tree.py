@@ -22,6 +22,8 @@ _DISABLED = 4
 
 
 class SceneNode(PropertySet):
+    """One node of an expanded scene, with its overrides applied."""
+
     def __init__(self, kind: str) -> None:
         super().__init__(kind)
         self.name = ""

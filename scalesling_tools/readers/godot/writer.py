@@ -27,6 +27,8 @@ def ancestors_followed(node: SceneNode) -> Iterator[SceneNode]:
 
 
 class GodotWriter(SceneWriter):
+    """Edits a .tscn file."""
+
     def __init__(self, assembled: Assembled, scene: GodotFile) -> None:
         super().__init__(assembled)
         self._scene = scene

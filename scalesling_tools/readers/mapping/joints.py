@@ -18,6 +18,8 @@ from scalesling_tools.syntax.nodes import Items, ReadError, Scalar, Table
 
 @dataclass
 class MappedJoints:
+    """Reads the joint records of one level."""
+
     values: ValueReader
     y_up: bool
     objects: Sequence[LevelObject]

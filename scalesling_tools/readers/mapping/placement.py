@@ -14,6 +14,8 @@ from scalesling_tools.readers.writer import Frame
 
 
 class Placed(NamedTuple):
+    """A record's pose and shape in the native frame."""
+
     pose: Pose
     shape: Shape
     frame: Frame

@@ -36,6 +36,8 @@ def start_of(root: NamedNode, mapping: FormatMapping) -> Span:
 
 @dataclass
 class LevelRecords:
+    """The records of one level, each with the rule that reads it."""
+
     root: NamedNode
     mapping: FormatMapping
     source: Source

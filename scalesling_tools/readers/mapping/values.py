@@ -27,6 +27,8 @@ class ReadValue(NamedTuple):
 
 @dataclass(frozen=True)
 class ValueReader:
+    """Reads the values that a mapping points at, applying its scale and number format."""
+
     context: Context
     decimal_mark: str
     quoted_numbers: bool

@@ -17,6 +17,8 @@ from scalesling_tools.syntax.nodes import Node
 
 
 class MappedRecord(NamedTuple):
+    """A record in the file, with the rule that read it."""
+
     found: NamedNode
     rule: RecordRule
     offset: Vec = (0, 0)
@@ -32,6 +34,8 @@ class MappedRecord(NamedTuple):
 
 
 class Placement(NamedTuple):
+    """Where one object's position is typed in its record."""
+
     record: MappedRecord
     frame: Frame
     numbers: dict[str, float]
@@ -60,6 +64,8 @@ class Placement(NamedTuple):
 
 
 class MappedWriter(RecordWriter):
+    """Writes fixes into a file that was read through a mapping."""
+
     def __init__(self, editor: Editor, placements: Sequence[Placement], local_joints: Collection[int]) -> None:
         super().__init__(editor, [placement.record.found.node for placement in placements])
         self._placements, self._local_joints = placements, local_joints

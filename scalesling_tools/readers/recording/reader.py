@@ -213,7 +213,7 @@ def _pose(x: float, y: float, angle: float, up: int) -> Pose:
 
 
 def _poses(given: Values, rank: int, up: int) -> list[Pose]:
-    """For as long as it lasted. A frozen body has no pose until it is released."""
+    """Return a body's pose in each frame for as long as it lasted, holding its first pose until it is released."""
     body, seen = given["bodies"][rank], [frame["poses"][rank] for frame in given["frames"]]
     start = body["x"], body["y"], body.get("angle", 0)
     waiting = sum(1 for _ in takewhile(lambda pose: not pose, seen)) if body.get("frozen") else 0

@@ -39,6 +39,8 @@ from scalesling_tools.readers.scenes.passing import filters_of, passing_pairs
 
 
 class Assembled(NamedTuple):
+    """A level built from a scene, with the scene's bodies and joints that it came from."""
+
     level: Level
     bodies: list[SceneBody]
     joints: list[SceneJoint]

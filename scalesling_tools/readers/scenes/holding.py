@@ -45,10 +45,7 @@ def frozen_to_release(contents: SceneContents, config: Config) -> set[NodePath]:
 
 
 def holds_of(contents: SceneContents, bodies: Sequence[SceneBody], config: Config) -> dict[SceneBody, dict[str, Any]]:
-    """For each loose body: `held` and `ghost` as a level's object has them, or else `scripted`.
-
-    A name alone holds nothing. It counts only for a body that is part of no stack, where a script could hold it.
-    """
+    """Return, for each loose body, its `held` and `ghost` values, or else that it is `scripted`."""
     loose = [body for body in bodies if body.loose]
     suspects = [body for body in loose if is_thrown(body) or body.is_mentioned]
     lone = {body for body in suspects if not is_stacked(body, loose)}

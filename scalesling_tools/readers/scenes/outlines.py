@@ -45,7 +45,7 @@ def filled(paths: Sequence[Sequence[Vec]]) -> list[Part]:
 
 
 def has_crossed_sliver(paths: Sequence[Sequence[Vec]]) -> bool:
-    """For paths that `filled` has accepted: whether it left out a small loop where one of them crosses itself."""
+    """Whether `filled` left out a small loop where one of these paths crosses itself."""
     return any(_crosses_itself(polygons.tidy(path)) for path in paths if len(path) > 3)
 
 
@@ -76,7 +76,10 @@ def rounded_edge(start: Vec, end: Vec, radius: float) -> Part:
 
 
 def shape_of(parts: Sequence[Part], loose: bool, centre: Vec | None = None) -> Shape | None:
-    """None if the parts have no size. `centre` is that of its mass, where the engine has its own idea of it."""
+    """Combine parts into a body's shape.
+
+    None if the parts have no size. `centre` is that of its mass, where the engine has its own idea of it.
+    """
     parts = list(filter(has_size, parts))
     if not parts:
         return None

@@ -43,6 +43,8 @@ class AbsentError(MissingError):
 
 
 class NoMetaFilesError(AbsentError):
+    """A Unity project has no .meta files, so no prefab can be found by its guid."""
+
     cure = "commit the project's .meta files, and take `*.meta` out of .gitignore"
     skip_if = ""
 

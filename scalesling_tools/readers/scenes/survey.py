@@ -24,6 +24,8 @@ _surveys = for_one_run()
 
 
 class PossibleHost(NamedTuple):
+    """A scene that could give a level its floor."""
+
     path: Path
     parts: list[str]
     """The absolute paths of all that it instances, and then of all else that it refers to."""
@@ -95,7 +97,7 @@ class Survey:
 
     @cached_property
     def scenes(self) -> list[Path]:
-        """Those of the game's own."""
+        """List the game's own scenes."""
         found = files_of_kind(self.root, self.kind.suffixes, True)
         return [path for path in found if not self.kind.why_not_in_game(path, self.root)]
 
@@ -181,7 +183,7 @@ def possible_hosts(editor: str, root: Path) -> list[PossibleHost]:
 
 @search
 def possible_floors(editor: str, root: Path) -> list[Path]:
-    """In a game that loads one scene beside another, those that have something solid and are not one of a series."""
+    """List the scenes that could be loaded beside a level as its floor: solid, and not one of a series."""
     survey = survey_of(_kind_called(editor), root)
     if not any(b"LoadSceneMode.Additive" in bytes_of(path) for path in files_of_kind(root, (".cs",), True)):
         return []

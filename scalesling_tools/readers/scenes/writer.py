@@ -93,7 +93,7 @@ class SceneWriter(Writer):
         return found
 
     def _step(self, node: Any, motion: Affine, motions: Mapping[Any, Affine], decimals: int) -> NodeMove:
-        """A node is carried along by the nearest ancestor that moves, so only the rest of its motion is its own."""
+        """Return a node's own move: what is left once the nearest moving ancestor has carried it along."""
         parent, own = self.frames_of(node)
         carried = next((motions[ancestor] for ancestor in self.ancestors_of(node) if ancestor in motions), Affine())
         if abs(parent.determinant) < SMALLEST_SIZE**2:

@@ -87,7 +87,7 @@ def _name(tag: Tag) -> Scalar:
 
 
 def _slingshot(header: Sequence[Tag]) -> Launcher | None:
-    """One that cannot be read is left out, since the level stands or falls without it."""
+    """Read the slingshot. One that cannot be read is left out, since the level stands or falls without it."""
     for tag in header:
         if tag.name == "Slingshot" and {"x", "y"} <= tag.attributes.entries.keys():
             with suppress(ReadError):

@@ -36,6 +36,8 @@ _ALWAYS = {
 
 
 class TiledObject(NamedTuple):
+    """One object of a map, with its template and tile resolved."""
+
     record: Table
     """Tiled's own keys, with `layer`, `shape`, `label` and a mapping of `properties` added."""
     offset: Vec

@@ -35,7 +35,7 @@ class TileLayers:
         self.unread: list[UnreadNote] = []
 
     def terrains(self, layer: Layer) -> Iterator[tuple[Terrain, Node | None]]:
-        """One for each friction that its tiles have."""
+        """Yield a layer's terrains, one for each friction that its tiles have."""
         listed = any(fnmatchcase(layer.name.lower(), pattern.lower()) for pattern in self._named or ())
         marked = layer.properties.get("collides")
         if (self._named is not None and not listed) or (marked and not is_on(marked) and not listed):
@@ -102,7 +102,7 @@ class TileLayers:
                 yield UnreadNote(message, cure, layer.node.span)
 
     def _lies_under(self, layer: Layer, runs: Sequence[CellRun], solid: Solid, drop: float) -> bool:
-        """A column that is filled from the top of the map is a backdrop."""
+        """Whether a layer's tiles lie under a solid. A column filled from the top of the map is a backdrop."""
         column, own = ((solid.centre[axis] - layer.offset[axis]) // self._cell[axis] for axis in (0, 1))
         rows = {row for _, first, row, length in runs if first <= column < first + length}
         first = min((row for row in rows if row >= own), default=None)

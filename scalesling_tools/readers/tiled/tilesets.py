@@ -25,6 +25,8 @@ _ALIGNMENTS = {name.replace("-", ""): name for name in ANCHORS}
 
 
 class TileKind(NamedTuple):
+    """What a tileset says about one tile."""
+
     size: Vec | None = None
     offset: Vec = (0, 0)
     alignment: str | None = None
@@ -42,6 +44,8 @@ def flips_of(gid: int) -> tuple[bool, bool, bool]:
 
 
 class Tilesets:
+    """The tilesets and templates of one map."""
+
     def __init__(self, files: Files, context: Context) -> None:
         self._disk, self._context = files, context
         self._files: dict[Path, Table] = {}
@@ -49,7 +53,7 @@ class Tilesets:
         self._listed: dict[int, dict[str, Table]] = {}
 
     def tile(self, gid: int, owner: Table, folder: Path, span: Span) -> TileKind:
-        """`owner` is the map or template whose tilesets the gid counts in."""
+        """Look up a tile. `owner` is the map or template whose tilesets the gid counts in."""
         if (key := (id(owner), gid & _TILE_BITS)) not in self._tiles:
             self._tiles[key] = self._find(key[1], owner, folder, span)
         return self._tiles[key]

@@ -23,6 +23,8 @@ _MOST_NUMBERS = 12
 
 
 class Number(NamedTuple):
+    """A number in a game's files, and where it is typed."""
+
     value: float
     span: Span
     term: Term | None
@@ -40,6 +42,8 @@ class NumberRoles(NamedTuple):
 
 
 class Thresholds(NamedTuple):
+    """A list of numbers that may be a level's stars."""
+
     span: Span
     numbers: tuple[Number, ...]
 

@@ -59,7 +59,7 @@ class Tracer:
         self._readings = list(self._each_reading(self._pairer.reading_for(self._levels)))
 
     def _each_reading(self, usual: PositionRule | None) -> Iterator[PositionRule]:
-        """A game may centre each level on the screen, and so give each an offset of its own."""
+        """Yield each level's position rule. A game may centre each level, and so give each its own offset."""
         for bodies in self._levels:
             if usual and not self._pairer.explained([bodies], usual):
                 yield self._pairer.reading_for([bodies]) or usual
@@ -67,7 +67,7 @@ class Tracer:
                 yield usual or PositionRule()
 
     def traces(self, ruled_out: Collection[Span] = ()) -> list[Trace]:
-        """`ruled_out` are the files and lists that the game was seen not to use."""
+        """Trace every level. `ruled_out` are the files and lists that the game was seen not to use."""
         levels = [
             (bodies, reading, self._pairer.pair(bodies, reading, ruled_out))
             for bodies, reading in zip(self._levels, self._readings, strict=True)
@@ -99,7 +99,7 @@ class Tracer:
         ]
 
     def _stars_of(self, pairing: Pairing) -> Thresholds | None:
-        """Those of the one object that holds most of the level's records."""
+        """Return the star thresholds of the one object that holds most of the level's records."""
         counts = Counter(own for spot in pairing.spots.values() for own in spot.record.containers & self._stars.keys())
         best = [container for container, count in counts.items() if count == max(counts.values())]
         return self._stars[best[0]] if len(best) == 1 else None

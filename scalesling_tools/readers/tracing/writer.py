@@ -102,7 +102,7 @@ def changed(sources: Mapping[str, Source], number: Number, step: float) -> list[
 
 
 def _member_changed(source: Source, key: str, member: Span, step: float) -> list[Edit]:
-    """In a helper, as from `x` to `x: x + 94`, or from `y: FLOOR - 24` to `y: FLOOR - 30`."""
+    """Shift a member in a helper, as from `x` to `x: x + 94`, or from `y: FLOOR - 24` to `y: FLOOR - 30`."""
     text = source.text[member.start : member.end]
     if last := _LAST_TERM.search(text):
         sign = Span(member.start + last.start(1), member.start + last.end(1), member.file) if last[1] else None

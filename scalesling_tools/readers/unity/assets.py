@@ -159,6 +159,8 @@ class Unexpanded(NamedTuple):
 
 
 class UnityProject:
+    """A Unity project's settings, and the assets and prefabs loaded from it."""
+
     def __init__(self, scene: Source, files: Files) -> None:
         self.root, self.disk = project_root(Path(scene.path)), files
         self.found = exists(self.root / UNITY_SETTINGS)
@@ -169,12 +171,12 @@ class UnityProject:
         self._expand(scene, None)
 
     def settings(self, name: str) -> UnityObject | None:
-        """Raises MissingError."""
+        """Load one file of ProjectSettings. Raises MissingError."""
         path = self.root / UNITY_SETTINGS / f"{name}.asset"
         return self._first_in(source_within(self.root, path, self.disk)) if self.disk.exists(path) else None
 
     def asset(self, reference: Node | None) -> UnityObject | None:
-        """Raises MissingError."""
+        """Load the asset that a reference points at. Raises MissingError."""
         source = self._source(guid_in(reference), "physics material") if guid_in(reference) else None
         return self._first_in(source) if source else None
 
@@ -195,7 +197,7 @@ class UnityProject:
         return source_within(self.root, path, self.disk) if path.suffix.lower() in _TEXT_ASSETS else None
 
     def _instances(self, source: Source) -> Iterator[tuple[UnityDocument, str, bool]]:
-        """With its prefab's guid, and whether the old format has already written its objects out in full."""
+        """Yield each prefab instance, its prefab's guid, and whether the old format wrote it out in full."""
         documents = parse_unity(source)
         instances = [
             unity_document
@@ -213,7 +215,7 @@ class UnityProject:
                 yield document, guid, document.id in full
 
     def _count(self, source: Source, chain: list[str]) -> int:
-        """Before anything is built, so that a runaway scene is refused at once."""
+        """Count a scene's expanded objects without building them, so that a runaway scene is refused at once."""
         if source.path not in self._sizes:
             total = len(parse_unity(source))
             for instance, guid, written_out in self._instances(source):
@@ -226,7 +228,10 @@ class UnityProject:
         return self._sizes[source.path]
 
     def _expand(self, source: Source, placed_by: Span | None) -> ObjectsById:
-        """`placed_by` is the instance in the level's own file that this is part of."""
+        """Build a file's objects, with its prefabs expanded.
+
+        `placed_by` is the instance in the level's own file that this is part of.
+        """
         scope: ObjectsById = {}
         documents = parse_unity(source)
         for document in documents:

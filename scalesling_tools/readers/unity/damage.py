@@ -40,7 +40,7 @@ def _saved_number(component: UnityObject, field: str) -> float | None:
 
 
 def _least_speed(happens: Callable[[float], bool]) -> float | None:
-    """None for what happens at any touch, or never."""
+    """Find the lowest impact speed at which something happens. None if it always or never does."""
     low, high = _SLOWEST, float(_FASTEST)
     if happens(low) or not happens(high):
         return None

@@ -23,6 +23,8 @@ _WORLD_SPACE = 2
 
 @dataclass(eq=False)
 class GameObject:
+    """A game object, with its transform, its parent and its components."""
+
     thing: UnityObject
     transform: UnityObject
     parent: "GameObject | None" = None

@@ -107,7 +107,7 @@ def _motor_of(joint: UnityObject) -> Motor | None:
 
 
 def _hinge(joint: UnityObject, found: SceneJoint) -> SceneJoint:
-    """Unity counts a hinge's angle clockwise, from where the body is placed."""
+    """Add a hinge's motor and limits. Unity counts a hinge's angle clockwise, from where the body is placed."""
     found = found._replace(type=JointType.HINGE, points=(found.points[0],) * 2, motor=_motor_of(joint))
     if joint.number("m_UseLimits"):
         least, most = sorted(joint.number(f"m_AngleLimits.m_{end}Angle") for end in ("Lower", "Upper"))
@@ -121,7 +121,7 @@ def _hinge(joint: UnityObject, found: SceneJoint) -> SceneJoint:
 
 
 def _slider(joint: UnityObject, found: SceneJoint, owner: GameObject) -> SceneJoint:
-    """Which way along its line Unity counts was not confirmed, so only what is the same both ways is modelled."""
+    """Read a slider. Unity's direction along its line was not confirmed, so only what is symmetric is modelled."""
     (start, end), degrees = found.points, -joint.number("m_Angle")
     line = groove_through(start, degrees, locks_turn=True)
     if owner.world.pose.angle or abs(turn(line.first, line.last, end)) > _SNUG * math.dist(line.first, line.last):

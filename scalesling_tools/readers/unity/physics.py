@@ -69,6 +69,8 @@ def _fixed_step(project: UnityProject) -> float:
 
 
 class ProjectPhysics:
+    """The 2D physics settings of one project."""
+
     def __init__(self, project: UnityProject) -> None:
         self._project, self._settings, self.unread = project, None, ""
         try:

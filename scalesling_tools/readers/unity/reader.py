@@ -105,7 +105,7 @@ def _is_physical(component: UnityObject) -> bool:
 
 
 def _drawing_of(node: GameObject) -> SpriteExtent | None:
-    """Only a sliced or tiled sprite has its size in the scene."""
+    """Return the extent of an object's sprite. Only a sliced or tiled sprite has its size in the scene."""
     sprite = node.component("SpriteRenderer")
     if not (sprite and sprite.number("m_DrawMode") and sprite.number("m_Enabled", 1)):
         return None
@@ -220,7 +220,7 @@ class _Scene:
             self.contents.note(node.path, str(failure), span or node.span_in(self._source), node, at=_place_of(node))
 
     def _colliders_on(self, node: GameObject) -> Iterator[UnityObject]:
-        """A composite that has saved its outline stands for its members. A tile map's is saved nowhere else."""
+        """Yield an object's colliders. A composite with a saved outline stands in for its members."""
         own = [thing for thing in node.components if thing.kind.endswith("Collider2D") and thing.number("m_Enabled", 1)]
         for collider in own:
             merged = collider.number("m_UsedByComposite") or collider.number("m_CompositeOperation")

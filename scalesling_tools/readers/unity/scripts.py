@@ -25,6 +25,8 @@ _NOT_OURS = ("MonoBehaviour", "NetworkBehaviour")
 
 
 class UnityScripts:
+    """The scripts attached to the objects of one scene."""
+
     def __init__(self, objects: Sequence[GameObject], project: UnityProject) -> None:
         self._project, self._by_guid = project, dict[str, AttachedScript]()
         self._fields: dict[tuple[int, str], list[str]] = {}
@@ -79,7 +81,7 @@ class UnityScripts:
         )
 
     def numbers_of(self, node: GameObject, name: str) -> list[str]:
-        """Unity saves every public field, so no script need be read."""
+        """Return the saved numbers of a script's field. Unity saves every public field in the scene."""
         texts = (text_of(thing.node(name)) for thing in node.components if thing.kind == "MonoBehaviour")
         return [text for text in texts if re.fullmatch(r"\d{1,12}(?:\.\d+)?", text)]
 
@@ -98,7 +100,7 @@ class UnityScripts:
         return None
 
     def placement(self, thing: UnityObject, script: AttachedScript, level: Path, root: Vec) -> Vec | None:
-        """In Unity's own axes."""
+        """Return where a script puts a level that it spawns, in Unity's own axes."""
         calls = [
             step.values
             for step in script.steps()

@@ -77,7 +77,7 @@ class Texture:
         return SpriteOutline([corners], pixels.histogram()[255] >= _FILLS_ITS_BOX * (x1 - x0) * (y1 - y0))
 
     def _sprite_in_sheet(self, file_id: int) -> Table:
-        """Older versions number a sheet's sprites only in a table of names."""
+        """Find a sprite in its sheet. Older versions number a sheet's sprites only in a table of names."""
         name = text_of(node_at(self._settings, f"fileIDToRecycleName.{file_id}"))
         for entry in tables_at(self._settings, "internalIDToNameTable") if self._settings else ():
             name = entry.text_at("second") if text_of(node_at(entry, "first.213")) == str(file_id) else name

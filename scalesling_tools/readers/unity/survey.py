@@ -45,7 +45,10 @@ def _glance(path: Path, content: bytes, root: Path) -> SceneSummary:
 
 
 def _why_not_in_game(path: Path, root: Path) -> str | None:
-    """A scene that is not in the build yet is kept if it lies beside those that are, and is named as they are."""
+    """Return why a scene is not part of the game, if it is not.
+
+    A scene that is not in the build yet is kept if it lies beside those that are, and is named as they are.
+    """
     own = Path(os.path.relpath(path, root))
     if own.parts[0] != "Assets" and is_folder(root / "Assets"):
         return "it is outside the project's Assets folder"
@@ -67,7 +70,7 @@ def _why_not_in_game(path: Path, root: Path) -> str | None:
 
 
 def _why_unused(path: Path, root: Path) -> str | None:
-    """A prefab that is named as a level is may only not be hooked up yet."""
+    """Return why a prefab counts as unused. One named like a level is kept, since it may not be hooked up yet."""
     is_named = mentions_a_level(f"{path.parent.name}/{path.stem}") or path.stem.isdigit()
     is_kept = path.suffix.lower() != ".prefab" or "Resources" in path.parts or is_named
     if is_kept or not _build_list(root)[1] or Path(os.path.normpath(path)) in _files_in_use(root):

@@ -37,7 +37,7 @@ class TileMapShape(NamedTuple):
 
 
 def shape_of_tile_map(node: GameObject, collider: UnityObject, project: UnityProject) -> TileMapShape:
-    """Raises MissingError."""
+    """Build the terrain of a tile map's collider. Raises MissingError."""
     tile_map = node.component("Tilemap")
     grid = next(filter(None, (owner.component("Grid") for owner in (node, *node.ancestors()))), None)
     if not (tile_map and grid):
@@ -87,7 +87,7 @@ class _Tiles:
         self.at = cache(self._tile_at)
 
     def _tile_at(self, key: tuple[int, int, int]) -> tuple[Tile, bool]:
-        """With whether its outline is exact."""
+        """Return a tile, and whether its outline is exact."""
         tile, sprite, matrix = key
         x, y = self._size[0] / 2, self._size[1] / 2
         cell = [[(-x, -y), (x, -y), (x, y), (-x, y)]]
@@ -99,7 +99,7 @@ class _Tiles:
         return tile_of(filled([[frame.point(point) for point in path] for path in outline.paths])), outline.is_exact
 
     def _outline_of(self, tile: int, sprite: int) -> SpriteOutline | None:
-        """None for a tile that fills its cell. Raises MissingError."""
+        """Return a tile's outline, or None if it fills its cell. Raises MissingError."""
         kinds = set(_COLLIDER_TYPE.findall(bytes_of(self._file_in("m_TileAssetArray", tile))))
         if kinds == {_NONE}:
             return SpriteOutline([], True)

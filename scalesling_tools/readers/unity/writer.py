@@ -26,6 +26,8 @@ _CHILDREN_OR_ROOTS = re.compile(r"m_(?:Children|Roots):(?:\r?\n  - \{fileID: -?\
 
 
 class UnityWriter(SceneWriter):
+    """Edits a .unity or .prefab file."""
+
     def frames_of(self, node: GameObject) -> tuple[Affine, Affine]:
         return node.parent.world if node.parent else Affine(), node.world
 
@@ -123,7 +125,7 @@ class UnityWriter(SceneWriter):
 
 
 def _document_end(text: str, start: int) -> int:
-    """Just before the line end of its last line."""
+    """Return the offset just before the line end of a document's last line."""
     following = text.find("\n--- ", start)
     return len(text[: following if following >= 0 else None].rstrip("\r\n"))
 

@@ -50,6 +50,8 @@ Lookup = Callable[[Syntax], "tuple[Aliases, Syntax] | None"]
 
 
 class Aliases:
+    """The alias analysis of one file."""
+
     def __init__(self, script: ParsedScript, imported_function: Lookup) -> None:
         self.writes, self._script, self._imported_function = Writes(script), script, imported_function
         self._escaped: dict[int, Node] = {}

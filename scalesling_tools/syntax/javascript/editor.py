@@ -21,6 +21,8 @@ class _Uses(NamedTuple):
 
 
 class CodeEditor(Editor):
+    """Edits the number literals of one source file."""
+
     def __init__(self, source: Source, resolve: Resolver | None, constants: Mapping[str, float]) -> None:
         self._modules = Modules(source, resolve, constants)
         super().__init__(source, self._modules.first.root())

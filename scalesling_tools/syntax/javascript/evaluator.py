@@ -235,7 +235,7 @@ class Evaluator(Expressions, ABC):
         return None
 
     def _applied(self, function: Function, node: Syntax, scope: Scope, arguments: list[Node]) -> Node | None:
-        """None unless the function is a helper, whose body is one expression."""
+        """Evaluate a call to a helper, whose body is one expression. None for any other function."""
         assert function.node and function.scope
         parameters, whole = parameters_of(function.node), Items(scope.place(node), arguments)
         if not (body := _only_expression(function.node)):

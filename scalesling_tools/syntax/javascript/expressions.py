@@ -102,7 +102,7 @@ class Expressions:
             raise ReadError(f"the code expands to more than {MAX_VALUES:,} values", span)
 
     def measured(self, node: Node) -> Node:
-        """A value that is used twice counts twice, so that a few lines cannot stand for billions."""
+        """Check a value against the size limit. One used twice counts twice, so a few lines cannot make billions."""
         extents = [self._extents.get(id(inner), (1, 0)) for inner in inner_nodes(node)]
         size, depth = sum(extent[0] for extent in extents), 1 + max((extent[1] for extent in extents), default=0)
         check_depth(depth, node.span)

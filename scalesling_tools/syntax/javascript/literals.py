@@ -44,7 +44,7 @@ def literals_in(source: Source, resolve: Resolver) -> Items:
 
 
 def _scripts_of(page: Source) -> Source:
-    """With all else blanked, so that no offset moves."""
+    """Return a page with everything but its scripts blanked, so that no offset moves."""
     text, at = "", 0
     for found in _SCRIPT.finditer(page.text):
         text += re.sub(r"[^\r\n]", " ", page.text[at : found.start(1)])[:-1] + ";" + found[1]

@@ -57,7 +57,7 @@ class Module:
                 self._add_assignment(parts(statement)[0])
 
     def export(self, name: str, site: Unknown) -> Node | None:
-        """`site` is where it is asked for."""
+        """Return one export. `site` is where it is asked for."""
         if name in self._asked or self._modules.depth > MAX_EXPRESSION_DEPTH:
             return replace(site, reason="is imported in a cycle", fatal=True)
         self._asked.add(name)

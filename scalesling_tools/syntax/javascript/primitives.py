@@ -48,7 +48,7 @@ GLOBALS: dict[str, Primitive] = {"NaN": math.nan, "Infinity": math.inf}
 
 
 def computed(function: Callable[..., float], values: Sequence[Primitive]) -> float | None:
-    """None where the operands are not all numbers, which JavaScript would convert in ways of its own."""
+    """Apply an operator to numbers. None for other operands, which JavaScript converts in ways of its own."""
     numbers = [float(value) for value in values if isinstance(value, float | bool)]
     if len(numbers) < len(values):
         return None

@@ -13,6 +13,8 @@ from scalesling_tools.syntax.nodes import Node
 
 @dataclass(eq=False)
 class Scope:
+    """The names that are visible in one block or function."""
+
     script: ParsedScript
     aliases: Aliases
     node: Syntax

@@ -34,6 +34,8 @@ Variable = tuple[int, str]
 
 
 class Write(NamedTuple):
+    """One write to a variable, a key or a list."""
+
     holder: Syntax
     """The expression that gives the object or list."""
     key: str
@@ -41,6 +43,8 @@ class Write(NamedTuple):
 
 
 class Writes:
+    """An index of the writes and mentions in one file."""
+
     def __init__(self, script: ParsedScript) -> None:
         self.script = script
         self.by_holder: dict[int, list[Write]] = {}
@@ -147,7 +151,7 @@ class Writes:
                 waiting += parts(node)[:1] if node.type.endswith("assignment_pattern") else parts(node)
 
     def _add_method(self, member: Syntax) -> None:
-        """One that is borrowed, as by `apply`, may be used on anything."""
+        """Record a call to a method that mutates. One that is borrowed, as by `apply`, may be used on anything."""
         call = member.parent if member.parent and member.parent.child_by_field_name("function") == member else None
         given = arguments_of(call) if call else []
         if key := _LIST_METHODS.get(self.key_of(member)):

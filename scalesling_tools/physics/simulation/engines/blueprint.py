@@ -43,6 +43,8 @@ class BodyPlan(NamedTuple):
 
 
 class Blueprint(NamedTuple):
+    """Everything that an engine needs to build and step a level."""
+
     bodies: Sequence[BodyPlan]
     """The bodies, in the order in which they are made."""
     joints: Sequence[Joint]
