@@ -67,20 +67,27 @@ def _merged(
 
     Where `least` levels have findings with one key, only the first level, or the worst, keeps its own.
     """
+    keyed = [
+        (key_of(report, finding) or (rank, id(finding)), rank, finding)
+        for rank, report in enumerate(reports)
+        for finding in findings[rank]
+    ]
     groups: dict[Hashable, dict[int, Finding]] = {}
-    for rank, report in enumerate(reports):
-        for finding in findings[rank]:
-            groups.setdefault(key_of(report, finding) or (rank, id(finding)), {}).setdefault(rank, finding)
+    for key, rank, finding in keyed:
+        groups.setdefault(key, {}).setdefault(rank, finding)
+    ranks_of = {key: _worst_first(group) if worst_tells else list(group) for key, group in groups.items()}
     merged: list[list[Finding]] = [[] for _ in reports]
-    for rank, report in enumerate(reports):
-        for finding in findings[rank]:
-            group = groups[key_of(report, finding) or (rank, id(finding))]
-            ranks = sorted(group, key=lambda other: -(group[other].measure or 0)) if worst_tells else list(group)
-            if len(group) < least:
-                merged[rank].append(finding)
-            elif ranks[0] == rank:
-                merged[rank].append(reworded(finding, [reports[other] for other in ranks], len(reports)))
+    for key, rank, finding in keyed:
+        ranks = ranks_of[key]
+        if len(ranks) < least:
+            merged[rank].append(finding)
+        elif ranks[0] == rank:
+            merged[rank].append(reworded(finding, [reports[other] for other in ranks], len(reports)))
     return merged
+
+
+def _worst_first(group: dict[int, Finding]) -> list[int]:
+    return sorted(group, key=lambda rank: -(group[rank].measure or 0))
 
 
 def _copy_key(report: Report, finding: Finding) -> Hashable:
