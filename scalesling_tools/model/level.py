@@ -264,6 +264,10 @@ class Level:
     def is_shared_at(self, span: Span) -> bool:
         return span in self._origins and self._origins[span].is_shared
 
+    def stars_for(self, score: Fraction | float) -> int:
+        """How many stars a score earns."""
+        return sum(score >= threshold for threshold in self.stars.thresholds) if self.stars else 0
+
     def x_span_at(self, span: Span) -> Span:
         """Where the object that is typed at a span has its x."""
         return (span in self._origins and self._origins[span].x_span) or span

@@ -95,9 +95,6 @@ class Game:
         unused = max(0, (self.level.shots or 0) - max(fired, 1)) if self.is_won(position) else 0
         return sum((self.layout.item(index).points for index in position.gone), unused * self.level.shot_bonus)
 
-    def stars(self, score: Fraction) -> int:
-        return sum(score >= threshold for threshold in self.level.stars.thresholds) if self.level.stars else 0
-
     def rough_aims(self, shots: Sequence[Shot]) -> Iterator[list[Shot]]:
         """Yield versions of these shots in which every aim is slightly off."""
         for first in range(ROUGH_TRIES):

@@ -62,7 +62,7 @@ class ModelSearch:
     def _left(self) -> int:
         """Return how many shots the search may still spend."""
         on_offer = len(self._game.level.stars.thresholds) if self._game.level.stars else 0
-        content = any(self._game.stars(win.score) == on_offer for win in self.wins)
+        content = any(self._game.level.stars_for(win.score) == on_offer for win in self.wins)
         return (
             self._budget
             - self.simulations
@@ -130,7 +130,11 @@ class ModelSearch:
 
     def _most_robust(self) -> ShotSequence:
         def merit(win: ShotSequence) -> tuple[float, ...]:
-            return self._game.stars(win.score), (1 + (win.robustness or 0)) * (0.1 + self._share(win)), -len(win.shots)
+            return (
+                self._game.level.stars_for(win.score),
+                (1 + (win.robustness or 0)) * (0.1 + self._share(win)),
+                -len(win.shots),
+            )
 
         def company(win: ShotSequence) -> int:
             """A win with others close beside it is likely to be no fluke."""

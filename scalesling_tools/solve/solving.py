@@ -99,7 +99,7 @@ def solve(inspection: Inspection, request: SolveRequest, on_shot: Callable[[], o
         won=won,
         shots=shots,
         score=plain(score),
-        stars=game.stars(score) if won else 0,
+        stars=game.level.stars_for(score) if won else 0,
         robustness=game.robustness(shots) if won and robustness is None else robustness,
         simulations=simulations,
         fewest_shots=fewest,
@@ -120,7 +120,7 @@ def _still_holds(game: "Game", saved: SavedWin, allowed: int) -> bool:
     if not 0 < len(saved.shots) <= allowed or any(shot.speed > game.projectile.speed for shot in saved.shots):
         return False
     end = game.after(turns := game.played(saved.shots))
-    return bool(turns) and game.is_won(end) and game.stars(game.score(end, len(turns))) >= saved.stars
+    return bool(turns) and game.is_won(end) and game.level.stars_for(game.score(end, len(turns))) >= saved.stars
 
 
 def _openings(game: "Game", targets: list[int]) -> tuple[tuple[str, float, float], ...]:

@@ -145,7 +145,7 @@ def test_each_sample_level_can_be_won_for_three_stars(name):
     game = Game(Inspection(load_level(ROOT / "levels" / name)))
     turns = game.played(shots)
     assert (len(WINS), len(turns) <= game.level.shots, game.is_won(turns[-1].after)) == (24, True, True)
-    assert game.stars(game.score(turns[-1].after, len(turns))) == 3
+    assert game.level.stars_for(game.score(turns[-1].after, len(turns))) == 3
 
 
 def test_out_of_reach(game):

@@ -25,9 +25,6 @@ class Board(NamedTuple):
         """Return 1 or -1: the factor that turns the game's y into one that points down."""
         return -1 if self.level.notation.y_up else 1
 
-    def stars_for(self, score: float) -> int:
-        return sum(score >= needed for needed in self.level.stars.thresholds) if self.level.stars else 0
-
 
 def board_of(inspection: Inspection) -> Board:
     """Build the board from an inspected level. Raises UndecidedError."""

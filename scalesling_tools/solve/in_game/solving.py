@@ -69,7 +69,9 @@ class GameSolver:
         player = Player(self._session, run, board, self._on_shot)
         if saved and saved.controls and not request.shots:
             attempt = player.played(saved.controls, saved.aims, afresh=True)
-            if request.only_saved or (attempt.won and attempt.aims and board.stars_for(attempt.score) >= saved.stars):
+            if request.only_saved or (
+                attempt.won and attempt.aims and board.level.stars_for(attempt.score) >= saved.stars
+            ):
                 return _solution(player, saved.controls, attempt, is_saved=True)
         usual, idle = self._usual_controls, Controls("drag", lead=round(60 * board.level.settings.limits.seconds))
         if (attempt := player.begin(idle, afresh=True)).won:
@@ -106,7 +108,7 @@ def _solution(player: Player, controls: Controls, attempt: Attempt, **more: Any)
         "won": won,
         "shots": tuple(Shot(round(launch.angle, 1), float(f"{launch.speed:.4g}")) for _, launch in attempt.balls),
         "score": plain(Fraction(attempt.score)),
-        "stars": board.stars_for(attempt.score) if won else 0,
+        "stars": board.level.stars_for(attempt.score) if won else 0,
         "robustness": None,
         "simulations": player.shots_fired,
         "fewest_shots": len(attempt.aims) if won else None,
