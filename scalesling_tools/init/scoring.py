@@ -1,6 +1,5 @@
 """Finds where a game keeps its points and stars, so that the config can name those places and copy no number."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -14,13 +13,14 @@ from scalesling_tools.files.disk import bytes_of
 from scalesling_tools.init.draft import Draft
 from scalesling_tools.init.tables import Declared
 from scalesling_tools.model.level import Level
+from scalesling_tools.model.roles import STARS_NAME
+from scalesling_tools.physics.inspection.scoring import thresholds_from
 from scalesling_tools.readers.game_types import entries_of
 from scalesling_tools.readers.tracing.sources import own_files
 from scalesling_tools.syntax.nodes import ReadError, Scalar, Table
 
 _POINTS = re.compile(r"_?(?:points?|score)_?(?:value|worth)?|value|worth", re.IGNORECASE)
 _EXPORTED = re.compile(rb"(?:export\b.*\bvar|(?:public|SerializeField\])[ \w<>\[\]]*) (\w+)\s*[:=;\r\n]")
-_STARS = re.compile(r"\w*stars?\w*|thresholds|medals", re.IGNORECASE)
 _SHOTS = re.compile(r"(?:max_?|num_?|total_?)?(?:shots|ammo)", re.IGNORECASE)
 _MOST_TRIED = 3
 LevelReader = Callable[[Draft], list[Level]]
@@ -40,7 +40,9 @@ def add_exported(draft: Draft, folder: Path, read: LevelReader) -> None:
     """Add `exported`, naming the script properties that hold a Godot or Unity game's stars and points."""
     scripts = own_files(folder, (".gd", ".cs"))
     names = Counter(name.decode() for path in scripts for name in _EXPORTED.findall(bytes_of(path)))
-    stars, points = ([name for name in names if pattern.fullmatch(name)][:_MOST_TRIED] for pattern in (_STARS, _POINTS))
+    stars, points = (
+        [name for name in names if pattern.fullmatch(name)][:_MOST_TRIED] for pattern in (STARS_NAME, _POINTS)
+    )
     for given in ({"stars": star, "points": point} for star in stars for point in points):
         if "exported" not in draft.top:
             _keep_if_stars_agree(draft, "exported", given, read)
@@ -81,7 +83,7 @@ def _usual_shares(boards: Sequence[tuple[Sequence[Fraction], Fraction]]) -> tupl
     """The whole percentages that give most levels' stars, if any do for two levels or more."""
     offers = {tuple(Fraction(round(100 * star / total), 100) for star in stars) for stars, total in boards if total}
     for shares in sorted(offer for offer in offers if max(offer) <= 1 and list(offer) == sorted(offer)):
-        count = sum([math.floor(share * total) for share in shares] == list(stars) for stars, total in boards)
+        count = sum(thresholds_from(shares, total) == list(stars) for stars, total in boards)
         if count > 1 and 2 * count > len(boards):
             return shares
     return None

@@ -8,6 +8,8 @@ from fnmatch import fnmatchcase
 from scalesling_tools.model.objects import LevelObject
 
 TARGET_WORDS = ("troll", "pig", "foe", "target", "enemy", "monster", "boss")
+# What games call a level's list of star thresholds.
+STARS_NAME = re.compile(r"\w*stars?\w*|thresholds|medals", re.IGNORECASE)
 _EXPLOSIVE_WORDS = ("tnt", "bomb", "explo", "dynamite", "barrel", "keg", "mine")
 _OTHER_ACTORS = ("bird", "player", "hero", "airship", "coin", "gem", "treasure", "star", "pickup", "bonus")
 _THROWN = re.compile(r"(?:bird|birdie|player|projectile|ammo|ammunition|bullet|shot|throw(?:n|able)?)s?", re.IGNORECASE)

@@ -10,7 +10,7 @@ from scalesling_tools.model.objects import LevelObject
 def expected_stars(level: Level) -> list[int] | None:
     """floor(share × total) for each star; None where the game sets its own thresholds."""
     shares = level.settings.stars
-    return None if shares is None else _thresholds(shares, level.best_score)
+    return None if shares is None else thresholds_from(shares, level.best_score)
 
 
 def stars_reachable(level: Level) -> bool:
@@ -36,10 +36,10 @@ def implied_total(level: Level) -> int | None:
     least = max(threshold / share for threshold, share in zip(level.stars.thresholds, shares, strict=True))
     for step in (50, 10, 1):
         total = math.ceil(least / step) * step
-        if _thresholds(shares, Fraction(total)) == list(level.stars.thresholds):
+        if thresholds_from(shares, Fraction(total)) == list(level.stars.thresholds):
             return total
     return None
 
 
-def _thresholds(shares: tuple[Fraction, ...], total: Fraction) -> list[int]:
+def thresholds_from(shares: tuple[Fraction, ...], total: Fraction) -> list[int]:
     return [math.floor(share * total) for share in shares]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from scalesling_tools.model.roles import STARS_NAME
 from scalesling_tools.model.source import Source, Span
 from scalesling_tools.syntax.code import Block, Call, Constant, Object, Term, Unknown
 from scalesling_tools.syntax.nodes import MAX_DEPTH, Element, Items, Node, Scalar, Table, content_of
@@ -15,7 +16,6 @@ from scalesling_tools.syntax.nodes import MAX_DEPTH, Element, Items, Node, Scala
 _X = re.compile(r"(?:^|(?<=[._a-z]))x$|^x(?=[_A-Z]|pos|$)|(?<=[a-z])X$|^X$")
 _SIZES = {"w": r"w|width|size[._]?[0x]|x_?size|sx", "h": r"h|height|size[._]?[1y]|y_?size|sy", "r": r"r|rad|radius"}
 _NOT_A_PLACE = re.compile(r"size|scale|vel|speed|origin|anchor|gravity|offset|^s[xy]$", re.IGNORECASE)
-_STARS = re.compile(r"\w*stars?\w*|thresholds|medals", re.IGNORECASE)
 _KIND = re.compile(r"kind|type|class|material|name|sprite|texture|\d+", re.IGNORECASE)
 _PART = re.compile(r"\d+|at|p|(?:pos|loc|cent|size|dim|trans|shape|body|rect|bounds)\w*", re.IGNORECASE)
 # A list of more numbers than this is an outline or a row of tiles.
@@ -145,7 +145,7 @@ class Records:
         for name, value in inner if isinstance(node, Table) else ():
             members = [_number(source, leaf) if isinstance(leaf, Scalar) else None for _, leaf in _inner(value)]
             numbers = tuple(filter(None, members))
-            is_named = _STARS.fullmatch(name) or (numbers and self._roles.get(numbers[0].span) == "stars")
+            is_named = STARS_NAME.fullmatch(name) or (numbers and self._roles.get(numbers[0].span) == "stars")
             if is_named and len(numbers) == len(members) > 1 and isinstance(node, Table):
                 span = node.entries[name].span if name in node.entries else value.span
                 self.stars[_in(source, node.span)] = Thresholds(_in(source, span), numbers)
